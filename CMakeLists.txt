@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.28)
+project(dikkat VERSION 1.0.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(DIKKAT_SANITIZE "Build with AddressSanitizer, UBSan and ImGui's assertions" OFF)
+
+if(EMSCRIPTEN)
+  # Eigen has no WASM back end of its own; Emscripten maps its SSE intrinsics to WASM SIMD.
+  add_compile_options(-fwasm-exceptions -msimd128 -msse4.1 -Oz -DNDEBUG)
+  add_link_options(-fwasm-exceptions -Wno-version-check -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB)
+elseif(DIKKAT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+else()
+  add_compile_options(-O1 -DNDEBUG)
+endif()
+add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
+include(cmake/dependencies.cmake)
+include(cmake/resources.cmake)
+
+# Designated initialisers leave defaults out on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+add_subdirectory(core)
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+elseif(NOT DIKKAT_SANITIZE)
+  add_subdirectory(desktop)
+endif()
+add_subdirectory(tests)

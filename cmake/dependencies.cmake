@@ -1,0 +1,50 @@
+# Third-party libraries, as targets. Header-only ones come from DIKKAT_PACKAGES; the two that
+# WebAssembly needs as source come through FetchContent.
+include(FetchContent)
+
+set(DIKKAT_PACKAGES "/usr" CACHE PATH "Prefix that holds xtensor, xsimd, Eigen, doctest and nlohmann/json")
+
+# The prefix also holds the host's headers, which a WebAssembly build must not see, so each library is linked alone.
+function(header_library name)
+  set(folder "${CMAKE_BINARY_DIR}/packages/${name}")
+  file(MAKE_DIRECTORY "${folder}")
+  foreach(headers IN LISTS ARGN)
+    if(NOT EXISTS "${DIKKAT_PACKAGES}/include/${headers}")
+      message(FATAL_ERROR "${headers} is not in ${DIKKAT_PACKAGES}/include. Build with ./dev, which installs it.")
+    endif()
+    cmake_path(GET headers FILENAME link)
+    file(CREATE_LINK "${DIKKAT_PACKAGES}/include/${headers}" "${folder}/${link}" SYMBOLIC)
+  endforeach()
+  add_library(${name} INTERFACE)
+  target_include_directories(${name} SYSTEM INTERFACE "${folder}")
+endfunction()
+
+header_library(xtensor xtensor xtl xsimd)
+target_compile_definitions(xtensor INTERFACE XTENSOR_USE_XSIMD)
+header_library(eigen eigen3/Eigen)
+header_library(json nlohmann)
+target_compile_definitions(json INTERFACE JSON_NO_IO)
+header_library(doctest doctest)
+
+# SOURCE_SUBDIR names no folder, so neither library's own build is run.
+FetchContent_Declare(imgui GIT_REPOSITORY https://github.com/ocornut/imgui.git
+  GIT_TAG 45acd5e0e82f4c954432533ae9985ff0e1aad6d5 SOURCE_SUBDIR none) # v1.92.2b
+FetchContent_Declare(utf8proc GIT_REPOSITORY https://github.com/JuliaStrings/utf8proc.git
+  GIT_TAG v2.11.3 SOURCE_SUBDIR none)
+FetchContent_MakeAvailable(imgui utf8proc)
+
+add_library(utf8proc STATIC "${utf8proc_SOURCE_DIR}/utf8proc.c")
+target_include_directories(utf8proc SYSTEM PUBLIC "${utf8proc_SOURCE_DIR}")
+target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
+
+set(imgui_sources imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp)
+list(TRANSFORM imgui_sources PREPEND "${imgui_SOURCE_DIR}/")
+add_library(imgui STATIC ${imgui_sources})
+target_include_directories(imgui SYSTEM PUBLIC "${imgui_SOURCE_DIR}" "${imgui_SOURCE_DIR}/backends")
+target_compile_definitions(imgui PUBLIC "IMGUI_USER_CONFIG=\"${PROJECT_SOURCE_DIR}/core/ui/imgui_config.hpp\"")
+
+add_library(imgui_opengl STATIC EXCLUDE_FROM_ALL "${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp")
+target_link_libraries(imgui_opengl PUBLIC imgui)
+if(EMSCRIPTEN)
+  target_compile_definitions(imgui_opengl PUBLIC IMGUI_IMPL_OPENGL_ES3)
+endif()

@@ -1,0 +1,24 @@
+# Fonts, shaders and lessons are compiled in, so that one file is the whole program.
+find_program(DIKKAT_PYTHON3 python3 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+
+foreach(weight Regular SemiBold)
+  set(source "${PROJECT_SOURCE_DIR}/node_modules/inter-ui/web/Inter-${weight}.woff2")
+  set(font "${CMAKE_BINARY_DIR}/fonts/${weight}.ttf")
+  add_custom_command(OUTPUT "${font}" VERBATIM
+    COMMAND "${DIKKAT_PYTHON3}" "${PROJECT_SOURCE_DIR}/cmake/subset_font.py" "${source}" "${font}"
+    DEPENDS "${PROJECT_SOURCE_DIR}/cmake/subset_font.py")
+  list(APPEND resource_files "${font}")
+  list(APPEND resource_pairs "fonts/${weight}.ttf" "${font}")
+endforeach()
+
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/lessons/*.json shaders/*)
+foreach(name IN LISTS texts)
+  list(APPEND resource_files "${PROJECT_SOURCE_DIR}/${name}")
+  list(APPEND resource_pairs "${name}" "${PROJECT_SOURCE_DIR}/${name}")
+endforeach()
+
+add_custom_command(OUTPUT resources.cpp VERBATIM
+  COMMAND "${DIKKAT_PYTHON3}" "${PROJECT_SOURCE_DIR}/cmake/embed.py" resources.cpp ${resource_pairs}
+  DEPENDS cmake/embed.py ${resource_files})
+add_library(dikkat_resources STATIC "${CMAKE_BINARY_DIR}/resources.cpp")
+target_include_directories(dikkat_resources PUBLIC core/resources)

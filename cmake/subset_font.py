@@ -1,0 +1,42 @@
+"""Cuts Inter down to the glyphs that the canvas draws itself: subset_font.py INPUT OUTPUT"""
+
+import sys
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+LATIN = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
+TURKISH = "ĞğİıŞş"
+SYMBOLS = "–—‘’“”•…←↑→↓−√∞≈≠≤≥∂Σβγεμσπᵀ✓‹›"
+
+
+def use_tabular_digits(font: TTFont) -> None:
+    """Dear ImGui applies no OpenType features, so the digits' code points are pointed at the `tnum` glyphs."""
+    gsub = font["GSUB"].table
+    feature = next(record.Feature for record in gsub.FeatureList.FeatureRecord if record.FeatureTag == "tnum")
+    tabular: dict[str, str] = {}
+    for index in feature.LookupListIndex:
+        for table in gsub.LookupList.Lookup[index].SubTable:
+            tabular |= getattr(table, "ExtSubTable", table).mapping
+    plain = dict(font.getBestCmap())
+    for table in font["cmap"].tables:
+        for digit in map(ord, "0123456789"):
+            table.cmap[digit] = tabular[plain[digit]]
+
+
+def main(source: str, output: str) -> None:
+    font = TTFont(source, recalcTimestamp=False)
+    use_tabular_digits(font)
+    options = subset.Options(layout_features=[], hinting=False, notdef_outline=True, name_IDs=[0, 1, 13, 14])
+    options.drop_tables += ["GSUB", "GPOS", "GDEF"]
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(text=LATIN + TURKISH + SYMBOLS)
+    subsetter.subset(font)
+    font.flavor = None
+    Path(output).parent.mkdir(exist_ok=True)
+    font.save(output)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

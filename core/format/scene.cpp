@@ -1,0 +1,77 @@
+#include "format/scene.hpp"
+
+#include "format/json.hpp"
+#include "labs/registry.hpp"
+
+namespace dikkat {
+namespace {
+
+void apply_object(Params& params, const Json& object, const std::string& subject) {
+  if (!object.is_object()) throw Refusal(subject, "object", {{"got", excerpt(object.dump())}});
+  for (const auto& [name, value] : object.items()) {
+    const Parameter& parameter = params.parameter(name);
+    if (value.is_null()) {
+      params.reset(name);
+    } else {
+      params.set(name, value_from_json(parameter, value));
+    }
+  }
+  params.adopt_shapes();
+}
+
+Json changes(const Params& params) {
+  Json object = Json::object();
+  for (const Parameter& parameter : params.lab().parameters) {
+    if (params.is_default(parameter.name)) continue;
+    object[parameter.name] = value_to_json(parameter, params.value(parameter.name));
+  }
+  return object;
+}
+
+}  // namespace
+
+const Lab& view_settings() {
+  static const Lab settings = [] {
+    Words language_choices = languages();
+    language_choices.insert(language_choices.begin(), "auto");
+    return Lab{.id = "view",
+               .parameters = {
+                   param::choice("lang", language_choices),
+                   param::choice("theme", {"auto", "light", "dark"}),
+               }};
+  }();
+  return settings;
+}
+
+Scene default_scene(std::string_view lab) { return {Params(find_lab(lab)), Params(view_settings())}; }
+
+Scene scene_from_json(std::string_view json) {
+  const Json root = parse_json(json, "scene");
+  if (!root.is_object()) throw Refusal("scene", "object", {{"got", excerpt(root.dump())}});
+  if (root.contains("format") && root["format"] != kSceneFormat) {
+    throw Refusal("format", "format", {{"got", excerpt(root["format"].dump())}});
+  }
+  for (const auto& [name, value] : root.items()) {
+    if (name != "format" && name != "lab" && name != "params" && name != "view") {
+      throw Refusal(excerpt(name), "unknown-field");
+    }
+  }
+  const Json lab = root.value("lab", Json());
+  Scene scene = default_scene(lab.is_string() ? lab.get<std::string>() : lab.dump());
+  if (root.contains("params")) apply_object(scene.params, root["params"], "params");
+  if (root.contains("view")) apply_object(scene.view, root["view"], "view");
+  return scene;
+}
+
+std::string scene_to_json(const Scene& scene) {
+  Json root;
+  root["format"] = kSceneFormat;
+  root["lab"] = scene.params.lab().id;
+  root["params"] = changes(scene.params);
+  if (Json view = changes(scene.view); !view.empty()) root["view"] = std::move(view);
+  return root.dump();
+}
+
+void apply_json(Params& params, std::string_view object) { apply_object(params, parse_json(object, "params"), "params"); }
+
+}  // namespace dikkat

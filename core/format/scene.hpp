@@ -1,0 +1,35 @@
+// A scene: a lab, its parameters, and how it is shown. docs/scenes.md is the specification.
+#pragma once
+
+#include <optional>
+
+#include "scene/params.hpp"
+
+namespace dikkat {
+
+inline constexpr int kSceneFormat = 1;
+
+struct Scene {
+  Params params;
+  Params view;  // of `view_settings()`
+};
+
+// The settings under "view". They are declared, checked and written just as a lab's parameters are.
+const Lab& view_settings();
+
+// A lab at its defaults.
+Scene default_scene(std::string_view lab);
+
+// Each reader throws a Refusal for anything it cannot take. Matrices set the sizes they imply; call `check` after.
+Scene scene_from_json(std::string_view json);
+// A whole address, or just the part after its "#".
+Scene scene_from_link(std::string_view link);
+
+// Both hold only what differs from the defaults.
+std::string scene_to_json(const Scene& scene);
+std::string scene_to_link(const Scene& scene);
+
+// Sets each parameter of a JSON object.
+void apply_json(Params& params, std::string_view object);
+
+}  // namespace dikkat

@@ -1,0 +1,145 @@
+// Three uses of one attention function: in the encoder, in the decoder, and from the decoder to the encoder.
+#include <algorithm>
+#include <array>
+
+#include "labs/registry.hpp"
+#include "labs/shared/histograms.hpp"
+#include "labs/shared/inputs.hpp"
+#include "labs/shared/traced_attention.hpp"
+#include "math/elementwise.hpp"
+#include "math/product.hpp"
+#include "math/statistics.hpp"
+
+namespace dikkat {
+namespace {
+
+// The decoder's seed draws the cross-attention's Wq and Wk, and then its own Wq, Wk and Wv.
+constexpr int kDecoderDraws = 5;
+constexpr int kSweepBins = 20;
+// Large scenes try fewer seeds, so that a sweep stays within about this many multiplications.
+constexpr double kSweepWork = 1e8;
+
+Task add_self_attention(Trace& trace, std::string side, std::string x, std::span<const Matrix> draws, Matrix allowed) {
+  const Words letters{"q", "k", "v"};
+  for (int i = 0; i < 3; ++i) {
+    const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue}[i];
+    const Tensor& weights = add_drawn(trace, side + "w" + letters[i], draws[i], trace.params().real("init_std"))
+                                .about("w" + letters[i])
+                                .in_role(role);
+    add_projection(trace, side + letters[i], x, weights.name).in_role(role);
+    co_yield 0;
+  }
+  Task attention = add_attention(trace, {side + "q", side + "k", side + "v", side, side + "output"},
+                                 {.scale = trace.params().flag("scale"), .allowed = std::move(allowed)});
+  while (attention.resume()) co_yield 0;
+}
+
+// 1 × source: the cross weights of the last target word, had the decoder's seed given `draws`.
+Matrix last_word_weights(const Trace& trace, const std::vector<Matrix>& draws) {
+  const Params& params = trace.params();
+  const Matrix& target = trace["target"].values;
+  const Matrix& memory = trace["encoder_output"].values;
+  const AttentionOptions options{.scale = params.flag("scale")};
+  const float init_std = params.real("init_std");
+  const auto project = [&](const Matrix& x, int draw) {
+    Matrix out(x.rows(), x.columns());
+    add_product(out, x, draws[draw], Transpose::kNeither, init_std);
+    return out;
+  };
+  Matrix last = target.slice_rows(target.rows() - 1, 1);
+  if (params.flag("chain")) last = attend(project(last, 2), project(target, 3), project(target, 4), options).context;
+  return attend(project(last, 0), project(memory, 1), memory, options).weights;
+}
+
+Task add_sweep(Trace& trace, Memo& memo) {
+  const Params& params = trace.params();
+  const Tensor& source = trace["source"];
+  const int width = source.columns();
+  const double work = (100.0 + source.rows() + 2.0 * params.size("target_tokens")) * width * width;
+  const int seeds = std::clamp(static_cast<int>(kSweepWork / work), 1, params.integer("sweep"));
+
+  auto& draws = memo.keep("sweep", params, {"width"}, [] { return std::vector<std::vector<Matrix>>(); });
+  const Matrix wins(1, source.rows());
+  std::vector<float> first_word(seeds);
+  for (int seed = 0; seed < seeds; ++seed) {
+    if (seed == count_of(draws)) draws.push_back(square_draws(seed, kDecoderDraws, width));
+    const Matrix weights = last_word_weights(trace, draws[seed]);
+    wins(0, argmax(weights.flat())) += 1;
+    first_word[seed] = weights(0, 0);
+    if (seed % 16 == 0) co_yield share(seed, seeds);
+  }
+
+  const Facts facts{{"seeds", std::to_string(seeds)},
+                    {"query", excerpt(params.words("target_tokens").back())},
+                    {"key", excerpt(source.row_axis.label(0))}};
+  trace.add("sweep_preference", scaled(wins, 1 / static_cast<float>(seeds)))
+      .as_list(source.row_axis.as(Role::kKey))
+      .about("sweep_preference", facts)
+      .from_zero_to_one()
+      .made_by([=](const Trace&, Index at) { return number(wins(0, at.column)) / number(seeds); });
+  add_histogram(trace, "sweep_histogram", Matrix::row_vector(first_word), 1, kSweepBins, 0, 1)
+      .about("sweep_histogram", facts);
+}
+
+Task compute(Trace& trace, Memo& memo) {
+  const Params& params = trace.params();
+  const int width = params.integer("width");
+  add_word_vectors(trace, memo, "source");
+  const int targets = add_word_vectors(trace, memo, "target").rows();
+  co_yield 0;
+
+  const auto& encoder_draws = memo.keep("encoder", params, {"encoder_seed", "width"},
+                                        [&] { return square_draws(params.seed("encoder_seed"), 3, width); });
+  for (Task encoder = add_self_attention(trace, "encoder_", "source", encoder_draws, {}); encoder.resume();) {
+    co_yield 0.2F;
+  }
+
+  const std::span<const Matrix> draws = memo.keep("decoder", params, {"decoder_seed", "width"}, [&] {
+    return square_draws(params.seed("decoder_seed"), kDecoderDraws, width);
+  });
+  Task decoder = add_self_attention(trace, "decoder_", "target", draws.subspan(2), causal_mask(targets));
+  while (decoder.resume()) co_yield 0.4F;
+
+  add_drawn(trace, "cross_wq", draws[0], params.real("init_std")).about("wq").in_role(Role::kQuery);
+  add_drawn(trace, "cross_wk", draws[1], params.real("init_std")).about("wk").in_role(Role::kKey);
+  const bool chain = params.flag("chain");
+  add_projection(trace, "cross_q", chain ? "decoder_output" : "target", "cross_wq")
+      .about(chain ? "chained_q" : "cross_q")
+      .in_role(Role::kQuery);
+  add_projection(trace, "cross_k", "encoder_output", "cross_wk").in_role(Role::kKey);
+  Task cross = add_attention(trace, {"cross_q", "cross_k", "encoder_output", "cross_", "cross_output"},
+                             {.scale = params.flag("scale")});
+  while (cross.resume()) co_yield 0.6F;
+  for (const char* name : {"encoder_weights", "decoder_weights", "cross_weights"}) trace[name].about(name);
+
+  for (Task sweep = add_sweep(trace, memo); sweep.resume();) co_yield 0.6F + 0.4F * sweep.progress();
+}
+
+}  // namespace
+
+Lab cross_attention_lab() {
+  const Lexicon translation{{"The", "cat"}, {{0.1, 0.1, 0.1, 1.0}, {1.4, 0, 0, 0.1}}};
+  Lab lab{.id = "cross-attention",
+          .parameters = {
+              param::words("source_tokens", example_sentence().words),
+              word_vectors("source", "source_tokens", example_sentence()),
+              param::words("target_tokens", translation.words),
+              word_vectors("target", "target_tokens", translation),
+              param::seed("encoder_seed", 125),
+              param::seed("decoder_seed", 10146),
+              weight_scale(0.5),
+              param::flag("chain", false),
+              param::flag("scale", true).at(Place::kMore),
+              param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
+              param::integer("sweep", 500, 1, 10'000).sliding(10, 10'000, true).at(Place::kMore),
+              param::choice("detail", {"encoder", "decoder", "cross"}, "cross").for_display(),
+          },
+          .compute = compute};
+  for (const char* name : {"encoder_wq", "encoder_wk", "encoder_wv", "cross_wq", "cross_wk", "decoder_wq", "decoder_wk",
+                           "decoder_wv"}) {
+    lab.parameters.push_back(param::matrix(name, "width", "width"));
+  }
+  return lab;
+}
+
+}  // namespace dikkat

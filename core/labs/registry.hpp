@@ -1,0 +1,19 @@
+#pragma once
+
+#include "scene/lab.hpp"
+
+namespace dikkat {
+
+#define DIKKAT_LAB(name) Lab name##_lab();
+#include "labs/labs.def"
+#undef DIKKAT_LAB
+
+// The lab of a link that names none. Like every default, it is part of the format.
+inline constexpr std::string_view kDefaultLab = "self-attention";
+
+const std::vector<Lab>& labs();
+// Throws a Refusal that lists the labs if there is none of this name.
+const Lab& find_lab(std::string_view id);
+inline int lab_index(const Lab& lab) { return static_cast<int>(&lab - labs().data()); }
+
+}  // namespace dikkat

@@ -1,0 +1,124 @@
+// X -> Q, K, V -> scores -> mask -> softmax -> context -> Wo
+#include <algorithm>
+#include <array>
+
+#include "labs/registry.hpp"
+#include "labs/shared/inputs.hpp"
+#include "labs/shared/traced_attention.hpp"
+#include "math/elementwise.hpp"
+#include "scene/rules.hpp"
+
+namespace dikkat {
+namespace {
+
+Matrix blank_painting(const Params& params) { return causal_mask(params.size("tokens")); }
+
+std::vector<double> head_counts(const Params& params) {
+  std::vector<double> counts;
+  for (int heads = 1; heads <= limit::kHeads; ++heads) {
+    if (params.integer("width") % heads == 0) counts.push_back(heads);
+  }
+  return counts;
+}
+
+void check(const Params& params) {
+  if (params.integer("width") % params.integer("heads") == 0) return;
+  throw Refusal("heads", "heads",
+                {{"width", std::to_string(params.integer("width"))}, {"got", std::to_string(params.integer("heads"))}});
+}
+
+// n × n, 1 where a query may look at a key.
+Matrix add_mask(Trace& trace, const Axis& tokens) {
+  const Params& params = trace.params();
+  const int n = params.size("tokens");
+  const std::string& kind = params.text("mask");
+  Matrix allowed(n, n, 1);
+  if (kind == "causal") allowed = causal_mask(n);
+  if (kind == "window") allowed = window_mask(n, params.integer("window"));
+  if (kind == "custom") {
+    Tensor& painted = trace.add_input("allowed").over(tokens.as(Role::kQuery), tokens.as(Role::kKey));
+    painted.from_zero_to_one().counting().allowed = painted.values;
+    allowed = painted.values.clone();
+  }
+  for (const float key : params.matrix("padding").flat()) allowed.slice_columns(static_cast<int>(key), 1).fill(0);
+
+  for (int query = 0; query < n; ++query) {
+    if (std::ranges::max(allowed.row(query)) > 0) continue;
+    trace.notice("fully-masked-row", {{"token", excerpt(tokens.label(query))}});
+    break;
+  }
+  return allowed;
+}
+
+// Returns the name of what the projections read.
+std::string add_positions(Trace& trace, const Tensor& embeddings) {
+  if (trace.params().text("positions") == "none") return embeddings.name;
+  const Matrix positions = sinusoidal_positions(embeddings.rows(), embeddings.columns());
+  trace.add("position_vectors", positions).over(embeddings.row_axis).made_by(rule::sinusoid(positions.columns()));
+  return trace.add("positioned", sum(embeddings.values, positions))
+      .over(embeddings.row_axis)
+      .made_by(rule::sum(embeddings.name, "position_vectors"))
+      .name;
+}
+
+Task compute(Trace& trace, Memo& memo) {
+  const Params& params = trace.params();
+  const Tensor& embeddings = add_word_vectors(trace, memo, "embeddings");
+  const std::string x = add_positions(trace, embeddings);
+  co_yield 0.1F;
+
+  const auto& draws = memo.keep("draws", params, {"seed", "width"},
+                                [&] { return square_draws(params.seed("seed"), 4, embeddings.columns()); });
+  const Words letters{"q", "k", "v", "o"};
+  for (int i = 0; i < 4; ++i) {
+    const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue, Role::kPlain}[i];
+    const Tensor& weights = add_drawn(trace, "w" + letters[i], draws[i], params.real("init_std")).in_role(role);
+    if (role != Role::kPlain) add_projection(trace, letters[i], x, weights.name).in_role(role);
+    co_yield 0.1F + 0.4F * share(i + 1, 4);
+  }
+
+  Task attention = add_attention(trace, {.q = "q", .k = "k", .v = "v", .context = "context", .rank = 3},
+                                 {params.integer("heads"), params.flag("scale"), add_mask(trace, embeddings.row_axis)});
+  while (attention.resume()) co_yield 0.5F + 0.4F * attention.progress();
+  add_projection(trace, "output", "context", "wo");
+}
+
+}  // namespace
+
+Lab self_attention_lab() {
+  Parameter heads = param::integer("heads", 1, 1, limit::kHeads);
+  heads.suggestions = head_counts;
+  Parameter allowed = param::matrix("allowed", "tokens", "tokens").filled_by(blank_painting).when("mask", "custom");
+  allowed.binary = true;
+  allowed.low = 0;
+  allowed.high = 1;
+  Parameter head = param::integer("head", 0, 0, limit::kHeads).up_to("heads").for_display();
+  head.applies = [](const Params& params) { return params.integer("heads") > 1; };
+
+  return {.id = "self-attention",
+          .parameters = {
+              param::words("tokens", example_sentence().words),
+              word_vectors("embeddings", "tokens", example_sentence()),
+              param::choice("mask", {"none", "causal", "window", "custom"}, "causal"),
+              param::integer("window", 2, 1, limit::kTokens).when("mask", "window"),
+              allowed,
+              heads,
+              param::seed("seed", 125),
+              weight_scale(0.5),
+              param::flag("scale", true),
+              param::choice("positions", {"none", "sinusoidal"}).at(Place::kMore),
+              param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
+              param::indices("padding", "tokens").at(Place::kMore),
+              param::matrix("wq", "width", "width"),
+              param::matrix("wk", "width", "width"),
+              param::matrix("wv", "width", "width"),
+              param::matrix("wo", "width", "width"),
+              head,
+              param::integer("reveal", 0, 0, limit::kTokens).up_to("tokens").playing(1.2).for_display(),
+              param::flag("transposed", false).for_display(Place::kMore),
+          },
+          .check = check,
+          .compute = compute};
+}
+
+}  // namespace dikkat

@@ -1,0 +1,71 @@
+#include "labs/shared/inputs.hpp"
+
+#include <algorithm>
+
+#include "math/elementwise.hpp"
+#include "math/product.hpp"
+#include "math/random.hpp"
+#include "scene/rules.hpp"
+#include "text/tokens.hpp"
+
+namespace dikkat {
+namespace {
+
+Matrix look_up(const Words& tokens, int width, const Lexicon& lexicon) {
+  Matrix vectors(count_of(tokens), width);
+  for (int row = 0; row < vectors.rows(); ++row) {
+    vectors.slice_rows(row, 1).copy_from(Random(crc32(tokens[row])).randn(1, width));
+    const auto known = std::ranges::find(lexicon.words, tokens[row]);
+    if (known == lexicon.words.end()) continue;
+    const std::span<const float> placed = lexicon.vectors.row(static_cast<int>(known - lexicon.words.begin()));
+    std::copy_n(placed.begin(), std::min(width, count_of(placed)), vectors.row(row).begin());
+  }
+  return vectors;
+}
+
+}  // namespace
+
+const Lexicon& example_sentence() {
+  static const Lexicon lexicon{{"Kedi", "masaya", "çıktı"}, {{1.5, 0, 0, 0}, {0, 1.5, 0, 0}, {0.3, 0.3, 1.2, 0}}};
+  return lexicon;
+}
+
+Parameter word_vectors(std::string name, const std::string& tokens, const Lexicon& lexicon) {
+  Parameter parameter = param::matrix(std::move(name), tokens, "width").setting_shape();
+  parameter.per_word = true;
+  parameter.fill = [tokens, lexicon](const Params& params) {
+    return look_up(params.words(tokens), params.integer("width"), lexicon);
+  };
+  return parameter;
+}
+
+Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter) {
+  const Params& params = trace.params();
+  const Parameter& table = params.parameter(parameter);
+  const Matrix& original = memo.keep(parameter, params, {table.rows, table.columns}, [&] { return table.fill(params); });
+  return trace.add_input(parameter, original).over(labelled_axis("token", params.words(table.rows)));
+}
+
+Parameter weight_scale(double fallback) { return param::real("init_std", fallback, 0).sliding(0, 2); }
+
+std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width) {
+  Random random(seed);
+  std::vector<Matrix> draws(count);
+  for (Matrix& draw : draws) draw = random.randn(width, width);
+  return draws;
+}
+
+Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset) {
+  return trace.add_input(parameter, scaled(draws, factor, offset)).made_by([=](const Trace&, Index at) {
+    Expr product = number(draws(at.row, at.column)) * number(factor);
+    return offset == 0 ? product : std::move(product) + number(offset);
+  });
+}
+
+Tensor& add_projection(Trace& trace, std::string name, const std::string& x, const std::string& weights) {
+  return trace.add(std::move(name), multiply(trace[x].values, trace[weights].values))
+      .over(trace[x].row_axis, trace[weights].column_axis)
+      .made_by(rule::product(x, weights));
+}
+
+}  // namespace dikkat

@@ -1,0 +1,36 @@
+// Inputs that several labs share: word vectors and weights drawn from a seed.
+#pragma once
+
+#include "scene/lab.hpp"
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+// Hand-placed vectors for the words of an example.
+struct Lexicon {
+  Words words;
+  Matrix vectors;  // words × width
+};
+
+// "Kedi masaya çıktı", the sentence that the attention labs open on.
+const Lexicon& example_sentence();
+
+// A matrix with a row for each word of `tokens`. A word of the lexicon has its vector from there, and the remaining
+// numbers are torch.manual_seed(zlib.crc32(word)); torch.randn(width), so they depend on nothing but the word.
+Parameter word_vectors(std::string name, const std::string& tokens, const Lexicon& lexicon);
+
+// The rows of a `word_vectors` parameter, labelled with their words.
+Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter);
+
+Parameter weight_scale(double fallback);
+
+// `count` draws of width × width in a row, after torch.manual_seed(seed).
+std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width);
+
+// An editable input that starts as draws × factor + offset.
+Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset = 0);
+
+// Adds x · weights, with the rows of x.
+Tensor& add_projection(Trace& trace, std::string name, const std::string& x, const std::string& weights);
+
+}  // namespace dikkat

@@ -1,0 +1,68 @@
+#include "labs/shared/traced_attention.hpp"
+
+#include "scene/rules.hpp"
+
+namespace dikkat {
+namespace {
+
+Rule score_rule(const AttentionNames& names, int head_width, bool scale) {
+  return [q = names.q, k = names.k, head_width, scale](const Trace&, Index at) {
+    const int first = at.plane * head_width;
+    Expr dot = sum_over(head_width, [&](int i) { return term(q, at.row, first + i) * term(k, at.column, first + i); });
+    return scale ? std::move(dot) / apply(Op::kSqrt, number(head_width)) : dot;
+  };
+}
+
+Rule mask_rule(const std::string& scores, const Matrix& allowed) {
+  return [=](const Trace&, Index at) { return allowed(at.row, at.column) != 0 ? term(scores, at) : number(-kInfinity); };
+}
+
+Rule mix_rule(const std::string& weights, const std::string& v, int head_width) {
+  return [=](const Trace& trace, Index at) {
+    return sum_over(trace[v].rows(), [&](int key) {
+      return term(weights, {at.column / head_width, at.row, key}) * term(v, key, at.column);
+    });
+  };
+}
+
+}  // namespace
+
+void record_attention(Trace& trace, const AttentionNames& names, const Attention& result,
+                      const AttentionOptions& options) {
+  const Tensor& q = trace[names.q];
+  const Tensor& v = trace[names.v];
+  const int head_width = q.columns() / options.heads;
+  const auto add_stage = [&](const std::string& stage, const Matrix& values, Rule rule) -> Tensor& {
+    Tensor& tensor = trace.add(names.prefix + stage, values).stacked(options.heads).about(stage);
+    tensor.rank = names.rank;
+    return tensor.over(q.row_axis.as(Role::kQuery), v.row_axis.as(Role::kKey)).made_by(std::move(rule));
+  };
+
+  const Tensor* last = &add_stage("scores", result.scores, score_rule(names, head_width, options.scale))
+                            .about(options.scale ? "scaled_scores" : "scores", {{"d", std::to_string(head_width)}});
+  if (!options.allowed.empty()) {
+    Tensor& masked = add_stage("masked", result.masked, mask_rule(last->name, options.allowed)).unpublished();
+    masked.allowed = options.allowed;
+    last = &masked;
+  }
+  Tensor& weights =
+      add_stage("weights", result.weights, rule::softmax(last->name)).in_role(Role::kWeight).from_zero_to_one();
+  weights.allowed = options.allowed;
+  trace.add(names.context, result.context)
+      .over(q.row_axis, v.column_axis)
+      .in_role(Role::kValue)
+      .made_by(mix_rule(weights.name, v.name, head_width));
+}
+
+Task add_attention(Trace& trace, AttentionNames names, AttentionOptions options) {
+  const Matrix& q = trace[names.q].values;
+  const Matrix& v = trace[names.v].values;
+  const Attention result = allocate_attention(q, v, options);
+  for (int head = 0; head < options.heads; ++head) {
+    attend_head(result, head, q, trace[names.k].values, v, options);
+    co_yield share(head + 1, options.heads);
+  }
+  record_attention(trace, names, result, options);
+}
+
+}  // namespace dikkat

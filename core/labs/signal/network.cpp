@@ -1,0 +1,132 @@
+#include "labs/signal/network.hpp"
+
+#include "labs/shared/norm_rules.hpp"
+#include "math/product.hpp"
+#include "scene/rules.hpp"
+
+namespace dikkat {
+namespace {
+
+Expr activated(Activation activation, Expr x) {
+  switch (activation) {
+    case Activation::kTanh: return apply(Op::kTanh, std::move(x));
+    case Activation::kRelu: return apply(Op::kRelu, std::move(x));
+    case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
+    case Activation::kLinear: break;
+  }
+  return x;
+}
+
+// The activation's derivative, written with its output y.
+Expr slope(const Trace& trace, Activation activation, const Expr& y) {
+  switch (activation) {
+    case Activation::kTanh: return number(1) - square(y);
+    case Activation::kRelu: return number(evaluate(y, trace) > 0 ? 1 : 0);
+    case Activation::kSigmoid: return y * (number(1) - y);
+    case Activation::kLinear: break;
+  }
+  return number(1);
+}
+
+// Mirrors `activate_backward` followed by `normalize_backward`.
+Rule sum_gradient_rule(const std::string& network, Activation activation, std::optional<NormOptions> norm) {
+  return [=](const Trace& trace, Index at) {
+    const auto through_activation = [&](Index cell) {
+      ++cell.plane;
+      return term("gradients_" + network, cell) * slope(trace, activation, term("activations_" + network, cell));
+    };
+    if (!norm) return through_activation(at);
+
+    const Tensor& normalized = trace["normalized_" + network];
+    const int n = norm->per_row ? normalized.columns() : normalized.rows();
+    const auto peer = [&](int i) { return norm_peer(at, i, *norm); };
+    const Expr spread = term("spread_" + network, norm_group(at, *norm));
+    Expr pull = sum_over(n, [&](int i) { return through_activation(peer(i)) * term(normalized.name, peer(i)); }) /
+                number(norm->simple ? n - 1 : n);
+    if (norm->simple && evaluate(spread, trace) > norm->epsilon) {
+      pull = std::move(pull) * (spread / (spread - number(norm->epsilon)));
+    }
+    Expr shift = sum_over(n, [&](int i) { return through_activation(peer(i)); }) / number(n);
+    return (through_activation(at) - std::move(shift) - term(normalized.name, at) * std::move(pull)) / spread;
+  };
+}
+
+Tensor& add_stack(Trace& trace, const std::string& stage, const std::string& network, const Matrix& stack, int planes,
+                  int first_layer) {
+  return trace.add(stage + "_" + network, stack)
+      .stacked(planes, {.name = "layer", .first = first_layer})
+      .over({.name = "sample"}, {.name = "unit"})
+      .about(stage)
+      .unpublished();
+}
+
+}  // namespace
+
+Network::Network(std::string name, const Matrix& input, const Matrix& weights, Activation activation,
+                 std::optional<NormOptions> norm)
+    : name_(std::move(name)),
+      batch_(input.rows()),
+      layers_(weights.rows() / weights.columns()),
+      activation_(activation),
+      norm_(norm),
+      weights_(weights),
+      activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
+      sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
+      normalized_(norm ? Matrix::uninitialized(layers_ * batch_, input.columns()) : sums_),
+      d_activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
+      d_sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
+      statistics_(layers_) {
+  at(activations_, 0).copy_from(input);
+}
+
+void Network::forward(int layer) {
+  multiply_into(at(sums_, layer), at(activations_, layer), plane_of(weights_, layer, weights_.columns()));
+  if (norm_) statistics_[layer] = normalize(at(normalized_, layer), at(sums_, layer), *norm_);
+  activate(at(activations_, layer + 1), at(normalized_, layer), activation_);
+}
+
+void Network::start_backward(const Matrix& upstream) { at(d_activations_, layers_).copy_from(upstream); }
+
+void Network::backward(int layer) {
+  const Matrix d_sums = at(d_sums_, layer);
+  activate_backward(d_sums, at(d_activations_, layer + 1), at(activations_, layer + 1), activation_);
+  if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer), statistics_[layer], *norm_);
+  multiply_into(at(d_activations_, layer), d_sums, plane_of(weights_, layer, weights_.columns()), Transpose::kSecond);
+}
+
+void Network::record_norm(Trace& trace, const NormOptions& norm) const {
+  const NormNames names{"sums_" + name_, "mean_" + name_, "spread_" + name_};
+  const int groups = statistics_.front().mean.columns();
+  const Matrix means(layers_, groups);
+  const Matrix spreads(layers_, groups);
+  for (int layer = 0; layer < layers_; ++layer) {
+    means.slice_rows(layer, 1).copy_from(statistics_[layer].mean);
+    spreads.slice_rows(layer, 1).copy_from(statistics_[layer].spread);
+  }
+  const Axis group{.name = norm.per_row ? "sample" : "unit"};
+  add_stack(trace, "mean", name_, means, layers_, 1).over({.name = ""}, group).made_by(rule::mean(names, norm));
+  add_stack(trace, "spread", name_, spreads, layers_, 1).over({.name = ""}, group).made_by(rule::spread(names, norm));
+  add_stack(trace, "normalized", name_, normalized_, layers_, 1).made_by(rule::normalized(names, norm));
+}
+
+void Network::record(Trace& trace) const {
+  const std::string sums = "sums_" + name_;
+  const std::string activated_from = norm_ ? "normalized_" + name_ : sums;
+  add_stack(trace, "sums", name_, sums_, layers_, 1).made_by(rule::product("activations_" + name_, "weights"));
+  if (norm_) record_norm(trace, *norm_);
+  add_stack(trace, "activations", name_, activations_, layers_ + 1, 0)
+      .made_by([activated_from, activation = activation_](const Trace&, Index at) {
+        if (at.plane == 0) return term("input", at);
+        return activated(activation, term(activated_from, {at.plane - 1, at.row, at.column}));
+      });
+  add_stack(trace, "sum_gradients", name_, d_sums_, layers_, 1).made_by(sum_gradient_rule(name_, activation_, norm_));
+  add_stack(trace, "gradients", name_, d_activations_, layers_ + 1, 0)
+      .made_by([d_sums = "sum_gradients_" + name_, layers = layers_](const Trace& traced, Index at) {
+        if (at.plane == layers) return term("upstream", at.row, at.column);
+        return sum_over(traced[d_sums].columns(), [&](int unit) {
+          return term(d_sums, {at.plane, at.row, unit}) * term("weights", {at.plane, at.column, unit});
+        });
+      });
+}
+
+}  // namespace dikkat

@@ -1,0 +1,45 @@
+// A stack of layers, each activation(norm(input · W)), with every intermediate kept.
+#pragma once
+
+#include <optional>
+
+#include "math/elementwise.hpp"
+#include "math/norms.hpp"
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+class Network {
+ public:
+  // input: batch × width. weights: (layers × width) × width.
+  Network(std::string name, const Matrix& input, const Matrix& weights, Activation activation,
+          std::optional<NormOptions> norm);
+
+  int layers() const { return layers_; }
+  // Layers count from 0 here. `backward` runs from the last layer down, after `start_backward`.
+  void forward(int layer);
+  void start_backward(const Matrix& upstream);
+  void backward(int layer);
+
+  // Adds the intermediates, each named <stage>_<network>. The trace must hold the weights as "weights".
+  void record(Trace& trace) const;
+
+ private:
+  Matrix at(const Matrix& stack, int layer) const { return plane_of(stack, layer, batch_); }
+  void record_norm(Trace& trace, const NormOptions& norm) const;
+
+  std::string name_;
+  int batch_;
+  int layers_;
+  Activation activation_;
+  std::optional<NormOptions> norm_;
+  Matrix weights_;
+  Matrix activations_;  // layers + 1 planes; the first is the input
+  Matrix sums_;         // input · W
+  Matrix normalized_;   // `sums_` itself without a norm
+  Matrix d_activations_;
+  Matrix d_sums_;
+  std::vector<NormStatistics> statistics_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,94 @@
+#include "lessons/messages.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "resources.hpp"
+
+namespace dikkat {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void flatten(const Json& node, const std::string& prefix, MessageTable& table) {
+  for (const auto& [name, child] : node.items()) {
+    // A preset's parameters stay in one piece, as JSON text.
+    if (child.is_structured() && name != "params") {
+      flatten(child, prefix + name + ".", table);
+    } else {
+      table[prefix + name] = child.is_string() ? child.get<std::string>() : child.dump();
+    }
+  }
+}
+
+MessageTable load_table(std::string_view language) {
+  const std::string folder = "core/lessons/" + std::string(language) + "/";
+  MessageTable table;
+  for (const Resource& file : resources()) {
+    if (!file.name.starts_with(folder)) continue;
+    const std::string stem(file.name.substr(folder.size(), file.name.rfind('.') - folder.size()));
+    flatten(Json::parse(file.bytes), stem == "common" ? "" : stem + ".", table);
+  }
+  return table;
+}
+
+}  // namespace
+
+Refusal::Refusal(std::string subject, const std::string& reason, Facts facts)
+    : subject_(std::move(subject)), message_{"refusal." + reason, std::move(facts)} {
+  message_.facts.emplace_back("name", subject_);
+  english_ = Messages()(message_);
+}
+
+const std::vector<std::string>& languages() {
+  static const std::vector<std::string> codes{"en"};
+  return codes;
+}
+
+const MessageTable& message_table(std::string_view language) {
+  static std::map<std::string, MessageTable, std::less<>> loaded;
+  auto found = loaded.find(language);
+  if (found == loaded.end()) found = loaded.emplace(language, load_table(language)).first;
+  return found->second;
+}
+
+Messages::Messages(std::string_view language, std::string_view lab)
+    : table_(&message_table(language)), prefix_(std::string(lab) + ".") {}
+
+const std::string* Messages::find(std::string_view key) const {
+  auto found = table_->find(prefix_ + std::string(key));
+  if (found == table_->end()) found = table_->find(key);
+  return found == table_->end() ? nullptr : &found->second;
+}
+
+std::string Messages::operator()(std::string_view key, const Facts& facts) const {
+  if (const std::string* text = find(key)) return fill_placeholders(*text, facts);
+  missing().insert(prefix_ + std::string(key));
+  return std::string(key);
+}
+
+std::string Messages::optional(std::string_view key, const Facts& facts) const {
+  const std::string* text = find(key);
+  return text != nullptr ? fill_placeholders(*text, facts) : "";
+}
+
+std::set<std::string>& Messages::missing() {
+  static std::set<std::string> keys;
+  return keys;
+}
+
+std::string fill_placeholders(std::string_view text, const Facts& facts) {
+  std::string result;
+  for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
+    const std::size_t close = text.find('}', open);
+    if (close == std::string_view::npos) break;
+    const std::string_view name = text.substr(open + 1, close - open - 1);
+    const auto fact = std::ranges::find_if(facts, [&](const auto& entry) { return entry.first == name; });
+    result += text.substr(0, open);
+    result += fact == facts.end() ? text.substr(open, close - open + 1) : fact->second;
+    text.remove_prefix(close + 1);
+  }
+  return result += text;
+}
+
+}  // namespace dikkat

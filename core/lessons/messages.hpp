@@ -1,0 +1,63 @@
+// The message table. Every string that a person reads is a key into core/lessons/<language>/*.json.
+#pragma once
+
+#include <exception>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace dikkat {
+
+// What fills a message's {placeholders}. A value is inserted as it is, and never searched for placeholders itself.
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+// A text that is not yet in any language.
+struct Message {
+  std::string key;
+  Facts facts;
+};
+
+// Bad input. `subject` names the parameter or field at fault, and is the message's {name}.
+class Refusal : public std::exception {
+ public:
+  Refusal(std::string subject, const std::string& reason, Facts facts = {});
+  const char* what() const noexcept override { return english_.c_str(); }
+  const std::string& subject() const { return subject_; }
+  const Message& message() const { return message_; }
+
+ private:
+  std::string subject_;
+  Message message_;
+  std::string english_;
+};
+
+using MessageTable = std::map<std::string, std::string, std::less<>>;
+
+const std::vector<std::string>& languages();
+// Nested objects become dotted keys; <lab>.json's keys start with the lab's name, common.json's with nothing.
+const MessageTable& message_table(std::string_view language);
+
+// The table of one language, as one lab sees it: the lab's own entry wins over the common one.
+class Messages {
+ public:
+  explicit Messages(std::string_view language = "en", std::string_view lab = {});
+
+  const std::string* find(std::string_view key) const;
+  // A key without an entry reads as itself, and is remembered in `missing`.
+  std::string operator()(std::string_view key, const Facts& facts = {}) const;
+  std::string operator()(const Message& message) const { return (*this)(message.key, message.facts); }
+  std::string optional(std::string_view key, const Facts& facts = {}) const;
+
+  static std::set<std::string>& missing();
+
+ private:
+  const MessageTable* table_;
+  std::string prefix_;
+};
+
+std::string fill_placeholders(std::string_view text, const Facts& facts);
+
+}  // namespace dikkat

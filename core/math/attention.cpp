@@ -1,0 +1,76 @@
+#include "math/attention.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/product.hpp"
+#include "math/softmax.hpp"
+
+namespace dikkat {
+namespace {
+
+Matrix head_of(const Matrix& m, int head, int heads) {
+  const int width = m.columns() / heads;
+  return m.slice_columns(head * width, width);
+}
+
+void apply_mask(const Matrix& masked, const Matrix& scores, const Matrix& allowed) {
+  for (int i = 0; i < scores.rows(); ++i) {
+    std::ranges::transform(scores.row(i), allowed.row(i), masked.row(i).begin(),
+                           [](float score, float may_look) { return may_look != 0 ? score : -kInfinity; });
+  }
+}
+
+}  // namespace
+
+Attention allocate_attention(const Matrix& q, const Matrix& v, const AttentionOptions& options) {
+  const int stacked = options.heads * q.rows();
+  const Matrix scores(stacked, v.rows());
+  return {.scores = scores,
+          .masked = options.allowed.empty() ? scores : Matrix::uninitialized(stacked, v.rows()),
+          .weights = Matrix::uninitialized(stacked, v.rows()),
+          .context = Matrix(q.rows(), v.columns())};
+}
+
+void attend_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const Matrix& v,
+                 const AttentionOptions& options) {
+  const int heads = options.heads;
+  const int d = q.columns() / heads;
+  const float scale = options.scale ? 1 / std::sqrt(static_cast<float>(d)) : 1;
+  const Matrix scores = plane_of(out.scores, head, q.rows());
+  const Matrix masked = plane_of(out.masked, head, q.rows());
+  const Matrix weights = plane_of(out.weights, head, q.rows());
+
+  add_product(scores, head_of(q, head, heads), head_of(k, head, heads), Transpose::kSecond, scale);
+  if (!options.allowed.empty()) apply_mask(masked, scores, options.allowed);
+  softmax_into(weights, masked);
+  add_product(head_of(out.context, head, heads), weights, head_of(v, head, heads));
+}
+
+Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const AttentionOptions& options) {
+  Attention out = allocate_attention(q, v, options);
+  for (int head = 0; head < options.heads; ++head) attend_head(out, head, q, k, v, options);
+  return out;
+}
+
+Matrix window_mask(int n, int window) {
+  Matrix allowed(n, n);
+  for (int query = 0; query < n; ++query) {
+    for (int key = std::max(0, query - window + 1); key <= query; ++key) allowed(query, key) = 1;
+  }
+  return allowed;
+}
+
+Matrix sinusoidal_positions(int n, int width) {
+  Matrix positions(n, width);
+  for (int column = 0; column < width; ++column) {
+    const float period = std::pow(10000.0F, static_cast<float>(column - column % 2) / static_cast<float>(width));
+    for (int position = 0; position < n; ++position) {
+      const float angle = static_cast<float>(position) / period;
+      positions(position, column) = column % 2 == 0 ? std::sin(angle) : std::cos(angle);
+    }
+  }
+  return positions;
+}
+
+}  // namespace dikkat

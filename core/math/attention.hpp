@@ -1,0 +1,37 @@
+// Attention(Q, K, V) = softmax(mask(Q · Kᵀ / √d)) · V
+#pragma once
+
+#include "math/matrix.hpp"
+
+namespace dikkat {
+
+// Every stage of attention for n queries and m keys. Heads are stacked in the first three and side by side in the last.
+struct Attention {
+  Matrix scores;   // (heads × n) × m
+  Matrix masked;   // the same with −∞ where a query may not look; `scores` itself when there is no mask
+  Matrix weights;  // (heads × n) × m
+  Matrix context;  // n × width
+};
+
+struct AttentionOptions {
+  int heads = 1;
+  bool scale = true;
+  Matrix allowed;  // n × m, 0 where a query may not look; empty for no mask
+};
+
+// q: n × width; k, v: m × width.
+Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const AttentionOptions& options = {});
+
+// `attend` in parts, for callers that pause between heads.
+Attention allocate_attention(const Matrix& q, const Matrix& v, const AttentionOptions& options);
+void attend_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const Matrix& v,
+                 const AttentionOptions& options);
+
+// n × n: each position sees itself and the `window` − 1 before it.
+Matrix window_mask(int n, int window);
+inline Matrix causal_mask(int n) { return window_mask(n, n); }
+
+// n × width: sin and cos of position / 10000^(2i / width) in columns 2i and 2i + 1.
+Matrix sinusoidal_positions(int n, int width);
+
+}  // namespace dikkat

@@ -1,0 +1,66 @@
+#include "math/elementwise.hpp"
+
+#include <xtensor/containers/xadapt.hpp>
+#include <xtensor/core/xmath.hpp>
+#include <xtensor/core/xnoalias.hpp>
+
+namespace dikkat {
+namespace {
+
+auto tensor(const Matrix& m) {
+  const std::span<float> values = m.flat();
+  return xt::adapt(values.data(), values.size(), xt::no_ownership(), std::array{values.size()});
+}
+
+template <class Expression>
+void assign(const Matrix& out, const Expression& expression) {
+  auto target = tensor(out);
+  xt::noalias(target) = expression;
+}
+
+Matrix like(const Matrix& m) { return Matrix::uninitialized(m.rows(), m.columns()); }
+
+}  // namespace
+
+Matrix sum(const Matrix& a, const Matrix& b) {
+  Matrix out = a.clone();
+  add_scaled(out, b);
+  return out;
+}
+
+Matrix difference(const Matrix& a, const Matrix& b) {
+  Matrix out = a.clone();
+  add_scaled(out, b, -1);
+  return out;
+}
+
+Matrix scaled(const Matrix& a, float factor, float offset) {
+  Matrix out = like(a);
+  assign(out, tensor(a) * factor + offset);
+  return out;
+}
+
+void add_scaled(const Matrix& out, const Matrix& a, float factor) { assign(out, tensor(out) + tensor(a) * factor); }
+
+void activate(const Matrix& out, const Matrix& x, Activation activation) {
+  switch (activation) {
+    case Activation::kTanh: assign(out, xt::tanh(tensor(x))); break;
+    // Written so that NaN passes through, as it does in PyTorch.
+    case Activation::kRelu: std::ranges::transform(x.flat(), out.data(), [](float v) { return v < 0 ? 0 : v; }); break;
+    case Activation::kSigmoid: assign(out, 1.0F / (1.0F + xt::exp(-tensor(x)))); break;
+    case Activation::kLinear: out.copy_from(x); break;
+  }
+}
+
+void activate_backward(const Matrix& d_x, const Matrix& d_out, const Matrix& out, Activation activation) {
+  switch (activation) {
+    case Activation::kTanh: assign(d_x, tensor(d_out) * (1.0F - tensor(out) * tensor(out))); break;
+    case Activation::kRelu:
+      std::ranges::transform(d_out.flat(), out.flat(), d_x.data(), [](float d, float y) { return y <= 0 ? 0 : d; });
+      break;
+    case Activation::kSigmoid: assign(d_x, tensor(d_out) * (1.0F - tensor(out)) * tensor(out)); break;
+    case Activation::kLinear: d_x.copy_from(d_out); break;
+  }
+}
+
+}  // namespace dikkat

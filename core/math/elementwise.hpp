@@ -1,0 +1,23 @@
+// Element-wise arithmetic on contiguous matrices of one shape.
+#pragma once
+
+#include "math/matrix.hpp"
+
+namespace dikkat {
+
+Matrix sum(const Matrix& a, const Matrix& b);
+Matrix difference(const Matrix& a, const Matrix& b);
+// factor × a + offset
+Matrix scaled(const Matrix& a, float factor, float offset = 0);
+// out += factor × a
+void add_scaled(const Matrix& out, const Matrix& a, float factor = 1);
+
+// In the order of the `activation` parameter's choices.
+enum class Activation { kTanh, kRelu, kSigmoid, kLinear };
+
+// out = f(x); `out` may be `x`.
+void activate(const Matrix& out, const Matrix& x, Activation activation);
+// d_x = d_out × f'(x), from the forward pass's `out`; `d_x` may be `d_out`.
+void activate_backward(const Matrix& d_x, const Matrix& d_out, const Matrix& out, Activation activation);
+
+}  // namespace dikkat

@@ -1,0 +1,90 @@
+#include "math/matrix.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <xtensor/containers/xtensor.hpp>
+
+namespace dikkat {
+
+Matrix Matrix::uninitialized(int rows, int columns) {
+  using Storage = xt::xtensor<float, 2>;
+  auto storage =
+      std::make_shared<Storage>(Storage::shape_type{static_cast<std::size_t>(rows), static_cast<std::size_t>(columns)});
+  Matrix result;
+  result.data_ = storage->data();
+  result.storage_ = std::move(storage);
+  result.rows_ = rows;
+  result.columns_ = result.stride_ = columns;
+  return result;
+}
+
+Matrix::Matrix(int rows, int columns, float fill) : Matrix(uninitialized(rows, columns)) { this->fill(fill); }
+
+Matrix::Matrix(std::initializer_list<std::initializer_list<float>> rows)
+    : Matrix(uninitialized(count_of(rows), count_of(*rows.begin()))) {
+  float* next = data_;
+  for (const auto& values : rows) next = std::ranges::copy(values, next).out;
+}
+
+Matrix Matrix::row_vector(std::span<const float> values) {
+  Matrix result = uninitialized(1, count_of(values));
+  std::ranges::copy(values, result.data_);
+  return result;
+}
+
+std::span<float> Matrix::flat() const {
+  assert(contiguous());
+  return {data_, static_cast<std::size_t>(size())};
+}
+
+Matrix Matrix::slice_rows(int first, int count) const {
+  assert(first >= 0 && first + count <= rows_);
+  Matrix view = *this;
+  view.data_ += static_cast<std::ptrdiff_t>(first) * stride_;
+  view.rows_ = count;
+  return view;
+}
+
+Matrix Matrix::slice_columns(int first, int count) const {
+  assert(first >= 0 && first + count <= columns_);
+  Matrix view = *this;
+  view.data_ += first;
+  view.columns_ = count;
+  return view;
+}
+
+Matrix Matrix::reshaped(int rows, int columns) const {
+  assert(contiguous() && rows * columns == size());
+  Matrix view = *this;
+  view.rows_ = rows;
+  view.columns_ = view.stride_ = columns;
+  return view;
+}
+
+Matrix Matrix::clone() const {
+  Matrix copy = uninitialized(rows_, columns_);
+  copy.copy_from(*this);
+  return copy;
+}
+
+void Matrix::copy_from(const Matrix& source) const {
+  assert(same_shape(source));
+  if (empty()) return;
+  for (int i = 0; i < rows_; ++i) std::ranges::copy(source.row(i), row(i).begin());
+}
+
+void Matrix::fill(float value) const {
+  if (empty()) return;
+  for (int i = 0; i < rows_; ++i) std::ranges::fill(row(i), value);
+}
+
+bool Matrix::operator==(const Matrix& other) const {
+  if (!same_shape(other)) return false;
+  if (empty() || (data_ == other.data_ && stride_ == other.stride_)) return true;
+  for (int i = 0; i < rows_; ++i) {
+    if (!std::ranges::equal(row(i), other.row(i))) return false;
+  }
+  return true;
+}
+
+}  // namespace dikkat

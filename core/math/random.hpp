@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <random>
+
+#include "math/matrix.hpp"
+
+namespace dikkat {
+
+// PyTorch's CPU generator: Random(s).randn(n, m) is torch.manual_seed(s); torch.randn(n, m).
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : words_(static_cast<std::uint32_t>(seed)) {}
+
+  Matrix randn(int rows, int columns);
+  // torch.rand(1)
+  float uniform() { return static_cast<float>(words_() & 0xFFFFFFU) / 0x1p24F; }
+  // torch.randint(count, (1,))
+  int below(int count) { return static_cast<int>(words_() % static_cast<unsigned>(count)); }
+
+ private:
+  double wide_uniform();
+  float next_normal();
+  void fill_block(float* block);
+
+  std::mt19937 words_;
+  std::optional<double> spare_normal_;
+};
+
+}  // namespace dikkat

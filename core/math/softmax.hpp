@@ -1,0 +1,11 @@
+#pragma once
+
+#include "math/matrix.hpp"
+
+namespace dikkat {
+
+// Softmax of each row; `out` may be `x`. −∞ gives exactly 0, and a row of nothing else gives zeros rather than NaN.
+void softmax_into(const Matrix& out, const Matrix& x);
+Matrix softmax(const Matrix& x);
+
+}  // namespace dikkat

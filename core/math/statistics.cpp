@@ -1,0 +1,52 @@
+#include "math/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dikkat {
+
+double standard_deviation(std::span<const float> values) {
+  const auto n = static_cast<double>(values.size());
+  double total = 0;
+#pragma clang loop vectorize(enable) interleave_count(4)
+  for (const float value : values) total += value;
+  const double mean = total / n;
+  double squares = 0;
+#pragma clang loop vectorize(enable) interleave_count(4)
+  for (const float value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (n - 1));
+}
+
+float largest_magnitude(const Matrix& m) {
+  float largest = 0;
+  for (int i = 0; i < m.rows(); ++i) {
+    for (const float value : m.row(i)) {
+      const float magnitude = std::abs(value);
+      if (magnitude > largest && magnitude < kInfinity) largest = magnitude;
+    }
+  }
+  return largest;
+}
+
+bool all_finite(const Matrix& m) {
+  return std::ranges::all_of(m.flat(), [](float value) { return std::isfinite(value); });
+}
+
+int count_beyond(std::span<const float> values, float middle, float reach) {
+  return static_cast<int>(std::ranges::count_if(values, [=](float value) { return std::abs(value - middle) > reach; }));
+}
+
+int argmax(std::span<const float> values) { return static_cast<int>(std::ranges::max_element(values) - values.begin()); }
+
+void histogram(std::span<float> shares, std::span<const float> values, float low, float high) {
+  const int bins = count_of(shares);
+  const float per_unit = static_cast<float>(bins) / (high - low);
+  const auto last = static_cast<float>(bins - 1);
+  std::vector<int> counts(bins);
+  for (const float value : values) {
+    if (!std::isnan(value)) ++counts[static_cast<int>(std::clamp((value - low) * per_unit, 0.0F, last))];
+  }
+  for (int bin = 0; bin < bins; ++bin) shares[bin] = static_cast<float>(counts[bin]) / static_cast<float>(values.size());
+}
+
+}  // namespace dikkat

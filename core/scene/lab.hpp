@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scene/memo.hpp"
+#include "scene/params.hpp"
+#include "scene/task.hpp"
+
+namespace dikkat {
+
+class Trace;
+
+// A lab is a pure function from parameters to a trace.
+struct Lab {
+  std::string id;
+  std::vector<Parameter> parameters;
+  // Throws a Refusal for values that are each allowed but do not go together. It runs before anything is allocated.
+  void (*check)(const Params&) = nullptr;
+  // Fills the trace from `trace.params()`, which have been checked.
+  Task (*compute)(Trace& trace, Memo& memo) = nullptr;
+};
+
+}  // namespace dikkat

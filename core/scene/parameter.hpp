@@ -1,0 +1,114 @@
+// How a lab declares a parameter. Validation, links, controls and undo are all written over this table.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "lessons/messages.hpp"
+#include "math/matrix.hpp"
+#include "scene/limits.hpp"
+#include "text/unicode.hpp"
+
+namespace dikkat {
+
+class Params;
+
+enum class Kind {
+  kFlag,     // bool
+  kInteger,  // double
+  kSeed,     // double
+  kReal,     // double
+  kChoice,   // string
+  kText,     // string
+  kWords,    // Words, typed as a sentence
+  kLines,    // Words, typed one to a line
+  kIndices,  // Matrix, 1 × any: positions in the parameter that `columns` names
+  kVector,   // Matrix, 1 × columns
+  kMatrix,   // Matrix, rows × columns
+};
+
+using Value = std::variant<bool, double, std::string, Words, Matrix>;
+
+// Where a parameter's control stands.
+enum class Place { kMain, kMore, kInFigure };
+
+struct Slider {
+  double low = 0;
+  double high = 0;  // 0: no slider
+  bool logarithmic = false;
+};
+
+struct Mark {
+  std::string label;  // message key
+  double value = 0;
+};
+
+struct Parameter {
+  std::string name;
+  Kind kind = Kind::kReal;
+  // The default. Defaults are part of the scene format: a released one never changes.
+  // An empty matrix means that the lab draws it, or that `fill` makes it.
+  Value fallback;
+  // The range of a number or of a matrix's entries, or of the length of a list.
+  double low = -limit::kNumber;
+  double high = limit::kNumber;
+  Words choices;
+
+  // The parameters that give a matrix its shape: a whole number, or a list by its length.
+  std::string rows;
+  std::string columns;
+  // The matrix when the scene gives none, and the new cells when it is resized. Without it, a resize drops the edits.
+  std::function<Matrix(const Params&)> fill;
+  bool sets_shape = false;  // a given matrix overrides `columns`, and numbers `rows` if those words are not given
+  bool per_word = false;    // a row belongs to its word, wherever that word moves
+  bool binary = false;      // entries are 0 or 1
+
+  Place place = Place::kMain;
+  bool display_only = false;  // changes what is shown and nothing that is computed
+  Slider slider;
+  double play_rate = 0;  // steps per second under Play; 0: not playable
+  std::function<bool(const Params&)> applies;                     // whether its control is shown
+  std::function<double(const Params&)> ceiling;                   // the control's top, when that depends on the scene
+  std::function<std::vector<double>(const Params&)> suggestions;  // offered as buttons
+  std::function<std::vector<Mark>(const Params&)> marks;          // named points on the slider
+
+  bool is_number() const { return kind == Kind::kInteger || kind == Kind::kSeed || kind == Kind::kReal; }
+  bool is_table() const { return kind == Kind::kVector || kind == Kind::kMatrix; }
+
+  // Each returns the parameter with one thing more said about it.
+  Parameter at(Place where) &&;
+  Parameter for_display(Place where = Place::kInFigure) &&;
+  Parameter sliding(double from, double to, bool logarithmic = false) &&;
+  Parameter playing(double steps_per_second) &&;
+  Parameter when(const std::string& choice, const std::string& is) &&;
+  Parameter up_to(const std::string& size, int offset = 0) &&;
+  Parameter filled_by(Matrix (*make)(const Params&)) &&;
+  Parameter setting_shape() &&;
+};
+
+namespace param {
+
+Parameter flag(std::string name, bool fallback);
+Parameter integer(std::string name, int fallback, int low, int high);
+Parameter seed(std::string name, int fallback);
+Parameter real(std::string name, double fallback, double low, double high = limit::kNumber);
+// The default is the first choice unless `fallback` names another.
+Parameter choice(std::string name, Words choices, const std::string& fallback = {});
+Parameter text(std::string name, std::string fallback);
+Parameter words(std::string name, Words fallback, int fewest = 1, int most = limit::kTokens);
+Parameter lines(std::string name, Words fallback, int most = limit::kDocuments);
+Parameter indices(std::string name, std::string of);
+Parameter vector(std::string name, std::string length);
+Parameter matrix(std::string name, std::string rows, std::string columns);
+
+}  // namespace param
+
+// What the parameter takes, as a refusal of `got`.
+Refusal wrong_value(const Parameter& parameter, const std::string& got);
+
+// Throws a Refusal unless the value, taken alone, is one that the parameter allows.
+void check_value(const Parameter& parameter, const Value& value);
+
+}  // namespace dikkat

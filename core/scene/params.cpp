@@ -1,0 +1,164 @@
+#include "scene/params.hpp"
+
+#include <algorithm>
+
+#include "scene/lab.hpp"
+#include "text/numbers.hpp"
+
+namespace dikkat {
+namespace {
+
+// The old row that a row of the resized matrix takes its numbers from, or −1.
+int source_row(const Parameter& parameter, const Params& before, const Params& after, int row) {
+  if (!parameter.per_word) return row < before.matrix(parameter.name).rows() ? row : -1;
+  const Words& old_words = before.words(parameter.rows);
+  const std::string& word = after.words(parameter.rows)[row];
+  if (row < count_of(old_words) && old_words[row] == word) return row;
+  const auto found = std::ranges::find(old_words, word);
+  return found == old_words.end() ? -1 : static_cast<int>(found - old_words.begin());
+}
+
+Matrix resized(const Parameter& parameter, const Params& before, const Params& after) {
+  const Matrix& old = before.matrix(parameter.name);
+  Matrix fresh = parameter.fill(after);
+  const int kept = std::min(old.columns(), fresh.columns());
+  for (int row = 0; row < fresh.rows(); ++row) {
+    const int source = source_row(parameter, before, after, row);
+    if (source >= 0) std::copy_n(old.row(source).begin(), kept, fresh.row(row).begin());
+  }
+  return fresh;
+}
+
+void check_shape(const Params& params, const Parameter& parameter) {
+  const Matrix& matrix = params.matrix(parameter.name);
+  const auto expect = [&](const std::string& reason, const std::string& size, int got) {
+    if (size.empty() || got == params.size(size)) return;
+    throw Refusal(parameter.name, reason,
+                  {{"size", size}, {"want", std::to_string(params.size(size))}, {"got", std::to_string(got)}});
+  };
+  expect("rows", parameter.rows, matrix.rows());
+  expect("columns", parameter.columns, matrix.columns());
+}
+
+void check_indices(const Params& params, Parameter parameter) {
+  parameter.high = params.size(parameter.columns) - 1;
+  check_value(parameter, params.value(parameter.name));
+}
+
+}  // namespace
+
+Params::Params(const Lab& lab) : lab_(&lab), given_(lab.parameters.size()) {}
+
+std::size_t Params::index(std::string_view name) const {
+  const auto& table = lab_->parameters;
+  const auto found = std::ranges::find(table, name, &Parameter::name);
+  if (found != table.end()) return found - table.begin();
+  Words names;
+  for (const Parameter& parameter : table) names.push_back(parameter.name);
+  throw Refusal(excerpt(name), "unknown-parameter", {{"lab", lab_->id}, {"choices", join(names, ", ")}});
+}
+
+const Parameter& Params::parameter(std::string_view name) const { return lab_->parameters[index(name)]; }
+
+const Value& Params::value(std::string_view name) const {
+  const std::size_t at = index(name);
+  return given_[at] ? *given_[at] : lab_->parameters[at].fallback;
+}
+
+int Params::choice_index(std::string_view name) const {
+  const Words& choices = parameter(name).choices;
+  return static_cast<int>(std::ranges::find(choices, text(name)) - choices.begin());
+}
+
+int Params::size(std::string_view name) const {
+  const auto* list = std::get_if<Words>(&value(name));
+  return list != nullptr ? count_of(*list) : integer(name);
+}
+
+void Params::set(std::string_view name, Value value) {
+  check_value(parameter(name), value);
+  if (auto* list = std::get_if<Words>(&value)) {
+    for (std::string& word : *list) word = composed(word);
+  } else if (auto* line = std::get_if<std::string>(&value)) {
+    *line = composed(*line);
+  }
+  given_[index(name)] = std::make_shared<const Value>(std::move(value));
+}
+
+void Params::adopt_shapes() {
+  Words adopted;
+  for (const Parameter& table : lab_->parameters) {
+    if (!table.sets_shape || !given(table.name)) continue;
+    const Matrix& numbers = matrix(table.name);
+    const auto check_count = [&](const std::string& what, int count, double most) {
+      if (count > most) throw Refusal(table.name, what, {{"got", std::to_string(count)}, {"most", exact_text(most)}});
+    };
+    // Where two matrices share a size, the first sets it and the second must agree.
+    if (std::ranges::count(adopted, table.columns) == 0) {
+      check_count("too-many-columns", numbers.columns(), parameter(table.columns).high);
+      set(table.columns, static_cast<double>(numbers.columns()));
+      adopted.push_back(table.columns);
+    }
+    if (table.per_word && !given(table.rows) && size(table.rows) != numbers.rows()) {
+      check_count("too-many-rows", numbers.rows(), parameter(table.rows).high);
+      set(table.rows, numbered(numbers.rows()));
+    }
+  }
+}
+
+void Params::follow_shapes(const Params& before) {
+  for (const Parameter& table : lab_->parameters) {
+    if (table.columns.empty() || !given(table.name) || !same(before, table.name)) continue;
+    const auto changed = [&](const std::string& name) {
+      return !name.empty() && (table.per_word ? !same(before, name) : size(name) != before.size(name));
+    };
+    if (!changed(table.rows) && !changed(table.columns)) continue;
+    if (table.kind == Kind::kIndices) {
+      std::vector<float> kept;
+      std::ranges::copy_if(matrix(table.name).flat(), std::back_inserter(kept),
+                           [&](float position) { return static_cast<int>(position) < size(table.columns); });
+      set(table.name, Matrix::row_vector(kept));
+    } else if (table.fill) {
+      set(table.name, resized(table, before, *this));
+    } else {
+      reset(table.name);
+    }
+  }
+}
+
+void Params::check() const {
+  for (const Parameter& table : lab_->parameters) {
+    if (!given(table.name)) continue;
+    if (table.is_table()) check_shape(*this, table);
+    if (table.kind == Kind::kIndices) check_indices(*this, table);
+  }
+  if (lab_->check != nullptr) lab_->check(*this);
+}
+
+bool Params::same(const Params& other, std::string_view name) const {
+  return &value(name) == &other.value(name) || value(name) == other.value(name);
+}
+
+bool Params::computes_same_as(const Params& other) const {
+  return lab_ == other.lab_ && std::ranges::all_of(lab_->parameters, [&](const Parameter& parameter) {
+           return parameter.display_only || same(other, parameter.name);
+         });
+}
+
+bool Params::operator==(const Params& other) const {
+  return lab_ == other.lab_ &&
+         std::ranges::all_of(lab_->parameters, [&](const Parameter& parameter) { return same(other, parameter.name); });
+}
+
+void check_joint_limit(const std::string& name, const std::string& formula, double amount, double most) {
+  if (amount <= most) return;
+  throw Refusal(name, "joint-limit", {{"formula", formula}, {"got", exact_text(amount)}, {"most", exact_text(most)}});
+}
+
+Words numbered(int count, int first) {
+  Words labels;
+  for (int i = 0; i < count; ++i) labels.push_back(std::to_string(first + i));
+  return labels;
+}
+
+}  // namespace dikkat

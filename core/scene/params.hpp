@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+
+#include "scene/parameter.hpp"
+
+namespace dikkat {
+
+struct Lab;
+
+// The parameter values of one lab. Values are immutable and shared, so a copy is cheap.
+class Params {
+ public:
+  explicit Params(const Lab& lab);
+
+  const Lab& lab() const { return *lab_; }
+  // Throws a Refusal that lists the lab's parameters if there is none of this name.
+  const Parameter& parameter(std::string_view name) const;
+
+  const Value& value(std::string_view name) const;
+  bool flag(std::string_view name) const { return std::get<bool>(value(name)); }
+  double number(std::string_view name) const { return std::get<double>(value(name)); }
+  float real(std::string_view name) const { return static_cast<float>(number(name)); }
+  int integer(std::string_view name) const { return static_cast<int>(number(name)); }
+  std::uint64_t seed(std::string_view name) const { return static_cast<std::uint64_t>(number(name)); }
+  const std::string& text(std::string_view name) const { return std::get<std::string>(value(name)); }
+  int choice_index(std::string_view name) const;
+  const Words& words(std::string_view name) const { return std::get<Words>(value(name)); }
+  // As the scene gives it: empty for a matrix that is drawn or filled.
+  const Matrix& matrix(std::string_view name) const { return std::get<Matrix>(value(name)); }
+  // A whole number, or the length of a list.
+  int size(std::string_view name) const;
+
+  bool given(std::string_view name) const { return given_[index(name)] != nullptr; }
+  bool is_default(std::string_view name) const { return value(name) == parameter(name).fallback; }
+
+  // Checks the value alone; `check` then tests the parameters against each other.
+  void set(std::string_view name, Value value);
+  void reset(std::string_view name) { given_[index(name)] = nullptr; }
+
+  // Lets given matrices set the sizes that they imply. For parameters that arrive together, as in a scene.
+  void adopt_shapes();
+  // Reshapes the matrices and positions that depend on a size that differs from `before`. For a single edit.
+  void follow_shapes(const Params& before);
+  void check() const;
+
+  bool same(const Params& other, std::string_view name) const;
+  bool computes_same_as(const Params& other) const;
+  bool operator==(const Params& other) const;
+
+ private:
+  std::size_t index(std::string_view name) const;
+
+  const Lab* lab_;
+  std::vector<std::shared_ptr<const Value>> given_;  // in the order of the lab's table; null for a default
+};
+
+// Throws a Refusal for `name` if `amount`, which `formula` describes, is past a joint limit.
+void check_joint_limit(const std::string& name, const std::string& formula, double amount, double most);
+
+// "1", "2", ...
+Words numbered(int count, int first = 1);
+
+}  // namespace dikkat

@@ -1,0 +1,16 @@
+// Rules that several labs share. Arguments are the names of traced tensors.
+#pragma once
+
+#include "scene/trace.hpp"
+
+namespace dikkat::rule {
+
+Rule copy(std::string source);
+Rule sum(std::string a, std::string b);
+// a · b, plus the one row of `bias` if it is named
+Rule product(std::string a, std::string b, std::string bias = {});
+// Of each row of `source`.
+Rule softmax(std::string source);
+Rule sinusoid(int width);
+
+}  // namespace dikkat::rule

@@ -1,0 +1,35 @@
+#include "scene/runner.hpp"
+
+namespace dikkat {
+
+void Runner::start(const Params& params) {
+  task_.reset();
+  if (lab_ != &params.lab()) memo_ = {};
+  lab_ = &params.lab();
+  trace_ = std::make_shared<Trace>(params);
+  task_.emplace(lab_->compute(*trace_, memo_));
+  spent_ = {};
+}
+
+std::shared_ptr<const Trace> Runner::advance(Milliseconds budget) {
+  if (!task_) return nullptr;
+  const auto start = std::chrono::steady_clock::now();
+  while (task_->resume()) {
+    const Milliseconds elapsed = std::chrono::steady_clock::now() - start;
+    if (elapsed >= budget) {
+      spent_ += elapsed;
+      return nullptr;
+    }
+  }
+  task_.reset();
+  return std::move(trace_);
+}
+
+std::shared_ptr<const Trace> run(const Params& params) {
+  params.check();
+  Runner runner;
+  runner.start(params);
+  return runner.advance(Milliseconds::max());
+}
+
+}  // namespace dikkat

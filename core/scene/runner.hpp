@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+
+#include "scene/lab.hpp"
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+// Computes traces a slice at a time, and keeps the memo between them.
+class Runner {
+ public:
+  // Abandons any work under way.
+  void start(const Params& params);
+  // Works for about `budget`, and returns the trace if it was finished.
+  std::shared_ptr<const Trace> advance(Milliseconds budget);
+
+  // The parameters being worked on, if any.
+  const Params* working_on() const { return trace_ ? &trace_->params() : nullptr; }
+  float progress() const { return task_ ? task_->progress() : 1; }
+  Milliseconds time_spent() const { return spent_; }
+
+ private:
+  const Lab* lab_ = nullptr;
+  Memo memo_;
+  std::shared_ptr<Trace> trace_;
+  std::optional<Task> task_;
+  Milliseconds spent_{};
+};
+
+// Checks the parameters and computes their whole trace.
+std::shared_ptr<const Trace> run(const Params& params);
+
+}  // namespace dikkat

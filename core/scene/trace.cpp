@@ -1,0 +1,138 @@
+#include "scene/trace.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace dikkat {
+
+Axis Axis::as(Role new_role) const {
+  Axis axis = *this;
+  axis.role = new_role;
+  return axis;
+}
+
+Axis labelled_axis(std::string name, Words labels) {
+  return {.name = std::move(name), .labels = std::make_shared<const Words>(std::move(labels))};
+}
+
+bool Tensor::contains(Index index) const {
+  return std::min({index.plane, index.row, index.column}) >= 0 && index.plane < planes && index.row < rows() &&
+         index.column < columns();
+}
+
+bool Tensor::is_edited(Index index) const {
+  return is_input() && (!original.same_shape(values) || original(index.row, index.column) != at(index));
+}
+
+std::optional<Index> Tensor::index_of(std::span<const int> indices) const {
+  Index index;
+  if (indices.size() == 3) {
+    index = {indices[0], indices[1], indices[2]};
+  } else if (indices.size() == 2) {
+    index = {0, indices[0], indices[1]};
+  } else if (indices.size() == 1 && (rows() == 1 || columns() == 1)) {
+    (rows() == 1 ? index.column : index.row) = indices[0];
+  } else if (!indices.empty() || rank != 0) {
+    return std::nullopt;
+  }
+  return contains(index) ? std::optional(index) : std::nullopt;
+}
+
+Tensor& Tensor::over(Axis rows, Axis columns) {
+  row_axis = std::move(rows);
+  column_axis = std::move(columns);
+  return *this;
+}
+
+Tensor& Tensor::stacked(int count, Axis axis) {
+  planes = count;
+  plane_axis = std::move(axis);
+  rank = 3;
+  return *this;
+}
+
+Tensor& Tensor::as_list(Axis axis) {
+  rank = 1;
+  return over({.name = ""}, std::move(axis));
+}
+
+Tensor& Tensor::as_number() {
+  rank = 0;
+  return over({.name = ""}, {.name = ""});
+}
+
+Tensor& Tensor::about(std::string new_topic, Facts new_facts) {
+  topic = std::move(new_topic);
+  facts = std::move(new_facts);
+  return *this;
+}
+
+Tensor& Tensor::in_role(Role new_role) {
+  role = new_role;
+  return *this;
+}
+
+Tensor& Tensor::from_zero_to_one() {
+  scale = Scale::kUnit;
+  return *this;
+}
+
+Tensor& Tensor::counting() {
+  whole_numbers = true;
+  return *this;
+}
+
+Tensor& Tensor::unpublished() {
+  published = false;
+  return *this;
+}
+
+Tensor& Tensor::made_by(Rule new_rule) {
+  rule = std::move(new_rule);
+  return *this;
+}
+
+Tensor& Trace::add(std::string name, Matrix values) {
+  Tensor& tensor = tensors_.emplace_back();
+  tensor.topic = name;
+  tensor.name = std::move(name);
+  tensor.values = std::move(values);
+  return tensor;
+}
+
+Tensor& Trace::add_input(const std::string& parameter, Matrix original) {
+  Tensor& tensor = add(parameter, params_.given(parameter) ? params_.matrix(parameter) : original);
+  tensor.parameter = parameter;
+  tensor.original = std::move(original);
+  return tensor;
+}
+
+Tensor& Trace::add_input(const std::string& parameter) {
+  return add_input(parameter, params_.parameter(parameter).fill(params_));
+}
+
+const Tensor* Trace::find(std::string_view name) const {
+  const auto found = std::ranges::find(tensors_, name, &Tensor::name);
+  return found == tensors_.end() ? nullptr : &*found;
+}
+
+const Tensor& Trace::operator[](std::string_view name) const {
+  if (const Tensor* tensor = find(name)) return *tensor;
+  throw std::logic_error("the trace has no tensor named " + std::string(name));
+}
+
+Tensor& Trace::operator[](std::string_view name) { return const_cast<Tensor&>(std::as_const(*this)[name]); }
+
+const Words* Trace::find_words(std::string_view name) const {
+  const auto found = std::ranges::find(texts_, name, &TextValue::name);
+  return found == texts_.end() ? nullptr : &found->words;
+}
+
+std::optional<Expr> Trace::explain(const Cell& cell) const {
+  const Tensor& tensor = (*this)[cell.tensor];
+  if (!tensor.rule || tensor.is_edited(cell.at)) return std::nullopt;
+  return tensor.rule(*this, cell.at);
+}
+
+}  // namespace dikkat

@@ -1,0 +1,127 @@
+// What a lab computed: named tensors, each with its axes and the rule that made it.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+
+#include "scene/expression.hpp"
+#include "scene/params.hpp"
+
+namespace dikkat {
+
+// What a tensor or an axis stands for. Each role keeps one colour in every lab.
+enum class Role { kPlain, kQuery, kKey, kValue, kWeight };
+
+enum class Scale {
+  kSigned,  // diverging, with zero neutral
+  kUnit,    // one hue from 0 to 1
+};
+
+struct Axis {
+  std::string name = "feature";          // messages: axis.<name>
+  std::shared_ptr<const Words> labels;  // without labels, positions are numbered from `first`
+  Role role = Role::kPlain;
+  int first = 1;
+
+  std::string label(int position) const { return labels ? (*labels)[position] : std::to_string(first + position); }
+  Axis as(Role new_role) const;
+};
+
+Axis labelled_axis(std::string name, Words labels);
+
+// How one cell was made.
+using Rule = std::function<Expr(const Trace&, Index)>;
+
+struct Tensor {
+  std::string name;
+  Matrix values;  // planes stacked: (planes × rows) × columns
+  int planes = 1;
+  int rank = 2;  // as published: 0 a number, 1 a list (of the one row, or of the one column), 2 a matrix, 3 planes of them
+  Axis plane_axis{.name = "head"};
+  Axis row_axis;
+  Axis column_axis;
+
+  std::string topic;  // messages: value.<topic>.title, .how, .note and .why; the name unless set
+  Facts facts;
+  Role role = Role::kPlain;
+  Scale scale = Scale::kSigned;
+  bool whole_numbers = false;
+  bool published = true;  // false keeps a bulky intermediate out of the JSON trace
+  Matrix allowed;         // rows × columns; a cell with 0 is masked
+
+  Rule rule;
+  std::string parameter;  // set for an input: editing a cell edits this parameter
+  Matrix original;        // the input without edits
+
+  int rows() const { return values.rows() / planes; }
+  int columns() const { return values.columns(); }
+  Matrix plane(int index) const { return plane_of(values, index, rows()); }
+  float at(Index index) const { return values(index.plane * rows() + index.row, index.column); }
+  bool contains(Index index) const;
+  bool is_input() const { return !parameter.empty(); }
+  bool is_edited(Index index) const;
+  bool is_masked(Index index) const { return !allowed.empty() && allowed(index.row, index.column) == 0; }
+  // The cell that indices into the published value name, as in `weights[0][2][1]`.
+  std::optional<Index> index_of(std::span<const int> indices) const;
+
+  // Each says one thing more about the tensor.
+  Tensor& over(Axis rows, Axis columns = {});
+  Tensor& stacked(int count, Axis axis = {.name = "head"});
+  Tensor& as_list(Axis axis);
+  Tensor& as_number();
+  Tensor& about(std::string new_topic, Facts new_facts = {});
+  Tensor& in_role(Role new_role);
+  Tensor& from_zero_to_one();
+  Tensor& counting();
+  Tensor& unpublished();
+  Tensor& made_by(Rule new_rule);
+};
+
+// A value that is text: a list of words, or a single one.
+struct TextValue {
+  std::string name;
+  Words words;
+  bool single = false;
+};
+
+struct Notice {
+  std::string code;  // messages: notice.<code>
+  Facts facts;
+};
+
+class Trace {
+ public:
+  explicit Trace(Params params) : params_(std::move(params)) {}
+
+  const Params& params() const { return params_; }
+
+  Tensor& add(std::string name, Matrix values);
+  // An input named after its parameter: the scene's matrix if it gives one, else `original`.
+  Tensor& add_input(const std::string& parameter, Matrix original);
+  // The same, with the parameter's own `fill` as the original.
+  Tensor& add_input(const std::string& parameter);
+  void add_words(std::string name, Words words) { texts_.push_back({std::move(name), std::move(words)}); }
+  void add_word(std::string name, std::string word) { texts_.push_back({std::move(name), {std::move(word)}, true}); }
+  void notice(std::string code, Facts facts = {}) { notices_.push_back({std::move(code), std::move(facts)}); }
+
+  const Tensor* find(std::string_view name) const;
+  const Tensor& operator[](std::string_view name) const;
+  Tensor& operator[](std::string_view name);
+  const Words* find_words(std::string_view name) const;
+
+  const std::deque<Tensor>& tensors() const { return tensors_; }
+  const std::vector<TextValue>& texts() const { return texts_; }
+  const std::vector<Notice>& notices() const { return notices_; }
+
+  // Nothing for a number that was typed in or recorded.
+  std::optional<Expr> explain(const Cell& cell) const;
+
+ private:
+  Params params_;
+  std::deque<Tensor> tensors_;  // a deque keeps references valid as it grows
+  std::vector<TextValue> texts_;
+  std::vector<Notice> notices_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,39 @@
+#include "text/tokens.hpp"
+
+#include <algorithm>
+
+namespace dikkat {
+namespace {
+
+std::string with_han_apart(std::string_view text) {
+  std::string spaced;
+  while (!text.empty()) {
+    const char32_t character = take_character(text);
+    if (is_han(character)) spaced += ' ';
+    append_character(spaced, character);
+    if (is_han(character)) spaced += ' ';
+  }
+  return spaced;
+}
+
+}  // namespace
+
+Words sentence_tokens(std::string_view sentence) {
+  Words tokens = split_at_spaces(sentence);
+  if (tokens.size() != 1) return tokens;
+  std::string& run = tokens.front();
+  if (run.find(',') == std::string::npos) return split_at_spaces(with_han_apart(run));
+  std::ranges::replace(run, ',', ' ');
+  return split_at_spaces(run);
+}
+
+std::uint32_t crc32(std::string_view bytes) {
+  std::uint32_t crc = ~0U;
+  for (const char byte : bytes) {
+    crc ^= static_cast<unsigned char>(byte);
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) != 0 ? 0xEDB88320U : 0);
+  }
+  return ~crc;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,170 @@
+#include "workspace/workspace.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "labs/registry.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr unsigned kPlayGesture = ~0U;
+
+}  // namespace
+
+Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))), view_(view_settings()) {
+  for (const Lab& lab : labs()) histories_.emplace_back(Params(lab));
+}
+
+void Workspace::changed() {
+  ++revision_;
+  work_paused_ = false;
+}
+
+void Workspace::commit(Params params, unsigned gesture) {
+  if (params == this->params()) return;
+  if (history().record(std::move(params), gesture)) before_edit_ = trace_;
+  changed();
+}
+
+void Workspace::load(const Scene& scene) {
+  scene.params.check();
+  open(scene.params.lab());
+  pause();
+  view_ = scene.view;
+  commit(scene.params, 0);
+  before_edit_ = nullptr;
+  changed();
+}
+
+void Workspace::replace(Params params) {
+  params.check();
+  pause();
+  commit(std::move(params), gesture_);
+}
+
+void Workspace::set(const std::string& name, Value value) {
+  Params next = params();
+  next.set(name, std::move(value));
+  next.follow_shapes(params());
+  next.check();
+  if (name == playing_) pause();
+  commit(std::move(next), gesture_);
+}
+
+void Workspace::set_cell(const Cell& cell, float value) {
+  const Tensor& tensor = (*trace_)[cell.tensor];
+  const Parameter& parameter = params().parameter(tensor.parameter);
+  // The scene may be ahead of the trace while a slow run is under way.
+  const Matrix& latest = params().matrix(parameter.name);
+  const Matrix edited = (latest.same_shape(tensor.values) ? latest : tensor.values).clone();
+  for (int row = 0; row < edited.rows(); ++row) {
+    const bool same_word = parameter.per_word && tensor.row_axis.label(row) == tensor.row_axis.label(cell.at.row);
+    if (row == cell.at.row || same_word) edited(row, cell.at.column) = value;
+  }
+  if (edited == tensor.original) {
+    revert(parameter.name);
+  } else {
+    set(parameter.name, edited);
+  }
+}
+
+void Workspace::revert(const std::string& name) {
+  Params next = params();
+  next.reset(name);
+  next.follow_shapes(params());
+  next.check();
+  commit(std::move(next), gesture_);
+}
+
+void Workspace::set_view(const std::string& name, Value value) {
+  view_.set(name, std::move(value));
+  ++revision_;
+}
+
+void Workspace::open(const Lab& lab) {
+  if (&lab == &this->lab()) return;
+  current_ = lab_index(lab);
+  trace_ = before_edit_ = nullptr;
+  ++trace_revision_;
+  pause();
+  changed();
+}
+
+void Workspace::undo() {
+  pause();
+  history().undo();
+  before_edit_ = nullptr;
+  changed();
+}
+
+void Workspace::redo() {
+  pause();
+  history().redo();
+  before_edit_ = nullptr;
+  changed();
+}
+
+double Workspace::top_of(const Parameter& parameter) const {
+  if (parameter.ceiling) return parameter.ceiling(params());
+  if (parameter.slider.high == 0) return parameter.high;
+  if (parameter.play_rate == 0) return parameter.slider.high;
+  // A timeline grows by its own length whenever the learner goes past its end.
+  const double lengths = std::max(1.0, std::ceil(params().number(parameter.name) / parameter.slider.high));
+  return std::min(parameter.high, lengths * parameter.slider.high);
+}
+
+void Workspace::play(const std::string& name) {
+  const Parameter& parameter = params().parameter(name);
+  const double now = params().number(name);
+  const double end = parameter.ceiling ? top_of(parameter) : parameter.high;
+  set(name, now >= end ? parameter.low + 1 : now + 1);
+  playing_ = name;
+  steps_owed_ = 0;
+  history().continue_as(kPlayGesture);
+}
+
+void Workspace::tick(double seconds) {
+  if (playing_.empty()) return;
+  const Parameter& parameter = params().parameter(playing_);
+  const double now = params().number(playing_);
+  if (now >= top_of(parameter)) {
+    pause();
+    return;
+  }
+  // A slow machine plays slower instead of falling ever further behind.
+  steps_owed_ = std::min(steps_owed_ + seconds * parameter.play_rate, 1 + parameter.play_rate / 20);
+  if (steps_owed_ < 1 || !up_to_date()) return;
+  const double steps = std::floor(steps_owed_);
+  steps_owed_ -= steps;
+  Params next = params();
+  next.set(playing_, std::min(now + steps, top_of(parameter)));
+  try {
+    next.check();
+    commit(std::move(next), kPlayGesture);
+  } catch (const Refusal&) {
+    pause();  // a joint limit ends the timeline early
+  }
+}
+
+// Stale work that is nearly done is finished first, or a steady drag in a large scene would never show a result.
+bool Workspace::should_restart() const {
+  const Params* running = runner_.working_on();
+  if (running == nullptr || &running->lab() != &lab()) return true;
+  if (running->computes_same_as(params())) return false;
+  const double done = runner_.progress();
+  return gesture_ == 0 || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
+}
+
+bool Workspace::work(Milliseconds budget) {
+  if (up_to_date() || work_paused_) return false;
+  if (should_restart()) runner_.start(params());
+  std::shared_ptr<const Trace> finished = runner_.advance(budget);
+  if (!finished) return false;
+  trace_ = std::move(finished);
+  ++trace_revision_;
+  ++revision_;
+  return true;
+}
+
+}  // namespace dikkat

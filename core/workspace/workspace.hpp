@@ -1,0 +1,82 @@
+// Everything that a learner has open: each lab's parameters, their history, and the trace of the current lab.
+#pragma once
+
+#include "format/scene.hpp"
+#include "scene/runner.hpp"
+#include "workspace/history.hpp"
+
+namespace dikkat {
+
+class Workspace {
+ public:
+  Workspace();
+
+  const Params& params() const { return history().current(); }
+  const Lab& lab() const { return params().lab(); }
+  const Params& view() const { return view_; }
+  Scene scene() const { return {params(), view_}; }
+  // Counts every change to the scene or the trace.
+  int revision() const { return revision_; }
+
+  // The last finished trace of the current lab. Null until there is one.
+  const Trace* trace() const { return trace_.get(); }
+  // The trace before the latest edit, to show what that edit moved.
+  const Trace* trace_before_edit() const { return before_edit_.get(); }
+  int trace_revision() const { return trace_revision_; }
+
+  // Each edit either takes effect or throws a Refusal and changes nothing.
+  void load(const Scene& scene);
+  void replace(Params params);
+  void set(const std::string& name, Value value);
+  void set_cell(const Cell& cell, float value);
+  void revert(const std::string& name);
+  void reset() { replace(Params(lab())); }
+  void set_view(const std::string& name, Value value);
+  void open(const Lab& lab);
+
+  // Edits made under one gesture, such as a drag, are one undo step. 0 ends the gesture.
+  void set_gesture(unsigned gesture) { gesture_ = gesture; }
+  bool can_undo() const { return history().can_undo(); }
+  bool can_redo() const { return history().can_redo(); }
+  void undo();
+  void redo();
+
+  // Play raises a parameter at its own rate until it reaches `top_of`.
+  void play(const std::string& name);
+  void pause() { playing_.clear(); }
+  const std::string& playing() const { return playing_; }
+  double top_of(const Parameter& parameter) const;
+  void tick(double seconds);
+
+  // Computes for about `budget`. True if a new trace arrived.
+  bool work(Milliseconds budget);
+  bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
+  float progress() const { return runner_.progress(); }
+  Milliseconds time_working() const { return up_to_date() ? Milliseconds() : runner_.time_spent(); }
+  bool work_paused() const { return work_paused_; }
+  void pause_work(bool paused) { work_paused_ = paused; }
+
+ private:
+  const History& history() const { return histories_[current_]; }
+  History& history() { return histories_[current_]; }
+  void commit(Params params, unsigned gesture);
+  void changed();
+  bool should_restart() const;
+
+  std::vector<History> histories_;  // one per lab
+  int current_ = 0;
+  Params view_;
+  unsigned gesture_ = 0;
+  int revision_ = 0;
+
+  std::string playing_;
+  double steps_owed_ = 0;
+
+  Runner runner_;
+  bool work_paused_ = false;
+  std::shared_ptr<const Trace> trace_;
+  std::shared_ptr<const Trace> before_edit_;
+  int trace_revision_ = 0;
+};
+
+}  // namespace dikkat
