@@ -1,0 +1,16 @@
+find_package(glfw3 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_library(DIKKAT_OPENGL GL REQUIRED)
+
+add_library(imgui_glfw STATIC "${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp" "${imgui_SOURCE_DIR}/misc/cpp/imgui_stdlib.cpp")
+target_include_directories(imgui_glfw SYSTEM PUBLIC "${imgui_SOURCE_DIR}/misc/cpp")
+target_link_libraries(imgui_glfw PUBLIC imgui glfw)
+target_compile_options(imgui_glfw PRIVATE -w)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(dikkat ${sources})
+target_link_libraries(dikkat PRIVATE dikkat_gl imgui_glfw CLI11::CLI11 "${DIKKAT_OPENGL}")
+target_compile_definitions(dikkat PRIVATE DIKKAT_VERSION="${PROJECT_VERSION}")
+set_target_properties(dikkat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/../bin")
+# CLI11 takes several times longer to compile when optimised, and parses a few words once.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,21 @@
+file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
+add_library(dikkat_browser OBJECT EXCLUDE_FROM_ALL ${native_sources})
+target_link_libraries(dikkat_browser PUBLIC dikkat_gl)
+# A native build keeps the library so that clang-tidy has its compile commands.
+if(NOT EMSCRIPTEN)
+  return()
+endif()
+
+set(imports "${CMAKE_CURRENT_SOURCE_DIR}/native/imports.js")
+add_executable(dikkat_core)
+target_link_libraries(dikkat_core PRIVATE dikkat_browser)
+target_link_options(dikkat_core PRIVATE -Oz --no-entry "--js-library=${imports}" -sMODULARIZE -sENVIRONMENT=web
+  -sFILESYSTEM=0 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_ENABLE_GET_PROC_ADDRESS=0 -sDYNAMIC_EXECUTION=0
+  -sINITIAL_HEAP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_FUNCTIONS=_malloc,_free
+  -sEXPORTED_RUNTIME_METHODS=GL,HEAPU8,stringToNewUTF8,UTF8ToString)
+set_target_properties(dikkat_core PROPERTIES SUFFIX .cjs LINK_DEPENDS "${imports}")
+
+find_program(DIKKAT_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+add_custom_target(page ALL VERBATIM
+  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "${CMAKE_BINARY_DIR}/../dist"
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

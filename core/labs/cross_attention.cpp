@@ -26,7 +26,7 @@ Task add_self_attention(Trace& trace, std::string side, std::string x, std::span
     const Tensor& weights = add_drawn(trace, side + "w" + letters[i], draws[i], trace.params().real("init_std"))
                                 .about("w" + letters[i])
                                 .in_role(role);
-    add_projection(trace, side + letters[i], x, weights.name).in_role(role);
+    add_projection(trace, side + letters[i], x, weights.name).about(letters[i]).in_role(role);
     co_yield 0;
   }
   Task attention = add_attention(trace, {side + "q", side + "k", side + "v", side, side + "output"},

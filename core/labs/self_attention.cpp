@@ -106,6 +106,7 @@ Lab self_attention_lab() {
               param::seed("seed", 125),
               weight_scale(0.5),
               param::flag("scale", true),
+              param::integer("reveal", 0, 0, limit::kTokens).up_to("tokens").playing(1).for_display(Place::kMain),
               param::choice("positions", {"none", "sinusoidal"}).at(Place::kMore),
               param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
               param::indices("padding", "tokens").at(Place::kMore),
@@ -114,7 +115,7 @@ Lab self_attention_lab() {
               param::matrix("wv", "width", "width"),
               param::matrix("wo", "width", "width"),
               head,
-              param::integer("reveal", 0, 0, limit::kTokens).up_to("tokens").playing(1.2).for_display(),
+              
               param::flag("transposed", false).for_display(Place::kMore),
           },
           .check = check,

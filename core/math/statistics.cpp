@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace dikkat {
 
@@ -37,6 +38,15 @@ int count_beyond(std::span<const float> values, float middle, float reach) {
 }
 
 int argmax(std::span<const float> values) { return static_cast<int>(std::ranges::max_element(values) - values.begin()); }
+
+std::vector<int> largest(std::span<const float> values, int count) {
+  std::vector<int> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto rank = [&](int i) { return std::pair(std::isnan(values[i]) ? kInfinity : -values[i], i); };
+  const auto end = order.begin() + std::min(count, count_of(values));
+  std::ranges::partial_sort(order, end, {}, rank);
+  return {order.begin(), end};
+}
 
 void histogram(std::span<float> shares, std::span<const float> values, float low, float high) {
   const int bins = count_of(shares);

@@ -19,12 +19,14 @@ enum class Scale {
 };
 
 struct Axis {
-  std::string name = "feature";          // messages: axis.<name>
+  std::string name = "feature";          // messages: axis.<name>.name and .at
   std::shared_ptr<const Words> labels;  // without labels, positions are numbered from `first`
   Role role = Role::kPlain;
   int first = 1;
 
   std::string label(int position) const { return labels ? (*labels)[position] : std::to_string(first + position); }
+  // "head 2"
+  Message place(int position) const { return {"axis." + name + ".at", {{"at", label(position)}}}; }
   Axis as(Role new_role) const;
 };
 

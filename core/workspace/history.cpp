@@ -8,13 +8,13 @@ constexpr std::size_t kMostSteps = 100;
 }  // namespace
 
 bool History::record(Params params, unsigned gesture) {
-  const bool merges = gesture != 0 && gesture == gesture_;
+  const bool merged = merges(gesture);
   gesture_ = gesture;
-  while (steps_.size() > position_ + (merges ? 0 : 1)) steps_.pop_back();
+  while (steps_.size() > position_ + (merged ? 0 : 1)) steps_.pop_back();
   steps_.push_back(std::move(params));
   if (steps_.size() > kMostSteps + 1) steps_.pop_front();
   position_ = steps_.size() - 1;
-  return !merges;
+  return !merged;
 }
 
 void History::undo() {

@@ -14,8 +14,10 @@ class History {
   const Params& current() const { return steps_[position_]; }
   // Edits in a row under the same gesture, other than 0, merge into one step. True if this began a new step.
   bool record(Params params, unsigned gesture);
-  // Lets `gesture` merge into the latest step.
-  void continue_as(unsigned gesture) { gesture_ = gesture; }
+  // The step that an edit under `gesture` would follow: the one before the current if the two would merge.
+  const Params& base_for(unsigned gesture) const { return steps_[position_ - (merges(gesture) ? 1 : 0)]; }
+  // Changes the current step without making a new one.
+  void amend(Params params) { steps_[position_] = std::move(params); }
 
   bool can_undo() const { return position_ > 0; }
   bool can_redo() const { return position_ + 1 < steps_.size(); }
@@ -23,6 +25,8 @@ class History {
   void redo();
 
  private:
+  bool merges(unsigned gesture) const { return gesture != 0 && gesture == gesture_; }
+
   std::deque<Params> steps_;
   std::size_t position_ = 0;
   unsigned gesture_ = 0;

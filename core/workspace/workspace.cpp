@@ -6,11 +6,6 @@
 #include "labs/registry.hpp"
 
 namespace dikkat {
-namespace {
-
-constexpr unsigned kPlayGesture = ~0U;
-
-}  // namespace
 
 Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))), view_(view_settings()) {
   for (const Lab& lab : labs()) histories_.emplace_back(Params(lab));
@@ -44,9 +39,11 @@ void Workspace::replace(Params params) {
 }
 
 void Workspace::set(const std::string& name, Value value) {
-  Params next = params();
+  // Half-typed text passes through other shapes. Starting each keystroke from where the typing began keeps their edits.
+  const Params& base = std::holds_alternative<Words>(value) ? history().base_for(gesture_) : params();
+  Params next = base;
   next.set(name, std::move(value));
-  next.follow_shapes(params());
+  next.follow_shapes(base);
   next.check();
   if (name == playing_) pause();
   commit(std::move(next), gesture_);
@@ -121,7 +118,6 @@ void Workspace::play(const std::string& name) {
   set(name, now >= end ? parameter.low + 1 : now + 1);
   playing_ = name;
   steps_owed_ = 0;
-  history().continue_as(kPlayGesture);
 }
 
 void Workspace::tick(double seconds) {
@@ -141,7 +137,8 @@ void Workspace::tick(double seconds) {
   next.set(playing_, std::min(now + steps, top_of(parameter)));
   try {
     next.check();
-    commit(std::move(next), kPlayGesture);
+    history().amend(std::move(next));
+    changed();
   } catch (const Refusal&) {
     pause();  // a joint limit ends the timeline early
   }

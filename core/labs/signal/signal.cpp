@@ -68,6 +68,7 @@ void add_distributions(Trace& trace, const std::string& network, Activation acti
   const int total = outputs.rows() * outputs.columns();
   trace.add("stuck_" + network, scaled(counts, 1 / static_cast<float>(total)))
       .as_list({.name = "layer"})
+      .about("stuck")
       .from_zero_to_one()
       .made_by([=](const Trace&, Index at) { return number(counts(0, at.column)) / number(total); });
 
@@ -75,7 +76,7 @@ void add_distributions(Trace& trace, const std::string& network, Activation acti
   const bool positive = activation == Activation::kRelu || activation == Activation::kSigmoid;
   const float high = bounded ? 1 : 3;
   const Matrix hidden = outputs.values.slice_rows(outputs.rows(), layers * outputs.rows());
-  add_histogram(trace, "histogram_" + network, hidden, layers, kBins, positive ? 0 : -high, high).row_axis.name = "layer";
+  add_histogram(trace, "histogram_" + network, hidden, layers, kBins, positive ? 0 : -high, high).about("histogram").row_axis.name = "layer";
 }
 
 // The forward pass overflows at its first bad layer, the backward pass at its last.

@@ -1,0 +1,159 @@
+#include "ui/app.hpp"
+
+#include <algorithm>
+
+#include "ui/draw/canvas_painter.hpp"
+#include "ui/page/page.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr Milliseconds kWorkPerFrame{10};
+constexpr int kMostPasses = 6;
+
+}  // namespace
+
+App::App(Platform& platform) : platform_(platform) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = io.LogFilename = nullptr;
+  io.ConfigMacOSXBehaviors = false;
+  io.MouseDoubleClickMaxDist = 12;
+  io.MouseDoubleClickTime = 0.4F;
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowMinSize = {1, 1};
+  style.WindowBorderHoverPadding = 1;
+  style.CircleTessellationMaxError = 0.1F;
+  // Ctrl+Tab would open ImGui's window switcher.
+  ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
+}
+
+const Theme& App::theme() const {
+  const std::string& choice = workspace_.view().text("theme");
+  return choice == "dark" || (choice == "auto" && platform_.prefers_dark()) ? dark_theme() : light_theme();
+}
+
+std::string App::language() const {
+  const std::string& choice = workspace_.view().text("lang");
+  const std::string wanted = choice == "auto" ? platform_.preferred_language().substr(0, 2) : choice;
+  return std::ranges::count(languages(), wanted) > 0 ? wanted : languages().front();
+}
+
+void App::load(const Scene& scene) {
+  workspace_.load(scene);
+  state_.editor.forget_all();
+  state_.alert.reset();
+}
+
+bool App::busy() const {
+  return unsettled_ || !workspace_.playing().empty() || (!workspace_.up_to_date() && !workspace_.work_paused());
+}
+
+// An immediate-mode widget learns of an edit while the page is half drawn. Building the page again, with the new
+// trace, puts the edit and all that follows from it in the same frame.
+void App::frame(double seconds) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
+  workspace_.tick(std::min(seconds, 0.1));
+  const auto deadline = std::chrono::steady_clock::now() + kWorkPerFrame;
+  for (int passes = 1;; ++passes) {
+    const Milliseconds left = deadline - std::chrono::steady_clock::now();
+    if (left > Milliseconds()) workspace_.work(left);
+    ImGui::NewFrame();
+    unsettled_ = pass() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+    if (!unsettled_ || passes == kMostPasses) break;
+    ImGui::EndFrame();
+    io.DeltaTime = 1e-4F;
+  }
+  ImGui::Render();
+}
+
+bool App::pass() {
+  if (std::exchange(lab_drawn_, &workspace_.lab()) != &workspace_.lab()) {
+    state_.selection.pin(std::nullopt);
+    state_.editor.forget_all();
+    scroll_ = 0;
+  }
+  CanvasPainter paint(platform_);
+  CanvasPainter backdrop(platform_, ImGui::GetBackgroundDrawList());
+  Ui ui{workspace_, platform_, state_, paint, backdrop, theme(), language(), Messages(language(), workspace_.lab().id),
+        {{0, 0}, ImGui::GetIO().DisplaySize}};
+  const int revision = workspace_.revision();
+  const float scroll = scroll_;
+
+  state_.input.begin_pass();
+  state_.locator.begin_pass();
+  const unsigned drag = Input::anything_held() || ImGui::IsMouseClicked(0) ? 2 * state_.input.presses() : 0;
+  workspace_.set_gesture(state_.editor.is_open() && drag == 0 ? 2 * state_.editor.serial() + 1 : drag);
+  std::optional<Layout> layout;
+  if (workspace_.trace() != nullptr) layout.emplace(make_layout(*workspace_.trace(), workspace_.params()));
+  state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(), layout && inspector_stays_open(ui) ? layout->suggestion : std::nullopt);
+
+  page_height_ = draw_page(ui, layout ? &*layout : nullptr, std::round(scroll_));
+  if (!platform_.scrolls_page()) scroll_by_hand(ui);
+  workspace_.set_gesture(0);
+  take_shortcuts();
+  // Opening a lab drops the trace that the page was being drawn from, so it waits until here.
+  if (const Lab* lab = std::exchange(state_.lab_to_open, nullptr)) workspace_.open(*lab);
+  settle_scroll(ui);
+  state_.input.end_pass();
+  state_.editor.end_pass();
+
+  const bool asked = std::exchange(state_.another_pass, false);
+  const bool typed = state_.editor.take_changed();
+  return asked || typed || workspace_.revision() != revision || scroll_ != scroll || state_.selection.unsettled() ||
+         state_.input.focus_moved() || ImGui::IsMouseReleased(0);
+}
+
+void App::take_shortcuts() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!io.KeyCtrl && !io.KeySuper) return;
+  const bool z = state_.input.key(ImGuiKey_Z);
+  if (!z && !state_.input.key(ImGuiKey_Y)) return;
+  z && !io.KeyShift ? workspace_.undo() : workspace_.redo();
+  state_.editor.forget_all();
+}
+
+void App::scroll_by_hand(Ui& ui) {
+  const float visible = ui.viewport.GetHeight();
+  if (page_height_ <= visible) return;
+  scroll_ += state_.input.take_wheel().y;
+  if (state_.input.key(ImGuiKey_PageDown)) scroll_ += visible * 0.7F;
+  if (state_.input.key(ImGuiKey_PageUp)) scroll_ -= visible * 0.7F;
+
+  const Rect track(ui.viewport.Max.x - 12, ui.last_height("header") + 2, ui.viewport.Max.x, visible - 2);
+  const Layer layer(ui, "scroll bar", track);
+  const float thumb = std::max(30.0F, track.GetHeight() * visible / page_height_);
+  const float travel = track.GetHeight() - thumb;
+  const Hit hit = ui.item("scroll-bar", "", track, false);
+  if (hit.held) scroll_ = (Input::pointer().y - track.Min.y - thumb / 2) / travel * (page_height_ - visible);
+  const float top = track.Min.y + travel * ImSaturate(scroll_ / (page_height_ - visible));
+  ui.paint.fill(box(track.Min.x + 3, top, 6, thumb), hit.hovered || hit.held ? ui.theme.muted : ui.theme.faint, 3);
+}
+
+void App::settle_scroll(const Ui& ui) {
+  const std::optional<Rect> target = std::exchange(state_.to_reveal, std::nullopt);
+  if (target) {
+    const bool beside_dock = target->Max.x < state_.dock_left;
+    const float top = state_.heights["header"] + 8;
+    const float bottom = ui.viewport.Max.y - (beside_dock ? 0 : state_.heights["dock"]) - 8;
+    // Where it is too tall to show whole, its top wins.
+    scroll_ += std::round(std::min(std::max(0.0F, target->Max.y - bottom), target->Min.y - top));
+  }
+  // A browser clamps its own scrolling, and may overshoot on purpose.
+  if (target || !platform_.scrolls_page()) scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.GetHeight()));
+}
+
+std::optional<Rect> App::locate(const Words& path) {
+  state_.locator.search(path);
+  frame(0);
+  if (!state_.locator.found() && !state_.more_controls) {
+    state_.more_controls = true;
+    frame(0);
+    state_.more_controls = state_.locator.found().has_value();
+  }
+  const std::optional<Rect> found = state_.locator.found();
+  state_.locator.stop();
+  return found;
+}
+
+}  // namespace dikkat

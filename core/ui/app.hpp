@@ -1,0 +1,53 @@
+// The whole canvas. A shell feeds ImGui its input, calls `frame`, and renders ImGui's draw data.
+#pragma once
+
+#include "ui/ui.hpp"
+
+namespace dikkat {
+
+class App {
+ public:
+  // An ImGui context must be current, with `load_fonts` called on it.
+  explicit App(Platform& platform);
+
+  Workspace& workspace() { return workspace_; }
+  Input& input() { return state_.input; }
+  bool is_typing() const { return state_.editor.is_open(); }
+  const Theme& theme() const;
+  std::string language() const;
+
+  // Throws a Refusal and changes nothing if the scene is not valid.
+  void load(const Scene& scene);
+  // Shows why a scene could not be opened.
+  void alert(const Refusal& refusal) { state_.alert = refusal.message(); }
+
+  // Takes the queued input, computes what it changed, and leaves the result in ImGui's draw data.
+  void frame(double seconds);
+  // Whether frames should go on without new input.
+  bool busy() const;
+
+  // In CSS pixels. A frame may change the scroll, to bring something into view.
+  float scroll() const { return scroll_; }
+  void set_scroll(float scroll) { scroll_ = scroll; }
+  float page_height() const { return page_height_; }
+
+  // Scrolls a control or a cell into view. `path` is its name, then indices or an option's name.
+  std::optional<Rect> locate(const Words& path);
+
+ private:
+  // One build of the page. True if another would look different.
+  bool pass();
+  void take_shortcuts();
+  void scroll_by_hand(Ui& ui);
+  void settle_scroll(const Ui& ui);
+
+  Platform& platform_;
+  Workspace workspace_;
+  UiState state_;
+  const Lab* lab_drawn_ = nullptr;
+  float scroll_ = 0;
+  float page_height_ = 0;
+  bool unsettled_ = false;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,77 @@
+#include "ui/draw/fonts.hpp"
+
+#include <cfloat>
+
+#include "resources.hpp"
+#include "text/unicode.hpp"
+
+namespace dikkat {
+namespace {
+
+bool may_break_between(char32_t before, char32_t after) {
+  constexpr std::u32string_view kNeverStart = U"，。、；：？！）》」』”’…,.;:?!)%";
+  constexpr std::u32string_view kNeverEnd = U"（《「『“‘(";
+  const auto wide = [](char32_t c) { return c >= 0x2E80 && c < 0x1F000; };
+  if (before == ' ') return after != ' ';
+  return (wide(before) || wide(after)) && after != ' ' && kNeverStart.find(after) == std::u32string_view::npos &&
+         kNeverEnd.find(before) == std::u32string_view::npos;
+}
+
+// How many bytes of `text` go on its first line.
+std::size_t first_line(std::string_view text, Font font, float width, bool whole_words) {
+  ImFontBaked* baked = font.face()->GetFontBaked(font.line());
+  std::size_t last_break = 0;
+  char32_t before = 0;
+  float used = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t position = text.size() - rest.size();
+    const char32_t character = take_character(rest);
+    if (character == '\n') return position + 1;
+    if (whole_words && position > 0 && may_break_between(before, character)) last_break = position;
+    used += baked->GetCharAdvance(character);
+    if (used > width && character != ' ' && position > 0) return last_break > 0 ? last_break : position;
+    before = character;
+  }
+  return text.size();
+}
+
+}  // namespace
+
+void load_fonts(const std::function<void(bool bold)>& add_fallback) {
+  for (const bool bold : {false, true}) {
+    const std::string_view file = resource(bold ? "fonts/SemiBold.ttf" : "fonts/Regular.ttf");
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
+                                               font::kBody.line(), &config);
+    add_fallback(bold);
+  }
+}
+
+float text_width(std::string_view text, Font font) {
+  // No line of the page is this long, and a pasted megabyte must not be measured every frame.
+  text = text.substr(0, 1000);
+  if (text.empty()) return 0;
+  return std::ceil(font.face()->CalcTextSizeA(font.line(), FLT_MAX, 0, text.data(), text.data() + text.size()).x);
+}
+
+std::string fitted(std::string_view text, Font font, float width) {
+  if (text.find('\n') == std::string_view::npos && text_width(text, font) <= width + 0.5F) return std::string(text);
+  return std::string(trimmed(text.substr(0, first_line(text, font, width - text_width("…", font), false)))) + "…";
+}
+
+std::vector<std::string_view> wrap(std::string_view text, Font font, float width, int most_lines) {
+  std::vector<std::string_view> lines;
+  while (!text.empty() && most_lines-- > 0) {
+    const std::size_t length = first_line(text, font, width + 0.5F, true);
+    lines.push_back(trimmed(text.substr(0, length)));
+    text.remove_prefix(length);
+  }
+  return lines;
+}
+
+float paragraph_height(std::string_view text, Font font, float width) {
+  return static_cast<float>(wrap(text, font, width).size()) * font.leading();
+}
+
+}  // namespace dikkat

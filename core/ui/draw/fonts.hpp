@@ -1,0 +1,47 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cmath>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dikkat {
+
+// ImGui sizes a font by its line, from ascender to descender; in Inter that is 1.21 em.
+inline constexpr float kLinePerEm = 1.21F;
+
+struct Font {
+  float size = 14;  // the em, as in CSS
+  bool bold = false;
+
+  float line() const { return std::round(size * kLinePerEm); }
+  float leading() const { return std::round(size * 1.45F); }
+  Font bolder(bool yes = true) const { return {size, yes}; }
+  ImFont* face() const { return ImGui::GetIO().Fonts->Fonts[bold ? 1 : 0]; }
+};
+
+// Each size costs room in the glyph atlas, so there are few.
+namespace font {
+inline constexpr Font kTiny{10.75F};
+inline constexpr Font kSmall{12.4F};
+inline constexpr Font kBody{14};
+inline constexpr Font kLabel{13.2F, true};
+inline constexpr Font kHeading{14, true};
+inline constexpr Font kFormula{14.9F};
+inline constexpr Font kTitle{17.4F, true};
+}  // namespace font
+
+// Adds the two weights to the current ImGui context. After each, `add_fallback` may merge a source for missing glyphs.
+void load_fonts(const std::function<void(bool bold)>& add_fallback);
+
+float text_width(std::string_view text, Font font);
+// `text`, or as much of it as fits with an ellipsis.
+std::string fitted(std::string_view text, Font font, float width);
+// Breaks at spaces and new lines, and between Chinese characters except around their punctuation.
+std::vector<std::string_view> wrap(std::string_view text, Font font, float width, int most_lines = 200);
+float paragraph_height(std::string_view text, Font font, float width);
+
+}  // namespace dikkat

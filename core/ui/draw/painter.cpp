@@ -1,0 +1,69 @@
+#include "ui/draw/painter.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace dikkat {
+
+void Painter::label(const Rect& rect, std::string_view text, Font font, Color color, Align align) {
+  if (text.empty() || !shows(rect)) return;
+  const std::string shown = fitted(text, font, rect.GetWidth());
+  const float slack = align == Align::kLeft ? 0 : rect.GetWidth() - text_width(shown, font);
+  const Point offset(align == Align::kCenter ? slack / 2 : slack, (rect.GetHeight() - font.line()) / 2);
+  this->text(rect.Min + offset, shown, font, color, false);
+}
+
+float Painter::paragraph(Point origin, float width, std::string_view text, Font font, Color color) {
+  float height = 0;
+  for (const std::string_view row : wrap(text, font, width)) {
+    this->text(origin + Point(0, height + (font.leading() - font.line()) / 2), row, font, color, false);
+    height += font.leading();
+  }
+  return height;
+}
+
+void Painter::card(const Rect& rect, const Theme& theme, float radius) {
+  fill(rect, theme.card, radius);
+  outline(rect, theme.border, radius, 1);
+}
+
+void Painter::line(Point from, Point to, Color color, float width) { polyline(std::array{from, to}, color, width); }
+
+void Painter::dashes(Point from, Point to, Color color, float width) {
+  const int count = std::clamp(static_cast<int>(distance(from, to) / 8), 1, 200);
+  for (int i = 0; i < count; ++i) {
+    line(ImLerp(from, to, real(i) / real(count)), ImLerp(from, to, (real(i) + 0.55F) / real(count)), color, width);
+  }
+}
+
+void Painter::arrow(Point from, Point to, Color color, float width) {
+  const float length = distance(from, to);
+  if (length < 1) return;
+  const float head = std::min(length, 4 + 2.4F * width);
+  const Point back = (from - to) * (head / length);
+  const Point side(-back.y * 0.48F, back.x * 0.48F);
+  line(from, to + back * 0.8F, color, width);
+  polygon(std::array{to, to + back - side, to + back + side}, color);
+}
+
+void Painter::curve(Point from, Point to, Color color, float width) {
+  const float middle = (from.x + to.x) / 2;
+  std::array<Point, 21> points;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = ImBezierCubicCalc(from, {middle, from.y}, {middle, to.y}, to, real(i) / real(points.size() - 1));
+  }
+  polyline(points, color, width);
+}
+
+void Painter::hatch(const Rect& rect, Color color) {
+  constexpr float kPitch = 7;
+  const float width = rect.GetWidth();
+  const float height = rect.GetHeight();
+  for (int i = 1; real(i) * kPitch < width + height; ++i) {
+    const float along = real(i) * kPitch;
+    line(rect.Min + Point(std::max(0.0F, along - height), std::min(along, height)),
+         rect.Min + Point(std::min(along, width), std::max(0.0F, along - width)), color, 1.2F);
+  }
+}
+
+}  // namespace dikkat

@@ -1,0 +1,58 @@
+// Everything on the page is drawn through this interface, so a figure does not know what it is drawn on.
+#pragma once
+
+#include <span>
+
+#include "ui/draw/fonts.hpp"
+#include "ui/draw/geometry.hpp"
+#include "ui/draw/theme.hpp"
+
+namespace dikkat {
+
+enum class Align { kLeft, kCenter, kRight };
+
+// A grid of values too fine to draw cell by cell.
+struct Heatmap {
+  std::string key;                  // equal keys have equal samples
+  std::function<Matrix()> samples;  // −∞ is a masked cell
+  Rect rect;
+  Rect window;  // the part of the samples that `rect` shows; x counts columns and y rows
+  Scale scale = Scale::kSigned;
+  float limit = 1;
+  const Theme* theme = nullptr;
+};
+
+class Painter {
+ public:
+  virtual ~Painter() = default;
+
+  virtual void fill(const Rect& rect, Color color, float radius) = 0;
+  virtual void outline(const Rect& rect, Color color, float radius, float width) = 0;
+  virtual void polyline(std::span<const Point> points, Color color, float width) = 0;
+  // Convex, and clockwise on the screen.
+  virtual void polygon(std::span<const Point> points, Color color) = 0;
+  // `origin` is the top left of the line. Text `turned` reads upwards, from `origin`.
+  virtual void text(Point origin, std::string_view text, Font font, Color color, bool turned) = 0;
+  virtual void heatmap(const Heatmap& heatmap) = 0;
+  virtual void push_clip(const Rect& rect) = 0;
+  virtual void pop_clip() = 0;
+  virtual bool shows(const Rect& rect) const = 0;
+
+  // One line, centred vertically, and cut with an ellipsis if it is too long.
+  void label(const Rect& rect, std::string_view text, Font font, Color color, Align align = Align::kLeft);
+  // Returns the height.
+  float paragraph(Point origin, float width, std::string_view text, Font font, Color color);
+  void card(const Rect& rect, const Theme& theme, float radius = 12);
+  void line(Point from, Point to, Color color, float width = 1);
+  void dashes(Point from, Point to, Color color, float width = 1);
+  void arrow(Point from, Point to, Color color, float width = 1.5F);
+  // An S from left to right.
+  void curve(Point from, Point to, Color color, float width);
+  void dot(Point middle, float radius, Color color) { fill(around(middle, radius), color, radius); }
+  void ring(Point middle, float radius, Color color, float width) {
+    outline(around(middle, radius), color, radius, width);
+  }
+  void hatch(const Rect& rect, Color color);
+};
+
+}  // namespace dikkat

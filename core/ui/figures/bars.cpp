@@ -1,0 +1,104 @@
+// Horizontal bars, one group to each column of a row.
+#include <algorithm>
+#include <numeric>
+
+#include "math/statistics.hpp"
+#include "text/numbers.hpp"
+#include "ui/figures/figures.hpp"
+#include "ui/figures/scales.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr int kMostBars = 12;
+constexpr float kNumberRoom = 48;
+
+// Of a long row, the largest few.
+std::vector<int> shown_columns(const Tensor& tensor, const BarsFigure& figure) {
+  if (!figure.columns.empty()) return figure.columns;
+  std::vector<int> columns(tensor.columns());
+  std::iota(columns.begin(), columns.end(), 0);
+  return tensor.columns() <= kMostBars ? columns : largest(tensor.values.row(figure.series.front().row), kMostBars);
+}
+
+float label_room(const Tensor& tensor, const std::vector<int>& columns, float most) {
+  float widest = 0;
+  for (const int column : columns) widest = std::max(widest, text_width(tensor.column_axis.label(column), font::kSmall.bolder()));
+  return std::min(widest, most) + 8;
+}
+
+Range value_range(Ui& ui, const BarsFigure& figure) {
+  Range range;
+  for (const Series& series : figure.series) {
+    const Tensor& tensor = ui.trace()[series.tensor];
+    const float limit = tensor.scale == Scale::kUnit ? 1 : signed_limit(ui, tensor);
+    const float lowest = ui.steady_range(tensor.name + " sign", [&] { return Range{std::ranges::min(tensor.values.flat()) < 0 ? -1.0F : 0, 0}; }).low;
+    range = {std::min(range.low, lowest * limit), std::max(range.high, limit)};
+  }
+  return range;
+}
+
+}  // namespace
+
+Extent measure(Ui& ui, const BarsFigure& figure, float room) {
+  const Tensor& tensor = ui.trace()[figure.series.front().tensor];
+  const float labels = label_room(tensor, shown_columns(tensor, figure), std::min(room * 0.45F, 200.0F));
+  return {.width = std::min(room, labels + 90 + kNumberRoom), .widest = labels + 300 + kNumberRoom};
+}
+
+float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
+  const Tensor& first = ui.trace()[figure.series.front().tensor];
+  const std::vector<int> columns = shown_columns(first, figure);
+  const int per_group = count_of(figure.series);
+  const float pitch = std::max(ui.narrow() ? 34.0F : 30.0F, real(per_group) * 14 + 8);
+  const float thickness = std::min(18.0F, (pitch - 6) / real(per_group));
+  const float labels = label_room(first, columns, std::min(slot.room * 0.45F, 200.0F));
+  const Rect whole = box(slot.origin, slot.width, pitch * real(columns.size()));
+  const Range range = value_range(ui, figure);
+  const auto x_of = [&](float value) {
+    const float share = std::isnan(value) ? 0 : ImSaturate((value / 2 - range.low / 2) / (range.high / 2 - range.low / 2));
+    return ImLerp(whole.Min.x + labels, whole.Max.x - kNumberRoom, share);
+  };
+
+  const Hit hit = ui.item(slot.key, "", whole);
+  walk(ui, hit, {first.name, {0, figure.series.front().row, 0}});
+  ui.focus_ring(hit, whole, 6);
+  for (int group = 0; group < count_of(columns); ++group) {
+    const Rect row = box(whole.Min.x, whole.Min.y + pitch * real(group), slot.width, pitch);
+    bool active = false;
+    for (int i = 0; i < per_group; ++i) {
+      const Series& series = figure.series[i];
+      const Tensor& tensor = ui.trace()[series.tensor];
+      const Cell cell{series.tensor, {0, series.row, columns[group]}};
+      const float value = tensor.at(cell.at);
+      const float top = row.GetCenter().y + thickness * (real(i) - real(per_group) / 2);
+      const Rect lane(x_of(range.low), top + 1, x_of(range.high), top + thickness - 1);
+      const Rect reach = box(row.Min.x, row.Min.y + pitch * share(i, per_group), slot.width, pitch / real(per_group));
+      if (reach.Contains(Input::pointer())) pick(ui, hit, cell);
+      if (ui.state.locator.wanted_cell(tensor, 0) == cell.at) {
+        ui.state.locator.answer(reach);
+        ui.reveal(reach);
+      }
+      const bool shown = shown_in(ui, cell.tensor) == cell.at;
+      active = active || shown;
+      ui.paint.fill(lane, ui.theme.neutral, 3);
+      const Rect bar(std::min(x_of(0), x_of(value)), lane.Min.y, std::max(x_of(0), x_of(value)), lane.Max.y);
+      if (bar.GetWidth() >= 0.5F) ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
+      if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
+      ui.paint.label({lane.Max.x + 2, top, row.Max.x, top + thickness}, fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 ? 3 : 2),
+                     per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
+    }
+    const Axis& axis = first.column_axis;
+    ui.paint.label(box(row.Min, labels - 8, pitch), axis.label(columns[group]), font::kSmall.bolder(active), ui.theme.of(axis.role));
+  }
+  if (range.low < 0) ui.paint.line({x_of(0), whole.Min.y}, {x_of(0), whole.Max.y}, ui.theme.faint);
+
+  float height = whole.GetHeight() + draw_series_key(ui, figure.series, whole.GetBL(), slot.width);
+  if (figure.columns.empty() && first.columns() > kMostBars) {
+    const Facts facts{{"shown", std::to_string(kMostBars)}, {"count", std::to_string(first.columns())}};
+    height += ui.paint.paragraph(slot.origin + Point(0, height), slot.width, ui.text("bars.largest", facts), font::kSmall, ui.theme.muted);
+  }
+  return height;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,31 @@
+#include "ui/figures/matrix/grid.hpp"
+
+namespace dikkat {
+
+Grid::Grid(const Tensor& tensor, const MatrixFigure& figure)
+    : tensor(tensor),
+      figure(figure),
+      rows(figure.transposed ? tensor.columns() : tensor.rows()),
+      columns(figure.transposed ? tensor.rows() : tensor.columns()),
+      row_axis(figure.transposed ? tensor.column_axis : tensor.row_axis),
+      column_axis(figure.transposed ? tensor.row_axis : tensor.column_axis) {}
+
+Index Grid::index(int row, int column) const {
+  return figure.transposed ? Index{figure.plane, column, row} : Index{figure.plane, row, column};
+}
+
+Rect Grid::rect(int row, int column) const {
+  return box(frame.Min + (Point(real(column), real(row)) - corner) * cell, cell.x, cell.y);
+}
+
+Cell Grid::cell_at(Point point) const {
+  const Point place = (point - frame.Min) / cell + corner;
+  return {tensor.name, index(item_at(place.y, rows), item_at(place.x, columns))};
+}
+
+ImVec2i Grid::end() const {
+  const Point far = corner + frame.GetSize() / cell - Point(1e-3F, 1e-3F);
+  return {item_at(far.x, columns) + 1, item_at(far.y, rows) + 1};
+}
+
+}  // namespace dikkat

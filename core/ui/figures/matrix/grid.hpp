@@ -1,0 +1,55 @@
+// Where the cells of a matrix figure are. Rows and columns here are the screen's, after any transposing.
+#pragma once
+
+#include "ui/figures/figures.hpp"
+
+namespace dikkat {
+
+struct Grid {
+  Grid(const Tensor& tensor, const MatrixFigure& figure);
+
+  const Tensor& tensor;
+  const MatrixFigure& figure;
+  int rows;
+  int columns;
+  const Axis& row_axis;
+  const Axis& column_axis;
+
+  bool windowed = false;  // too large to print whole: zoomed and panned inside `frame`
+  Rect frame;
+  Point cell;    // size
+  Point corner;  // the column and row at the frame's top left
+
+  Index index(int row, int column) const;
+  ImVec2i place(Index at) const { return figure.transposed ? ImVec2i(at.row, at.column) : ImVec2i(at.column, at.row); }
+  Rect rect(int row, int column) const;
+  Rect rect(Index at) const { return rect(place(at).y, place(at).x); }
+  Cell cell_at(Point point) const;
+  bool hidden(Index at) const { return figure.visible_rows > 0 && at.row >= figure.visible_rows; }
+
+  bool prints_numbers() const { return !windowed || (cell.x >= 33 && cell.y >= 18); }
+  // The visible rows and columns, from the first to one past the last.
+  ImVec2i first() const { return {static_cast<int>(corner.x), static_cast<int>(corner.y)}; }
+  ImVec2i end() const;
+};
+
+// Fills, numbers and outlines.
+void draw_cells(Ui& ui, const Grid& grid, float limit);
+void draw_highlights(Ui& ui, const Grid& grid);
+
+// Dragging, typing, nudging and painting of an input's cells.
+void edit_cells(Ui& ui, const Grid& grid, const Hit& hit, float limit);
+// The editor's key for a cell.
+std::string cell_key(const Cell& cell);
+// Moves an input by `steps` of a size that suits it.
+void nudge_cell(Ui& ui, const Cell& cell, int steps);
+// A field that types into a cell. Returns what it shows.
+std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const Rect& rect);
+
+inline constexpr float kZoomBarHeight = 34;
+// Sets the grid's cell size and corner from its view, after applying the wheel, drags and the buttons under it.
+void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point largest_cell);
+// Pans so that the cell is in the frame.
+void bring_into_frame(Ui& ui, Grid& grid, const Slot& slot, Index at);
+
+}  // namespace dikkat

@@ -1,0 +1,116 @@
+// Curves over layers or steps.
+#include <algorithm>
+
+#include "text/numbers.hpp"
+#include "ui/figures/chart.hpp"
+#include "ui/figures/scales.hpp"
+#include "ui/widgets/buttons.hpp"
+
+namespace dikkat {
+namespace {
+
+float x_value(const Trace& trace, const PlotFigure& figure, const Tensor& tensor, int column) {
+  return figure.x.empty() ? real(tensor.column_axis.first + column) : trace[figure.x].values(0, column);
+}
+
+Range y_range(const Trace& trace, const PlotFigure& figure) {
+  Range range = figure.logarithmic ? Range{kInfinity, -kInfinity} : Range{};
+  bool shares = true;
+  for (const Series& series : figure.series) {
+    shares = shares && trace[series.tensor].scale == Scale::kUnit;
+    for (const float value : trace[series.tensor].values.row(series.row)) {
+      const float level = figure.logarithmic ? std::log10(value) : value;
+      if (std::isfinite(level)) range = {std::min(range.low, level), std::max(range.high, level)};
+    }
+  }
+  if (figure.logarithmic) return range.low > range.high ? Range{-1, 1} : Range{std::floor(range.low - 0.01F), std::ceil(range.high + 0.01F)};
+  if (shares || range.high == range.low) return {0, 1};
+  const double step = round_up(range.high / 5 - range.low / 5);
+  return {static_cast<float>(std::max(std::floor(range.low / step) * step, -3.4e38)),
+          static_cast<float>(std::min(std::ceil(range.high / step) * step, 3.4e38))};
+}
+
+// A curve stops where it overflows, at a cross on the top edge.
+void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Series& series) {
+  const Tensor& tensor = ui.trace()[series.tensor];
+  const Color color = ui.theme.of_series(series.color);
+  std::vector<Point> points;
+  bool overflowed = false;
+  for (int column = 0; column < tensor.columns(); ++column) {
+    const float value = tensor.values(series.row, column);
+    const float x = chart.x_of(x_value(ui.trace(), figure, tensor, column));
+    if (std::isfinite(value)) {
+      points.emplace_back(x, chart.y_of(value));
+    } else if (!std::exchange(overflowed, true)) {
+      draw_icon(ui.paint, Icon::kClose, {x, chart.area.Min.y}, color);
+    }
+  }
+  if (series.dashed && points.size() > 1) {
+    const std::size_t stride = std::max<std::size_t>(1, points.size() / 24);
+    for (std::size_t i = 0; i + 1 < points.size(); i += stride) ui.paint.dashes(points[i], points[std::min(i + stride, points.size() - 1)], color, 1.5F);
+  } else {
+    ui.paint.polyline(points, color, 2);
+  }
+  if (series.dashed || real(points.size()) * 14 > chart.area.GetWidth()) return;
+  for (const Point point : points) ui.paint.dot(point, 3, color);
+}
+
+}  // namespace
+
+Extent measure(Ui& /*ui*/, const PlotFigure& /*figure*/, float room) {
+  return {.width = std::min(room, kChartExtent.width + 30), .widest = kChartExtent.widest};
+}
+
+float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
+  const Trace& trace = ui.trace();
+  const Tensor& first = trace[figure.series.front().tensor];
+  Chart chart{.area = chart_area(slot, 170), .logarithmic = figure.logarithmic, .whole_x = true, .percent_y = first.scale == Scale::kUnit};
+  chart.x.low = x_value(trace, figure, first, 0);
+  chart.x.high = std::max(x_value(trace, figure, first, first.columns() - 1), chart.x.low + 1);
+  // During a drag the axis only ever grows, so that a curve is seen to move and is never lost.
+  const Range needed = y_range(trace, figure);
+  const Range held = ui.steady_range(slot.key + (figure.logarithmic ? " log" : ""), [&] { return needed; });
+  chart.y = Input::anything_held() ? Range{std::min(held.low, needed.low), std::max(held.high, needed.high)} : needed;
+  draw_chart_frame(ui, chart, ui.text("axis." + first.column_axis.name + ".name"));
+  if (figure.marker) {
+    const float x = chart.x_of(ImClamp(*figure.marker, chart.x.low, chart.x.high));
+    ui.paint.dashes({x, chart.area.Min.y}, {x, chart.area.Max.y}, ui.theme.faint);
+  }
+  for (const Series& series : figure.series) draw_curve(ui, chart, figure, series);
+
+  const Hit hit = ui.item(slot.key, "", inset(chart.area, -8));
+  walk(ui, hit, {first.name, {0, figure.series.front().row, 0}});
+  ui.focus_ring(hit, inset(chart.area, -4), 4);
+  std::optional<Cell> nearest;
+  float least = kInfinity;
+  for (const Series& series : figure.series) {
+    const Tensor& tensor = trace[series.tensor];
+    const auto point_of = [&](int column) {
+      const float value = tensor.values(series.row, column);
+      return Point(chart.x_of(x_value(trace, figure, tensor, column)), std::isnan(value) ? chart.area.Min.y : chart.y_of(value));
+    };
+    for (int column = 0; (hit.hovered || hit.tapped) && column < tensor.columns(); ++column) {
+      if (const float away = distance(point_of(column), Input::pointer()); away < least) {
+        least = away;
+        nearest = {tensor.name, {0, series.row, column}};
+      }
+    }
+    if (const auto at = shown_in(ui, tensor.name); at && at->row == series.row) {
+      const Point point = point_of(at->column);
+      ui.paint.ring(point, 6.5F, ui.theme.text, 2);
+      const float left = ImClamp(point.x - 30, chart.area.Min.x, chart.area.Max.x - 52);
+      const float top = point.y + (point.y < chart.area.Min.y + 26 ? 8 : -26);
+      ui.paint.label(box(left, top, 60, 18), significant_text(tensor.at(*at)), font::kSmall.bolder(), ui.theme.text, Align::kCenter);
+    }
+    if (const auto at = ui.state.locator.wanted_cell(tensor, 0); at && at->row == series.row) {
+      ui.state.locator.answer(around(point_of(at->column), 6));
+      ui.reveal(chart.area);
+    }
+  }
+  if (nearest) pick(ui, hit, *nearest);
+
+  const float height = chart.area.Max.y + kChartFoot - slot.origin.y;
+  return height + draw_series_key(ui, figure.series, {chart.area.Min.x, slot.origin.y + height}, chart.area.GetWidth());
+}
+
+}  // namespace dikkat

@@ -1,0 +1,47 @@
+// Figures made of words: a note, a sentence to click on, and a way on to another lab.
+#include <algorithm>
+
+#include "labs/registry.hpp"
+#include "ui/figures/figures.hpp"
+#include "ui/widgets/controls.hpp"
+
+namespace dikkat {
+namespace {
+
+Button button_of(const Ui& ui, const ButtonFigure& figure) {
+  return {.name = "next-lab", .part = figure.opens_lab, .label = ui.text(figure.label), .look = Look::kSoft};
+}
+
+}  // namespace
+
+Extent measure(Ui& /*ui*/, const NoteFigure& /*figure*/, float room) { return {.width = std::min(room, 250.0F), .widest = 820}; }
+
+float draw(Ui& ui, const NoteFigure& figure, const Slot& slot) {
+  return ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text), figure.prominent ? font::kFormula : font::kBody,
+                            figure.prominent ? ui.theme.text : ui.theme.muted);
+}
+
+Extent measure(Ui& ui, const SentenceFigure& figure, float room) {
+  float width = 0;
+  for (const Option& word : choice_options(ui, ui.params().parameter(figure.parameter))) {
+    width += std::max(text_width(word.label, font::kTitle) + 18, 35.0F) + 5;
+  }
+  return {.width = std::min(room, width), .widest = width};
+}
+
+float draw(Ui& ui, const SentenceFigure& figure, const Slot& slot) {
+  const Parameter& parameter = ui.params().parameter(figure.parameter);
+  Point cursor = slot.origin;
+  const auto chosen = chips(ui, parameter.name, cursor, slot.width, choice_options(ui, parameter), font::kTitle);
+  if (chosen) ui.set(parameter.name, parameter.choices[*chosen]);
+  return cursor.y - slot.origin.y;
+}
+
+Extent measure(Ui& ui, const ButtonFigure& figure, float room) { return {.width = std::min(room, button_of(ui, figure).width())}; }
+
+float draw(Ui& ui, const ButtonFigure& figure, const Slot& slot) {
+  if (button(ui, box(slot.origin, slot.width, kControlHeight), button_of(ui, figure))) ui.state.lab_to_open = &find_lab(figure.opens_lab);
+  return kControlHeight;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,22 @@
+// A cell's arithmetic, written out with its real numbers.
+#pragma once
+
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+struct Piece {
+  std::string text;
+  std::optional<Cell> link;  // the cell that this number is
+  bool may_break = false;    // a line may start here
+};
+
+// A sum of more than `most_terms` keeps its largest, and gives the rest as one subtotal, so it still adds up.
+std::vector<Piece> write_formula(const Expr& expression, const Trace& trace, const Messages& text, int most_terms);
+
+std::string value_text(const Tensor& tensor, Index at);
+
+// "Why does “çıktı” give “masaya” 0.56?"
+std::string question_about(const Cell& cell, const Trace& trace, const Messages& text);
+
+}  // namespace dikkat

@@ -1,0 +1,100 @@
+#include "ui/interaction/input.hpp"
+
+#include <algorithm>
+
+namespace dikkat {
+namespace {
+
+// Hashed as data: to ImGui's string hash, "###" in a key would be a command.
+ImGuiID id_of(std::string_view key) { return ImHashData(key.data(), key.size()); }
+
+}  // namespace
+
+void Input::begin_pass() {
+  order_.clear();
+  touch_grabs_.clear();
+  modal_start_ = modal_end_ = 0;
+  if (ImGui::IsMouseClicked(0)) {
+    ++presses_;
+    ring_ = moved_ = false;
+  }
+  if (ImGui::IsMouseDown(0) && ImGui::IsMousePosValid() && distance(pointer(), pressed_at()) > (touch() ? 8 : 3)) {
+    moved_ = true;
+  }
+}
+
+void Input::end_pass() {
+  arriving_ = false;
+  if (modal_end_ > modal_start_) order_ = {order_.begin() + modal_start_, order_.begin() + modal_end_};
+  if (ImGui::IsKeyPressed(ImGuiKey_Tab)) move_focus(ImGui::GetIO().KeyShift ? -1 : 1);
+}
+
+void Input::move_focus(int step) {
+  const auto count = static_cast<int>(order_.size());
+  const auto current = static_cast<int>(std::ranges::find(order_, focused_) - order_.begin());
+  int next = current == count && step > 0 ? 0 : current + step;
+  if (modal_end_ > modal_start_) next = (next + count) % count;
+  const bool inside = next >= 0 && next < count;
+  focused_ = inside ? order_[next] : 0;
+  used_ = used_ || inside;
+  ring_ = arriving_ = true;
+}
+
+void Input::enter(bool backwards) {
+  focused_ = 0;
+  move_focus(backwards ? -1 : 1);
+}
+
+void Input::focus(std::string_view key) { focused_ = id_of(key); }
+
+Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
+  Hit hit{.id = id_of(key)};
+  if (focusable) order_.push_back(hit.id);
+  if (ImGui::ItemAdd(rect, hit.id, nullptr, ImGuiItemFlags_NoNav)) {
+    hit.tapped = ImGui::ButtonBehavior(rect, hit.id, &hit.hovered, &hit.held, ImGuiButtonFlags_NoNavFocus) && !moved_;
+  }
+  hit.pressed = hit.held && ImGui::IsMouseClicked(0);
+  hit.dragging = hit.held && moved_ && ImGui::IsMousePosValid();
+  hit.double_tapped = hit.tapped && last_tapped_ == hit.id && ImGui::GetIO().MouseClickedLastCount[0] == 2;
+  if (hit.tapped) last_tapped_ = hit.id;
+  if (hit.pressed && focusable) focused_ = hit.id;
+
+  hit.focused = focused_ == hit.id;
+  hit.tabbed_to = hit.focused && arriving_;
+  hit.clicked = hit.tapped || (hit.focused && (this->key(ImGuiKey_Enter) || this->key(ImGuiKey_KeypadEnter) || this->key(ImGuiKey_Space)));
+  hit.ring = hit.focused && ring_;
+  return hit;
+}
+
+bool Input::key(ImGuiKey key) {
+  // While ImGui's own text field is open, on the desktop, the keys are its.
+  if (ImGui::GetIO().WantTextInput || !ImGui::IsKeyPressed(key)) return false;
+  // One press does one thing: no later item sees it.
+  ImGui::SetKeyOwner(key, 1, ImGuiInputFlags_LockThisFrame);
+  used_ = ring_ = true;
+  return true;
+}
+
+std::optional<ImVec2i> Input::arrow() {
+  if (key(ImGuiKey_LeftArrow)) return ImVec2i(-1, 0);
+  if (key(ImGuiKey_RightArrow)) return ImVec2i(1, 0);
+  if (key(ImGuiKey_UpArrow)) return ImVec2i(0, -1);
+  if (key(ImGuiKey_DownArrow)) return ImVec2i(0, 1);
+  return std::nullopt;
+}
+
+Point Input::take_wheel() {
+  constexpr float kPixelsPerNotch = 100;
+  ImGuiIO& io = ImGui::GetIO();
+  const Point notches(std::exchange(io.MouseWheelH, 0), std::exchange(io.MouseWheel, 0));
+  used_ = used_ || notches != Point();
+  return notches * -kPixelsPerNotch;
+}
+
+void Input::grab_touches(const Rect& rect) { touch_grabs_.push_back(rect); }
+
+bool Input::grabs_touch(Point point) const {
+  return std::ranges::any_of(touch_grabs_, [&](const Rect& rect) { return rect.Contains(point); });
+}
+
+}  // namespace dikkat

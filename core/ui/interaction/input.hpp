@@ -1,0 +1,81 @@
+// The pointer and the keyboard, item by item. ImGui tracks hover and press; focus is ours, so that Tab can leave.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ui/draw/geometry.hpp"
+
+namespace dikkat {
+
+struct Hit {
+  ImGuiID id = 0;
+  bool hovered = false;
+  bool pressed = false;   // went down in this pass
+  bool held = false;
+  bool dragging = false;  // held, and moved further than a tap does
+  bool tapped = false;    // released without a drag
+  bool clicked = false;   // tapped, or Enter or Space while focused
+  bool double_tapped = false;
+  bool focused = false;
+  bool tabbed_to = false;  // focus has just arrived by keyboard
+  bool ring = false;       // focused, and the keyboard is in use
+};
+
+class Input {
+ public:
+  void begin_pass();
+  void end_pass();
+
+  // `key` is unique on the page, and is never shown.
+  Hit item(std::string_view key, const Rect& rect, bool focusable = true);
+  // True if the key went down, which also marks the event as used.
+  bool key(ImGuiKey key);
+  // The arrow key that went down, as a step in x and y.
+  std::optional<ImVec2i> arrow();
+  // Takes this pass's wheel movement, in pixels.
+  Point take_wheel();
+
+  static Point pointer() { return ImGui::GetIO().MousePos; }
+  static Point pressed_at() { return ImGui::GetIO().MouseClickedPos[0]; }
+  static bool touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
+  static bool anything_held() { return ImGui::GetActiveID() != 0 && ImGui::IsMouseDown(0); }
+
+  // A touch that starts here drags in any direction instead of scrolling the page.
+  void grab_touches(const Rect& rect);
+  bool grabs_touch(Point point) const;
+
+  void focus(std::string_view key);
+  // Focus enters the canvas at its first or last item, or leaves it.
+  void enter(bool backwards);
+  void leave() { ring_ = false; }
+  bool has_ring() const { return ring_ && focused_ != 0; }
+  // Tab stays among the items added between these calls, as in a menu.
+  void begin_modal() { modal_start_ = static_cast<int>(order_.size()); }
+  void end_modal() { modal_end_ = static_cast<int>(order_.size()); }
+
+  // Whether an event was used since this was last asked. One that was not is left to the browser.
+  bool take_used() { return std::exchange(used_, false); }
+  bool focus_moved() const { return arriving_; }
+  // Counts presses, so that each drag can be told from the last.
+  unsigned presses() const { return presses_; }
+
+ private:
+  void move_focus(int step);
+
+  std::vector<ImGuiID> order_;
+  std::vector<Rect> touch_grabs_;
+  ImGuiID focused_ = 0;
+  ImGuiID last_tapped_ = 0;
+  int modal_start_ = 0;
+  int modal_end_ = 0;
+  unsigned presses_ = 0;
+  bool ring_ = false;
+  bool arriving_ = false;
+  bool moved_ = false;
+  bool used_ = false;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/trace.hpp"
+#include "ui/draw/geometry.hpp"
+
+namespace dikkat {
+
+// Finds a control or a cell by name. While a search is on, each widget offers its parts as it draws them.
+class Locator {
+ public:
+  // `path` is a name followed by indices or option names.
+  void search(Words path);
+  void stop() { path_.clear(); }
+  void begin_pass() { found_.reset(); }
+  const std::optional<Rect>& found() const { return found_; }
+  const Words& path() const { return path_; }
+
+  // True if this is the first part to match.
+  bool offer(std::string_view name, std::string_view part, const Rect& rect);
+  // The cell being searched for, if it is in this plane of this tensor and has not been found yet.
+  std::optional<Index> wanted_cell(const Tensor& tensor, int plane) const;
+  void answer(const Rect& rect) { found_ = rect; }
+
+ private:
+  Words path_;
+  std::optional<Rect> found_;
+};
+
+}  // namespace dikkat

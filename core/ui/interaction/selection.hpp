@@ -1,0 +1,60 @@
+// The cell being explained: the one under the pointer, else the pinned one, else the lab's suggestion.
+#pragma once
+
+#include <optional>
+
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+// One line of the inspector.
+struct Step {
+  Cell cell;
+  std::optional<Expr> arithmetic;
+};
+
+// Cells of one plane that the selection was computed from, from `first` to `last` inclusive.
+struct Source {
+  std::string tensor;
+  Index first;
+  Index last;
+};
+
+class Selection {
+ public:
+  // Settles what the last pass hovered, and explains it anew if it or the trace has changed.
+  void begin_pass(const Trace* trace, int trace_revision, const std::optional<Cell>& suggestion);
+  // Whether the page would look different in another pass.
+  bool unsettled() const { return next_hovered_ != hovered_ || drawn_pin_ != pinned_; }
+
+  void hover(Cell cell) { next_hovered_ = std::move(cell); }
+  void pin(std::optional<Cell> cell);
+  // Pins a term of the current explanation, and remembers the way back.
+  void follow(const Cell& cell);
+  void go_back();
+  bool can_go_back() const { return !trail_.empty(); }
+
+  const std::optional<Cell>& pinned() const { return pinned_; }
+  const std::optional<Cell>& shown() const { return shown_; }
+  // The shown cell's arithmetic comes last. Before it is the stage that fed the same place, as a score feeds a weight.
+  const std::vector<Step>& steps() const { return steps_; }
+  const std::vector<Source>& sources() const { return sources_; }
+  // The shown cell and those of earlier stages at the same place.
+  const std::vector<Cell>& lineage() const { return lineage_; }
+  // Changes whenever `steps` does.
+  int revision() const { return revision_; }
+
+ private:
+  void explain(const Trace& trace, const Cell& cell);
+  void add_sources(const Trace& trace, const Expr& arithmetic);
+
+  std::optional<Cell> hovered_, next_hovered_, pinned_, drawn_pin_, shown_;
+  std::vector<Cell> trail_;
+  std::vector<Step> steps_;
+  std::vector<Source> sources_;
+  std::vector<Cell> lineage_;
+  int trace_revision_ = -1;
+  int revision_ = 0;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,147 @@
+// A lab's page as data: panels of figures that name traced tensors. It says what goes together, and never where.
+#pragma once
+
+#include <deque>
+#include <variant>
+
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+struct MatrixFigure {
+  std::string tensor;
+  int plane = 0;
+  bool transposed = false;
+  bool row_sums = false;    // Σ beside each row
+  bool mark_moved = false;  // which rows the latest edit moved, beside each row
+  int visible_rows = 0;     // rows after these are left blank; 0 shows all
+  bool own_scale = false;   // a colour scale apart from the panel's
+  bool as_table = false;    // when too large, opens on numbers rather than on the whole picture
+};
+
+// Queries and keys in two columns, joined by lines as thick as their weights.
+struct LinesFigure {
+  std::string tensor;
+  int plane = 0;  // −1 overlays every head
+  int visible_rows = 0;
+};
+
+// One row of a tensor.
+struct Series {
+  std::string tensor;
+  int row = 0;
+  int color = 0;  // in the theme's series; −1 is grey
+  Message label;
+  bool dashed = false;
+};
+
+struct BarsFigure {
+  std::vector<Series> series;
+  std::vector<int> columns;  // which to show, in order; all when empty
+};
+
+struct PlotFigure {
+  std::vector<Series> series;
+  std::string x;  // a tensor of x values; without one, the positions on the series' own axis
+  bool logarithmic = false;
+  std::optional<float> marker;  // an x to point out
+};
+
+// A tensor from `add_histogram`. One row is drawn as bars, and several as outlines side by side.
+struct HistogramFigure {
+  std::string tensor;
+  int color = 0;
+};
+
+// Rows of tensors as points on a plane. The tips of inputs can be dragged.
+struct PlaneFigure {
+  struct Vector {
+    std::string tensor;
+    int row = 0;
+    Message label;  // the row's own label when empty
+    bool arrow = true;
+    bool faint = false;
+  };
+  struct Link {
+    int from = 0;
+    int to = 0;  // positions in `vectors`
+    float strength = 0;  // 0 draws dashes
+  };
+  std::vector<Vector> vectors;
+  std::vector<Link> links;
+  int hull = 0;  // shades the hull of this many leading vectors
+  int x_column = 0;
+  int y_column = 1;
+};
+
+struct NoteFigure {
+  Message text;
+  bool prominent = false;
+};
+
+// A choice laid out as a sentence of large words.
+struct SentenceFigure {
+  std::string parameter;
+};
+
+struct ButtonFigure {
+  Message label;
+  std::string opens_lab;
+};
+
+struct Figure {
+  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, NoteFigure,
+               SentenceFigure, ButtonFigure>
+      body;
+  std::string name;   // for `locate`
+  std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading
+  Facts facts;
+  Message qualifier;  // follows the title, as "head 2" does
+  Role role = Role::kPlain;
+  bool after_arrow = false;
+  bool starts_row = false;
+
+  Figure& arrow();
+  Figure& new_row();
+  Figure& titled(const std::string& new_name, Facts new_facts = {});
+};
+
+struct Panel {
+  const Trace* trace = nullptr;
+  std::string name;  // messages: panel.<name>
+  Words controls;    // parameters whose controls head the panel
+  std::vector<Figure> figures;
+
+  // Titled after its tensor.
+  Figure& add(MatrixFigure matrix);
+  Figure& add(const std::string& tensor) { return add(MatrixFigure{tensor}); }
+  template <class Body>
+  Figure& add(const std::string& figure_name, Body body, Facts facts = {}) {
+    return add_untitled(std::move(body)).titled(figure_name, std::move(facts));
+  }
+  template <class Body>
+  Figure& add_untitled(Body body) {
+    return figures.emplace_back(Figure{std::move(body)});
+  }
+  Figure& note(std::string key, Facts facts = {});
+};
+
+struct Layout {
+  const Trace& trace;
+  // The latest parameters. Read only those for display from here: the others may be ahead of the trace.
+  const Params& shown;
+  std::deque<Panel> panels;
+  std::optional<Cell> suggestion;  // explained while nothing else is selected
+
+  Panel& panel(std::string name, Words controls = {});
+  // A display parameter that counts from 1, as an index below `count`.
+  int chosen(std::string_view parameter, int count) const;
+};
+
+#define DIKKAT_LAB(name) void name##_layout(Layout& layout);
+#include "labs/labs.def"
+#undef DIKKAT_LAB
+
+Layout make_layout(const Trace& trace, const Params& shown);
+
+}  // namespace dikkat

@@ -1,0 +1,120 @@
+#include "labs/registry.hpp"
+#include "ui/page/page.hpp"
+#include "ui/widgets/menu.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr float kHeight = 52;
+constexpr float kTabPadding = 11;
+
+std::string tab_label(const Ui& ui, const Lab& lab) { return Messages(ui.language, lab.id)("name"); }
+
+float tab_width(const Ui& ui, const Lab& lab) { return text_width(tab_label(ui, lab), font::kLabel) + 2 * kTabPadding; }
+
+void draw_tabs(Ui& ui, Rect bar) {
+  for (const Lab& lab : labs()) {
+    const Rect tab = cut_left(bar, tab_width(ui, lab));
+    const bool current = &lab == &ui.workspace.lab();
+    const Hit hit = ui.item("lab", lab.id, tab);
+    if (hit.clicked) ui.state.lab_to_open = &lab;
+    if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    const Color resting = hit.hovered ? ui.theme.text : ui.theme.muted;
+    ui.paint.label(tab, tab_label(ui, lab), font::kLabel.bolder(current), current ? ui.theme.accent : resting, Align::kCenter);
+    if (current) ui.paint.fill({tab.Min.x + 4, tab.Max.y - 3, tab.Max.x - 4, tab.Max.y}, ui.theme.accent, 1);
+    ui.focus_ring(hit, inset(tab, 4, 12), 5);
+  }
+}
+
+void draw_lab_menu(Ui& ui, const Rect& room) {
+  const Button opener{.name = "lab", .label = tab_label(ui, ui.workspace.lab()), .trailing = Icon::kDown, .look = Look::kSoft};
+  const Rect rect = box(room.Min.x, room.GetCenter().y - kControlHeight / 2, std::min(opener.width(), room.GetWidth()), kControlHeight);
+  menu(ui, rect, opener, [&] {
+    std::vector<MenuItem> items;
+    for (const Lab& lab : labs()) {
+      items.push_back({{lab.id, tab_label(ui, lab), &lab == &ui.workspace.lab()}, [&] { ui.state.lab_to_open = &lab; }});
+    }
+    return items;
+  });
+}
+
+struct Action {
+  Button button;
+  std::function<void()> run;
+  std::function<std::vector<MenuItem>()> items;  // for an action that opens a menu
+};
+
+std::vector<Action> actions(Ui& ui) {
+  const auto icon_button = [&](const std::string& name, Icon icon, bool enabled) {
+    return Button{.name = name, .icon = icon, .look = Look::kQuiet, .enabled = enabled, .tip = ui.text("action." + name)};
+  };
+  const auto afresh = [&ui](void (Workspace::*change)()) {
+    return [&ui, change] {
+      (ui.workspace.*change)();
+      ui.state.editor.forget_all();
+    };
+  };
+  const bool dark = &ui.theme == &dark_theme();
+  // Choosing what the system prefers goes back to following it.
+  const std::string other_theme = dark ? "light" : "dark";
+  const std::string next_theme = dark != ui.platform.prefers_dark() ? "auto" : other_theme;
+  return {
+      {icon_button("undo", Icon::kUndo, ui.workspace.can_undo()), afresh(&Workspace::undo)},
+      {icon_button("redo", Icon::kRedo, ui.workspace.can_redo()), afresh(&Workspace::redo)},
+      {icon_button("reset", Icon::kReset, true), afresh(&Workspace::reset)},
+      {icon_button("theme", Icon::kTheme, true), [&ui, next_theme] { ui.workspace.set_view("theme", next_theme); }},
+  };
+}
+
+// Keeps the first few actions and gathers the rest in one menu.
+void fold(Ui& ui, std::vector<Action>& all, int kept) {
+  const std::vector<Action> rest(all.begin() + kept, all.end());
+  all.resize(kept);
+  all.push_back({{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, [rest] {
+    std::vector<MenuItem> items;
+    for (const Action& action : rest) {
+      if (action.items) {
+        for (MenuItem& item : action.items()) items.push_back(std::move(item));
+      } else if (action.button.enabled) {
+        items.push_back({{action.button.name, action.button.label + action.button.tip}, action.run});
+      }
+    }
+    return items;
+  }});
+}
+
+}  // namespace
+
+float draw_header(Ui& ui) {
+  const Rect whole = box(0, 0, ui.viewport.GetWidth(), kHeight);
+  const Layer layer(ui, "header", whole);
+  ui.paint.fill(whole, ui.theme.card, 0);
+  ui.paint.fill(box(0, kHeight - 1, whole.GetWidth(), 1), ui.theme.border, 0);
+  const bool phone = whole.GetWidth() < 620;
+  Rect bar = inset(whole, phone ? 10 : 18, 0);
+  const std::string brand = ui.text("app.name");
+  ui.paint.label(cut_left(bar, text_width(brand, font::kTitle) + (phone ? 12 : 20)), brand, font::kTitle, ui.theme.text);
+
+  std::vector<Action> all = actions(ui);
+  if (phone) fold(ui, all, 1);
+  float width = 0;
+  for (const Action& action : all) width += action.button.width() + 4;
+  Rect tools = inset(cut_right(bar, width), 0, (kHeight - kControlHeight) / 2);
+
+  float tabs = 0;
+  for (const Lab& lab : labs()) tabs += tab_width(ui, lab);
+  tabs <= bar.GetWidth() ? draw_tabs(ui, bar) : draw_lab_menu(ui, bar);
+
+  for (const Action& action : all) {
+    cut_left(tools, 4);
+    const Rect rect = cut_left(tools, action.button.width());
+    if (action.items) {
+      menu(ui, rect, action.button, action.items);
+    } else if (button(ui, rect, action.button)) {
+      action.run();
+    }
+  }
+  return kHeight;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,158 @@
+// The inspector: the selected cell's arithmetic, with a link on every term.
+#include <algorithm>
+
+#include "ui/figures/matrix/grid.hpp"
+#include "ui/formula.hpp"
+#include "ui/page/page.hpp"
+#include "ui/widgets/buttons.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr float kLine = 26;
+
+Font formula_font(const Ui& ui) { return ui.narrow() ? font::kBody : font::kFormula; }
+
+// Each piece's corner, relative to the first. A line breaks only before a piece that allows it.
+std::vector<Point> set_lines(const std::vector<Piece>& pieces, Font font, float width) {
+  std::vector<Point> corners;
+  Point next;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const float own = text_width(pieces[i].text, font);
+    float run = own;
+    for (std::size_t j = i + 1; pieces[i].may_break && j < pieces.size() && !pieces[j].may_break; ++j) run += text_width(pieces[j].text, font);
+    if (next.x > 0 && next.x + (run <= width ? run : own) > width) next = {0, next.y + kLine};
+    corners.push_back(next);
+    next.x += own;
+  }
+  return corners;
+}
+
+// With as many terms as fit on `lines` lines, and the result last.
+std::vector<Piece> fit_formula(const Ui& ui, const Step& step, const Expr& arithmetic, float width, int lines) {
+  std::vector<Piece> pieces;
+  for (const int terms : {16, 10, 7, 5, 3, 2, 1}) {
+    pieces = write_formula(arithmetic, ui.trace(), ui.text, terms);
+    pieces.push_back({" = ", std::nullopt, true});
+    pieces.push_back({value_text(ui.trace()[step.cell.tensor], step.cell.at)});
+    if (set_lines(pieces, formula_font(ui), width - 4).back().y < real(lines) * kLine) break;
+  }
+  return pieces;
+}
+
+float draw_formula(Ui& ui, const Step& step, const std::vector<Piece>& pieces, Point origin, float width) {
+  const Font font = formula_font(ui);
+  const std::vector<Point> corners = set_lines(pieces, font, width - 4);
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const Piece& piece = pieces[i];
+    const bool result = i + 1 == pieces.size();
+    const Rect rect = box(origin + corners[i], std::min(text_width(piece.text, font.bolder(result)), width + 8), kLine);
+    Color color = result ? ui.theme.of(ui.trace()[step.cell.tensor].role) : ui.theme.muted;
+    if (piece.link) {
+      color = ui.theme.of(ui.trace()[piece.link->tensor].role);
+      const auto earlier = std::count_if(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(i), [](const Piece& other) { return other.link.has_value(); });
+      const Hit hit = ui.item("term", step.cell.tensor + "." + std::to_string(earlier), rect);
+      if (hit.clicked) ui.state.selection.follow(*piece.link);
+      if (hit.hovered) {
+        ui.paint.fill(inset(rect, -2, 2), ui.theme.track, 4);
+        ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+      }
+      ui.paint.fill(box(rect.Min.x, rect.Max.y - 4, rect.GetWidth(), 1), faded(color, 0.35F), 0);
+      ui.focus_ring(hit, inset(rect, 0, 4), 2);
+    }
+    ui.paint.label(rect, piece.text, font.bolder(result), color);
+  }
+  return corners.back().y + kLine;
+}
+
+float draw_steps(Ui& ui, Point origin, float width) {
+  const std::vector<Step>& steps = ui.state.selection.steps();
+  const auto title_of = [&](const Step& step) {
+    const Tensor& tensor = ui.trace()[step.cell.tensor];
+    return ui.text("value." + tensor.topic + ".title", tensor.facts);
+  };
+  float titles = 0;
+  for (const Step& step : steps) {
+    if (steps.size() > 1 && width > 420) titles = std::max(titles, std::min(text_width(title_of(step), font::kSmall), 150.0F) + 14);
+  }
+  // Fitting a sum of thousands of terms is too slow to repeat on every pass.
+  UiState::Formulas& formulas = ui.state.formulas;
+  const std::string key = std::to_string(ui.state.selection.revision()) + ui.language + std::to_string(static_cast<int>(width));
+  if (std::exchange(formulas.key, key) != key) {
+    formulas.lines.clear();
+    const int lines = inspector_stays_open(ui) ? 2 / count_of(steps) : 2;
+    for (const Step& step : steps) {
+      formulas.lines.push_back(step.arithmetic ? fit_formula(ui, step, *step.arithmetic, width - titles, lines) : std::vector<Piece>());
+    }
+  }
+  float height = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (formulas.lines[i].empty()) continue;
+    if (titles > 0) ui.paint.label(box(origin.x, origin.y + height, titles - 10, kLine), title_of(steps[i]), font::kSmall, ui.theme.muted);
+    height += draw_formula(ui, steps[i], formulas.lines[i], origin + Point(titles, height), width - titles);
+  }
+  return height;
+}
+
+// Another way to do what a drag does.
+void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
+  const Tensor& tensor = ui.trace()[cell.tensor];
+  if (button(ui, cut_left(row, 38), {.name = "cell", .part = "down", .icon = Icon::kMinus})) nudge_cell(ui, cell, -1);
+  const Rect field = inset(cut_left(row, 112), 5, 0);
+  const Hit hit = ui.item("cell", "value", field);
+  const std::string key = "inspector " + cell_key(cell);
+  if (hit.clicked) ui.state.editor.open(key);
+  ui.paint.outline(field, ui.theme.field_border, kControlRadius, 1);
+  ui.paint.label(inset(field, 4, 0), cell_field(ui, key, cell, field), font::kBody, ui.theme.text, Align::kCenter);
+  ui.focus_ring(hit, field, kControlRadius);
+  if (button(ui, cut_left(row, 38), {.name = "cell", .part = "up", .icon = Icon::kPlus})) nudge_cell(ui, cell, 1);
+  if (!tensor.is_edited(cell.at) || !tensor.original.same_shape(tensor.values)) return;
+  const Button revert{.name = "cell", .part = "revert", .label = ui.text("action.revert-cell"), .look = Look::kQuiet};
+  cut_left(row, 5);
+  if (button(ui, cut_left(row, std::min(revert.width(), row.GetWidth())), revert)) {
+    ui.state.editor.attempt(key, [&] { ui.workspace.set_cell(cell, tensor.original(cell.at.row, cell.at.column)); });
+  }
+}
+
+std::string footnote(const Ui& ui, const Step& step) {
+  const Tensor& tensor = ui.trace()[step.cell.tensor];
+  if (tensor.is_edited(step.cell.at)) return ui.text("inspector.edited");
+  if (tensor.is_masked(step.cell.at) && !tensor.is_input()) return ui.text("inspector.masked");
+  if (const std::string* note = ui.text.find("value." + tensor.topic + ".note")) return fill_placeholders(*note, tensor.facts);
+  if (tensor.is_input()) return ui.text(step.arithmetic ? "inspector.drawn" : "inspector.input");
+  return ui.text("inspector.follow");
+}
+
+}  // namespace
+
+float draw_inspector(Ui& ui, Point origin, float width) {
+  Selection& selection = ui.state.selection;
+  const Step& step = selection.steps().back();
+  const float padding = card_padding(ui);
+  const float inner = width - 2 * padding;
+  Rect top = box(origin + Point(padding, 8), inner + padding - 8, 30);
+  if (selection.can_go_back()) {
+    const Button back{.name = "inspector", .part = "back", .icon = Icon::kBack, .look = Look::kQuiet, .tip = ui.text("action.back")};
+    top.Min.x -= 8;
+    if (button(ui, cut_left(top, 30), back)) selection.go_back();
+  }
+  const Rect close_rect = cut_right(top, 30);
+  Point cursor(origin.x + padding, top.Min.y + 5);
+  cursor.y += ui.paint.paragraph({top.Min.x, cursor.y}, top.GetWidth(), question_about(step.cell, ui.trace(), ui.text), font::kHeading, ui.theme.text) + 3;
+
+  const float body_top = cursor.y;
+  cursor.y += draw_steps(ui, cursor, inner);
+  if (ui.trace()[step.cell.tensor].is_input() && selection.pinned() == step.cell) {
+    draw_input_tools(ui, step.cell, box(cursor + Point(0, 1), inner, ui.narrow() ? 32 : 26));
+    cursor.y += ui.narrow() ? 36 : kLine;
+  }
+  // Where it is always open it keeps one height, so that hovering never moves it under the pointer.
+  if (inspector_stays_open(ui)) cursor.y = std::max(cursor.y, body_top + 2 * kLine);
+  cursor.y += ui.paint.paragraph(cursor + Point(0, 3), inner, footnote(ui, step), font::kSmall, ui.theme.muted) + 13;
+
+  const Button close{.name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
+  if (selection.pinned() && (button(ui, close_rect, close) || ui.state.input.key(ImGuiKey_Escape))) selection.pin(std::nullopt);
+  return cursor.y - origin.y;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,33 @@
+// The parts of the page. Each returns the height that it took.
+#pragma once
+
+#include "ui/layout.hpp"
+#include "ui/ui.hpp"
+
+namespace dikkat {
+
+// Pinned to the top: the labs, undo and the settings.
+float draw_header(Ui& ui);
+
+// The lab's title and what to try.
+float draw_intro(Ui& ui, Point origin, float width);
+
+// The presets and the controls of the lab's parameters, in as many columns as fit.
+float draw_sidebar(Ui& ui, Point origin, float width, float least_height);
+
+float draw_panel(Ui& ui, const Panel& panel, Point origin, float width);
+
+// Pinned to the bottom, between `left` and `right`: progress, notices and the inspector.
+float draw_dock(Ui& ui, float left, float right);
+// Whether the inspector is always open. On a small screen it opens only for a pinned cell.
+inline bool inspector_stays_open(const Ui& ui) { return !ui.narrow() && ui.viewport.GetHeight() >= 560; }
+
+float draw_inspector(Ui& ui, Point origin, float width);
+
+inline float card_padding(const Ui& ui) { return ui.viewport.GetWidth() < 500 ? 12 : 18; }
+inline float card_gap(const Ui& ui) { return ui.viewport.GetWidth() < 500 ? 8 : 14; }
+
+// Draws everything, scrolled down by `scroll`, and returns the height of the whole page.
+float draw_page(Ui& ui, const Layout* layout, float scroll);
+
+}  // namespace dikkat

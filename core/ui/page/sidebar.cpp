@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "ui/page/page.hpp"
+#include "ui/widgets/controls.hpp"
+#include "ui/widgets/menu.hpp"
+#include "workspace/presets.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr float kRowGap = 12;
+constexpr float kColumnGap = 22;
+
+void draw_presets(Ui& ui, const Rect& rect) {
+  menu(ui, rect, {.name = "presets", .label = ui.text("action.presets"), .trailing = Icon::kDown}, [&] {
+    std::vector<MenuItem> items;
+    for (const Preset& preset : presets(ui.workspace.lab(), ui.language)) {
+      items.push_back({{std::to_string(items.size()), preset.name, preset.params == ui.params()}, [&ui, preset] {
+                         ui.workspace.replace(preset.params);
+                         ui.state.editor.forget_all();
+                       }});
+    }
+    return items;
+  });
+}
+
+}  // namespace
+
+float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
+  const float padding = std::min(card_padding(ui), 16.0F);
+  const float inner = width - 2 * padding;
+  const int columns = std::max(1, static_cast<int>((inner + kColumnGap) / (210 + kColumnGap)));
+  const float column_width = (inner + kColumnGap) / real(columns) - kColumnGap;
+
+  // On a phone only the first few controls stand between the reader and the figures.
+  std::vector<const Parameter*> shown;
+  std::vector<const Parameter*> more;
+  const std::size_t most_shown = ui.narrow() ? std::max(2, 2 * columns - 1) : 100;
+  for (const Parameter& parameter : ui.workspace.lab().parameters) {
+    if (parameter.place == Place::kInFigure || !has_control(ui.params(), parameter)) continue;
+    (parameter.place == Place::kMain && shown.size() < most_shown ? shown : more).push_back(&parameter);
+  }
+
+  Point cursor = origin + Point(padding, padding);
+  const auto draw_rows = [&](const std::vector<const Parameter*>& parameters) {
+    float tallest = 0;
+    for (int i = 0; i < count_of(parameters); ++i) {
+      const Point corner = cursor + Point(real(i % columns) * (column_width + kColumnGap), 0);
+      tallest = std::max(tallest, draw_control(ui, *parameters[i], corner, column_width));
+      if ((i + 1) % columns == 0 || i + 1 == count_of(parameters)) cursor.y += std::exchange(tallest, 0) + kRowGap;
+    }
+  };
+  const Button unfold{.name = "more-controls", .label = ui.text(ui.state.more_controls ? "action.fewer-controls" : "action.more-controls"),
+                      .trailing = ui.state.more_controls ? Icon::kUp : Icon::kDown, .look = Look::kQuiet};
+  Rect unfold_rect;
+  if (ui.narrow()) {
+    cursor.y -= 4;
+    draw_rows(shown);
+    Rect row = box(cursor, inner, kControlHeight);
+    unfold_rect = cut_right(row, unfold.width());
+    draw_presets(ui, cut_left(row, std::min(row.GetWidth() - 8, column_width)));
+  } else {
+    draw_presets(ui, box(cursor, inner, kControlHeight));
+    cursor.y += kControlHeight + kRowGap - 2;
+    draw_rows(shown);
+    unfold_rect = box(cursor - Point(9, 4), unfold.width(), kControlHeight);
+  }
+  if (!more.empty() && button(ui, unfold_rect, unfold)) ui.state.more_controls = !ui.state.more_controls;
+  if (!more.empty() || ui.narrow()) cursor.y = unfold_rect.Max.y + (ui.narrow() ? kRowGap : 4);
+  if (ui.state.more_controls) draw_rows(more);
+
+  const float height = cursor.y - kRowGap + padding - origin.y;
+  ui.backdrop.card(box(origin, width, std::max(height, least_height)), ui.theme);
+  return height;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,40 @@
+// What the canvas needs from the browser or the desktop.
+#pragma once
+
+#include "ui/draw/painter.hpp"
+
+namespace dikkat {
+
+struct TextRequest {
+  int serial = 0;  // changes whenever another edit begins
+  Rect rect;
+  std::string text;  // to start from
+  std::string label;
+  bool multiline = false;
+  bool numeric = false;
+  bool invalid = false;
+  const Theme* theme = nullptr;
+};
+
+struct TextReply {
+  enum class State { kTyping, kEntered, kLeft, kCancelled };
+  std::string text;
+  State state = State::kTyping;
+};
+
+class Platform {
+ public:
+  virtual ~Platform() = default;
+
+  virtual bool prefers_dark() const = 0;
+  // A language tag such as "tr-TR".
+  virtual std::string preferred_language() const = 0;
+  // Whether the platform scrolls the page. If not, the canvas takes the wheel and draws a scroll bar.
+  virtual bool scrolls_page() const = 0;
+
+  // Called on every pass while a field is being typed in; the platform lays its own editor over the field.
+  virtual TextReply edit_text(const TextRequest& request) = 0;
+  virtual void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) = 0;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,147 @@
+#include "ui/widgets/buttons.hpp"
+
+#include <algorithm>
+
+#include "ui/draw/canvas_painter.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr Font kButtonFont = font::kLabel;
+constexpr float kIconRoom = 22;
+
+Font font_of(const Button& button) { return kButtonFont.bolder(button.look == Look::kPrimary || button.look == Look::kSoft); }
+
+void point_at(const Hit& hit) {
+  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+}
+
+}  // namespace
+
+float Button::width() const {
+  if (label.empty()) return kControlHeight;
+  const auto room = [](Icon shown) { return shown == Icon::kNone ? 0 : kIconRoom; };
+  return text_width(label, font_of(*this)) + (look == Look::kQuiet ? 18 : 26) + room(icon) + room(trailing);
+}
+
+bool button(Ui& ui, const Rect& rect, const Button& button) {
+  const Theme& theme = ui.theme;
+  const Hit hit = ui.item(button.name, button.part, rect, button.enabled);
+  const bool lit = button.enabled && (hit.held || (hit.hovered && !Input::touch()));
+  Color ink = button.look == Look::kQuiet && !lit ? theme.muted : theme.text;
+  if (button.look == Look::kPrimary || button.look == Look::kSoft) {
+    const bool primary = button.look == Look::kPrimary;
+    ink = primary ? theme.on_accent : theme.accent;
+    ui.paint.fill(rect, mix(primary ? theme.accent : theme.accent_soft, ink, lit ? 0.12F : 0), kControlRadius);
+  } else if (lit) {
+    ui.paint.fill(rect, theme.track, kControlRadius);
+  }
+  if (button.look == Look::kOutlined) ui.paint.outline(rect, mix(theme.border, theme.field_border, 0.3F), kControlRadius, 1);
+  if (!button.enabled) ink = theme.faint;
+
+  const float padding = button.look == Look::kQuiet ? 9 : 13;
+  // With a trailing icon it reads as a drop-down: text at the left, icon at the right.
+  const float slack = button.trailing == Icon::kNone ? std::max(0.0F, rect.GetWidth() - button.width()) / 2 : 0;
+  Rect content = inset(rect, padding + slack, 0);
+  if (button.label.empty()) {
+    draw_icon(ui.paint, button.icon, rect.GetCenter(), ink);
+  } else {
+    if (button.icon != Icon::kNone) draw_icon(ui.paint, button.icon, cut_left(content, kIconRoom).GetCenter() - Point(4, 0), ink);
+    if (button.trailing != Icon::kNone) draw_icon(ui.paint, button.trailing, cut_right(content, kIconRoom).GetCenter() + Point(5, 0), ink);
+    ui.paint.label(content, button.label, font_of(button), ink);
+  }
+  ui.focus_ring(hit, rect, kControlRadius);
+  if (!button.tip.empty() && (hit.ring || (hit.hovered && !Input::touch()))) tooltip(ui, rect, button.tip, theme.text, theme.card);
+  if (button.enabled) point_at(hit);
+  return button.enabled && hit.clicked;
+}
+
+std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, float width, std::span<const Option> options) {
+  constexpr float kRowHeight = 28;
+  constexpr float kRim = 3;
+  const int count = count_of(options);
+  const float inner = width - 2 * kRim;
+  std::vector<float> widths;
+  float total = 0;
+  for (const Option& option : options) total += widths.emplace_back(text_width(option.label, kButtonFont) + 8);
+  const float widest = std::ranges::max(widths);
+  int columns = count;
+  if (total > inner) {
+    const int rows = (count - 1) / std::max(1, static_cast<int>(inner / widest)) + 1;
+    columns = (count - 1) / rows + 1;
+  }
+  const bool equal = total > inner || widest * real(count) <= inner;
+  const int rows = (count - 1) / columns + 1;
+  const Rect track = box(cursor, width, real(rows) * kRowHeight + 2 * kRim);
+  cursor.y = track.Max.y;
+  ui.paint.fill(track, ui.theme.track, kControlRadius);
+  ui.anchor(name, "", track);
+
+  std::optional<int> chosen;
+  float x = 0;
+  for (int i = 0; i < count; ++i) {
+    const int row = i / columns;
+    if (i % columns == 0) x = kRim;
+    const float part = equal ? inner / real(columns) : widths[i] + (inner - total) / real(count);
+    const Rect rect = box(track.Min + Point(x, kRim + real(row) * kRowHeight), part, kRowHeight);
+    x += part;
+    const Option& option = options[i];
+    const Hit hit = ui.item(name, option.part, rect);
+    if (hit.clicked) chosen = i;
+    if (option.selected) ui.paint.fill(rect, ui.theme.card, 6);
+    if (option.selected) ui.paint.outline(rect, mix(ui.theme.border, ui.theme.field_border, 0.4F), 6, 1);
+    ui.paint.label(inset(rect, 2, 0), option.label, kButtonFont.bolder(option.selected),
+                   option.selected || hit.hovered ? ui.theme.text : ui.theme.muted, Align::kCenter);
+    ui.focus_ring(hit, inset(rect, 2), 4);
+    point_at(hit);
+  }
+  return chosen;
+}
+
+std::optional<int> chips(Ui& ui, const std::string& name, Point& cursor, float width, std::span<const Option> options,
+                         Font font) {
+  constexpr float kGap = 5;
+  const float height = font.line() + 14;
+  std::optional<int> chosen;
+  Point next = cursor;
+  for (int i = 0; i < count_of(options); ++i) {
+    const Option& option = options[i];
+    const float chip = std::clamp(text_width(option.label, font) + 18, std::min(height, width), width);
+    if (next.x + chip > cursor.x + width + 0.5F) next = {cursor.x, next.y + height + kGap};
+    const Rect rect = box(next, chip, height);
+    next.x += chip + kGap;
+    const Hit hit = ui.item(name, option.part, rect);
+    if (hit.clicked) chosen = i;
+    const Color resting = hit.hovered ? ui.theme.accent_soft : ui.theme.track;
+    ui.paint.fill(rect, option.selected ? ui.theme.accent : resting, kControlRadius);
+    ui.paint.label(inset(rect, 4, 0), option.label, font, option.selected ? ui.theme.on_accent : ui.theme.text, Align::kCenter);
+    ui.focus_ring(hit, rect, kControlRadius);
+    point_at(hit);
+  }
+  ui.anchor(name, "", {cursor, {cursor.x + width, next.y + height}});
+  cursor.y = next.y + height;
+  return chosen;
+}
+
+bool toggle(Ui& ui, const std::string& name, const Rect& rect, bool on) {
+  const Hit hit = ui.item(name, "", rect);
+  const Rect track = box(rect.Max.x - 38, rect.GetCenter().y - 11, 38, 22);
+  ui.paint.fill(track, on ? ui.theme.accent : ui.theme.field_border, 11);
+  ui.paint.dot({on ? track.Max.x - 11 : track.Min.x + 11, track.GetCenter().y}, 8, ui.theme.card);
+  ui.focus_ring(hit, track, 11);
+  point_at(hit);
+  return hit.clicked;
+}
+
+void tooltip(Ui& ui, const Rect& target, const std::string& text, Color fill, Color ink) {
+  const float width = std::min({text_width(text, font::kSmall), 280.0F, ui.viewport.GetWidth() - 32});
+  const float height = paragraph_height(text, font::kSmall, width) + 10;
+  const float x = ImClamp(target.GetCenter().x - width / 2 - 8, 6.0F, ui.viewport.Max.x - width - 22);
+  const bool below = target.Max.y + 6 + height < ui.viewport.Max.y;
+  const Rect rect = box(x, below ? target.Max.y + 6 : target.Min.y - 6 - height, width + 16, height);
+  CanvasPainter above_all(ui.platform, ImGui::GetForegroundDrawList());
+  above_all.fill(rect, fill, 6);
+  above_all.paragraph(rect.Min + Point(8, 5), width, text, font::kSmall, ink);
+}
+
+}  // namespace dikkat

@@ -1,0 +1,220 @@
+#include "ui/widgets/controls.hpp"
+
+#include <algorithm>
+
+#include "format/value_text.hpp"
+#include "text/numbers.hpp"
+#include "ui/widgets/slider.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr float kLabelHeight = 24;
+constexpr int kMostButtons = 17;
+
+std::string label_of(const Ui& ui, const Parameter& parameter) { return ui.text("param." + parameter.name + ".label"); }
+
+void draw_frame(Ui& ui, const Parameter& parameter, const Rect& rect) {
+  const bool refused = ui.state.editor.problem(parameter.name) != nullptr;
+  ui.paint.outline(rect, refused ? ui.theme.danger : ui.theme.field_border, kControlRadius, 1);
+}
+
+void text_field(Ui& ui, const Parameter& parameter, const std::string& part, const Rect& rect, Align align) {
+  const bool multiline = parameter.kind == Kind::kLines;
+  const Hit hit = ui.item(parameter.name, part, rect);
+  if (hit.clicked || hit.tabbed_to) ui.state.editor.open(parameter.name);
+  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
+  const Field field{parameter.name, rect, plain_text(parameter, ui.params().value(parameter.name)),
+                    label_of(ui, parameter), multiline, parameter.is_number(), [&](const std::string& text) {
+                      ui.workspace.set(parameter.name, value_from_plain_text(parameter, text));
+                    }};
+  const std::string shown = ui.state.editor.show(field, ui.platform, ui.theme);
+  if (multiline) {
+    Rect line = box(rect.Min + Point(11, 7), rect.GetWidth() - 22, font::kBody.leading());
+    const int room = static_cast<int>((rect.GetHeight() - 12) / line.GetHeight());
+    const auto rows = wrap(shown, font::kBody, 1e5F, room + 1);
+    for (int i = 0; i < std::min(room, count_of(rows)); ++i, line.TranslateY(line.GetHeight())) {
+      ui.paint.label(line, i + 1 == room && count_of(rows) > room ? "…" : rows[i], font::kBody, ui.theme.text);
+    }
+  } else {
+    ui.paint.label(inset(rect, align == Align::kLeft ? 11 : 2, 0), shown, font::kBody, ui.theme.text, align);
+  }
+  ui.focus_ring(hit, rect, kControlRadius);
+}
+
+// The next value in `direction` that the lab accepts.
+void step(Ui& ui, const Parameter& parameter, int direction) {
+  const double value = ui.params().number(parameter.name);
+  for (int distance = 1; distance <= limit::kHeads; ++distance) {
+    if (ui.set(parameter.name, value + direction * distance)) return;
+  }
+  ui.set(parameter.name, value + direction);
+}
+
+void stepper(Ui& ui, const Parameter& parameter, Rect rect) {
+  const double value = ui.params().number(parameter.name);
+  draw_frame(ui, parameter, rect);
+  const Rect down = inset(cut_left(rect, kControlHeight), 2);
+  const Rect up = inset(cut_right(rect, kControlHeight), 2);
+  Button nudge{.name = parameter.name, .part = "down", .icon = Icon::kMinus, .look = Look::kQuiet, .enabled = value > parameter.low};
+  if (button(ui, down, nudge)) step(ui, parameter, -1);
+  text_field(ui, parameter, "", rect, Align::kCenter);
+  nudge.part = "up";
+  nudge.icon = Icon::kPlus;
+  nudge.enabled = value < ui.workspace.top_of(parameter);
+  if (button(ui, up, nudge)) step(ui, parameter, 1);
+}
+
+void seed_control(Ui& ui, const Parameter& parameter, Rect rect) {
+  const Button shuffle{.name = parameter.name, .part = "shuffle", .label = ui.text("action.shuffle")};
+  const Rect shuffle_rect = cut_right(rect, shuffle.width());
+  cut_right(rect, 8);
+  stepper(ui, parameter, rect);
+  // A step of a full-period congruential generator: never the same seed again, and short enough to copy.
+  const std::uint64_t next = (ui.params().seed(parameter.name) % 100'000 * 48'261 + 7'919) % 100'000;
+  if (button(ui, shuffle_rect, shuffle)) ui.set(parameter.name, static_cast<double>(next));
+}
+
+void transport(Ui& ui, const Parameter& parameter, Rect rect) {
+  const std::string& name = parameter.name;
+  const double value = ui.params().number(name);
+  const bool playing = ui.workspace.playing() == name;
+  const Rect rewind_rect = cut_right(rect, 42);
+  cut_right(rect, 6);
+  const Rect step_rect = cut_right(rect, 42);
+  cut_right(rect, 6);
+  const Button play{.name = name, .part = "play", .label = ui.text(playing ? "action.pause" : "action.play"),
+                    .icon = playing ? Icon::kPause : Icon::kPlay, .look = Look::kPrimary};
+  if (button(ui, rect, play)) {
+    ui.state.editor.attempt(name, [&] { playing ? ui.workspace.pause() : ui.workspace.play(name); });
+  }
+  const double end = parameter.ceiling ? ui.workspace.top_of(parameter) : parameter.high;
+  if (button(ui, step_rect, {.name = name, .part = "step", .icon = Icon::kStep, .enabled = value < end, .tip = ui.text("action.step")})) {
+    ui.set(name, value + 1);
+  }
+  if (button(ui, rewind_rect, {.name = name, .part = "reset", .icon = Icon::kRewind, .enabled = value > parameter.low, .tip = ui.text("action.rewind")})) {
+    ui.set(name, parameter.low);
+  }
+}
+
+// The numbers to offer as buttons; none if there would be too many.
+std::vector<double> offered_numbers(const Ui& ui, const Parameter& parameter) {
+  std::vector<double> numbers;
+  if (parameter.suggestions) return parameter.suggestions(ui.params());
+  if (!parameter.ceiling || parameter.play_rate > 0 || ui.workspace.top_of(parameter) - parameter.low >= 6) return numbers;
+  for (int i = static_cast<int>(parameter.low); i <= ui.workspace.top_of(parameter); ++i) numbers.push_back(i);
+  return numbers;
+}
+
+void number_buttons(Ui& ui, const Parameter& parameter, const std::vector<double>& numbers, Point& cursor, float width) {
+  std::vector<Option> options;
+  for (const double number : numbers) {
+    const std::string digits = exact_text(number);
+    const std::string* word = ui.text.find("param." + parameter.name + ".choice." + digits);
+    options.push_back({digits, word != nullptr ? *word : digits, number == ui.params().number(parameter.name)});
+  }
+  if (const auto chosen = segmented(ui, parameter.name, cursor, width, options)) ui.set(parameter.name, numbers[*chosen]);
+}
+
+void position_chips(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
+  const std::span<const float> current = ui.params().matrix(parameter.name).flat();
+  std::vector<Option> options;
+  for (const std::string& word : ui.params().words(parameter.columns)) {
+    const int position = count_of(options);
+    options.push_back({std::to_string(position), word, std::ranges::count(current, real(position)) > 0});
+  }
+  const auto chosen = chips(ui, parameter.name, cursor, width, options, font::kSmall);
+  if (!chosen) return;
+  std::vector<float> positions;
+  for (int i = 0; i < count_of(options); ++i) {
+    if (options[i].selected != (i == *chosen)) positions.push_back(real(i));
+  }
+  ui.set(parameter.name, Matrix::row_vector(positions));
+}
+
+Rect take_row(Point& cursor, float width, float height) {
+  cursor.y += height;
+  return box(cursor.x, cursor.y - height, width, height);
+}
+
+void flag_control(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
+  const std::string label = label_of(ui, parameter);
+  const float text_height = paragraph_height(label, font::kBody, width - 48);
+  const Rect row = take_row(cursor, width, std::max(26.0F, text_height));
+  ui.paint.paragraph({row.Min.x, row.GetCenter().y - text_height / 2}, width - 48, label, font::kBody, ui.theme.text);
+  const bool on = ui.params().flag(parameter.name);
+  if (toggle(ui, parameter.name, row, on)) ui.set(parameter.name, !on);
+}
+
+void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
+  const bool slides = parameter.slider.high != 0;
+  const bool plays = parameter.play_rate > 0;
+  Rect heading = take_row(cursor, width, kLabelHeight);
+  heading.Max.y -= 2;
+  if (slides || plays) {
+    const Rect value = cut_right(heading, 76);
+    ui.paint.fill(value, ui.theme.track, 6);
+    text_field(ui, parameter, "value", value, Align::kCenter);
+  }
+  ui.paint.label(heading, label_of(ui, parameter), font::kLabel, ui.theme.text);
+
+  const std::vector<double> numbers = offered_numbers(ui, parameter);
+  if (slides) slider(ui, parameter, cursor, width);
+  if (plays) {
+    cursor.y += 4;
+    transport(ui, parameter, take_row(cursor, width, kControlHeight));
+  }
+  if (slides || plays) return;
+
+  if (parameter.kind == Kind::kChoice) {
+    const auto chosen = segmented(ui, parameter.name, cursor, width, choice_options(ui, parameter));
+    if (chosen) ui.set(parameter.name, parameter.choices[*chosen]);
+  } else if (!numbers.empty()) {
+    number_buttons(ui, parameter, numbers, cursor, width);
+  } else if (parameter.kind == Kind::kSeed) {
+    seed_control(ui, parameter, take_row(cursor, width, kControlHeight));
+  } else if (parameter.kind == Kind::kInteger) {
+    stepper(ui, parameter, take_row(cursor, width, kControlHeight));
+  } else if (parameter.kind == Kind::kIndices && ui.params().size(parameter.columns) <= kMostButtons) {
+    position_chips(ui, parameter, cursor, width);
+  } else {
+    const Rect rect = take_row(cursor, width, parameter.kind == Kind::kLines ? 136 : kControlHeight);
+    draw_frame(ui, parameter, rect);
+    text_field(ui, parameter, "", rect, Align::kLeft);
+  }
+}
+
+}  // namespace
+
+bool has_control(const Params& params, const Parameter& parameter) {
+  return !parameter.is_table() && (!parameter.applies || parameter.applies(params));
+}
+
+std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter) {
+  std::vector<Option> options;
+  for (const std::string& choice : parameter.choices) {
+    options.push_back({choice, ui.text("param." + parameter.name + ".choice." + choice), choice == ui.params().text(parameter.name)});
+  }
+  return options;
+}
+
+float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width) {
+  Point cursor = origin;
+  if (parameter.kind == Kind::kFlag) {
+    flag_control(ui, parameter, cursor, width);
+  } else {
+    labelled_control(ui, parameter, cursor, width);
+  }
+  const Message* problem = ui.state.editor.problem(parameter.name);
+  const std::string value = parameter.is_number() ? exact_text(ui.params().number(parameter.name)) : "";
+  const std::string hint_key = parameter.kind == Kind::kSeed ? "param.seed.hint" : "param." + parameter.name + ".hint";
+  const std::string note = problem != nullptr ? ui.text(*problem) : ui.text.optional(hint_key, {{"value", value}});
+  if (!note.empty()) {
+    cursor.y += 4 + ui.paint.paragraph(cursor + Point(0, 4), width, note, font::kSmall, problem != nullptr ? ui.theme.danger : ui.theme.muted);
+  }
+  ui.anchor(parameter.name, "control", {origin, {origin.x + width, cursor.y}});
+  ui.anchor(parameter.name, "", {origin, {origin.x + width, cursor.y}});
+  return cursor.y - origin.y;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,15 @@
+// The control of a parameter, chosen from its declaration.
+#pragma once
+
+#include "ui/widgets/buttons.hpp"
+
+namespace dikkat {
+
+bool has_control(const Params& params, const Parameter& parameter);
+
+// With its label, hint and any refusal. Returns the height.
+float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width);
+
+std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter);
+
+}  // namespace dikkat

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ui/widgets/buttons.hpp"
+
+namespace dikkat {
+
+struct MenuItem {
+  Option option;
+  std::function<void()> choose;
+};
+
+// A button that opens a list. `items` is called only while it is open. `locate(opener.name, part)` finds an item.
+void menu(Ui& ui, const Rect& rect, const Button& opener, const std::function<std::vector<MenuItem>()>& items);
+
+// Lifts the open menu above the layers that were drawn after it.
+void raise_menu();
+
+void draw_shadow(Painter& paint, const Rect& rect, float radius);
+
+}  // namespace dikkat

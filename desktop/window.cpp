@@ -1,0 +1,104 @@
+#include "window.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+
+#include <filesystem>
+
+#include "desktop_platform.hpp"
+#include "ui/app.hpp"
+
+namespace dikkat {
+namespace {
+
+[[noreturn]] void fail_to_open() {
+  const char* detail = nullptr;
+  glfwGetError(&detail);
+  throw std::runtime_error(Messages()("cli.no-window", {{"detail", detail != nullptr ? detail : ""}}));
+}
+
+GLFWwindow* create_window() {
+  if (glfwInit() == GLFW_FALSE) fail_to_open();
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "dikkat");
+  GLFWwindow* window = glfwCreateWindow(1366, 800, Messages()("app.name").c_str(), nullptr, nullptr);
+  if (window == nullptr) fail_to_open();
+  glfwSetWindowSizeLimits(window, 360, 320, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(window);
+  glfwSwapInterval(1);
+  return window;
+}
+
+// The Chinese font is too large to compile in, and lies beside the program.
+void add_chinese_font(bool /*bold*/) {
+  constexpr float kNotoLinePerEm = 1.448F;
+  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../share/dikkat/cjk.ttf";
+  if (!std::filesystem::exists(path)) return;
+  ImFontConfig config;
+  config.MergeMode = true;
+  ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), font::kBody.line() * kNotoLinePerEm / kLinePerEm, &config);
+}
+
+// X11 measures windows and the pointer in device pixels, and the canvas works in CSS pixels.
+void use_css_pixels(GLFWwindow* window) {
+  ImGuiIO& io = ImGui::GetIO();
+  float density = 1;
+  glfwGetWindowContentScale(window, &density, nullptr);
+  const float shrink = density / io.DisplayFramebufferScale.x;
+  io.DisplaySize /= shrink;
+  io.DisplayFramebufferScale = {density, density};
+  for (ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsQueue) {
+    // The flag marks an event that an earlier frame has already scaled.
+    if (event.Type != ImGuiInputEventType_MousePos || std::exchange(event.AddedByTestEngine, true)) continue;
+    event.MousePos.PosX /= shrink;
+    event.MousePos.PosY /= shrink;
+  }
+}
+
+bool any_key_down() {
+  for (int key = ImGuiKey_Tab; key <= ImGuiKey_Z; ++key) {
+    if (ImGui::IsKeyDown(static_cast<ImGuiKey>(key))) return true;
+  }
+  return false;
+}
+
+void run_frames(GLFWwindow* window, const Scene& scene) {
+  DesktopPlatform platform;
+  App app(platform);
+  app.load(scene);
+  double last_time = glfwGetTime();
+  while (glfwWindowShouldClose(window) == GLFW_FALSE) {
+    ImGui_ImplGlfw_NewFrame();
+    use_css_pixels(window);
+    const double now = glfwGetTime();
+    app.frame(now - std::exchange(last_time, now));
+    platform.renderer.render();
+    glfwSwapBuffers(window);
+    if (app.busy()) {
+      glfwPollEvents();
+    } else if (app.is_typing() || any_key_down()) {
+      glfwWaitEventsTimeout(0.04);  // for the caret and key repeat
+    } else {
+      glfwWaitEvents();
+    }
+  }
+}
+
+}  // namespace
+
+void open_window(const Scene& scene) {
+  GLFWwindow* window = create_window();
+  ImGui::CreateContext();
+  load_fonts(add_chinese_font);
+  ImGui_ImplGlfw_InitForOpenGL(window, true);
+  run_frames(window, scene);
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+  glfwTerminate();
+}
+
+}  // namespace dikkat

@@ -1,0 +1,24 @@
+// Colours a matrix of float samples as Theme::fill colours a printed cell, and hatches the masked ones.
+precision highp float;
+
+uniform highp sampler2D samples;
+uniform float limit;
+uniform vec4 colors[4];  // negative, neutral, positive, hatch
+
+in vec2 place;
+in vec2 pixel;
+out vec4 color;
+
+void main() {
+  ivec2 last = textureSize(samples, 0) - 1;
+  float value = texelFetch(samples, clamp(ivec2(place), ivec2(0), last), 0).r;
+  // A masked sample is minus infinity, which not every GPU keeps, so anything this low counts.
+  if (value < -3.2e38) {
+    float stripe = abs(mod(pixel.x + pixel.y, 7.0) - 3.5);
+    color = mix(colors[3], colors[1], smoothstep(0.4, 1.2, stripe));
+  } else if (isnan(value)) {
+    color = colors[1];
+  } else {
+    color = mix(colors[1], value < 0.0 ? colors[0] : colors[2], min(abs(value) / limit, 1.0));
+  }
+}

@@ -1,0 +1,102 @@
+// Headless Chromium on the built page. Every test also checks for console errors and requests to other origins.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { after, before, test } from 'node:test';
+import { chromium } from 'playwright-core';
+import { serve } from '../../web/tools/serve.js';
+
+export async function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+  const args = ['--enable-unsafe-swiftshader', '--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
+  const [browser, { server, address }] = await Promise.all([chromium.launch({ executablePath, args }), serve('build/dist', 0)]);
+  const close = async () => {
+    await browser.close();
+    server.close();
+  };
+  return { browser, address, close };
+}
+
+/** The page, driven as a learner would drive it. */
+export class Learner {
+  constructor(page, address) {
+    this.page = page;
+    this.address = address;
+  }
+
+  async open(fragment = '') {
+    await this.page.goto('about:blank');
+    await this.page.goto(this.address + fragment);
+    await this.page.evaluate(() => window.dikkat.ready);
+  }
+
+  load = (lab, params = {}, view = {}) => this.page.evaluate((scene) => window.dikkat.load(scene), { format: 1, lab, params, view });
+  params = () => this.page.evaluate(() => window.dikkat.scene().params);
+  values = () => this.page.evaluate(() => window.dikkat.trace().values);
+  notices = () => this.page.evaluate(() => window.dikkat.trace().notices.map(({ code }) => code));
+  locate = (...path) => this.page.evaluate((parts) => window.dikkat.locate(...parts), path);
+  frame = () => this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+
+  async middle(...path) {
+    const { x, y, width, height } = await this.locate(...path);
+    return [x + width / 2, y + height / 2];
+  }
+
+  async click(...path) {
+    await this.page.mouse.click(...(await this.middle(...path)));
+    await this.frame();
+  }
+
+  async drag(path, dx, dy = 0) {
+    const [x, y] = await this.middle(...path);
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + dx, y + dy, { steps: 4 });
+    await this.page.mouse.up();
+    await this.frame();
+  }
+
+  /** Replaces a field's text and leaves the field. */
+  async type(path, text) {
+    await this.click(...path);
+    await this.page.keyboard.press('Control+a');
+    await this.page.keyboard.insertText(text);
+    await this.page.keyboard.press((await this.page.locator('textarea.editor').count()) ? 'Tab' : 'Enter');
+    await this.frame();
+  }
+
+  /** With the pointer out of the way, so that only the scene decides them. */
+  async pixels(...path) {
+    const clip = await this.locate(...path);
+    await this.page.mouse.move(1, 1);
+    await this.frame();
+    return this.page.screenshot({ clip });
+  }
+}
+
+export function browserTests() {
+  let launched;
+  before(async () => void (launched = await launch()));
+  after(() => launched.close());
+
+  return (name, run, options = {}) =>
+    test(name, async () => {
+      const context = await launched.browser.newContext({ viewport: { width: 1366, height: 768 }, locale: 'en-US', ...options });
+      const page = await context.newPage();
+      const faults = [];
+      page.on('pageerror', (error) => faults.push(String(error)));
+      page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+      page.on('request', (request) => {
+        if (/^https?:/.test(request.url()) && !request.url().startsWith(launched.address)) faults.push(request.url());
+      });
+      try {
+        await run(new Learner(page, launched.address), page);
+        assert.deepEqual(faults, []);
+      } finally {
+        await context.close();
+      }
+    });
+}
+
+export function assertClose(got, want, tolerance = 1e-3) {
+  assert.ok(Math.abs(got - want) <= tolerance, `${got} is not within ${tolerance} of ${want}`);
+}

@@ -1,0 +1,54 @@
+// window.dikkat. Its names and what they return are public: docs/page-api.md.
+
+/** @typedef {{ core: import('./core.js').Core, surface: import('./surface.js').Surface }} Page */
+
+/** Resolves once the scene's trace is computed and drawn. @param {Page} page */
+async function settle({ core, surface }) {
+  surface.draw();
+  while (core.module._dikkat_computing()) {
+    // A frame that is out of sight gets no animation frames, so a timer keeps the work going.
+    await new Promise((resolve) => setTimeout(resolve));
+    surface.draw();
+  }
+}
+
+/** @param {Promise<Page>} starting */
+export function createApi(starting) {
+  /** @type {Page | undefined} */
+  let page;
+  const ready = starting.then((started) => void (page = started));
+  /** @param {string} command */
+  const read = (command) => {
+    if (!page) throw new Error('Dikkat is still loading: await dikkat.ready first.');
+    return JSON.parse(page.core.call(command));
+  };
+
+  return {
+    ready,
+    scene: () => read('scene'),
+    trace: () => read('trace'),
+
+    /** @param {object | string} scene an object, or its JSON */
+    async load(scene) {
+      const started = await starting;
+      started.core.call('load', typeof scene === 'string' ? scene : JSON.stringify(scene ?? null));
+      await settle(started);
+    },
+
+    /**
+     * @param {string} name
+     * @param {(number | string)[]} index
+     * @returns {Promise<{ x: number, y: number, width: number, height: number }>}
+     */
+    async locate(name, ...index) {
+      const started = await starting;
+      await settle(started);
+      try {
+        return JSON.parse(started.core.call('locate', JSON.stringify([name, ...index].map(String))));
+      } finally {
+        started.surface.followScroll(scrollY);
+        started.surface.draw();
+      }
+    },
+  };
+}

@@ -1,0 +1,106 @@
+// Frames, input and the graphics context, as web/core.js calls them.
+#include "shell.hpp"
+
+#include <cstdlib>
+
+#include "format/json.hpp"
+#include "glyphs.hpp"
+#include "imports.hpp"
+
+namespace dikkat {
+
+Shell& Shell::instance() {
+  static Shell* const shell = [] {
+    ImGui::CreateContext();
+    load_fonts(add_browser_glyphs);
+    return new Shell;
+  }();
+  return *shell;
+}
+
+TextReply Shell::edit_text(const TextRequest& request) {
+  Json json;
+  json["serial"] = request.serial;
+  json["x"] = request.rect.Min.x;
+  json["y"] = request.rect.Min.y + std::round(app.scroll());
+  json["width"] = request.rect.GetWidth();
+  json["height"] = request.rect.GetHeight();
+  json["text"] = request.text;
+  json["label"] = request.label;
+  json["multiline"] = request.multiline;
+  json["numeric"] = request.numeric;
+  json["invalid"] = request.invalid;
+  const std::unique_ptr<char, decltype(&std::free)> answer(browser_edit_text(json.dump().c_str()), std::free);
+  const Json reply = Json::parse(std::string_view(answer.get()));
+  return {reply["text"], static_cast<TextReply::State>(reply["state"].get<int>())};
+}
+
+void Shell::draw_heatmap(ImDrawList& list, const Heatmap& heatmap) {
+  if (renderer) renderer->add_heatmap(list, heatmap);
+}
+
+namespace {
+
+Shell& shell() { return Shell::instance(); }
+
+ImGuiIO& io() {
+  shell();
+  return ImGui::GetIO();
+}
+
+}  // namespace
+
+DIKKAT_EXPORT void dikkat_set_graphics(bool available) {
+  shell().renderer.reset();
+  if (available) shell().renderer.emplace();
+}
+
+// Returns whether the input since the last frame was used.
+DIKKAT_EXPORT bool dikkat_frame(double seconds, float width, float height, float density, float scroll) {
+  // Frames go on without a renderer, and its textures are uploaded when one arrives.
+  io().BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+  io().DisplaySize = {width, height};
+  io().DisplayFramebufferScale = {density, density};
+  App& app = shell().app;
+  app.set_scroll(scroll);
+  app.frame(seconds);
+  if (std::optional<Renderer>& renderer = shell().renderer) renderer->render();
+  return app.input().take_used();
+}
+
+DIKKAT_EXPORT bool dikkat_busy() { return shell().app.busy(); }
+DIKKAT_EXPORT bool dikkat_computing() { return !shell().app.workspace().up_to_date(); }
+DIKKAT_EXPORT bool dikkat_typing() { return shell().app.is_typing(); }
+DIKKAT_EXPORT int dikkat_revision() { return shell().app.workspace().revision(); }
+DIKKAT_EXPORT float dikkat_scroll() { return shell().app.scroll(); }
+DIKKAT_EXPORT float dikkat_page_height() { return shell().app.page_height(); }
+DIKKAT_EXPORT int dikkat_cursor() { return ImGui::GetMouseCursor(); }
+DIKKAT_EXPORT bool dikkat_grabs_touch(float x, float y) { return shell().app.input().grabs_touch({x, y}); }
+
+DIKKAT_EXPORT void dikkat_pointer_move(float x, float y, bool touch) {
+  io().AddMouseSourceEvent(touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
+  io().AddMousePosEvent(x, y);
+}
+DIKKAT_EXPORT void dikkat_pointer_leave() { io().AddMousePosEvent(-FLT_MAX, -FLT_MAX); }
+DIKKAT_EXPORT void dikkat_pointer_button(bool down) { io().AddMouseButtonEvent(0, down); }
+DIKKAT_EXPORT void dikkat_wheel(float x, float y) { io().AddMouseWheelEvent(x, y); }
+
+DIKKAT_EXPORT void dikkat_modifiers(bool control, bool shift) {
+  io().AddKeyEvent(ImGuiMod_Ctrl, control);
+  io().AddKeyEvent(ImGuiMod_Shift, shift);
+}
+
+// A browser repeats a held key itself, so each is pressed and released at once and none can stick.
+// `index` is a position in web/keyboard.js's list.
+DIKKAT_EXPORT void dikkat_key(int index) {
+  static constexpr std::array kKeys{ImGuiKey_Tab,     ImGuiKey_Enter,     ImGuiKey_Space, ImGuiKey_Escape, ImGuiKey_LeftArrow,
+                                    ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow, ImGuiKey_Z,   ImGuiKey_Y};
+  io().AddKeyEvent(kKeys.at(index), true);
+  io().AddKeyEvent(kKeys.at(index), false);
+}
+
+DIKKAT_EXPORT void dikkat_focus_enter(bool backwards) { shell().app.input().enter(backwards); }
+DIKKAT_EXPORT bool dikkat_has_focus_ring() { return shell().app.input().has_ring(); }
+DIKKAT_EXPORT void dikkat_focus_leave() { shell().app.input().leave(); }
+
+}  // namespace dikkat

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "gl/renderer.hpp"
+#include "ui/app.hpp"
+
+// Keeps a function in the WebAssembly module, for the page's scripts to call.
+#define DIKKAT_EXPORT extern "C" __attribute__((used, visibility("default")))
+
+namespace dikkat {
+
+// The program as a page holds it.
+class Shell : public Platform {
+ public:
+  static Shell& instance();
+
+  bool prefers_dark() const override { return dark; }
+  std::string preferred_language() const override { return language; }
+  bool scrolls_page() const override { return true; }
+  TextReply edit_text(const TextRequest& request) override;
+  void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override;
+
+  bool dark = false;
+  std::string language;
+  App app{*this};
+  std::optional<Renderer> renderer;  // only while the page holds a WebGL context
+
+ private:
+  Shell() = default;
+};
+
+}  // namespace dikkat

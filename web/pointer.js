@@ -1,0 +1,74 @@
+// Mouse, pen, touch and wheel. An event is cancelled only when the canvas uses it, so the page scrolls as any other.
+
+const PIXELS_PER_NOTCH = 100;
+const PIXELS_PER_LINE = 33;
+
+/** @param {import('./surface.js').Surface} surface */
+export function attachPointer(surface) {
+  const { canvas, module } = surface;
+  const takeFocus = () => canvas.focus({ preventScroll: true });
+
+  /** @param {MouseEvent} event */
+  const move = (event) => {
+    module._dikkat_modifiers(event.ctrlKey || event.metaKey, event.shiftKey);
+    module._dikkat_pointer_move(event.clientX, event.clientY, 'pointerType' in event && event.pointerType === 'touch');
+  };
+
+  /** @param {'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel' | 'pointerleave'} type @param {(event: PointerEvent) => void} handle */
+  const on = (type, handle) =>
+    canvas.addEventListener(type, (event) => {
+      if (!event.isPrimary) return;
+      handle(event);
+      surface.request();
+    });
+
+  on('pointermove', move);
+  on('pointerleave', () => module._dikkat_pointer_leave());
+  on('pointerdown', (event) => {
+    if (event.button !== 0) return;
+    // A finger may only be scrolling, which should not close the keyboard.
+    if (event.pointerType !== 'touch') takeFocus();
+    canvas.setPointerCapture(event.pointerId);
+    move(event);
+    module._dikkat_pointer_button(true);
+    surface.draw();
+  });
+  on('pointerup', (event) => {
+    if (event.button !== 0) return;
+    takeFocus();
+    move(event);
+    module._dikkat_pointer_button(false);
+    // At once: a phone opens its keyboard only for a field that is focused during the touch.
+    surface.draw();
+  });
+  on('pointercancel', () => {
+    module._dikkat_pointer_leave();
+    module._dikkat_pointer_button(false);
+  });
+
+  // After a tap the browser sends a mouse press too, which would take the focus from a field that the tap opened.
+  canvas.addEventListener('mousedown', (event) => event.button === 0 && event.preventDefault());
+
+  canvas.addEventListener(
+    'touchstart',
+    (event) => {
+      const [touch] = event.touches;
+      const grabbed = event.touches.length === 1 && module._dikkat_grabs_touch(touch.clientX, touch.clientY);
+      if (grabbed && event.cancelable) event.preventDefault();
+    },
+    { passive: false },
+  );
+
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      // Only a matrix that has been clicked takes the plain wheel.
+      if (!event.ctrlKey && document.activeElement !== canvas) return;
+      const notches = -(event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE) / PIXELS_PER_NOTCH;
+      move(event);
+      module._dikkat_wheel(event.deltaX * notches, event.deltaY * notches);
+      if (surface.draw() && event.cancelable) event.preventDefault();
+    },
+    { passive: false },
+  );
+}

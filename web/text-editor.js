@@ -1,0 +1,85 @@
+// A real input laid over the field being typed in, which brings IME, dead keys, paste and the phone's keyboard.
+
+/** As TextReply::State in core/ui/platform.hpp. */
+const State = { typing: 0, entered: 1, left: 2, cancelled: 3 };
+
+export class TextEditor {
+  /** @type {HTMLInputElement | HTMLTextAreaElement | null} */
+  #field = null;
+  #serial = 0;
+  #text = '';
+  #state = State.typing;
+
+  /** Called when the core should look at the field again. */
+  onChange = () => {};
+  /** Called after Tab has closed the field. @type {(event: KeyboardEvent) => void} */
+  onTab = () => {};
+
+  /** @param {HTMLElement} home takes the focus back when the field closes */
+  constructor(home) {
+    this.home = home;
+  }
+
+  /** @type {Host['editText']} */
+  edit(request) {
+    const fresh = !this.#field || request.serial !== this.#serial;
+    const field = !fresh && this.#field ? this.#field : this.#open(request);
+    const { x, y, width, height } = request;
+    Object.assign(field.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    field.ariaInvalid = String(request.invalid);
+    if (fresh) {
+      field.focus({ preventScroll: true });
+      if (request.numeric) field.select();
+    }
+    const reply = { text: this.#text.toWellFormed(), state: this.#state };
+    this.#state = State.typing;
+    return reply;
+  }
+
+  close() {
+    const field = this.#field;
+    this.#field = null;
+    if (field && document.activeElement === field) this.home.focus({ preventScroll: true });
+    field?.remove();
+  }
+
+  /** @param {TextRequest} request */
+  #open(request) {
+    this.close();
+    const field = request.multiline ? document.createElement('textarea') : document.createElement('input');
+    this.#field = field;
+    this.#serial = request.serial;
+    this.#state = State.typing;
+    this.#text = field.value = request.text;
+    // No inputmode="decimal": that keyboard has no minus sign on iOS.
+    Object.assign(field, { className: 'editor', ariaLabel: request.label, spellcheck: false, autocomplete: 'off' });
+    field.autocapitalize = 'none';
+    field.classList.toggle('numeric', request.numeric);
+
+    /** @param {number} state */
+    const report = (state) => {
+      if (field !== this.#field) return;
+      this.#text = field.value;
+      this.#state = state;
+      this.onChange();
+    };
+    /** @type {HTMLElement} */
+    const element = field;
+    // Half-composed pinyin is not text yet.
+    element.addEventListener('input', (event) => /** @type {InputEvent} */ (event).isComposing || report(State.typing));
+    element.addEventListener('compositionend', () => report(State.typing));
+    // Switching to another window blurs the field too, and the typing goes on when the learner is back.
+    element.addEventListener('blur', () => document.activeElement === field || report(State.left));
+    element.addEventListener('keydown', (event) => {
+      if (event.isComposing) return;
+      if (event.key === 'Enter' && !request.multiline) report(State.entered);
+      if (event.key === 'Escape') report(State.cancelled);
+      if (event.key === 'Tab') {
+        report(State.left);
+        this.onTab(event);
+      }
+    });
+    document.body.append(field);
+    return field;
+  }
+}

@@ -1,0 +1,50 @@
+// The boundary between the page's scripts and the WebAssembly module (web/native).
+
+interface TextRequest {
+  serial: number;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  text: string;
+  label: string;
+  multiline: boolean;
+  numeric: boolean;
+  invalid: boolean;
+}
+
+interface GlyphBox {
+  width: number;
+  height: number;
+  left: number;
+  baseline: number;
+}
+
+interface Host {
+  editText(request: TextRequest): { text: string; state: number };
+  measureGlyph(character: number, pixels: number, bold: boolean): number;
+  drawGlyph(character: number, pixels: number, bold: boolean, box: GlyphBox): Uint8Array;
+}
+
+interface CoreModule {
+  [exported: `_${string}`]: (...args: (number | boolean)[]) => number;
+  GL: {
+    registerContext(context: WebGL2RenderingContext, attributes: object): number;
+    makeContextCurrent(handle: number): void;
+    deleteContext(handle: number): void;
+  };
+  HEAPU8: Uint8Array;
+  stringToNewUTF8(text: string): number;
+  UTF8ToString(pointer: number): string;
+}
+
+declare module 'dikkat-core' {
+  export default function createCore(options: object): Promise<CoreModule>;
+}
+
+/** Set by the bundler: where the WebAssembly module is, relative to the page. */
+declare const WASM_FILE: string;
+
+interface Window {
+  dikkat: ReturnType<typeof import('./api.js').createApi>;
+}
