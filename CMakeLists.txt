@@ -27,6 +27,18 @@ include(cmake/resources.cmake)
 # Designated initialisers leave defaults out on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
+# Parsing the standard library is most of the time that a small file takes to compile or lint, so the files of each
+# folder are compiled together. Names in their anonymous namespaces must therefore differ.
+function(compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(web)
 if(NOT EMSCRIPTEN AND NOT DIKKAT_SANITIZE)

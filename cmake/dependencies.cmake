@@ -42,9 +42,5 @@ list(TRANSFORM imgui_sources PREPEND "${imgui_SOURCE_DIR}/")
 add_library(imgui STATIC ${imgui_sources})
 target_include_directories(imgui SYSTEM PUBLIC "${imgui_SOURCE_DIR}" "${imgui_SOURCE_DIR}/backends")
 target_compile_definitions(imgui PUBLIC "IMGUI_USER_CONFIG=\"${PROJECT_SOURCE_DIR}/core/ui/imgui_config.hpp\"")
-
-add_library(imgui_opengl STATIC EXCLUDE_FROM_ALL "${imgui_SOURCE_DIR}/backends/imgui_impl_opengl3.cpp")
-target_link_libraries(imgui_opengl PUBLIC imgui)
-if(EMSCRIPTEN)
-  target_compile_definitions(imgui_opengl PUBLIC IMGUI_IMPL_OPENGL_ES3)
-endif()
+# Every frame's triangles are made here.
+set_source_files_properties("${imgui_SOURCE_DIR}/imgui_draw.cpp" PROPERTIES COMPILE_OPTIONS -Os)

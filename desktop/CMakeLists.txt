@@ -13,4 +13,5 @@ target_link_libraries(dikkat PRIVATE dikkat_gl imgui_glfw CLI11::CLI11 "${DIKKAT
 target_compile_definitions(dikkat PRIVATE DIKKAT_VERSION="${PROJECT_VERSION}")
 set_target_properties(dikkat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/../bin")
 # CLI11 takes several times longer to compile when optimised, and parses a few words once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
+compile_by_folder(dikkat)

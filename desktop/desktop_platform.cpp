@@ -13,7 +13,8 @@ bool desktop_is_dark() {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> answer(
       popen("gsettings get org.gnome.desktop.interface color-scheme 2>/dev/null", "r"), pclose);
   std::array<char, 64> line{};
-  return answer && std::fgets(line.data(), line.size(), answer.get()) != nullptr && std::string_view(line.data()).starts_with("'prefer-dark");
+  return answer && std::fgets(line.data(), line.size(), answer.get()) != nullptr &&
+         std::string_view(line.data()).starts_with("'prefer-dark");
 }
 
 void style_fields(const Theme& theme, float height) {
@@ -54,7 +55,8 @@ TextReply DesktopPlatform::edit_text(const TextRequest& request) {
   ImGui::SetNextWindowPos(request.rect.Min);
   ImGui::SetNextWindowSize(request.rect.GetSize());
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, Point());
-  ImGui::Begin("editor", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove);
+  ImGui::Begin("editor", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove);
   ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
   ImGui::PushFont(font::kBody.face(), font::kBody.line());
   ImGui::PushID(request.serial);

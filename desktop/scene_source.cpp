@@ -13,7 +13,8 @@ namespace {
 // Stops just past the limit, so that an endless input is refused like a large one.
 std::string read_text(const std::string& path) {
   const auto unreadable = [&] { return Refusal(path, "file", {{"detail", std::strerror(errno)}}); };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
   if (!file) throw unreadable();
   std::string text(limit::kSceneBytes + 1, '\0');
   text.resize(std::fread(text.data(), 1, text.size(), file.get()));

@@ -76,7 +76,7 @@ void run_frames(GLFWwindow* window, const Scene& scene) {
     use_css_pixels(window);
     const double now = glfwGetTime();
     app.frame(now - std::exchange(last_time, now));
-    platform.renderer.render();
+    platform.renderer.render(app.theme().page);
     glfwSwapBuffers(window);
     if (app.busy()) {
       glfwPollEvents();

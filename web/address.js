@@ -19,7 +19,7 @@ export function attachAddress(core, surface) {
 
   const write = () => {
     waiting = false;
-    if (revision === core.module._dikkat_revision()) return;
+    if (revision === core.module._dikkat_revision() || core.module._dikkat_dragging()) return;
     revision = core.module._dikkat_revision();
     const link = core.call('link');
     if (link === written) return;

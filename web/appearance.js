@@ -17,7 +17,7 @@ export function attachAppearance(core, surface) {
   darkness.addEventListener('change', prefer);
 
   surface.listeners.push(() => {
-    if (revision === core.module._dikkat_revision()) return;
+    if (revision === core.module._dikkat_revision() || core.module._dikkat_dragging()) return;
     revision = core.module._dikkat_revision();
     const appearance = core.call('appearance');
     if (appearance === applied) return;

@@ -48,3 +48,10 @@ declare const WASM_FILE: string;
 interface Window {
   dikkat: ReturnType<typeof import('./api.js').createApi>;
 }
+
+// What Emscripten gives web/native/imports.js.
+declare function addToLibrary(functions: Record<string, string[] | ((...args: number[]) => unknown)>): void;
+declare const Module: { host: Host };
+declare const HEAPU8: CoreModule['HEAPU8'];
+declare const UTF8ToString: CoreModule['UTF8ToString'];
+declare const stringToNewUTF8: CoreModule['stringToNewUTF8'];

@@ -72,6 +72,8 @@ std::string scene_to_json(const Scene& scene) {
   return root.dump();
 }
 
-void apply_json(Params& params, std::string_view object) { apply_object(params, parse_json(object, "params"), "params"); }
+void apply_json(Params& params, std::string_view object) {
+  apply_object(params, parse_json(object, "params"), "params");
+}
 
 }  // namespace dikkat

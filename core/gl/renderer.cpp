@@ -1,28 +1,12 @@
 #include "gl/renderer.hpp"
 
-#include <imgui_impl_opengl3.h>
-
-#ifdef __EMSCRIPTEN__
-#include <GLES3/gl3.h>
-#else
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
-#endif
-
 #include <algorithm>
-#include <array>
 #include <cstring>
 
-#include "resources.hpp"
+#include "gl/opengl.hpp"
 
 namespace dikkat {
 namespace {
-
-#ifdef __EMSCRIPTEN__
-constexpr const char* kVersion = "#version 300 es";
-#else
-constexpr const char* kVersion = "#version 330 core";
-#endif
 
 // ImGui copies this into the draw list.
 struct HeatmapDraw {
@@ -34,87 +18,143 @@ struct HeatmapDraw {
   std::array<ImVec4, 4> colors;  // negative, neutral, positive, hatch
 };
 
-void attach_shader(GLuint program, GLenum kind, std::string_view name) {
-  const std::string source = kVersion + ("\n" + std::string(resource(name)));
-  const char* text = source.c_str();
-  const GLuint shader = glCreateShader(kind);
-  glShaderSource(shader, 1, &text, nullptr);
-  glCompileShader(shader);
-  glAttachShader(program, shader);
-  glDeleteShader(shader);
-}
-
-GLuint upload(const Matrix& samples) {
-  GLuint texture = 0;
-  glGenTextures(1, &texture);
-  glBindTexture(GL_TEXTURE_2D, texture);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, samples.columns(), samples.rows(), 0, GL_RED, GL_FLOAT, samples.data());
-  return texture;
+void use_program(GLuint program) {
+  const Point size = ImGui::GetDrawData()->DisplaySize;
+  glUseProgram(program);
+  glUniform2f(glGetUniformLocation(program, "viewport"), size.x, size.y);
 }
 
 void draw_heatmap(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   HeatmapDraw draw;
   std::memcpy(static_cast<void*>(&draw), command->UserCallbackData, sizeof draw);  // the copy may not be aligned
-  const ImDrawData& frame = *ImGui::GetDrawData();
-  const Point size = frame.DisplaySize;
-  const Rect clip(command->ClipRect);
-  const auto device = [&](float length, int axis) { return static_cast<GLint>(std::round(length * frame.FramebufferScale[axis])); };
-  glScissor(device(clip.Min.x, 0), device(size.y - clip.Max.y, 1), device(clip.GetWidth(), 0), device(clip.GetHeight(), 1));
-
   const auto uniform = [&](const char* name) { return glGetUniformLocation(draw.program, name); };
-  const auto set_rect = [&](const char* name, const Rect& rect) { glUniform4f(uniform(name), rect.Min.x, rect.Min.y, rect.Max.x, rect.Max.y); };
-  glUseProgram(draw.program);
+  const auto set_rect = [&](const char* name, const Rect& rect) {
+    glUniform4f(uniform(name), rect.Min.x, rect.Min.y, rect.Max.x, rect.Max.y);
+  };
+  use_program(draw.program);
   glBindTexture(GL_TEXTURE_2D, draw.texture);
   set_rect("rect", draw.rect);
   set_rect("window", draw.window);
-  glUniform2f(uniform("viewport"), size.x, size.y);
   glUniform1f(uniform("limit"), draw.limit);
   glUniform4fv(uniform("colors"), count_of(draw.colors), &draw.colors[0].x);
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-}  // namespace
+// OpenGL takes an offset into the bound buffer as a pointer.
+const void* offset(std::size_t bytes) {
+  return reinterpret_cast<const void*>(bytes);
+}  // NOLINT(performance-no-int-to-ptr)
 
-Renderer::Renderer() {
-  ImGui_ImplOpenGL3_Init(kVersion);
-  ImGui_ImplOpenGL3_NewFrame();
+void destroy(ImTextureData& atlas) {
+  const auto id = static_cast<GLuint>(atlas.TexID);
+  glDeleteTextures(1, &id);
+  atlas.SetTexID(ImTextureID_Invalid);
+  atlas.SetStatus(ImTextureStatus_Destroyed);
 }
 
+// ImGui grows its glyph atlas as new characters appear, and says here what it needs done.
+void update(ImTextureData& atlas) {
+  if (atlas.Status == ImTextureStatus_WantDestroy && atlas.UnusedFrames > 0) destroy(atlas);
+  if (atlas.Status != ImTextureStatus_WantCreate && atlas.Status != ImTextureStatus_WantUpdates) return;
+  if (atlas.Status == ImTextureStatus_WantCreate) {
+    atlas.SetTexID(create_texture(atlas.Width, atlas.Height, GL_UNSIGNED_BYTE, atlas.GetPixels()));
+  } else {
+    const ImTextureRect& changed = atlas.UpdateRect;
+    glBindTexture(GL_TEXTURE_2D, static_cast<GLuint>(atlas.TexID));
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, changed.y, atlas.Width, changed.h, GL_RED, GL_UNSIGNED_BYTE,
+                    atlas.GetPixelsAt(0, changed.y));
+  }
+  atlas.SetStatus(ImTextureStatus_OK);
+}
+
+GLint device_pixels(const ImDrawData& frame, float length) {
+  return static_cast<GLint>(length * frame.FramebufferScale.x + 0.01F);
+}
+
+}  // namespace
+
+Renderer::Renderer() : canvas_program_(link_program("canvas")) {
+  glGenVertexArrays(1, &vertex_array_);
+  glBindVertexArray(vertex_array_);
+  glGenBuffers(count_of(buffers_), buffers_.data());
+  glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
+  for (const GLuint attribute : {0, 1, 2}) glEnableVertexAttribArray(attribute);
+  glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof(ImDrawVert), offset(offsetof(ImDrawVert, pos)));
+  glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, sizeof(ImDrawVert), offset(offsetof(ImDrawVert, uv)));
+  glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(ImDrawVert), offset(offsetof(ImDrawVert, col)));
+  glEnable(GL_BLEND);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
+
+// ImGui keeps the atlas's pixels, and offers them again to the next renderer.
 Renderer::~Renderer() {
-  for (const auto& [key, texture] : textures_) glDeleteTextures(1, &texture.id);
-  if (program_ != 0) glDeleteProgram(program_);
-  ImGui_ImplOpenGL3_Shutdown();
+  for (ImTextureData* atlas : ImGui::GetIO().Fonts->TexList) {
+    if (atlas->TexID != ImTextureID_Invalid) destroy(*atlas);
+  }
+  for (const auto& [key, texture] : heatmaps_) glDeleteTextures(1, &texture.id);
+  for (const GLuint program : {canvas_program_, heatmap_program_}) glDeleteProgram(program);
+  glDeleteBuffers(count_of(buffers_), buffers_.data());
+  glDeleteVertexArrays(1, &vertex_array_);
 }
 
 void Renderer::add_heatmap(ImDrawList& list, const Heatmap& heatmap) {
-  if (program_ == 0) {
-    program_ = glCreateProgram();
-    attach_shader(program_, GL_VERTEX_SHADER, "shaders/heatmap.vert");
-    attach_shader(program_, GL_FRAGMENT_SHADER, "shaders/heatmap.frag");
-    glLinkProgram(program_);
+  if (heatmap_program_ == 0) heatmap_program_ = link_program("heatmap");
+  Texture& texture = heatmaps_[heatmap.key];
+  if (texture.id == 0) {
+    const Matrix samples = heatmap.samples();
+    texture.id = create_texture(samples.columns(), samples.rows(), GL_FLOAT, samples.data());
   }
-  Texture& texture = textures_[heatmap.key];
-  if (texture.id == 0) texture.id = upload(heatmap.samples());
   texture.used = true;
 
   const Theme& theme = *heatmap.theme;
-  HeatmapDraw draw{program_, texture.id, heatmap.rect, heatmap.window, heatmap.limit};
+  HeatmapDraw draw{heatmap_program_, texture.id, heatmap.rect, heatmap.window, heatmap.limit};
   const std::array colors{theme.negative, theme.neutral, theme.fill(heatmap.scale, 1), theme.hatch};
   std::ranges::transform(colors, draw.colors.begin(), ImGui::ColorConvertU32ToFloat4);
   list.AddCallback(draw_heatmap, &draw, sizeof draw);
-  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr): ImGui's own marker
 }
 
-void Renderer::render() {
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  for (auto entry = textures_.begin(); entry != textures_.end();) {
+void Renderer::draw_list(const ImDrawData& frame, const ImDrawList& list) const {
+  glBufferData(GL_ARRAY_BUFFER, list.VtxBuffer.size_in_bytes(), list.VtxBuffer.Data, GL_STREAM_DRAW);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, list.IdxBuffer.size_in_bytes(), list.IdxBuffer.Data, GL_STREAM_DRAW);
+  for (const ImDrawCmd& command : list.CmdBuffer) {
+    const Rect clip(command.ClipRect);
+    const auto pixels = [&](float length) { return device_pixels(frame, length); };
+    if (clip.GetWidth() <= 0 || clip.GetHeight() <= 0) continue;
+    glScissor(pixels(clip.Min.x), pixels(frame.DisplaySize.y - clip.Max.y), pixels(clip.GetWidth()),
+              pixels(clip.GetHeight()));
+    if (command.UserCallback != nullptr) {
+      command.UserCallback(&list, &command);
+      glUseProgram(canvas_program_);
+    } else if (command.ElemCount > 0) {
+      glBindTexture(GL_TEXTURE_2D, static_cast<GLuint>(command.GetTexID()));
+      glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount), GL_UNSIGNED_INT,
+                     offset(command.IdxOffset * sizeof(ImDrawIdx)));
+    }
+  }
+}
+
+void Renderer::render(Color background) {
+  const ImDrawData& frame = *ImGui::GetDrawData();
+  for (ImTextureData* atlas : *frame.Textures) update(*atlas);
+  const ImVec4 clear = ImGui::ColorConvertU32ToFloat4(background);
+  glViewport(0, 0, device_pixels(frame, frame.DisplaySize.x), device_pixels(frame, frame.DisplaySize.y));
+  glDisable(GL_SCISSOR_TEST);
+  glClearColor(clear.x, clear.y, clear.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glEnable(GL_SCISSOR_TEST);
+  use_program(canvas_program_);
+  for (const ImDrawList* list : frame.CmdLists) draw_list(frame, *list);
+  drop_unused_heatmaps();
+}
+
+void Renderer::drop_unused_heatmaps() {
+  for (auto entry = heatmaps_.begin(); entry != heatmaps_.end();) {
     if (std::exchange(entry->second.used, false)) {
       ++entry;
     } else {
       glDeleteTextures(1, &entry->second.id);
-      entry = textures_.erase(entry);
+      entry = heatmaps_.erase(entry);
     }
   }
 }

@@ -1,4 +1,7 @@
-// Draws ImGui's output and the heatmaps with OpenGL ES 3 or OpenGL 3.3. It lives no longer than its context.
+// Draws ImGui's output and the heatmaps. It lives no longer than its context.
+//
+// ImGui's own OpenGL renderer saves and restores the context's state on every frame. In a browser each such query
+// waits for the GPU process, which cost more than all the rest of a frame; this one owns its context and asks nothing.
 #pragma once
 
 #include <map>
@@ -16,7 +19,7 @@ class Renderer {
 
   void add_heatmap(ImDrawList& list, const Heatmap& heatmap);
   // Draws the last ImGui frame.
-  void render();
+  void render(Color background);
 
  private:
   struct Texture {
@@ -24,8 +27,14 @@ class Renderer {
     bool used = false;
   };
 
-  unsigned program_ = 0;
-  std::map<std::string, Texture> textures_;  // by the heatmap's key; one that a frame does not use is deleted
+  void draw_list(const ImDrawData& frame, const ImDrawList& list) const;
+  void drop_unused_heatmaps();
+
+  unsigned canvas_program_ = 0;
+  unsigned heatmap_program_ = 0;
+  unsigned vertex_array_ = 0;
+  std::array<unsigned, 2> buffers_{};        // vertices and indices
+  std::map<std::string, Texture> heatmaps_;  // by key
 };
 
 }  // namespace dikkat

@@ -15,7 +15,7 @@ Matrix example_query(const Params& params) {
   return query;
 }
 
-Task compute(Trace& trace, Memo& memo) {
+Task compute_attention(Trace& trace, Memo& memo) {
   add_word_vectors(trace, memo, "states").in_role(Role::kKey);
   trace.add_input("query").as_list({}).in_role(Role::kQuery);
   Task attention = add_attention(trace, {.q = "query", .k = "states", .v = "states", .context = "context", .rank = 1},
@@ -30,17 +30,18 @@ Lab attention_lab() {
   const Lexicon example{{"kral", "ülkeyi", "adaletle", "yönetti"},
                         {{1.6, 0.6, 0}, {1.1, 1.1, 0}, {0, 0, 1.6}, {-0.6, 0.3, 0.6}}};
   return {.id = "attention",
-          .parameters = {
-              param::words("tokens", example.words),
-              word_vectors("states", "tokens", example),
-              param::vector("query", "width").filled_by(example_query),
-              param::integer("width", 3, 1, limit::kWidth),
-              param::flag("scale", false),
-              param::integer("plane_x", 1, 1, limit::kWidth).up_to("width").for_display(Place::kMain),
-              param::integer("plane_y", 2, 1, limit::kWidth).up_to("width").for_display(Place::kMain),
-              param::choice("stress", {"i", "did-not", "say", "he", "stole", "the", "money"}).for_display(),
-          },
-          .compute = compute};
+          .parameters =
+              {
+                  param::words("tokens", example.words),
+                  word_vectors("states", "tokens", example),
+                  param::vector("query", "width").filled_by(example_query),
+                  param::flag("scale", false),
+                  param::integer("width", 3, 1, limit::kWidth),
+                  param::integer("plane_x", 1, 1, limit::kWidth).up_to("width").for_display(Place::kMain),
+                  param::integer("plane_y", 2, 1, limit::kWidth).up_to("width").for_display(Place::kMain),
+                  param::choice("stress", {"i", "did-not", "say", "he", "stole", "the", "money"}).for_display(),
+              },
+          .compute = compute_attention};
 }
 
 }  // namespace dikkat

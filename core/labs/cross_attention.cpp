@@ -34,12 +34,10 @@ Task add_self_attention(Trace& trace, std::string side, std::string x, std::span
   while (attention.resume()) co_yield 0;
 }
 
-// 1 × source: the cross weights of the last target word, had the decoder's seed given `draws`.
-Matrix last_word_weights(const Trace& trace, const std::vector<Matrix>& draws) {
-  const Params& params = trace.params();
-  const Matrix& target = trace["target"].values;
-  const Matrix& memory = trace["encoder_output"].values;
-  const AttentionOptions options{.scale = params.flag("scale")};
+// 1 × width. Had the decoder's seed given `draws`, the last target word's scores would be this · encoder_outputᵀ,
+// since q · (memory · Wk)ᵀ = (q · Wkᵀ) · memoryᵀ.
+void last_word_probe(const Matrix& probe, const Params& params, const Matrix& target,
+                     const std::vector<Matrix>& draws) {
   const float init_std = params.real("init_std");
   const auto project = [&](const Matrix& x, int draw) {
     Matrix out(x.rows(), x.columns());
@@ -47,27 +45,38 @@ Matrix last_word_weights(const Trace& trace, const std::vector<Matrix>& draws) {
     return out;
   };
   Matrix last = target.slice_rows(target.rows() - 1, 1);
-  if (params.flag("chain")) last = attend(project(last, 2), project(target, 3), project(target, 4), options).context;
-  return attend(project(last, 0), project(memory, 1), memory, options).weights;
+  if (params.flag("chain")) {
+    last = attend(project(last, 2), project(target, 3), project(target, 4), {.scale = params.flag("scale")}).context;
+  }
+  add_product(probe, project(last, 0), draws[1], Transpose::kSecond, init_std);
 }
+
+struct Probes {
+  Matrix rows;  // seeds × width
+  int done = 0;
+};
 
 Task add_sweep(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const Tensor& source = trace["source"];
   const int width = source.columns();
-  const double work = (100.0 + source.rows() + 2.0 * params.size("target_tokens")) * width * width;
+  const double work = (100.0 + 2.0 * params.size("target_tokens")) * width * width;
   const int seeds = std::clamp(static_cast<int>(kSweepWork / work), 1, params.integer("sweep"));
 
   auto& draws = memo.keep("sweep", params, {"width"}, [] { return std::vector<std::vector<Matrix>>(); });
-  const Matrix wins(1, source.rows());
-  std::vector<float> first_word(seeds);
-  for (int seed = 0; seed < seeds; ++seed) {
+  Probes& probes =
+      memo.keep("probes", params, {"target_tokens", "target", "width", "init_std", "chain", "scale", "sweep"},
+                [&] { return Probes{Matrix(seeds, width)}; });
+  while (probes.done < seeds) {
+    const int seed = probes.done++;
     if (seed == count_of(draws)) draws.push_back(square_draws(seed, kDecoderDraws, width));
-    const Matrix weights = last_word_weights(trace, draws[seed]);
-    wins(0, argmax(weights.flat())) += 1;
-    first_word[seed] = weights(0, 0);
+    last_word_probe(probes.rows.slice_rows(seed, 1), params, trace["target"].values, draws[seed]);
     if (seed % 16 == 0) co_yield share(seed, seeds);
   }
+  const Matrix& memory = trace["encoder_output"].values;
+  const Matrix weights = attend(probes.rows, memory, memory, {.scale = params.flag("scale")}).weights;
+  const Matrix wins(1, source.rows());
+  for (int seed = 0; seed < seeds; ++seed) wins(0, argmax(weights.row(seed))) += 1;
 
   const Facts facts{{"seeds", std::to_string(seeds)},
                     {"query", excerpt(params.words("target_tokens").back())},
@@ -77,11 +86,11 @@ Task add_sweep(Trace& trace, Memo& memo) {
       .about("sweep_preference", facts)
       .from_zero_to_one()
       .made_by([=](const Trace&, Index at) { return number(wins(0, at.column)) / number(seeds); });
-  add_histogram(trace, "sweep_histogram", Matrix::row_vector(first_word), 1, kSweepBins, 0, 1)
+  add_histogram(trace, "sweep_histogram", weights.slice_columns(0, 1).clone(), 1, kSweepBins, 0, 1)
       .about("sweep_histogram", facts);
 }
 
-Task compute(Trace& trace, Memo& memo) {
+Task compute_cross_attention(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const int width = params.integer("width");
   add_word_vectors(trace, memo, "source");
@@ -120,23 +129,24 @@ Task compute(Trace& trace, Memo& memo) {
 Lab cross_attention_lab() {
   const Lexicon translation{{"The", "cat"}, {{0.1, 0.1, 0.1, 1.0}, {1.4, 0, 0, 0.1}}};
   Lab lab{.id = "cross-attention",
-          .parameters = {
-              param::words("source_tokens", example_sentence().words),
-              word_vectors("source", "source_tokens", example_sentence()),
-              param::words("target_tokens", translation.words),
-              word_vectors("target", "target_tokens", translation),
-              param::seed("encoder_seed", 125),
-              param::seed("decoder_seed", 10146),
-              weight_scale(0.5),
-              param::flag("chain", false),
-              param::flag("scale", true).at(Place::kMore),
-              param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
-              param::integer("sweep", 500, 1, 10'000).sliding(10, 10'000, true).at(Place::kMore),
-              param::choice("detail", {"encoder", "decoder", "cross"}, "cross").for_display(),
-          },
-          .compute = compute};
-  for (const char* name : {"encoder_wq", "encoder_wk", "encoder_wv", "cross_wq", "cross_wk", "decoder_wq", "decoder_wk",
-                           "decoder_wv"}) {
+          .parameters =
+              {
+                  param::seed("decoder_seed", 10146),
+                  param::words("source_tokens", example_sentence().words),
+                  word_vectors("source", "source_tokens", example_sentence()),
+                  param::words("target_tokens", translation.words),
+                  word_vectors("target", "target_tokens", translation),
+                  param::seed("encoder_seed", 125),
+                  weight_scale(0.5),
+                  param::flag("chain", false),
+                  param::flag("scale", true).at(Place::kMore),
+                  param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
+                  param::integer("sweep", 500, 1, 10'000).sliding(10, 10'000, true).at(Place::kMore),
+                  param::choice("detail", {"encoder", "decoder", "cross"}, "cross").for_display(),
+              },
+          .compute = compute_cross_attention};
+  for (const char* name :
+       {"encoder_wq", "encoder_wk", "encoder_wv", "cross_wq", "cross_wk", "decoder_wq", "decoder_wk", "decoder_wv"}) {
     lab.parameters.push_back(param::matrix(name, "width", "width"));
   }
   return lab;

@@ -21,7 +21,7 @@ std::vector<double> head_counts(const Params& params) {
   return counts;
 }
 
-void check(const Params& params) {
+void check_heads(const Params& params) {
   if (params.integer("width") % params.integer("heads") == 0) return;
   throw Refusal("heads", "heads",
                 {{"width", std::to_string(params.integer("width"))}, {"got", std::to_string(params.integer("heads"))}});
@@ -61,7 +61,7 @@ std::string add_positions(Trace& trace, const Tensor& embeddings) {
       .name;
 }
 
-Task compute(Trace& trace, Memo& memo) {
+Task compute_self_attention(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const Tensor& embeddings = add_word_vectors(trace, memo, "embeddings");
   const std::string x = add_positions(trace, embeddings);
@@ -96,30 +96,31 @@ Lab self_attention_lab() {
   head.applies = [](const Params& params) { return params.integer("heads") > 1; };
 
   return {.id = "self-attention",
-          .parameters = {
-              param::words("tokens", example_sentence().words),
-              word_vectors("embeddings", "tokens", example_sentence()),
-              param::choice("mask", {"none", "causal", "window", "custom"}, "causal"),
-              param::integer("window", 2, 1, limit::kTokens).when("mask", "window"),
-              allowed,
-              heads,
-              param::seed("seed", 125),
-              weight_scale(0.5),
-              param::flag("scale", true),
-              param::integer("reveal", 0, 0, limit::kTokens).up_to("tokens").playing(1).for_display(Place::kMain),
-              param::choice("positions", {"none", "sinusoidal"}).at(Place::kMore),
-              param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
-              param::indices("padding", "tokens").at(Place::kMore),
-              param::matrix("wq", "width", "width"),
-              param::matrix("wk", "width", "width"),
-              param::matrix("wv", "width", "width"),
-              param::matrix("wo", "width", "width"),
-              head,
-              
-              param::flag("transposed", false).for_display(Place::kMore),
-          },
-          .check = check,
-          .compute = compute};
+          .parameters =
+              {
+                  param::words("tokens", example_sentence().words),
+                  word_vectors("embeddings", "tokens", example_sentence()),
+                  param::choice("mask", {"none", "causal", "window", "custom"}, "causal"),
+                  param::integer("window", 2, 1, limit::kTokens).when("mask", "window"),
+                  allowed,
+                  heads,
+                  param::seed("seed", 125),
+                  weight_scale(0.5),
+                  param::flag("scale", true),
+                  param::integer("reveal", 0, 0, limit::kTokens).up_to("tokens").playing(1).for_display(Place::kMain),
+                  param::choice("positions", {"none", "sinusoidal"}).at(Place::kMore),
+                  param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
+                  param::indices("padding", "tokens").at(Place::kMore),
+                  param::matrix("wq", "width", "width"),
+                  param::matrix("wk", "width", "width"),
+                  param::matrix("wv", "width", "width"),
+                  param::matrix("wo", "width", "width"),
+                  head,
+
+                  param::flag("transposed", false).for_display(Place::kMore),
+              },
+          .check = check_heads,
+          .compute = compute_self_attention};
 }
 
 }  // namespace dikkat

@@ -52,18 +52,26 @@ const MessageTable& message_table(std::string_view language) {
   return found->second;
 }
 
-Messages::Messages(std::string_view language, std::string_view lab)
-    : table_(&message_table(language)), prefix_(std::string(lab) + ".") {}
+Messages::Messages(std::string_view language, std::string_view lab) {
+  static std::map<std::string, View> views;
+  const std::string prefix = std::string(lab) + ".";
+  View& view = views[prefix + std::string(language)];
+  view_ = &view;
+  if (!view.empty()) return;
+  for (const auto& [key, text] : message_table(language)) {
+    view.emplace(key, &text);
+    if (key.starts_with(prefix)) view[std::string_view(key).substr(prefix.size())] = &text;
+  }
+}
 
 const std::string* Messages::find(std::string_view key) const {
-  auto found = table_->find(prefix_ + std::string(key));
-  if (found == table_->end()) found = table_->find(key);
-  return found == table_->end() ? nullptr : &found->second;
+  const auto found = view_->find(key);
+  return found == view_->end() ? nullptr : found->second;
 }
 
 std::string Messages::operator()(std::string_view key, const Facts& facts) const {
   if (const std::string* text = find(key)) return fill_placeholders(*text, facts);
-  missing().insert(prefix_ + std::string(key));
+  missing().emplace(key);
   return std::string(key);
 }
 

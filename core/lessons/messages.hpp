@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -54,8 +55,8 @@ class Messages {
   static std::set<std::string>& missing();
 
  private:
-  const MessageTable* table_;
-  std::string prefix_;
+  using View = std::unordered_map<std::string_view, const std::string*>;
+  const View* view_;
 };
 
 std::string fill_placeholders(std::string_view text, const Facts& facts);

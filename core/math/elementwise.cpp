@@ -1,5 +1,6 @@
 #include "math/elementwise.hpp"
 
+#include <Eigen/Core>
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/core/xmath.hpp>
 #include <xtensor/core/xnoalias.hpp>
@@ -16,6 +17,11 @@ template <class Expression>
 void assign(const Matrix& out, const Expression& expression) {
   auto target = tensor(out);
   xt::noalias(target) = expression;
+}
+
+// Eigen's is one rational function, and several times faster than xtensor's.
+void tanh_into(const Matrix& out, const Matrix& x) {
+  Eigen::Map<Eigen::ArrayXf>(out.data(), out.size()) = Eigen::Map<const Eigen::ArrayXf>(x.data(), x.size()).tanh();
 }
 
 Matrix like(const Matrix& m) { return Matrix::uninitialized(m.rows(), m.columns()); }
@@ -44,7 +50,7 @@ void add_scaled(const Matrix& out, const Matrix& a, float factor) { assign(out, 
 
 void activate(const Matrix& out, const Matrix& x, Activation activation) {
   switch (activation) {
-    case Activation::kTanh: assign(out, xt::tanh(tensor(x))); break;
+    case Activation::kTanh: tanh_into(out, x); break;
     // Written so that NaN passes through, as it does in PyTorch.
     case Activation::kRelu: std::ranges::transform(x.flat(), out.data(), [](float v) { return v < 0 ? 0 : v; }); break;
     case Activation::kSigmoid: assign(out, 1.0F / (1.0F + xt::exp(-tensor(x)))); break;

@@ -74,7 +74,8 @@ void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Mat
                         const NormStatistics& statistics, const NormOptions& options) {
   const int n = group_size(d_x, options);
   const Matrix& g = d_normalized;
-  const Matrix shifts = narrowed(group_means(g, options.per_row, n, [&](int i, int j, int) { return double{g(i, j)}; }));
+  const Matrix shifts =
+      narrowed(group_means(g, options.per_row, n, [&](int i, int j, int) { return double{g(i, j)}; }));
   const Matrix slopes = narrowed(group_means(g, options.per_row, options.simple ? n - 1 : n,
                                              [&](int i, int j, int) { return double{g(i, j)} * normalized(i, j); }));
   const float* spread = statistics.spread.data();

@@ -1,6 +1,8 @@
 #include "math/statistics.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -19,14 +21,15 @@ double standard_deviation(std::span<const float> values) {
 }
 
 float largest_magnitude(const Matrix& m) {
-  float largest = 0;
+  // Magnitudes are ordered as their bits are, and a loop over integers vectorises.
+  int largest = 0;
   for (int i = 0; i < m.rows(); ++i) {
     for (const float value : m.row(i)) {
-      const float magnitude = std::abs(value);
-      if (magnitude > largest && magnitude < kInfinity) largest = magnitude;
+      const int magnitude = std::bit_cast<int>(std::abs(value));
+      largest = std::max(largest, magnitude < std::bit_cast<int>(kInfinity) ? magnitude : 0);
     }
   }
-  return largest;
+  return std::bit_cast<float>(largest);
 }
 
 bool all_finite(const Matrix& m) {
@@ -37,7 +40,9 @@ int count_beyond(std::span<const float> values, float middle, float reach) {
   return static_cast<int>(std::ranges::count_if(values, [=](float value) { return std::abs(value - middle) > reach; }));
 }
 
-int argmax(std::span<const float> values) { return static_cast<int>(std::ranges::max_element(values) - values.begin()); }
+int argmax(std::span<const float> values) {
+  return static_cast<int>(std::ranges::max_element(values) - values.begin());
+}
 
 std::vector<int> largest(std::span<const float> values, int count) {
   std::vector<int> order(values.size());
@@ -52,11 +57,21 @@ void histogram(std::span<float> shares, std::span<const float> values, float low
   const int bins = count_of(shares);
   const float per_unit = static_cast<float>(bins) / (high - low);
   const auto last = static_cast<float>(bins - 1);
-  std::vector<int> counts(bins);
-  for (const float value : values) {
-    if (!std::isnan(value)) ++counts[static_cast<int>(std::clamp((value - low) * per_unit, 0.0F, last))];
+  // Bins are worked out a block at a time, in a loop that vectorises. NaN goes to one past the last.
+  std::vector<int> counts(bins + 1);
+  std::array<int, 256> block{};
+  for (std::size_t first = 0; first < values.size(); first += block.size()) {
+    const std::size_t size = std::min(block.size(), values.size() - first);
+    for (std::size_t i = 0; i < size; ++i) {
+      const float place = (values[first + i] - low) * per_unit;
+      const float inside = std::min(std::max(place, 0.0F), last);
+      // Adding 2^23 leaves the nearest whole number in the low bits, which is far cheaper than a cast in WebAssembly.
+      block[i] = std::bit_cast<int>((std::isnan(place) ? last + 1 : std::floor(inside)) + 0x1p23F) & 0xFFFF;
+    }
+    for (std::size_t i = 0; i < size; ++i) ++counts[block[i]];
   }
-  for (int bin = 0; bin < bins; ++bin) shares[bin] = static_cast<float>(counts[bin]) / static_cast<float>(values.size());
+  for (int bin = 0; bin < bins; ++bin)
+    shares[bin] = static_cast<float>(counts[bin]) / static_cast<float>(values.size());
 }
 
 }  // namespace dikkat

@@ -23,7 +23,8 @@ int argmax(std::span<const float> values);
 // The positions of the `count` largest values, largest first. Ties keep their order, and NaN comes last.
 std::vector<int> largest(std::span<const float> values, int count);
 
-// The share of `values` in each of equal bins over [low, high]. The end bins also take what lies beyond; NaN is in none.
+// The share of `values` in each of equal bins over [low, high]. The end bins also take what lies beyond; NaN is in
+// none.
 void histogram(std::span<float> shares, std::span<const float> values, float low, float high);
 
 }  // namespace dikkat

@@ -51,7 +51,8 @@ Parameter Parameter::setting_shape() && {
 namespace param {
 namespace {
 
-Parameter make(std::string name, Kind kind, Value fallback, double low = -limit::kNumber, double high = limit::kNumber) {
+Parameter make(std::string name, Kind kind, Value fallback, double low = -limit::kNumber,
+               double high = limit::kNumber) {
   return {.name = std::move(name), .kind = kind, .fallback = std::move(fallback), .low = low, .high = high};
 }
 
@@ -77,7 +78,9 @@ Parameter choice(std::string name, Words choices, const std::string& fallback) {
   return result;
 }
 
-Parameter text(std::string name, std::string fallback) { return make(std::move(name), Kind::kText, std::move(fallback)); }
+Parameter text(std::string name, std::string fallback) {
+  return make(std::move(name), Kind::kText, std::move(fallback));
+}
 
 Parameter words(std::string name, Words fallback, int fewest, int most) {
   return make(std::move(name), Kind::kWords, std::move(fallback), fewest, most);

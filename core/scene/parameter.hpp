@@ -68,7 +68,7 @@ struct Parameter {
   Place place = Place::kMain;
   bool display_only = false;  // changes what is shown and nothing that is computed
   Slider slider;
-  double play_rate = 0;  // steps per second under Play; 0: not playable
+  double play_rate = 0;                                           // steps per second under Play; 0: not playable
   std::function<bool(const Params&)> applies;                     // whether its control is shown
   std::function<double(const Params&)> ceiling;                   // the control's top, when that depends on the scene
   std::function<std::vector<double>(const Params&)> suggestions;  // offered as buttons

@@ -15,9 +15,8 @@ Rule sum(std::string a, std::string b) {
 
 Rule product(std::string a, std::string b, std::string bias) {
   return [a = std::move(a), b = std::move(b), bias = std::move(bias)](const Trace& trace, Index at) {
-    Expr dot = sum_over(trace[a].columns(), [&](int i) {
-      return term(a, {at.plane, at.row, i}) * term(b, {at.plane, i, at.column});
-    });
+    Expr dot = sum_over(trace[a].columns(),
+                        [&](int i) { return term(a, {at.plane, at.row, i}) * term(b, {at.plane, i, at.column}); });
     return bias.empty() ? dot : std::move(dot) + term(bias, 0, at.column);
   };
 }

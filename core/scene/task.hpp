@@ -10,7 +10,7 @@ namespace dikkat {
 // decides whether to go on or to draw a frame first.
 class Task {
  public:
-  struct promise_type {  // NOLINT(readability-identifier-naming): the language fixes this name
+  struct promise_type {
     float progress = 0;
     std::exception_ptr failure;
 

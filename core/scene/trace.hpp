@@ -19,7 +19,7 @@ enum class Scale {
 };
 
 struct Axis {
-  std::string name = "feature";          // messages: axis.<name>.name and .at
+  std::string name = "feature";         // messages: axis.<name>.name and .at
   std::shared_ptr<const Words> labels;  // without labels, positions are numbered from `first`
   Role role = Role::kPlain;
   int first = 1;
@@ -39,7 +39,8 @@ struct Tensor {
   std::string name;
   Matrix values;  // planes stacked: (planes × rows) × columns
   int planes = 1;
-  int rank = 2;  // as published: 0 a number, 1 a list (of the one row, or of the one column), 2 a matrix, 3 planes of them
+  int rank =
+      2;  // as published: 0 a number, 1 a list (of the one row, or of the one column), 2 a matrix, 3 planes of them
   Axis plane_axis{.name = "head"};
   Axis row_axis;
   Axis column_axis;

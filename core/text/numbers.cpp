@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "math/matrix.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {
@@ -68,9 +69,14 @@ std::string fixed_text(double value, int decimals) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value < 0 ? "−∞" : "∞";
   if (std::abs(value) >= 1e5) return typeset(printed("%.*e", decimals > 0 ? 1 : 0, value));
-  const std::string text = printed("%.*f", decimals, value);
-  const bool negative_zero = text[0] == '-' && text.find_first_of("123456789") == std::string::npos;
-  return typeset(negative_zero ? text.substr(1) : text);
+  // Every cell of every frame comes through here, and printf works in software long double in WebAssembly.
+  double scaled = std::abs(value);
+  for (int i = 0; i < decimals; ++i) scaled *= 10;
+  const auto units = static_cast<long long>(std::nearbyint(scaled));
+  std::string text = std::to_string(units);
+  if (count_of(text) <= decimals) text.insert(0, decimals + 1 - text.size(), '0');
+  if (decimals > 0) text.insert(text.size() - decimals, ".");
+  return value < 0 && units != 0 ? "−" + text : text;
 }
 
 std::string significant_text(double value, int decimals) {
@@ -81,8 +87,14 @@ std::string significant_text(double value, int decimals) {
 }
 
 std::string short_text(double value) {
-  if (!std::isfinite(value)) return fixed_text(value);
-  return typeset(printed("%.*g", std::abs(value) >= 1e4 && std::abs(value) < 1e6 ? 6 : 4, value + 0.0));
+  const double magnitude = std::abs(value);
+  if (!std::isfinite(value) || value == 0) return fixed_text(value, 0);
+  if (magnitude < 1e-4 || magnitude >= 1e5) return typeset(printed("%.*g", 4, value));
+  const int decimals = std::max(0, 3 - static_cast<int>(std::floor(std::log10(magnitude))));
+  std::string text = fixed_text(value, decimals);
+  if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
 }
 
 }  // namespace dikkat

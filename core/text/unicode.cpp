@@ -18,8 +18,8 @@ utf8proc_category_t category(char32_t character) { return utf8proc_category(stat
 }  // namespace
 
 char32_t take_character(std::string_view& text) {
-  utf8proc_int32_t character = 0;
-  const utf8proc_ssize_t used = utf8proc_iterate(bytes(text), length(text), &character);
+  utf8proc_int32_t character = *bytes(text);
+  const utf8proc_ssize_t used = character < 0x80 ? 1 : utf8proc_iterate(bytes(text), length(text), &character);
   text.remove_prefix(used > 0 ? used : 1);
   return used > 0 ? static_cast<char32_t>(character) : U'\uFFFD';
 }

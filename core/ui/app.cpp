@@ -8,12 +8,11 @@
 namespace dikkat {
 namespace {
 
-constexpr Milliseconds kWorkPerFrame{10};
 constexpr int kMostPasses = 6;
 
 }  // namespace
 
-App::App(Platform& platform) : platform_(platform) {
+App::App(Platform& platform, Milliseconds work_per_frame) : platform_(platform), work_per_frame_(work_per_frame) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = io.LogFilename = nullptr;
   io.ConfigMacOSXBehaviors = false;
@@ -54,12 +53,14 @@ void App::frame(double seconds) {
   ImGuiIO& io = ImGui::GetIO();
   io.DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
   workspace_.tick(std::min(seconds, 0.1));
-  const auto deadline = std::chrono::steady_clock::now() + kWorkPerFrame;
+  const auto deadline = std::chrono::steady_clock::now() + work_per_frame_;
   for (int passes = 1;; ++passes) {
     const Milliseconds left = deadline - std::chrono::steady_clock::now();
     if (left > Milliseconds()) workspace_.work(left);
+    const ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
+    const bool painting = events.empty() || passes == kMostPasses;
     ImGui::NewFrame();
-    unsettled_ = pass() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+    unsettled_ = pass(painting) || !painting || !events.empty();
     if (!unsettled_ || passes == kMostPasses) break;
     ImGui::EndFrame();
     io.DeltaTime = 1e-4F;
@@ -67,7 +68,7 @@ void App::frame(double seconds) {
   ImGui::Render();
 }
 
-bool App::pass() {
+bool App::pass(bool painting) {
   if (std::exchange(lab_drawn_, &workspace_.lab()) != &workspace_.lab()) {
     state_.selection.pin(std::nullopt);
     state_.editor.forget_all();
@@ -75,7 +76,16 @@ bool App::pass() {
   }
   CanvasPainter paint(platform_);
   CanvasPainter backdrop(platform_, ImGui::GetBackgroundDrawList());
-  Ui ui{workspace_, platform_, state_, paint, backdrop, theme(), language(), Messages(language(), workspace_.lab().id),
+  BlindPainter blind;
+  const auto unless_blind = [&](Painter& painter) -> Painter& { return painting ? painter : blind; };
+  Ui ui{workspace_,
+        platform_,
+        state_,
+        unless_blind(paint),
+        unless_blind(backdrop),
+        theme(),
+        language(),
+        Messages(language(), workspace_.lab().id),
         {{0, 0}, ImGui::GetIO().DisplaySize}};
   const int revision = workspace_.revision();
   const float scroll = scroll_;
@@ -86,7 +96,8 @@ bool App::pass() {
   workspace_.set_gesture(state_.editor.is_open() && drag == 0 ? 2 * state_.editor.serial() + 1 : drag);
   std::optional<Layout> layout;
   if (workspace_.trace() != nullptr) layout.emplace(make_layout(*workspace_.trace(), workspace_.params()));
-  state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(), layout && inspector_stays_open(ui) ? layout->suggestion : std::nullopt);
+  state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(),
+                              layout && inspector_stays_open(ui) ? layout->suggestion : std::nullopt);
 
   page_height_ = draw_page(ui, layout ? &*layout : nullptr, std::round(scroll_));
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
@@ -135,12 +146,13 @@ void App::settle_scroll(const Ui& ui) {
   if (target) {
     const bool beside_dock = target->Max.x < state_.dock_left;
     const float top = state_.heights["header"] + 8;
-    const float bottom = ui.viewport.Max.y - (beside_dock ? 0 : state_.heights["dock"]) - 8;
+    const float bottom = ui.viewport.Max.y - (beside_dock ? 0 : state_.heights["dock"]) - 14;
     // Where it is too tall to show whole, its top wins.
     scroll_ += std::round(std::min(std::max(0.0F, target->Max.y - bottom), target->Min.y - top));
   }
   // A browser clamps its own scrolling, and may overshoot on purpose.
-  if (target || !platform_.scrolls_page()) scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.GetHeight()));
+  if (target || !platform_.scrolls_page())
+    scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.GetHeight()));
 }
 
 std::optional<Rect> App::locate(const Words& path) {

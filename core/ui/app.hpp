@@ -8,7 +8,8 @@ namespace dikkat {
 class App {
  public:
   // An ImGui context must be current, with `load_fonts` called on it.
-  explicit App(Platform& platform);
+  // A frame computes for about `work_per_frame`, and leaves the rest to the next.
+  explicit App(Platform& platform, Milliseconds work_per_frame = Milliseconds(10));
 
   Workspace& workspace() { return workspace_; }
   Input& input() { return state_.input; }
@@ -36,12 +37,13 @@ class App {
 
  private:
   // One build of the page. True if another would look different.
-  bool pass();
+  bool pass(bool painting);
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
   void settle_scroll(const Ui& ui);
 
   Platform& platform_;
+  Milliseconds work_per_frame_;
   Workspace workspace_;
   UiState state_;
   const Lab* lab_drawn_ = nullptr;

@@ -34,7 +34,8 @@ const char* function_name(Op op) {
 
 class Writer {
  public:
-  Writer(const Trace& trace, const Messages& text, int most_terms) : trace_(trace), text_(text), most_terms_(most_terms) {}
+  Writer(const Trace& trace, const Messages& text, int most_terms)
+      : trace_(trace), text_(text), most_terms_(most_terms) {}
 
   std::vector<Piece> take() { return std::move(pieces_); }
 
@@ -42,7 +43,9 @@ class Writer {
     const std::vector<Expr>& operands = expression.operands;
     switch (expression.op) {
       case Op::kNumber: add(short_text(expression.number)); break;
-      case Op::kTerm: pieces_.push_back({value_text(trace_[expression.cell.tensor], expression.cell.at), expression.cell}); break;
+      case Op::kTerm:
+        pieces_.push_back({value_text(trace_[expression.cell.tensor], expression.cell.at), expression.cell});
+        break;
       case Op::kDeviation: write_deviation(expression.cell); break;
       case Op::kSum: write_sum(operands); break;
       case Op::kDifference: write_pair(operands, " − ", 1, 2); break;
@@ -101,7 +104,8 @@ class Writer {
     if (folded) {
       std::vector<double> values;
       std::vector<float> sizes;
-      for (const Expr& term : terms) sizes.push_back(static_cast<float>(std::abs(values.emplace_back(evaluate(term, trace_)))));
+      for (const Expr& term : terms)
+        sizes.push_back(static_cast<float>(std::abs(values.emplace_back(evaluate(term, trace_)))));
       kept.assign(terms.size(), false);
       for (const int i : largest(sizes, most_terms_)) kept[i] = true;
       for (std::size_t i = 0; i < terms.size(); ++i) rest += kept[i] ? 0 : values[i];
@@ -114,7 +118,8 @@ class Writer {
     }
     if (!folded) return;
     add(" + ", true);
-    add(text_("formula.rest", {{"count", std::to_string(count_of(terms) - most_terms_)}, {"total", significant_text(rest)}}));
+    add(text_("formula.rest",
+              {{"count", std::to_string(count_of(terms) - most_terms_)}, {"total", significant_text(rest)}}));
   }
 
   const Trace& trace_;
@@ -139,7 +144,9 @@ std::string value_text(const Tensor& tensor, Index at) {
 
 std::string question_about(const Cell& cell, const Trace& trace, const Messages& text) {
   const Tensor& tensor = trace[cell.tensor];
-  const auto place = [&](const Axis& axis, int position) { return axis.labels ? excerpt(axis.label(position), 24) : text(axis.place(position)); };
+  const auto place = [&](const Axis& axis, int position) {
+    return axis.labels ? excerpt(axis.label(position), 24) : text(axis.place(position));
+  };
   Words places;
   if (tensor.planes > 1) places.push_back(place(tensor.plane_axis, cell.at.plane));
   if (!tensor.row_axis.name.empty()) places.push_back(place(tensor.row_axis, cell.at.row));

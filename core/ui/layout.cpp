@@ -45,7 +45,9 @@ Panel& Layout::panel(std::string name, Words controls) {
   return panels.emplace_back(Panel{&trace, std::move(name), std::move(controls)});
 }
 
-int Layout::chosen(std::string_view parameter, int count) const { return std::clamp(shown.integer(parameter), 1, count) - 1; }
+int Layout::chosen(std::string_view parameter, int count) const {
+  return std::clamp(shown.integer(parameter), 1, count) - 1;
+}
 
 Layout make_layout(const Trace& trace, const Params& shown) {
   static constexpr std::array kLayouts{

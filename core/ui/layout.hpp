@@ -64,7 +64,7 @@ struct PlaneFigure {
   };
   struct Link {
     int from = 0;
-    int to = 0;  // positions in `vectors`
+    int to = 0;          // positions in `vectors`
     float strength = 0;  // 0 draws dashes
   };
   std::vector<Vector> vectors;

@@ -1,6 +1,7 @@
 // Headless Chromium on the built page. Every test also checks for console errors and requests to other origins.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { after, before, test } from 'node:test';
 import { chromium } from 'playwright-core';
 import { serve } from '../../web/tools/serve.js';
@@ -64,12 +65,12 @@ export class Learner {
     await this.frame();
   }
 
-  /** With the pointer out of the way, so that only the scene decides them. */
+  /** A hash of them, with the pointer out of the way, so that only the scene decides them. */
   async pixels(...path) {
     const clip = await this.locate(...path);
     await this.page.mouse.move(1, 1);
     await this.frame();
-    return this.page.screenshot({ clip });
+    return createHash('sha1').update(await this.page.screenshot({ clip })).digest('hex');
   }
 }
 

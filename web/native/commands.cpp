@@ -24,8 +24,11 @@ std::string appearance() {
   json["title"] = text("name") + " · " + text("app.name");
   json["description"] = text("title") + ". " + text("try");
   json["dark"] = &theme == &dark_theme();
-  for (const auto& [name, color] : {std::pair("page", theme.page), {"card", theme.card}, {"text", theme.text},
-                                    {"accent", theme.accent}, {"danger", theme.danger}}) {
+  for (const auto& [name, color] : {std::pair("page", theme.page),
+                                    {"card", theme.card},
+                                    {"text", theme.text},
+                                    {"accent", theme.accent},
+                                    {"danger", theme.danger}}) {
     json["colors"][name] = css_color(color);
   }
   return json.dump();

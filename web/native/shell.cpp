@@ -57,19 +57,18 @@ DIKKAT_EXPORT void dikkat_set_graphics(bool available) {
 
 // Returns whether the input since the last frame was used.
 DIKKAT_EXPORT bool dikkat_frame(double seconds, float width, float height, float density, float scroll) {
-  // Frames go on without a renderer, and its textures are uploaded when one arrives.
-  io().BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
   io().DisplaySize = {width, height};
   io().DisplayFramebufferScale = {density, density};
   App& app = shell().app;
   app.set_scroll(scroll);
   app.frame(seconds);
-  if (std::optional<Renderer>& renderer = shell().renderer) renderer->render();
+  if (std::optional<Renderer>& renderer = shell().renderer) renderer->render(app.theme().page);
   return app.input().take_used();
 }
 
 DIKKAT_EXPORT bool dikkat_busy() { return shell().app.busy(); }
 DIKKAT_EXPORT bool dikkat_computing() { return !shell().app.workspace().up_to_date(); }
+DIKKAT_EXPORT bool dikkat_dragging() { return Input::anything_held(); }
 DIKKAT_EXPORT bool dikkat_typing() { return shell().app.is_typing(); }
 DIKKAT_EXPORT int dikkat_revision() { return shell().app.workspace().revision(); }
 DIKKAT_EXPORT float dikkat_scroll() { return shell().app.scroll(); }
@@ -93,8 +92,9 @@ DIKKAT_EXPORT void dikkat_modifiers(bool control, bool shift) {
 // A browser repeats a held key itself, so each is pressed and released at once and none can stick.
 // `index` is a position in web/keyboard.js's list.
 DIKKAT_EXPORT void dikkat_key(int index) {
-  static constexpr std::array kKeys{ImGuiKey_Tab,     ImGuiKey_Enter,     ImGuiKey_Space, ImGuiKey_Escape, ImGuiKey_LeftArrow,
-                                    ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow, ImGuiKey_Z,   ImGuiKey_Y};
+  static constexpr std::array kKeys{ImGuiKey_Tab,       ImGuiKey_Enter,      ImGuiKey_Space,   ImGuiKey_Escape,
+                                    ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow,
+                                    ImGuiKey_Z,         ImGuiKey_Y};
   io().AddKeyEvent(kKeys.at(index), true);
   io().AddKeyEvent(kKeys.at(index), false);
 }

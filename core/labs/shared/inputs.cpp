@@ -42,7 +42,8 @@ Parameter word_vectors(std::string name, const std::string& tokens, const Lexico
 Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter) {
   const Params& params = trace.params();
   const Parameter& table = params.parameter(parameter);
-  const Matrix& original = memo.keep(parameter, params, {table.rows, table.columns}, [&] { return table.fill(params); });
+  const Matrix& original =
+      memo.keep(parameter, params, {table.rows, table.columns}, [&] { return table.fill(params); });
   return trace.add_input(parameter, original).over(labelled_axis("token", params.words(table.rows)));
 }
 

@@ -14,7 +14,8 @@ Expr group_average(const Trace& trace, const NormNames& names, const NormOptions
 }  // namespace
 
 Rule mean(const NormNames& names, const NormOptions& norm) {
-  return [=](const Trace& trace, Index at) { return group_average(trace, names, norm, at, 0, [](Expr x) { return x; }); };
+  return
+      [=](const Trace& trace, Index at) { return group_average(trace, names, norm, at, 0, [](Expr x) { return x; }); };
 }
 
 Rule variance(const NormNames& names, const NormOptions& norm) {

@@ -14,7 +14,8 @@ Rule score_rule(const AttentionNames& names, int head_width, bool scale) {
 }
 
 Rule mask_rule(const std::string& scores, const Matrix& allowed) {
-  return [=](const Trace&, Index at) { return allowed(at.row, at.column) != 0 ? term(scores, at) : number(-kInfinity); };
+  return
+      [=](const Trace&, Index at) { return allowed(at.row, at.column) != 0 ? term(scores, at) : number(-kInfinity); };
 }
 
 Rule mix_rule(const std::string& weights, const std::string& v, int head_width) {

@@ -76,7 +76,9 @@ void add_distributions(Trace& trace, const std::string& network, Activation acti
   const bool positive = activation == Activation::kRelu || activation == Activation::kSigmoid;
   const float high = bounded ? 1 : 3;
   const Matrix hidden = outputs.values.slice_rows(outputs.rows(), layers * outputs.rows());
-  add_histogram(trace, "histogram_" + network, hidden, layers, kBins, positive ? 0 : -high, high).about("histogram").row_axis.name = "layer";
+  add_histogram(trace, "histogram_" + network, hidden, layers, kBins, positive ? 0 : -high, high)
+      .about("histogram")
+      .row_axis.name = "layer";
 }
 
 // The forward pass overflows at its first bad layer, the backward pass at its last.
@@ -155,19 +157,20 @@ Lab signal_lab() {
   Parameter init_std = param::real("init_std", 0.1, 0).sliding(0.005, 2, true);
   init_std.marks = named_scales;
   return {.id = "signal",
-          .parameters = {
-              init_std,
-              param::choice("activation", {"tanh", "relu", "sigmoid", "linear"}),
-              param::integer("layers", 10, 1, limit::kLayers).sliding(1, 50),
-              param::integer("width", 100, 1, limit::kWidth).sliding(2, 256),
-              param::seed("seed", 0),
-              param::choice("axis", {"linear", "log"}).for_display(Place::kMain),
-              param::integer("batch", 32, 2, limit::kBatch).sliding(2, 128).at(Place::kMore),
-              param::choice("formula", {"simple", "pytorch"}).at(Place::kMore),
-              param::matrix("input", "batch", "width"),
-              param::choice("network", {"plain", "batchnorm", "layernorm"}).for_display(),
-              param::integer("layer", 1, 1, limit::kLayers).up_to("layers").for_display(),
-          },
+          .parameters =
+              {
+                  init_std,
+                  param::choice("activation", {"tanh", "relu", "sigmoid", "linear"}),
+                  param::integer("layers", 10, 1, limit::kLayers).sliding(1, 50),
+                  param::integer("width", 100, 1, limit::kWidth).sliding(2, 256),
+                  param::seed("seed", 0),
+                  param::choice("axis", {"linear", "log"}).for_display(Place::kMain),
+                  param::integer("batch", 32, 2, limit::kBatch).sliding(2, 128).at(Place::kMore),
+                  param::choice("formula", {"simple", "pytorch"}).at(Place::kMore),
+                  param::matrix("input", "batch", "width"),
+                  param::choice("network", {"plain", "batchnorm", "layernorm"}).for_display(),
+                  param::integer("layer", 1, 1, limit::kLayers).up_to("layers").for_display(),
+              },
           .check = check,
           .compute = compute};
 }

@@ -38,6 +38,10 @@ std::size_t first_line(std::string_view text, Font font, float width, bool whole
 }  // namespace
 
 void load_fonts(const std::function<void(bool bold)>& add_fallback) {
+  // Glyphs are baked on demand. Frames can go on without a renderer; it gets the atlas when it arrives.
+  ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+  ImGui::GetIO().Fonts->TexDesiredFormat = ImTextureFormat_Alpha8;
+  ImGui::GetIO().Fonts->TexMaxWidth = ImGui::GetIO().Fonts->TexMaxHeight = 4096;
   for (const bool bold : {false, true}) {
     const std::string_view file = resource(bold ? "fonts/SemiBold.ttf" : "fonts/Regular.ttf");
     ImFontConfig config;
@@ -61,6 +65,9 @@ std::string fitted(std::string_view text, Font font, float width) {
 }
 
 std::vector<std::string_view> wrap(std::string_view text, Font font, float width, int most_lines) {
+  if (!text.empty() && text.size() < 200 && text.find('\n') == std::string_view::npos &&
+      text_width(text, font) <= width)
+    return {text};
   std::vector<std::string_view> lines;
   while (!text.empty() && most_lines-- > 0) {
     const std::size_t length = first_line(text, font, width + 0.5F, true);

@@ -4,7 +4,24 @@
 
 namespace dikkat {
 
-enum class Icon { kNone, kUndo, kRedo, kReset, kTheme, kMore, kDown, kUp, kBack, kClose, kPlus, kMinus, kPlay, kPause, kStep, kRewind };
+enum class Icon {
+  kNone,
+  kUndo,
+  kRedo,
+  kReset,
+  kTheme,
+  kMore,
+  kDown,
+  kUp,
+  kBack,
+  kClose,
+  kPlus,
+  kMinus,
+  kPlay,
+  kPause,
+  kStep,
+  kRewind
+};
 
 // About 16 pixels square.
 void draw_icon(Painter& paint, Icon icon, Point middle, Color color);

@@ -7,10 +7,15 @@ namespace dikkat {
 
 void Painter::label(const Rect& rect, std::string_view text, Font font, Color color, Align align) {
   if (text.empty() || !shows(rect)) return;
-  const std::string shown = fitted(text, font, rect.GetWidth());
-  const float slack = align == Align::kLeft ? 0 : rect.GetWidth() - text_width(shown, font);
+  float slack = rect.GetWidth() - text_width(text, font);
+  std::string shortened;
+  if (slack < -0.5F || text.find('\n') != std::string_view::npos) {
+    text = shortened = fitted(text, font, rect.GetWidth());
+    slack = rect.GetWidth() - text_width(text, font);
+  }
+  if (align == Align::kLeft) slack = 0;
   const Point offset(align == Align::kCenter ? slack / 2 : slack, (rect.GetHeight() - font.line()) / 2);
-  this->text(rect.Min + offset, shown, font, color, false);
+  this->text(rect.Min + offset, text, font, color, false);
 }
 
 float Painter::paragraph(Point origin, float width, std::string_view text, Font font, Color color) {

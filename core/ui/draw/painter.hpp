@@ -55,4 +55,18 @@ class Painter {
   void hatch(const Rect& rect, Color color);
 };
 
+// Paints nothing, for a pass that only takes input.
+class BlindPainter : public Painter {
+ public:
+  void fill(const Rect& /*rect*/, Color /*color*/, float /*radius*/) override {}
+  void outline(const Rect& /*rect*/, Color /*color*/, float /*radius*/, float /*width*/) override {}
+  void polyline(std::span<const Point> /*points*/, Color /*color*/, float /*width*/) override {}
+  void polygon(std::span<const Point> /*points*/, Color /*color*/) override {}
+  void text(Point /*origin*/, std::string_view /*text*/, Font /*font*/, Color /*color*/, bool /*turned*/) override {}
+  void heatmap(const Heatmap& /*heatmap*/) override {}
+  void push_clip(const Rect& /*rect*/) override {}
+  void pop_clip() override {}
+  bool shows(const Rect& /*rect*/) const override { return false; }
+};
+
 }  // namespace dikkat

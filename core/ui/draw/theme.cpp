@@ -19,31 +19,64 @@ float luminance(Color color) {
     }
     return table;
   }();
-  return 0.2126F * linear[channel(color, 0)] + 0.7152F * linear[channel(color, 1)] + 0.0722F * linear[channel(color, 2)];
+  return 0.2126F * linear[channel(color, 0)] + 0.7152F * linear[channel(color, 1)] +
+         0.0722F * linear[channel(color, 2)];
 }
 
 }  // namespace
 
 const Theme& light_theme() {
   static constexpr Theme kTheme{
-      .page = rgb(0xF5F6FA), .card = rgb(0xFFFFFF), .border = rgb(0xE1E4EC), .field_border = rgb(0x8B93A5), .track = rgb(0xEDEFF4),
-      .text = rgb(0x1A1F2E), .muted = rgb(0x5A6377), .faint = rgb(0xA6ADBD),
-      .accent = rgb(0x5A3FD0), .accent_soft = rgb(0xEEEAFD), .on_accent = rgb(0xFFFFFF),
-      .danger = rgb(0xC2262E), .notice = rgb(0xFFF4D6), .notice_text = rgb(0x5F4300),
-      .query = rgb(0x1668CF), .key = rgb(0xBC4514), .value = rgb(0x0B7C56),
-      .neutral = rgb(0xF3F4F7), .negative = rgb(0xF0A054), .positive = rgb(0x5F9CEA), .heavy = rgb(0x4A2FC0), .hatch = rgb(0xCDD2DE),
+      .page = rgb(0xF5F6FA),
+      .card = rgb(0xFFFFFF),
+      .border = rgb(0xE1E4EC),
+      .field_border = rgb(0x8B93A5),
+      .track = rgb(0xEDEFF4),
+      .text = rgb(0x1A1F2E),
+      .muted = rgb(0x5A6377),
+      .faint = rgb(0xA6ADBD),
+      .accent = rgb(0x5A3FD0),
+      .accent_soft = rgb(0xEEEAFD),
+      .on_accent = rgb(0xFFFFFF),
+      .danger = rgb(0xC2262E),
+      .notice = rgb(0xFFF4D6),
+      .notice_text = rgb(0x5F4300),
+      .query = rgb(0x1668CF),
+      .key = rgb(0xBC4514),
+      .value = rgb(0x0B7C56),
+      .neutral = rgb(0xF3F4F7),
+      .negative = rgb(0xF0A054),
+      .positive = rgb(0x5F9CEA),
+      .heavy = rgb(0x4A2FC0),
+      .hatch = rgb(0xCDD2DE),
       .series = {rgb(0x5A3FD0), rgb(0xA86400), rgb(0xC22F7D), rgb(0x087990), rgb(0x5F7A10), rgb(0x4B5568)}};
   return kTheme;
 }
 
 const Theme& dark_theme() {
   static constexpr Theme kTheme{
-      .page = rgb(0x0F1118), .card = rgb(0x191C27), .border = rgb(0x2B3040), .field_border = rgb(0x6A7389), .track = rgb(0x262A38),
-      .text = rgb(0xECEEF5), .muted = rgb(0xA2AABD), .faint = rgb(0x5D657A),
-      .accent = rgb(0xA795FF), .accent_soft = rgb(0x2C2752), .on_accent = rgb(0x14102E),
-      .danger = rgb(0xFF8F8F), .notice = rgb(0x3D3110), .notice_text = rgb(0xFFE2A0),
-      .query = rgb(0x74B1FF), .key = rgb(0xFF9E6E), .value = rgb(0x55D1A3),
-      .neutral = rgb(0x242836), .negative = rgb(0xAD5A12), .positive = rgb(0x2569C8), .heavy = rgb(0xB3A3FF), .hatch = rgb(0x41485C),
+      .page = rgb(0x0F1118),
+      .card = rgb(0x191C27),
+      .border = rgb(0x2B3040),
+      .field_border = rgb(0x6A7389),
+      .track = rgb(0x262A38),
+      .text = rgb(0xECEEF5),
+      .muted = rgb(0xA2AABD),
+      .faint = rgb(0x5D657A),
+      .accent = rgb(0xA795FF),
+      .accent_soft = rgb(0x2C2752),
+      .on_accent = rgb(0x14102E),
+      .danger = rgb(0xFF8F8F),
+      .notice = rgb(0x3D3110),
+      .notice_text = rgb(0xFFE2A0),
+      .query = rgb(0x74B1FF),
+      .key = rgb(0xFF9E6E),
+      .value = rgb(0x55D1A3),
+      .neutral = rgb(0x242836),
+      .negative = rgb(0xAD5A12),
+      .positive = rgb(0x2569C8),
+      .heavy = rgb(0xB3A3FF),
+      .hatch = rgb(0x41485C),
       .series = {rgb(0xA795FF), rgb(0xF0B74A), rgb(0xFF86C0), rgb(0x52CBE2), rgb(0xB2D15C), rgb(0xBCC4D6)}};
   return kTheme;
 }

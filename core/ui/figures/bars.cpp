@@ -23,7 +23,8 @@ std::vector<int> shown_columns(const Tensor& tensor, const BarsFigure& figure) {
 
 float label_room(const Tensor& tensor, const std::vector<int>& columns, float most) {
   float widest = 0;
-  for (const int column : columns) widest = std::max(widest, text_width(tensor.column_axis.label(column), font::kSmall.bolder()));
+  for (const int column : columns)
+    widest = std::max(widest, text_width(tensor.column_axis.label(column), font::kSmall.bolder()));
   return std::min(widest, most) + 8;
 }
 
@@ -32,7 +33,9 @@ Range value_range(Ui& ui, const BarsFigure& figure) {
   for (const Series& series : figure.series) {
     const Tensor& tensor = ui.trace()[series.tensor];
     const float limit = tensor.scale == Scale::kUnit ? 1 : signed_limit(ui, tensor);
-    const float lowest = ui.steady_range(tensor.name + " sign", [&] { return Range{std::ranges::min(tensor.values.flat()) < 0 ? -1.0F : 0, 0}; }).low;
+    const float lowest = ui.steady_range(tensor.name + " sign", [&] {
+                             return Range{std::ranges::min(tensor.values.flat()) < 0 ? -1.0F : 0, 0};
+                           }).low;
     range = {std::min(range.low, lowest * limit), std::max(range.high, limit)};
   }
   return range;
@@ -56,7 +59,8 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const Rect whole = box(slot.origin, slot.width, pitch * real(columns.size()));
   const Range range = value_range(ui, figure);
   const auto x_of = [&](float value) {
-    const float share = std::isnan(value) ? 0 : ImSaturate((value / 2 - range.low / 2) / (range.high / 2 - range.low / 2));
+    const float share =
+        std::isnan(value) ? 0 : ImSaturate((value / 2 - range.low / 2) / (range.high / 2 - range.low / 2));
     return ImLerp(whole.Min.x + labels, whole.Max.x - kNumberRoom, share);
   };
 
@@ -83,20 +87,24 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
       active = active || shown;
       ui.paint.fill(lane, ui.theme.neutral, 3);
       const Rect bar(std::min(x_of(0), x_of(value)), lane.Min.y, std::max(x_of(0), x_of(value)), lane.Max.y);
-      if (bar.GetWidth() >= 0.5F) ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
+      if (bar.GetWidth() >= 0.5F)
+        ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
       if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
-      ui.paint.label({lane.Max.x + 2, top, row.Max.x, top + thickness}, fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 ? 3 : 2),
+      ui.paint.label({lane.Max.x + 2, top, row.Max.x, top + thickness},
+                     fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 ? 3 : 2),
                      per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
     }
     const Axis& axis = first.column_axis;
-    ui.paint.label(box(row.Min, labels - 8, pitch), axis.label(columns[group]), font::kSmall.bolder(active), ui.theme.of(axis.role));
+    ui.paint.label(box(row.Min, labels - 8, pitch), axis.label(columns[group]), font::kSmall.bolder(active),
+                   ui.theme.of(axis.role));
   }
   if (range.low < 0) ui.paint.line({x_of(0), whole.Min.y}, {x_of(0), whole.Max.y}, ui.theme.faint);
 
   float height = whole.GetHeight() + draw_series_key(ui, figure.series, whole.GetBL(), slot.width);
   if (figure.columns.empty() && first.columns() > kMostBars) {
     const Facts facts{{"shown", std::to_string(kMostBars)}, {"count", std::to_string(first.columns())}};
-    height += ui.paint.paragraph(slot.origin + Point(0, height), slot.width, ui.text("bars.largest", facts), font::kSmall, ui.theme.muted);
+    height += ui.paint.paragraph(slot.origin + Point(0, height), slot.width, ui.text("bars.largest", facts),
+                                 font::kSmall, ui.theme.muted);
   }
   return height;
 }

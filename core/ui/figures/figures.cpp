@@ -51,7 +51,8 @@ float draw_series_key(Ui& ui, const std::vector<Series>& series, Point origin, f
     if (next.x + room > origin.x + width) next = {origin.x, next.y + kRow};
     const Point from = next + Point(0, kRow / 2);
     const Color color = ui.theme.of_series(one.color);
-    one.dashed ? ui.paint.dashes(from, from + Point(18, 0), color, 2) : ui.paint.line(from, from + Point(16, 0), color, 3);
+    one.dashed ? ui.paint.dashes(from, from + Point(18, 0), color, 2)
+               : ui.paint.line(from, from + Point(16, 0), color, 3);
     ui.paint.label(box(next + Point(22, 0), room - 22, kRow), label, font::kSmall, ui.theme.text);
     next.x += room + 14;
   }

@@ -24,7 +24,7 @@ struct Slot {
 };
 
 // `room` is the most that the figure can have. `draw` returns the height.
-#define DIKKAT_FIGURE(Kind)                              \
+#define DIKKAT_FIGURE(Kind)                               \
   Extent measure(Ui& ui, const Kind& figure, float room); \
   float draw(Ui& ui, const Kind& figure, const Slot& slot);
 DIKKAT_FIGURE(MatrixFigure)

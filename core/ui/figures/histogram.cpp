@@ -17,18 +17,23 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   // With one histogram to a layer, layers run along x and values up y.
   const bool side_by_side = !tensor.row_axis.name.empty();
   const float first = real(tensor.row_axis.first);
-  Chart chart{.area = chart_area(slot, 150), .x = values, .y = values, .whole_x = side_by_side, .percent_y = !side_by_side};
+  Chart chart{
+      .area = chart_area(slot, 150), .x = values, .y = values, .whole_x = side_by_side, .percent_y = !side_by_side};
   if (side_by_side) {
     chart.x = {first - 0.5F, first + real(tensor.rows()) - 0.5F};
   } else {
     chart.y = {0, signed_limit(ui, tensor)};
   }
-  draw_chart_frame(ui, chart, ui.text(side_by_side ? "axis." + tensor.row_axis.name + ".name" : "value." + tensor.topic + ".axis", tensor.facts));
+  draw_chart_frame(ui, chart,
+                   ui.text(side_by_side ? "axis." + tensor.row_axis.name + ".name" : "value." + tensor.topic + ".axis",
+                           tensor.facts));
 
   const Rect& area = chart.area;
   const auto place_of = [&](int row, int bin) -> Rect {
-    if (!side_by_side) return {chart.x_of(edges(0, bin)) + 1, area.Min.y, chart.x_of(edges(0, bin + 1)) - 1, area.Max.y};
-    return {chart.x_of(first + real(row) - 0.45F), chart.y_of(edges(0, bin + 1)), chart.x_of(first + real(row) + 0.45F), chart.y_of(edges(0, bin))};
+    if (!side_by_side)
+      return {chart.x_of(edges(0, bin)) + 1, area.Min.y, chart.x_of(edges(0, bin + 1)) - 1, area.Max.y};
+    return {chart.x_of(first + real(row) - 0.45F), chart.y_of(edges(0, bin + 1)), chart.x_of(first + real(row) + 0.45F),
+            chart.y_of(edges(0, bin))};
   };
   const Color color = faded(ui.theme.of_series(figure.color), 0.85F);
   for (int row = 0; row < tensor.rows() && ui.paint.shows(area); ++row) {
@@ -52,7 +57,8 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   pick(ui, hit, {tensor.name, {0, item_at(where.x * real(tensor.rows()), tensor.rows()), bin}});
   walk(ui, hit, {tensor.name}, side_by_side);
   ui.focus_ring(hit, area, 4);
-  if (const auto at = shown_in(ui, tensor.name)) ui.paint.outline(inset(place_of(at->row, at->column), -2), ui.theme.text, 2, 1.5F);
+  if (const auto at = shown_in(ui, tensor.name))
+    ui.paint.outline(inset(place_of(at->row, at->column), -2), ui.theme.text, 2, 1.5F);
   return area.Max.y + kChartFoot - slot.origin.y;
 }
 

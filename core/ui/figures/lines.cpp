@@ -17,13 +17,23 @@ struct Columns {
   int queries = 0;
   int keys = 0;
 
-  Point query(int row) const { return {span.Min.x, span.Min.y + span.GetHeight() * (real(row) + 0.5F) / real(queries)}; }
-  Point key(int column) const { return {span.Max.x, span.Min.y + span.GetHeight() * (real(column) + 0.5F) / real(keys)}; }
+  Point query(int row) const {
+    return {span.Min.x, span.Min.y + span.GetHeight() * (real(row) + 0.5F) / real(queries)};
+  }
+  Point key(int column) const {
+    return {span.Max.x, span.Min.y + span.GetHeight() * (real(column) + 0.5F) / real(keys)};
+  }
 };
 
-Point label_widths(const Tensor& tensor) {
-  return {std::max(40.0F, label_width(tensor.row_axis, tensor.rows(), kFont.bolder(), 72) + 10),
-          std::max(40.0F, label_width(tensor.column_axis, tensor.columns(), kFont.bolder(), 72) + 10)};
+std::string role_of(const Ui& ui, const Axis& axis) {
+  return ui.text(axis.role == Role::kQuery ? "role.query" : "role.key");
+}
+
+Point label_widths(const Ui& ui, const Tensor& tensor) {
+  const auto width = [&](const Axis& axis, int count) {
+    return std::max(text_width(role_of(ui, axis), font::kSmall), label_width(axis, count, kFont.bolder(), 84)) + 10;
+  };
+  return {width(tensor.row_axis, tensor.rows()), width(tensor.column_axis, tensor.columns())};
 }
 
 void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int plane, int solo_row) {
@@ -32,7 +42,9 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
   const int heads = figure.plane < 0 ? tensor.planes : 1;
   const Color color = tensor.planes > 1 ? ui.theme.of_series(plane) : ui.theme.accent;
   const bool crowded = weights.size() * heads > kMostLines;
-  const float thickest = std::clamp(columns.span.GetHeight() / real(std::max(columns.queries, columns.keys)) / 3.2F, 2.0F, 9.0F) / std::sqrt(real(heads));
+  const float thickest =
+      std::clamp(columns.span.GetHeight() / real(std::max(columns.queries, columns.keys)) / 3.2F, 2.0F, 9.0F) /
+      std::sqrt(real(heads));
   const int rows = figure.visible_rows > 0 ? std::min(figure.visible_rows, weights.rows()) : weights.rows();
   const int stride = crowded ? (rows * heads - 1) / 128 + 1 : 1;
   for (int row = 0; row < rows; ++row) {
@@ -52,29 +64,32 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
 void draw_column(Ui& ui, const Axis& axis, int count, const Rect& rect, int active, Align align) {
   const float pitch = rect.GetHeight() / real(count);
   const int stride = static_cast<int>(std::ceil(16 / pitch));
-  ui.paint.label(box(rect.Min.x, rect.Min.y - kHead, rect.GetWidth(), 18), ui.text(axis.role == Role::kQuery ? "role.query" : "role.key"), font::kSmall, ui.theme.of(axis.role), align);
+  ui.paint.label(box(rect.Min.x, rect.Min.y - kHead, rect.GetWidth(), 18), role_of(ui, axis), font::kSmall,
+                 ui.theme.of(axis.role), align);
   for (int i = 0; i < count; ++i) {
     if (i != active && (i % stride != 0 || (active >= 0 && std::abs(i - active) < stride))) continue;
-    ui.paint.label(box(rect.Min.x, rect.Min.y + pitch * (real(i) + 0.5F) - 10, rect.GetWidth(), 20), axis.label(i), kFont.bolder(i == active), ui.theme.text, align);
+    ui.paint.label(box(rect.Min.x, rect.Min.y + pitch * (real(i) + 0.5F) - 10, rect.GetWidth(), 20), axis.label(i),
+                   kFont.bolder(i == active), ui.theme.text, align);
   }
 }
 
 float draw_plane_key(Ui& ui, const Tensor& tensor, Point origin, float width) {
   std::vector<Series> heads(tensor.planes);
-  for (int head = 0; head < tensor.planes; ++head) heads[head] = {.color = head, .label = tensor.plane_axis.place(head)};
+  for (int head = 0; head < tensor.planes; ++head)
+    heads[head] = {.color = head, .label = tensor.plane_axis.place(head)};
   return draw_series_key(ui, heads, origin, width);
 }
 
 }  // namespace
 
 Extent measure(Ui& ui, const LinesFigure& figure, float room) {
-  const Point labels = label_widths(ui.trace()[figure.tensor]);
-  return {.width = std::min(room, labels.x + labels.y + 90), .widest = labels.x + labels.y + 220, .head = kHead};
+  const Point labels = label_widths(ui, ui.trace()[figure.tensor]);
+  return {.width = std::min(room, labels.x + labels.y + 80), .widest = labels.x + labels.y + 220, .head = kHead};
 }
 
 float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
   const Tensor& tensor = ui.trace()[figure.tensor];
-  const Point labels = label_widths(tensor);
+  const Point labels = label_widths(ui, tensor);
   const float height = std::min(real(std::max(tensor.rows(), tensor.columns())) * (ui.narrow() ? 34 : 30), 330.0F);
   const Rect whole = box(slot.origin, slot.width, height);
   Rect span = whole;
@@ -88,7 +103,8 @@ float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
     // A query picks the key that it favours, and a key the query that favours it most.
     const float share = (Input::pointer().y - span.Min.y) / height;
     const Matrix weights = tensor.plane(plane);
-    Index at{plane, item_at(share * real(tensor.rows()), tensor.rows()), item_at(share * real(tensor.columns()), tensor.columns())};
+    Index at{plane, item_at(share * real(tensor.rows()), tensor.rows()),
+             item_at(share * real(tensor.columns()), tensor.columns())};
     if (Input::pointer().x < span.GetCenter().x) {
       at.column = argmax(weights.row(at.row));
     } else {
@@ -105,7 +121,8 @@ float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
     if (figure.plane < 0 || figure.plane == head) draw_head(ui, figure, columns, head, active.row);
   }
   draw_column(ui, tensor.row_axis, tensor.rows(), {left.Min, left.Max - Point(8, 0)}, active.row, Align::kLeft);
-  draw_column(ui, tensor.column_axis, tensor.columns(), {right.Min + Point(8, 0), right.Max}, active.column, Align::kLeft);
+  draw_column(ui, tensor.column_axis, tensor.columns(), {right.Min + Point(8, 0), right.Max}, active.column,
+              Align::kLeft);
   if (figure.plane >= 0 || tensor.planes == 1) return height;
   return height + draw_plane_key(ui, tensor, whole.GetBL(), slot.width);
 }

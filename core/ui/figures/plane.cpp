@@ -25,14 +25,17 @@ struct Plane {
 
 Point coordinates(const Trace& trace, const PlaneFigure& figure, const PlaneFigure::Vector& vector) {
   const Matrix& values = trace[vector.tensor].values;
-  const auto read = [&](int column) { return column < values.columns() && std::isfinite(values(vector.row, column)) ? values(vector.row, column) : 0; };
+  const auto read = [&](int column) {
+    return column < values.columns() && std::isfinite(values(vector.row, column)) ? values(vector.row, column) : 0;
+  };
   return {read(figure.x_column), read(figure.y_column)};
 }
 
 Plane fit(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Rect& area) {
   std::array<Range, 2> ranges;
   for (const int axis : {0, 1}) {
-    const std::string key = slot.key + (axis == 0 ? " x" : " y") + std::to_string(axis == 0 ? figure.x_column : figure.y_column);
+    const std::string key =
+        slot.key + (axis == 0 ? " x" : " y") + std::to_string(axis == 0 ? figure.x_column : figure.y_column);
     ranges[axis] = ui.steady_range(key, [&] {
       Range range;
       for (const auto& vector : figure.vectors) {
@@ -40,15 +43,23 @@ Plane fit(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Rect& area)
         range = {std::min(range.low, value), std::max(range.high, value)};
       }
       // Rounded outwards, so that a small edit leaves the view alone.
-      const float step = round_up((range.high - range.low) / 6);
-      return Range{(std::floor(range.low / step) - 0.8F) * step, (std::ceil(range.high / step) + 0.8F) * step};
+      const float step = round_up((range.high - range.low) / 12);
+      return Range{(std::floor(range.low / step) - 2) * step, (std::ceil(range.high / step) + 2) * step};
     });
   }
   const Point span(ranges[0].high - ranges[0].low, ranges[1].high - ranges[1].low);
-  return {area, Point(ranges[0].low, ranges[1].low) + span / 2, std::min(area.GetWidth() / span.x, area.GetHeight() / span.y)};
+  return {area, Point(ranges[0].low, ranges[1].low) + span / 2,
+          std::min(area.GetWidth() / span.x, area.GetHeight() / span.y)};
 }
 
-void draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figure) {
+struct Tick {
+  Rect rect;
+  std::string text;
+};
+
+// Returns the numbers along the axes, which are written last, wherever no word needs the room.
+std::vector<Tick> draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figure) {
+  std::vector<Tick> numbers;
   const Rect& area = plane.area;
   const Point low = plane.value(area.GetBL());
   const Point high = plane.value(area.GetTR());
@@ -60,8 +71,10 @@ void draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figure) {
       const float at = std::round(plane.pixel({tick, tick})[axis]);
       const Rect line = axis == 0 ? box(at, area.Min.y, 1, area.GetHeight()) : box(area.Min.x, at, area.GetWidth(), 1);
       ui.paint.fill(line, i == 0 ? ui.theme.faint : faded(ui.theme.border, 0.7F), 0);
-      const Rect label = axis == 0 ? box(at - 22, zero.y + 2, 44, 14) : box(zero.x - 48, at - 7, 44, 14);
-      if (i != 0 && area.Contains(label)) ui.paint.label(label, short_text(tick), font::kTiny, ui.theme.muted, axis == 0 ? Align::kCenter : Align::kRight);
+      const float width = text_width(short_text(tick), font::kTiny);
+      const Rect label =
+          axis == 0 ? box(at - width / 2, zero.y + 2, width, 14) : box(zero.x - width - 4, at - 7, width, 14);
+      if (i != 0 && area.Contains(label)) numbers.push_back({label, short_text(tick)});
     }
   }
   const Tensor& tensor = ui.trace()[figure.vectors.front().tensor];
@@ -69,8 +82,11 @@ void draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figure) {
     if (column >= tensor.columns()) return std::string();
     return tensor.column_axis.labels ? tensor.column_axis.label(column) : ui.text(tensor.column_axis.place(column));
   };
-  ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth(), 16), title(figure.x_column) + " →", font::kTiny, ui.theme.muted, Align::kRight);
-  ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth() / 2, 16), "↑ " + title(figure.y_column), font::kTiny, ui.theme.muted);
+  ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth(), 16), title(figure.x_column) + " →", font::kTiny,
+                 ui.theme.muted, Align::kRight);
+  ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth() / 2, 16), "↑ " + title(figure.y_column), font::kTiny,
+                 ui.theme.muted);
+  return numbers;
 }
 
 // Andrew's monotone chain.
@@ -94,23 +110,31 @@ std::vector<Point> convex_hull(std::vector<Point> points) {
   return hull;
 }
 
+bool claim(std::vector<Rect>& taken, const Rect& rect) {
+  if (std::ranges::any_of(taken, [&](const Rect& other) { return other.Overlaps(rect); })) return false;
+  taken.push_back(rect);
+  return true;
+}
+
 // The first free place around the tip, trying outwards first. Where there is none, the label is left out.
-void place_label(Ui& ui, const Plane& plane, Point tip, const std::string& label, Font font, Color color, std::vector<Rect>& taken) {
+void place_label(Ui& ui, const Plane& plane, Point tip, const std::string& label, Font font, Color color,
+                 std::vector<Rect>& taken) {
   const Point size(std::min(text_width(label, font), 110.0F), 16);
   const Point outward = tip - plane.pixel({});
   const Point side(outward.x < 0 ? -1 : 1, outward.y <= 0 ? -1 : 1);
-  for (const Point way : {Point(1, 0), Point(1, 1), Point(0, 1), Point(1, -1), Point(-1, 1), Point(0, -1), Point(-1, 0), Point(-1, -1)}) {
+  for (const Point way :
+       {Point(1, 0), Point(1, 1), Point(0, 1), Point(1, -1), Point(-1, 1), Point(0, -1), Point(-1, 0), Point(-1, -1)}) {
     const Point reach = size / 2 + (way.x != 0 && way.y != 0 ? Point(6, 5) : Point(10, 8));
     const Rect rect = box(tip + way * side * reach - size / 2, size.x, size.y);
-    if (!plane.area.Contains(rect) || std::ranges::any_of(taken, [&](const Rect& other) { return other.Overlaps(rect); })) continue;
+    if (!plane.area.Contains(rect) || !claim(taken, rect)) continue;
     ui.paint.fill(inset(rect, -2, 1), faded(ui.theme.card, 0.75F), 3);
     ui.paint.label(rect, label, font, color);
-    taken.push_back(rect);
     return;
   }
 }
 
-void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane, const std::vector<Point>& tips) {
+void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane,
+               const std::vector<Point>& tips) {
   const Hit hit = ui.item(slot.key, "", plane.area, false);
   const float reach = Input::touch() ? 22 : 14;
   const PlaneFigure::Vector* nearest = nullptr;
@@ -119,7 +143,8 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
     const PlaneFigure::Vector& vector = figure.vectors[i];
     const bool input = ui.trace()[vector.tensor].is_input();
     if (input) ui.state.input.grab_touches(around(tips[i], 16));
-    if (!ui.state.locator.path().empty()) ui.anchor(slot.key, vector.tensor + "." + std::to_string(vector.row), around(tips[i], 8));
+    if (!ui.state.locator.path().empty())
+      ui.anchor(slot.key, vector.tensor + "." + std::to_string(vector.row), around(tips[i], 8));
     // An input wins over a result that lies on top of it.
     const float away = distance(tips[i], Input::pointer());
     if (away <= reach && away + (input ? 0 : reach) <= least) {
@@ -140,14 +165,16 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
   const Point value = plane.value(Input::pointer());
   for (const int axis : {1, 0}) {
     const Cell cell{gripped->tensor, {0, gripped->at.row, axis == 0 ? figure.x_column : figure.y_column}};
-    const double rounded = ImClamp(round_to(value[axis], power_of_ten_below(2 / plane.pixels_per_unit)), -limit::kNumber, limit::kNumber);
+    const double rounded =
+        ImClamp(round_to(value[axis], power_of_ten_below(2 / plane.pixels_per_unit)), -limit::kNumber, limit::kNumber);
     const Tensor& tensor = ui.trace()[cell.tensor];
     if (!tensor.contains(cell.at) || tensor.at(cell.at) == static_cast<float>(rounded)) continue;
     ui.state.editor.attempt(slot.key, [&] { ui.workspace.set_cell(cell, static_cast<float>(rounded)); });
   }
 }
 
-void draw_vectors(Ui& ui, const PlaneFigure& figure, const Plane& plane, const std::vector<Point>& tips) {
+// Returns the room that tips and labels took.
+std::vector<Rect> draw_vectors(Ui& ui, const PlaneFigure& figure, const Plane& plane, const std::vector<Point>& tips) {
   constexpr int kMostLabels = 80;
   const auto color_of = [&](const PlaneFigure::Vector& vector) {
     return vector.faint ? ui.theme.muted : ui.theme.of(ui.trace()[vector.tensor].role);
@@ -159,11 +186,13 @@ void draw_vectors(Ui& ui, const PlaneFigure& figure, const Plane& plane, const s
     const Color color = color_of(vector);
     const bool named = !vector.label.key.empty();
     const bool handle = ui.trace()[vector.tensor].is_input() && (named || !crowded);
-    if (vector.arrow && (named || !crowded)) ui.paint.arrow(plane.pixel({}), tips[i], named ? color : faded(color, 0.6F), named ? 2.4F : 1.5F);
+    if (vector.arrow && (named || !crowded))
+      ui.paint.arrow(plane.pixel({}), tips[i], named ? color : faded(color, 0.6F), named ? 2.4F : 1.5F);
     if (handle) ui.paint.dot(tips[i], 9, faded(color, 0.18F));
     if (handle) ui.paint.ring(tips[i], 9, faded(color, 0.7F), 1);
     ui.paint.dot(tips[i], vector.arrow || crowded ? 2.5F : 4, color);
-    if (const auto at = shown_in(ui, vector.tensor); at && at->row == vector.row) ui.paint.ring(tips[i], 11, ui.theme.text, 1.5F);
+    if (const auto at = shown_in(ui, vector.tensor); at && at->row == vector.row)
+      ui.paint.ring(tips[i], 11, ui.theme.text, 1.5F);
     if (!crowded) taken.push_back(around(tips[i], 5));
   }
   // The last vectors matter most, so they choose their places first.
@@ -173,11 +202,14 @@ void draw_vectors(Ui& ui, const PlaneFigure& figure, const Plane& plane, const s
     const std::string label = named ? ui.text(vector.label) : ui.trace()[vector.tensor].row_axis.label(vector.row);
     place_label(ui, plane, tips[i], label, font::kSmall.bolder(named), color_of(vector), taken);
   }
+  return taken;
 }
 
 }  // namespace
 
-Extent measure(Ui& /*ui*/, const PlaneFigure& /*figure*/, float room) { return {.width = std::min(room, 300.0F), .widest = 560}; }
+Extent measure(Ui& /*ui*/, const PlaneFigure& /*figure*/, float room) {
+  return {.width = std::min(room, 300.0F), .widest = 560};
+}
 
 float draw(Ui& ui, const PlaneFigure& figure, const Slot& slot) {
   const Rect area = box(slot.origin, slot.width, std::clamp(slot.width * 0.72F, 240.0F, 300.0F));
@@ -189,7 +221,7 @@ float draw(Ui& ui, const PlaneFigure& figure, const Slot& slot) {
   const float height = area.GetHeight() + 18;
   if (!ui.paint.shows(box(slot.origin, slot.width, height))) return height;
 
-  draw_grid(ui, plane, figure);
+  const std::vector<Tick> numbers = draw_grid(ui, plane, figure);
   ui.paint.outline(area, ui.theme.border, 0, 1);
   if (figure.hull > 1) {
     std::vector<Point> hull = convex_hull({tips.begin(), tips.begin() + figure.hull});
@@ -201,10 +233,14 @@ float draw(Ui& ui, const PlaneFigure& figure, const Slot& slot) {
     if (link.strength == 0) {
       ui.paint.dashes(tips[link.from], tips[link.to], ui.theme.accent, 1.5F);
     } else {
-      ui.paint.line(tips[link.from], tips[link.to], faded(ui.theme.accent, 0.25F + 0.4F * link.strength), 1 + 5 * link.strength);
+      ui.paint.line(tips[link.from], tips[link.to], faded(ui.theme.accent, 0.25F + 0.4F * link.strength),
+                    1 + 5 * link.strength);
     }
   }
-  draw_vectors(ui, figure, plane, tips);
+  std::vector<Rect> taken = draw_vectors(ui, figure, plane, tips);
+  for (const Tick& tick : numbers) {
+    if (claim(taken, tick.rect)) ui.paint.label(tick.rect, tick.text, font::kTiny, ui.theme.muted);
+  }
   return height;
 }
 

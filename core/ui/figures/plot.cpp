@@ -23,7 +23,8 @@ Range y_range(const Trace& trace, const PlotFigure& figure) {
       if (std::isfinite(level)) range = {std::min(range.low, level), std::max(range.high, level)};
     }
   }
-  if (figure.logarithmic) return range.low > range.high ? Range{-1, 1} : Range{std::floor(range.low - 0.01F), std::ceil(range.high + 0.01F)};
+  if (figure.logarithmic)
+    return range.low > range.high ? Range{-1, 1} : Range{std::floor(range.low - 0.01F), std::ceil(range.high + 0.01F)};
   if (shares || range.high == range.low) return {0, 1};
   const double step = round_up(range.high / 5 - range.low / 5);
   return {static_cast<float>(std::max(std::floor(range.low / step) * step, -3.4e38)),
@@ -47,7 +48,8 @@ void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Seri
   }
   if (series.dashed && points.size() > 1) {
     const std::size_t stride = std::max<std::size_t>(1, points.size() / 24);
-    for (std::size_t i = 0; i + 1 < points.size(); i += stride) ui.paint.dashes(points[i], points[std::min(i + stride, points.size() - 1)], color, 1.5F);
+    for (std::size_t i = 0; i + 1 < points.size(); i += stride)
+      ui.paint.dashes(points[i], points[std::min(i + stride, points.size() - 1)], color, 2);
   } else {
     ui.paint.polyline(points, color, 2);
   }
@@ -64,7 +66,10 @@ Extent measure(Ui& /*ui*/, const PlotFigure& /*figure*/, float room) {
 float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
   const Trace& trace = ui.trace();
   const Tensor& first = trace[figure.series.front().tensor];
-  Chart chart{.area = chart_area(slot, 170), .logarithmic = figure.logarithmic, .whole_x = true, .percent_y = first.scale == Scale::kUnit};
+  Chart chart{.area = chart_area(slot, 170),
+              .logarithmic = figure.logarithmic,
+              .whole_x = true,
+              .percent_y = first.scale == Scale::kUnit};
   chart.x.low = x_value(trace, figure, first, 0);
   chart.x.high = std::max(x_value(trace, figure, first, first.columns() - 1), chart.x.low + 1);
   // During a drag the axis only ever grows, so that a curve is seen to move and is never lost.
@@ -87,7 +92,8 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
     const Tensor& tensor = trace[series.tensor];
     const auto point_of = [&](int column) {
       const float value = tensor.values(series.row, column);
-      return Point(chart.x_of(x_value(trace, figure, tensor, column)), std::isnan(value) ? chart.area.Min.y : chart.y_of(value));
+      return Point(chart.x_of(x_value(trace, figure, tensor, column)),
+                   std::isnan(value) ? chart.area.Min.y : chart.y_of(value));
     };
     for (int column = 0; (hit.hovered || hit.tapped) && column < tensor.columns(); ++column) {
       if (const float away = distance(point_of(column), Input::pointer()); away < least) {
@@ -100,7 +106,8 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
       ui.paint.ring(point, 6.5F, ui.theme.text, 2);
       const float left = ImClamp(point.x - 30, chart.area.Min.x, chart.area.Max.x - 52);
       const float top = point.y + (point.y < chart.area.Min.y + 26 ? 8 : -26);
-      ui.paint.label(box(left, top, 60, 18), significant_text(tensor.at(*at)), font::kSmall.bolder(), ui.theme.text, Align::kCenter);
+      ui.paint.label(box(left, top, 60, 18), significant_text(tensor.at(*at)), font::kSmall.bolder(), ui.theme.text,
+                     Align::kCenter);
     }
     if (const auto at = ui.state.locator.wanted_cell(tensor, 0); at && at->row == series.row) {
       ui.state.locator.answer(around(point_of(at->column), 6));

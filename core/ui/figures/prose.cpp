@@ -14,10 +14,13 @@ Button button_of(const Ui& ui, const ButtonFigure& figure) {
 
 }  // namespace
 
-Extent measure(Ui& /*ui*/, const NoteFigure& /*figure*/, float room) { return {.width = std::min(room, 250.0F), .widest = 820}; }
+Extent measure(Ui& /*ui*/, const NoteFigure& /*figure*/, float room) {
+  return {.width = std::min(room, 250.0F), .widest = 820};
+}
 
 float draw(Ui& ui, const NoteFigure& figure, const Slot& slot) {
-  return ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text), figure.prominent ? font::kFormula : font::kBody,
+  return ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text),
+                            figure.prominent ? font::kFormula : font::kBody,
                             figure.prominent ? ui.theme.text : ui.theme.muted);
 }
 
@@ -37,10 +40,13 @@ float draw(Ui& ui, const SentenceFigure& figure, const Slot& slot) {
   return cursor.y - slot.origin.y;
 }
 
-Extent measure(Ui& ui, const ButtonFigure& figure, float room) { return {.width = std::min(room, button_of(ui, figure).width())}; }
+Extent measure(Ui& ui, const ButtonFigure& figure, float room) {
+  return {.width = std::min(room, button_of(ui, figure).width())};
+}
 
 float draw(Ui& ui, const ButtonFigure& figure, const Slot& slot) {
-  if (button(ui, box(slot.origin, slot.width, kControlHeight), button_of(ui, figure))) ui.state.lab_to_open = &find_lab(figure.opens_lab);
+  if (button(ui, box(slot.origin, slot.width, kControlHeight), button_of(ui, figure)))
+    ui.state.lab_to_open = &find_lab(figure.opens_lab);
   return kControlHeight;
 }
 

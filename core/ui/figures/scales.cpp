@@ -30,8 +30,14 @@ std::vector<float> ticks(Range range, int count) {
   return values;
 }
 
-float signed_limit(Ui& ui, const Tensor& tensor) {
-  return ui.steady_range(tensor.name, [&] { return Range{0, round_up(largest_magnitude(tensor.values))}; }).high;
+float signed_limit(Ui& ui, const Tensor& tensor, std::optional<int> plane) {
+  const auto measure = [&] {
+    const float largest = largest_magnitude(plane ? tensor.plane(*plane) : tensor.values);
+    if (largest < 1e-37F) return Range{0, 1};
+    const double decade = power_of_ten_below(largest);
+    return Range{0, static_cast<float>(std::min(std::ceil(largest / decade - 1e-4) * decade, 3e38))};
+  };
+  return ui.steady_range(tensor.name + " " + std::to_string(plane.value_or(-1)), measure).high;
 }
 
 void draw_legend(Ui& ui, Rect rect, Scale scale, float limit) {
@@ -45,7 +51,8 @@ void draw_legend(Ui& ui, Rect rect, Scale scale, float limit) {
   for (int band = 0; band < kBands; ++band) {
     const float left = ImLerp(bar.Min.x, bar.Max.x, share(band, kBands));
     const float right = ImLerp(bar.Min.x, bar.Max.x, share(band + 1, kBands));
-    ui.paint.fill({left, bar.Min.y, right, bar.Max.y}, ui.theme.fill(scale, ImLerp(lowest, 1.0F, share(band, kBands - 1))), 0);
+    ui.paint.fill({left, bar.Min.y, right, bar.Max.y},
+                  ui.theme.fill(scale, ImLerp(lowest, 1.0F, share(band, kBands - 1))), 0);
   }
 }
 

@@ -14,7 +14,8 @@ float round_up(float value);
 std::vector<float> ticks(Range range, int count);
 
 // The value at which a signed tensor's colours are full.
-float signed_limit(Ui& ui, const Tensor& tensor);
+// Without a plane, it suits them all.
+float signed_limit(Ui& ui, const Tensor& tensor, std::optional<int> plane = std::nullopt);
 
 inline constexpr float kLegendHeight = 20;
 void draw_legend(Ui& ui, Rect rect, Scale scale, float limit);

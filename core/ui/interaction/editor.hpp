@@ -14,7 +14,7 @@ struct Field {
   std::string text;  // the value in force
   std::string label;
   bool multiline = false;
-  bool numeric = false;  // a number is applied when it is entered, and text as it is typed
+  bool numeric = false;                           // a number is applied when it is entered, and text as it is typed
   std::function<void(const std::string&)> apply;  // throws a Refusal
 };
 

@@ -61,7 +61,9 @@ Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
 
   hit.focused = focused_ == hit.id;
   hit.tabbed_to = hit.focused && arriving_;
-  hit.clicked = hit.tapped || (hit.focused && (this->key(ImGuiKey_Enter) || this->key(ImGuiKey_KeypadEnter) || this->key(ImGuiKey_Space)));
+  hit.clicked =
+      hit.tapped ||
+      (hit.focused && (this->key(ImGuiKey_Enter) || this->key(ImGuiKey_KeypadEnter) || this->key(ImGuiKey_Space)));
   hit.ring = hit.focused && ring_;
   return hit;
 }

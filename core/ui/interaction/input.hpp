@@ -13,7 +13,7 @@ namespace dikkat {
 struct Hit {
   ImGuiID id = 0;
   bool hovered = false;
-  bool pressed = false;   // went down in this pass
+  bool pressed = false;  // went down in this pass
   bool held = false;
   bool dragging = false;  // held, and moved further than a tap does
   bool tapped = false;    // released without a drag

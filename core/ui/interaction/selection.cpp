@@ -31,8 +31,10 @@ bool extends(const Source& source, const Cell& cell) {
   const Index& last = source.last;
   const Index& at = cell.at;
   if (source.tensor != cell.tensor || first.plane != at.plane) return false;
-  const bool along_row = first.row == at.row && last.row == at.row && at.column >= first.column - 1 && at.column <= last.column + 1;
-  const bool along_column = first.column == at.column && last.column == at.column && at.row >= first.row - 1 && at.row <= last.row + 1;
+  const bool along_row =
+      first.row == at.row && last.row == at.row && at.column >= first.column - 1 && at.column <= last.column + 1;
+  const bool along_column =
+      first.column == at.column && last.column == at.column && at.row >= first.row - 1 && at.row <= last.row + 1;
   return along_row || along_column;
 }
 
@@ -84,7 +86,8 @@ void Selection::add_sources(const Trace& trace, const Expr& arithmetic) {
       sources_.push_back({tensor.name, at, {at.plane, tensor.rows() - 1, tensor.columns() - 1}});
       return;
     }
-    const auto run = std::find_if(sources_.rbegin(), sources_.rend(), [&](const Source& source) { return extends(source, leaf.cell); });
+    const auto run = std::find_if(sources_.rbegin(), sources_.rend(),
+                                  [&](const Source& source) { return extends(source, leaf.cell); });
     if (run != sources_.rend()) {
       run->first = {at.plane, std::min(run->first.row, at.row), std::min(run->first.column, at.column)};
       run->last = {at.plane, std::max(run->last.row, at.row), std::max(run->last.column, at.column)};

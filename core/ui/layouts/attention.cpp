@@ -6,7 +6,9 @@ namespace {
 PlaneFigure state_plane(const Layout& layout) {
   const Tensor& states = layout.trace["states"];
   const int width = states.columns();
-  PlaneFigure plane{.hull = states.rows(), .x_column = layout.chosen("plane_x", width), .y_column = width == 1 ? 1 : layout.chosen("plane_y", width)};
+  PlaneFigure plane{.hull = states.rows(),
+                    .x_column = layout.chosen("plane_x", width),
+                    .y_column = width == 1 ? 1 : layout.chosen("plane_y", width)};
   const int context = states.rows();
   for (int row = 0; row < states.rows(); ++row) {
     plane.vectors.push_back({"states", row});

@@ -26,7 +26,7 @@ void add_stages(Layout& layout) {
   panel.add({.tensor = "scores", .plane = head, .visible_rows = rows});
   if (layout.trace.find("allowed") != nullptr) panel.add("allowed").arrow();
   panel.add({.tensor = "masked", .plane = head, .visible_rows = rows}).arrow();
-  panel.add({.tensor = "weights", .plane = head, .row_sums = true, .visible_rows = rows}).arrow();
+  panel.add({.tensor = "weights", .plane = head, .row_sums = true, .mark_moved = true, .visible_rows = rows}).arrow();
   panel.add("lines", LinesFigure{"weights", layout.shown.integer("head") == 0 ? -1 : head, rows});
   if (heads == 1) return;
   Panel& all = layout.panel("heads");

@@ -8,10 +8,15 @@ const Words& networks(const Layout& layout) { return layout.shown.parameter("net
 // BatchNorm takes the accent colour, and the plain network grey.
 int color_of(int network) { return network - 1; }
 
+// LayerNorm is dashed, since it often lies right on top of BatchNorm.
 PlotFigure curves(const Layout& layout, const std::string& prefix, bool logarithmic) {
   PlotFigure plot{.logarithmic = logarithmic};
   for (const std::string& network : networks(layout)) {
-    plot.series.push_back({prefix + network, 0, color_of(count_of(plot.series)), {"param.network.choice." + network}});
+    plot.series.push_back({prefix + network,
+                           0,
+                           color_of(count_of(plot.series)),
+                           {"param.network.choice." + network},
+                           network == "layernorm"});
   }
   return plot;
 }
@@ -20,7 +25,9 @@ void add_layer(Layout& layout) {
   const std::string& network = layout.shown.text("network");
   const int layer = layout.chosen("layer", layout.trace["weights"].planes);
   Panel& panel = layout.panel("layer", {"network", "layer"});
-  const auto add = [&](const std::string& tensor, int plane) -> Figure& { return panel.add({.tensor = tensor, .plane = plane, .own_scale = true}); };
+  const auto add = [&](const std::string& tensor, int plane) -> Figure& {
+    return panel.add({.tensor = tensor, .plane = plane, .own_scale = true});
+  };
   add(layer == 0 ? "input" : "activations_" + network, layer);
   add("weights", layer);
   add("sums_" + network, layer).arrow();

@@ -6,31 +6,36 @@
 namespace dikkat {
 namespace {
 
-constexpr float kGap = 6;
+constexpr float kNoticeGap = 6;
 
 // Returns the height, and whether it was dismissed.
-std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std::string& name, const std::string& text) {
+std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std::string& name,
+                                   const std::string& text) {
   const float inner = width - 52;
   const Rect rect = box(origin, width, paragraph_height(text, font::kBody, inner) + 18);
   ui.paint.fill(rect, ui.theme.notice, 10);
   ui.paint.outline(rect, faded(ui.theme.notice_text, 0.25F), 10, 1);
   ui.paint.paragraph(origin + Point(14, 9), inner, text, font::kBody, ui.theme.notice_text);
   ui.anchor("notice", name, rect);
-  const Button close{.name = "dismiss", .part = name, .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
-  return {rect.GetHeight() + kGap, button(ui, box(rect.Max.x - 34, rect.Min.y + 4, 30, 30), close)};
+  const Button close{
+      .name = "dismiss", .part = name, .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
+  return {rect.GetHeight() + kNoticeGap, button(ui, box(rect.Max.x - 34, rect.Min.y + 4, 30, 30), close)};
 }
 
 float draw_notices(Ui& ui, Point origin, float width) {
   float height = 0;
   if (ui.state.alert) {
-    const auto [used, dismissed] = draw_notice(ui, origin, width, "refusal", ui.text("app.not-opened") + " " + ui.text(*ui.state.alert));
+    const auto [used, dismissed] =
+        draw_notice(ui, origin, width, "refusal", ui.text("app.not-opened") + " " + ui.text(*ui.state.alert));
     if (dismissed) ui.state.alert.reset();
     height += used;
   }
   if (ui.workspace.trace() == nullptr || ui.state.notices_dismissed_at == ui.workspace.trace_revision()) return height;
   for (const Notice& notice : ui.trace().notices()) {
-    const std::string part = notice.code + (&notice == ui.trace().notices().data() ? "" : std::to_string(static_cast<int>(height)));
-    const auto [used, dismissed] = draw_notice(ui, origin + Point(0, height), width, part, ui.text("notice." + notice.code, notice.facts));
+    const std::string part =
+        notice.code + (&notice == ui.trace().notices().data() ? "" : std::to_string(static_cast<int>(height)));
+    const auto [used, dismissed] =
+        draw_notice(ui, origin + Point(0, height), width, part, ui.text("notice." + notice.code, notice.facts));
     if (dismissed) ui.state.notices_dismissed_at = ui.workspace.trace_revision();
     height += used;
   }
@@ -45,8 +50,11 @@ float draw_progress(Ui& ui, Point origin, float width) {
   ui.paint.card(rect, ui.theme, 10);
   Rect row = inset(rect, 6);
   const bool paused = workspace.work_paused();
-  const Button pause{.name = "progress", .part = "pause", .label = ui.text(paused ? "action.resume" : "action.pause"),
-                     .icon = paused ? Icon::kPlay : Icon::kPause, .look = Look::kQuiet};
+  const Button pause{.name = "progress",
+                     .part = "pause",
+                     .label = ui.text(paused ? "action.resume" : "action.pause"),
+                     .icon = paused ? Icon::kPlay : Icon::kPause,
+                     .look = Look::kQuiet};
   if (button(ui, cut_right(row, pause.width()), pause)) workspace.pause_work(!paused);
   const std::string label = ui.text("app.computing", {{"percent", fixed_text(workspace.progress() * 100, 0)}});
   cut_left(row, 8);
@@ -55,7 +63,7 @@ float draw_progress(Ui& ui, Point origin, float width) {
   ui.anchor("progress", "", bar);
   ui.paint.fill(bar, ui.theme.track, 3);
   ui.paint.fill(cut_left(bar, std::max(6.0F, bar.GetWidth() * workspace.progress())), ui.theme.accent, 3);
-  return rect.GetHeight() + kGap;
+  return rect.GetHeight() + kNoticeGap;
 }
 
 }  // namespace
@@ -68,11 +76,16 @@ float draw_dock(Ui& ui, float left, float right) {
   float height = draw_progress(ui, origin, width);
   height += draw_notices(ui, origin + Point(0, height), width);
   const Selection& selection = ui.state.selection;
-  if (ui.workspace.trace() == nullptr || !selection.shown() || !(inspector_stays_open(ui) || selection.pinned())) return height;
+  if (ui.workspace.trace() == nullptr || !selection.shown() || !(inspector_stays_open(ui) || selection.pinned()))
+    return height;
 
   const Rect card = box(origin + Point(0, height), width, ui.last_height("inspector"));
-  ui.paint.fill({card.Min.x - 4, card.GetCenter().y, card.Max.x + 4, ui.viewport.Max.y}, ui.theme.page, 0);
-  draw_shadow(ui.paint, card, 12);
+  // What scrolls under the inspector fades out above it.
+  for (int band = 0; band < 4 && height == 0; ++band) {
+    ui.paint.fill(box(left - 2, card.Min.y - 12 + real(band) * 2, width + 4, 2),
+                  faded(ui.theme.page, share(band + 1, 5)), 0);
+  }
+  ui.paint.fill({left - 2, card.Min.y - (height == 0 ? 4 : 0), right + 2, ui.viewport.Max.y}, ui.theme.page, 0);
   ui.paint.card(card, ui.theme);
   ui.anchor("inspector", "", card);
   const float inspector = draw_inspector(ui, card.Min, width);

@@ -20,19 +20,23 @@ void draw_tabs(Ui& ui, Rect bar) {
     if (hit.clicked) ui.state.lab_to_open = &lab;
     if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     const Color resting = hit.hovered ? ui.theme.text : ui.theme.muted;
-    ui.paint.label(tab, tab_label(ui, lab), font::kLabel.bolder(current), current ? ui.theme.accent : resting, Align::kCenter);
+    ui.paint.label(tab, tab_label(ui, lab), font::kLabel.bolder(current), current ? ui.theme.accent : resting,
+                   Align::kCenter);
     if (current) ui.paint.fill({tab.Min.x + 4, tab.Max.y - 3, tab.Max.x - 4, tab.Max.y}, ui.theme.accent, 1);
     ui.focus_ring(hit, inset(tab, 4, 12), 5);
   }
 }
 
 void draw_lab_menu(Ui& ui, const Rect& room) {
-  const Button opener{.name = "lab", .label = tab_label(ui, ui.workspace.lab()), .trailing = Icon::kDown, .look = Look::kSoft};
-  const Rect rect = box(room.Min.x, room.GetCenter().y - kControlHeight / 2, std::min(opener.width(), room.GetWidth()), kControlHeight);
+  const Button opener{
+      .name = "lab", .label = tab_label(ui, ui.workspace.lab()), .trailing = Icon::kDown, .look = Look::kSoft};
+  const Rect rect = box(room.Min.x, room.GetCenter().y - kControlHeight / 2, std::min(opener.width(), room.GetWidth()),
+                        kControlHeight);
   menu(ui, rect, opener, [&] {
     std::vector<MenuItem> items;
     for (const Lab& lab : labs()) {
-      items.push_back({{lab.id, tab_label(ui, lab), &lab == &ui.workspace.lab()}, [&] { ui.state.lab_to_open = &lab; }});
+      items.push_back(
+          {{lab.id, tab_label(ui, lab), &lab == &ui.workspace.lab()}, [&] { ui.state.lab_to_open = &lab; }});
     }
     return items;
   });
@@ -46,7 +50,8 @@ struct Action {
 
 std::vector<Action> actions(Ui& ui) {
   const auto icon_button = [&](const std::string& name, Icon icon, bool enabled) {
-    return Button{.name = name, .icon = icon, .look = Look::kQuiet, .enabled = enabled, .tip = ui.text("action." + name)};
+    return Button{
+        .name = name, .icon = icon, .look = Look::kQuiet, .enabled = enabled, .tip = ui.text("action." + name)};
   };
   const auto afresh = [&ui](void (Workspace::*change)()) {
     return [&ui, change] {
@@ -70,17 +75,18 @@ std::vector<Action> actions(Ui& ui) {
 void fold(Ui& ui, std::vector<Action>& all, int kept) {
   const std::vector<Action> rest(all.begin() + kept, all.end());
   all.resize(kept);
-  all.push_back({{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, [rest] {
-    std::vector<MenuItem> items;
-    for (const Action& action : rest) {
-      if (action.items) {
-        for (MenuItem& item : action.items()) items.push_back(std::move(item));
-      } else if (action.button.enabled) {
-        items.push_back({{action.button.name, action.button.label + action.button.tip}, action.run});
-      }
-    }
-    return items;
-  }});
+  all.push_back(
+      {{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, [rest] {
+         std::vector<MenuItem> items;
+         for (const Action& action : rest) {
+           if (action.items) {
+             for (MenuItem& item : action.items()) items.push_back(std::move(item));
+           } else if (action.button.enabled) {
+             items.push_back({{action.button.name, action.button.label + action.button.tip}, action.run});
+           }
+         }
+         return items;
+       }});
 }
 
 }  // namespace
@@ -93,7 +99,8 @@ float draw_header(Ui& ui) {
   const bool phone = whole.GetWidth() < 620;
   Rect bar = inset(whole, phone ? 10 : 18, 0);
   const std::string brand = ui.text("app.name");
-  ui.paint.label(cut_left(bar, text_width(brand, font::kTitle) + (phone ? 12 : 20)), brand, font::kTitle, ui.theme.text);
+  ui.paint.label(cut_left(bar, text_width(brand, font::kTitle) + (phone ? 12 : 20)), brand, font::kTitle,
+                 ui.theme.text);
 
   std::vector<Action> all = actions(ui);
   if (phone) fold(ui, all, 1);

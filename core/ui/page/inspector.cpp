@@ -20,7 +20,8 @@ std::vector<Point> set_lines(const std::vector<Piece>& pieces, Font font, float 
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     const float own = text_width(pieces[i].text, font);
     float run = own;
-    for (std::size_t j = i + 1; pieces[i].may_break && j < pieces.size() && !pieces[j].may_break; ++j) run += text_width(pieces[j].text, font);
+    for (std::size_t j = i + 1; pieces[i].may_break && j < pieces.size() && !pieces[j].may_break; ++j)
+      run += text_width(pieces[j].text, font);
     if (next.x > 0 && next.x + (run <= width ? run : own) > width) next = {0, next.y + kLine};
     corners.push_back(next);
     next.x += own;
@@ -50,7 +51,8 @@ float draw_formula(Ui& ui, const Step& step, const std::vector<Piece>& pieces, P
     Color color = result ? ui.theme.of(ui.trace()[step.cell.tensor].role) : ui.theme.muted;
     if (piece.link) {
       color = ui.theme.of(ui.trace()[piece.link->tensor].role);
-      const auto earlier = std::count_if(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(i), [](const Piece& other) { return other.link.has_value(); });
+      const auto earlier = std::count_if(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(i),
+                                         [](const Piece& other) { return other.link.has_value(); });
       const Hit hit = ui.item("term", step.cell.tensor + "." + std::to_string(earlier), rect);
       if (hit.clicked) ui.state.selection.follow(*piece.link);
       if (hit.hovered) {
@@ -73,22 +75,27 @@ float draw_steps(Ui& ui, Point origin, float width) {
   };
   float titles = 0;
   for (const Step& step : steps) {
-    if (steps.size() > 1 && width > 420) titles = std::max(titles, std::min(text_width(title_of(step), font::kSmall), 150.0F) + 14);
+    if (steps.size() > 1 && width > 420)
+      titles = std::max(titles, std::min(text_width(title_of(step), font::kSmall), 150.0F) + 14);
   }
   // Fitting a sum of thousands of terms is too slow to repeat on every pass.
   UiState::Formulas& formulas = ui.state.formulas;
-  const std::string key = std::to_string(ui.state.selection.revision()) + ui.language + std::to_string(static_cast<int>(width));
+  const std::string key =
+      std::to_string(ui.state.selection.revision()) + ui.language + std::to_string(static_cast<int>(width));
   if (std::exchange(formulas.key, key) != key) {
     formulas.lines.clear();
     const int lines = inspector_stays_open(ui) ? 2 / count_of(steps) : 2;
     for (const Step& step : steps) {
-      formulas.lines.push_back(step.arithmetic ? fit_formula(ui, step, *step.arithmetic, width - titles, lines) : std::vector<Piece>());
+      formulas.lines.push_back(step.arithmetic ? fit_formula(ui, step, *step.arithmetic, width - titles, lines)
+                                               : std::vector<Piece>());
     }
   }
   float height = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (formulas.lines[i].empty()) continue;
-    if (titles > 0) ui.paint.label(box(origin.x, origin.y + height, titles - 10, kLine), title_of(steps[i]), font::kSmall, ui.theme.muted);
+    if (titles > 0)
+      ui.paint.label(box(origin.x, origin.y + height, titles - 10, kLine), title_of(steps[i]), font::kSmall,
+                     ui.theme.muted);
     height += draw_formula(ui, steps[i], formulas.lines[i], origin + Point(titles, height), width - titles);
   }
   return height;
@@ -118,7 +125,8 @@ std::string footnote(const Ui& ui, const Step& step) {
   const Tensor& tensor = ui.trace()[step.cell.tensor];
   if (tensor.is_edited(step.cell.at)) return ui.text("inspector.edited");
   if (tensor.is_masked(step.cell.at) && !tensor.is_input()) return ui.text("inspector.masked");
-  if (const std::string* note = ui.text.find("value." + tensor.topic + ".note")) return fill_placeholders(*note, tensor.facts);
+  if (const std::string* note = ui.text.find("value." + tensor.topic + ".note"))
+    return fill_placeholders(*note, tensor.facts);
   if (tensor.is_input()) return ui.text(step.arithmetic ? "inspector.drawn" : "inspector.input");
   return ui.text("inspector.follow");
 }
@@ -132,13 +140,16 @@ float draw_inspector(Ui& ui, Point origin, float width) {
   const float inner = width - 2 * padding;
   Rect top = box(origin + Point(padding, 8), inner + padding - 8, 30);
   if (selection.can_go_back()) {
-    const Button back{.name = "inspector", .part = "back", .icon = Icon::kBack, .look = Look::kQuiet, .tip = ui.text("action.back")};
+    const Button back{
+        .name = "inspector", .part = "back", .icon = Icon::kBack, .look = Look::kQuiet, .tip = ui.text("action.back")};
     top.Min.x -= 8;
     if (button(ui, cut_left(top, 30), back)) selection.go_back();
   }
   const Rect close_rect = cut_right(top, 30);
   Point cursor(origin.x + padding, top.Min.y + 5);
-  cursor.y += ui.paint.paragraph({top.Min.x, cursor.y}, top.GetWidth(), question_about(step.cell, ui.trace(), ui.text), font::kHeading, ui.theme.text) + 3;
+  cursor.y += ui.paint.paragraph({top.Min.x, cursor.y}, top.GetWidth(), question_about(step.cell, ui.trace(), ui.text),
+                                 font::kHeading, ui.theme.text) +
+              3;
 
   const float body_top = cursor.y;
   cursor.y += draw_steps(ui, cursor, inner);
@@ -150,8 +161,10 @@ float draw_inspector(Ui& ui, Point origin, float width) {
   if (inspector_stays_open(ui)) cursor.y = std::max(cursor.y, body_top + 2 * kLine);
   cursor.y += ui.paint.paragraph(cursor + Point(0, 3), inner, footnote(ui, step), font::kSmall, ui.theme.muted) + 13;
 
-  const Button close{.name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
-  if (selection.pinned() && (button(ui, close_rect, close) || ui.state.input.key(ImGuiKey_Escape))) selection.pin(std::nullopt);
+  const Button close{
+      .name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
+  if (selection.pinned() && (button(ui, close_rect, close) || ui.state.input.key(ImGuiKey_Escape)))
+    selection.pin(std::nullopt);
   return cursor.y - origin.y;
 }
 

@@ -23,6 +23,14 @@ float draw_sticky_sidebar(Ui& ui, Point origin) {
   return height;
 }
 
+// During a drag nothing out of sight can be reached, so it keeps its last height and is not laid out.
+float draw_panel_if_needed(Ui& ui, const Panel& panel, Point origin, float width) {
+  float& height = ui.state.heights["panel " + panel.name];
+  const bool unseen = origin.y > ui.viewport.Max.y || origin.y + height < 0;
+  if (!unseen || height == 0 || !Input::anything_held()) height = draw_panel(ui, panel, origin, width);
+  return height;
+}
+
 }  // namespace
 
 float draw_intro(Ui& ui, Point origin, float width) {
@@ -41,7 +49,6 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   const float right = ui.viewport.Max.x - margin;
   Point cursor(margin, 0);
   float bottom = 0;
-  ui.backdrop.fill(ui.viewport, ui.theme.page, 0);
   {
     const Layer page(ui, "page", ui.viewport, true);
     const float header = draw_header(ui);
@@ -55,7 +62,7 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
       cursor.x += kSidebarWidth + gap;
     }
     for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
-      cursor.y += draw_panel(ui, layout->panels[i], cursor, right - cursor.x) + gap;
+      cursor.y += draw_panel_if_needed(ui, layout->panels[i], cursor, right - cursor.x) + gap;
     }
   }
   const float dock = draw_dock(ui, cursor.x, right);

@@ -40,7 +40,8 @@ std::vector<Placed> measure_all(Ui& ui, const Panel& panel, float room) {
     Extent extent = std::visit([&](const auto& body) { return measure(ui, body, room); }, figure.body);
     // A narrow figure is widened for its title, and a little for its caption, which may wrap.
     const Heading heading = heading_of(ui, figure);
-    const float words = std::max(text_width(heading.title, font::kHeading), std::min(text_width(heading.caption, font::kSmall), 130.0F));
+    const float words = std::max(text_width(heading.title, font::kHeading),
+                                 std::min(text_width(heading.caption, font::kSmall), 130.0F));
     extent.width = std::min(room, std::max(extent.width, extent.margin + words + 2));
     figures.push_back({&figure, extent});
   }
@@ -53,8 +54,10 @@ float draw_heading(Ui& ui, const Placed& placed, Point origin, float room) {
   if (heading.title.empty()) return 0;
   const Point corner = origin + Point(placed.x + placed.extent.margin + 1, 0);
   const float width = room - placed.extent.margin - 1;
-  const float title = ui.paint.paragraph(corner, width, heading.title, font::kHeading, ui.theme.of(placed.figure->role));
-  return title + ui.paint.paragraph(corner + Point(0, title - 1), width, heading.caption, font::kSmall, ui.theme.muted) + 4;
+  const float title =
+      ui.paint.paragraph(corner, width, heading.title, font::kHeading, ui.theme.of(placed.figure->role));
+  return title +
+         ui.paint.paragraph(corner + Point(0, title - 1), width, heading.caption, font::kSmall, ui.theme.muted) + 4;
 }
 
 float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float room, float limit) {
@@ -70,9 +73,12 @@ float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float r
     // A tensor can be shown more than once, so a matrix is known by its place instead.
     const std::string key = is_matrix ? panel.name + "." + std::to_string(&figure - panel.figures.data()) : figure.name;
     const bool untitled = figure.topic.empty();
-    const Slot slot{key, origin + Point(placed.x, untitled ? placed.extent.head : top), placed.width, room, placed.extent.margin, limit};
+    const Slot slot{
+        key,  origin + Point(placed.x, untitled ? placed.extent.head : top), placed.width, room, placed.extent.margin,
+        limit};
     const float height = std::visit([&](const auto& body) { return draw(ui, body, slot); }, figure.body);
-    if (is_matrix) ui.anchor(figure.name, "", box(slot.origin + Point(slot.margin, 0), slot.width - slot.margin, height));
+    if (is_matrix)
+      ui.anchor(figure.name, "", box(slot.origin + Point(slot.margin, 0), slot.width - slot.margin, height));
     if (figure.after_arrow && &placed != row.data()) {
       const Placed& before = *(&placed - 1);
       const Point middle = origin + Point((before.x + before.width + placed.x) / 2, top + std::min(height / 2, 45.0F));
@@ -108,9 +114,12 @@ float draw_panel(Ui& ui, const Panel& panel, Point origin, float width) {
   const float limit = shared_limit(ui, panel);
   const float legend = limit > 0 ? std::min(150.0F, room * 0.36F) : 0;
   if (limit > 0) draw_legend(ui, box(cursor.x + room - legend, cursor.y, legend, 18), Scale::kSigned, limit);
-  cursor.y += ui.paint.paragraph(cursor, room - legend - 10, ui.text("panel." + panel.name), font::kSmall.bolder(), ui.theme.muted) + 7;
+  cursor.y += ui.paint.paragraph(cursor, room - legend - 10, ui.text("panel." + panel.name), font::kSmall.bolder(),
+                                 ui.theme.muted) +
+              7;
   cursor.y += draw_controls(ui, panel, cursor, room);
-  for (const Row& row : flow(measure_all(ui, panel, room), room)) cursor.y += draw_row(ui, panel, row, cursor, room, limit) + kRowGap;
+  for (const Row& row : flow(measure_all(ui, panel, room), room))
+    cursor.y += draw_row(ui, panel, row, cursor, room, limit) + kRowGap;
 
   const Rect card(origin, {origin.x + width, std::round(cursor.y) - 3});
   ui.backdrop.card(card, ui.theme);

@@ -8,7 +8,7 @@
 namespace dikkat {
 namespace {
 
-constexpr float kRowGap = 12;
+constexpr float kControlGap = 12;
 constexpr float kColumnGap = 22;
 
 void draw_presets(Ui& ui, const Rect& rect) {
@@ -47,11 +47,13 @@ float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
     for (int i = 0; i < count_of(parameters); ++i) {
       const Point corner = cursor + Point(real(i % columns) * (column_width + kColumnGap), 0);
       tallest = std::max(tallest, draw_control(ui, *parameters[i], corner, column_width));
-      if ((i + 1) % columns == 0 || i + 1 == count_of(parameters)) cursor.y += std::exchange(tallest, 0) + kRowGap;
+      if ((i + 1) % columns == 0 || i + 1 == count_of(parameters)) cursor.y += std::exchange(tallest, 0) + kControlGap;
     }
   };
-  const Button unfold{.name = "more-controls", .label = ui.text(ui.state.more_controls ? "action.fewer-controls" : "action.more-controls"),
-                      .trailing = ui.state.more_controls ? Icon::kUp : Icon::kDown, .look = Look::kQuiet};
+  const Button unfold{.name = "more-controls",
+                      .label = ui.text(ui.state.more_controls ? "action.fewer-controls" : "action.more-controls"),
+                      .trailing = ui.state.more_controls ? Icon::kUp : Icon::kDown,
+                      .look = Look::kQuiet};
   Rect unfold_rect;
   if (ui.narrow()) {
     cursor.y -= 4;
@@ -61,15 +63,15 @@ float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
     draw_presets(ui, cut_left(row, std::min(row.GetWidth() - 8, column_width)));
   } else {
     draw_presets(ui, box(cursor, inner, kControlHeight));
-    cursor.y += kControlHeight + kRowGap - 2;
+    cursor.y += kControlHeight + kControlGap - 2;
     draw_rows(shown);
     unfold_rect = box(cursor - Point(9, 4), unfold.width(), kControlHeight);
   }
   if (!more.empty() && button(ui, unfold_rect, unfold)) ui.state.more_controls = !ui.state.more_controls;
-  if (!more.empty() || ui.narrow()) cursor.y = unfold_rect.Max.y + (ui.narrow() ? kRowGap : 4);
+  if (!more.empty() || ui.narrow()) cursor.y = unfold_rect.Max.y + (ui.narrow() ? kControlGap : 4);
   if (ui.state.more_controls) draw_rows(more);
 
-  const float height = cursor.y - kRowGap + padding - origin.y;
+  const float height = cursor.y - kControlGap + padding - origin.y;
   ui.backdrop.card(box(origin, width, std::max(height, least_height)), ui.theme);
   return height;
 }

@@ -10,7 +10,9 @@ namespace {
 constexpr Font kButtonFont = font::kLabel;
 constexpr float kIconRoom = 22;
 
-Font font_of(const Button& button) { return kButtonFont.bolder(button.look == Look::kPrimary || button.look == Look::kSoft); }
+Font font_of(const Button& button) {
+  return kButtonFont.bolder(button.look == Look::kPrimary || button.look == Look::kSoft);
+}
 
 void point_at(const Hit& hit) {
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
@@ -36,7 +38,8 @@ bool button(Ui& ui, const Rect& rect, const Button& button) {
   } else if (lit) {
     ui.paint.fill(rect, theme.track, kControlRadius);
   }
-  if (button.look == Look::kOutlined) ui.paint.outline(rect, mix(theme.border, theme.field_border, 0.3F), kControlRadius, 1);
+  if (button.look == Look::kOutlined)
+    ui.paint.outline(rect, mix(theme.border, theme.field_border, 0.3F), kControlRadius, 1);
   if (!button.enabled) ink = theme.faint;
 
   const float padding = button.look == Look::kQuiet ? 9 : 13;
@@ -46,17 +49,21 @@ bool button(Ui& ui, const Rect& rect, const Button& button) {
   if (button.label.empty()) {
     draw_icon(ui.paint, button.icon, rect.GetCenter(), ink);
   } else {
-    if (button.icon != Icon::kNone) draw_icon(ui.paint, button.icon, cut_left(content, kIconRoom).GetCenter() - Point(4, 0), ink);
-    if (button.trailing != Icon::kNone) draw_icon(ui.paint, button.trailing, cut_right(content, kIconRoom).GetCenter() + Point(5, 0), ink);
+    if (button.icon != Icon::kNone)
+      draw_icon(ui.paint, button.icon, cut_left(content, kIconRoom).GetCenter() - Point(4, 0), ink);
+    if (button.trailing != Icon::kNone)
+      draw_icon(ui.paint, button.trailing, cut_right(content, kIconRoom).GetCenter() + Point(5, 0), ink);
     ui.paint.label(content, button.label, font_of(button), ink);
   }
   ui.focus_ring(hit, rect, kControlRadius);
-  if (!button.tip.empty() && (hit.ring || (hit.hovered && !Input::touch()))) tooltip(ui, rect, button.tip, theme.text, theme.card);
+  if (!button.tip.empty() && (hit.ring || (hit.hovered && !Input::touch())))
+    tooltip(ui, rect, button.tip, theme.text, theme.card);
   if (button.enabled) point_at(hit);
   return button.enabled && hit.clicked;
 }
 
-std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, float width, std::span<const Option> options) {
+std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, float width,
+                             std::span<const Option> options) {
   constexpr float kRowHeight = 28;
   constexpr float kRim = 3;
   const int count = count_of(options);
@@ -114,7 +121,8 @@ std::optional<int> chips(Ui& ui, const std::string& name, Point& cursor, float w
     if (hit.clicked) chosen = i;
     const Color resting = hit.hovered ? ui.theme.accent_soft : ui.theme.track;
     ui.paint.fill(rect, option.selected ? ui.theme.accent : resting, kControlRadius);
-    ui.paint.label(inset(rect, 4, 0), option.label, font, option.selected ? ui.theme.on_accent : ui.theme.text, Align::kCenter);
+    ui.paint.label(inset(rect, 4, 0), option.label, font, option.selected ? ui.theme.on_accent : ui.theme.text,
+                   Align::kCenter);
     ui.focus_ring(hit, rect, kControlRadius);
     point_at(hit);
   }

@@ -32,7 +32,8 @@ struct Option {
 };
 
 // A row of options, or several where one is too narrow. Moves `cursor` down, and returns the option that was chosen.
-std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, float width, std::span<const Option> options);
+std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, float width,
+                             std::span<const Option> options);
 
 // Options that each take the room they need. Otherwise as `segmented`.
 std::optional<int> chips(Ui& ui, const std::string& name, Point& cursor, float width, std::span<const Option> options,

@@ -24,10 +24,14 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
   const Hit hit = ui.item(parameter.name, part, rect);
   if (hit.clicked || hit.tabbed_to) ui.state.editor.open(parameter.name);
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
-  const Field field{parameter.name, rect, plain_text(parameter, ui.params().value(parameter.name)),
-                    label_of(ui, parameter), multiline, parameter.is_number(), [&](const std::string& text) {
-                      ui.workspace.set(parameter.name, value_from_plain_text(parameter, text));
-                    }};
+  const Field field{
+      parameter.name,
+      rect,
+      plain_text(parameter, ui.params().value(parameter.name)),
+      label_of(ui, parameter),
+      multiline,
+      parameter.is_number(),
+      [&](const std::string& text) { ui.workspace.set(parameter.name, value_from_plain_text(parameter, text)); }};
   const std::string shown = ui.state.editor.show(field, ui.platform, ui.theme);
   if (multiline) {
     Rect line = box(rect.Min + Point(11, 7), rect.GetWidth() - 22, font::kBody.leading());
@@ -56,7 +60,11 @@ void stepper(Ui& ui, const Parameter& parameter, Rect rect) {
   draw_frame(ui, parameter, rect);
   const Rect down = inset(cut_left(rect, kControlHeight), 2);
   const Rect up = inset(cut_right(rect, kControlHeight), 2);
-  Button nudge{.name = parameter.name, .part = "down", .icon = Icon::kMinus, .look = Look::kQuiet, .enabled = value > parameter.low};
+  Button nudge{.name = parameter.name,
+               .part = "down",
+               .icon = Icon::kMinus,
+               .look = Look::kQuiet,
+               .enabled = value > parameter.low};
   if (button(ui, down, nudge)) step(ui, parameter, -1);
   text_field(ui, parameter, "", rect, Align::kCenter);
   nudge.part = "up";
@@ -83,16 +91,26 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
   cut_right(rect, 6);
   const Rect step_rect = cut_right(rect, 42);
   cut_right(rect, 6);
-  const Button play{.name = name, .part = "play", .label = ui.text(playing ? "action.pause" : "action.play"),
-                    .icon = playing ? Icon::kPause : Icon::kPlay, .look = Look::kPrimary};
+  const Button play{.name = name,
+                    .part = "play",
+                    .label = ui.text(playing ? "action.pause" : "action.play"),
+                    .icon = playing ? Icon::kPause : Icon::kPlay,
+                    .look = Look::kPrimary};
   if (button(ui, rect, play)) {
     ui.state.editor.attempt(name, [&] { playing ? ui.workspace.pause() : ui.workspace.play(name); });
   }
   const double end = parameter.ceiling ? ui.workspace.top_of(parameter) : parameter.high;
-  if (button(ui, step_rect, {.name = name, .part = "step", .icon = Icon::kStep, .enabled = value < end, .tip = ui.text("action.step")})) {
+  if (button(
+          ui, step_rect,
+          {.name = name, .part = "step", .icon = Icon::kStep, .enabled = value < end, .tip = ui.text("action.step")})) {
     ui.set(name, value + 1);
   }
-  if (button(ui, rewind_rect, {.name = name, .part = "reset", .icon = Icon::kRewind, .enabled = value > parameter.low, .tip = ui.text("action.rewind")})) {
+  if (button(ui, rewind_rect,
+             {.name = name,
+              .part = "reset",
+              .icon = Icon::kRewind,
+              .enabled = value > parameter.low,
+              .tip = ui.text("action.rewind")})) {
     ui.set(name, parameter.low);
   }
 }
@@ -101,19 +119,22 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
 std::vector<double> offered_numbers(const Ui& ui, const Parameter& parameter) {
   std::vector<double> numbers;
   if (parameter.suggestions) return parameter.suggestions(ui.params());
-  if (!parameter.ceiling || parameter.play_rate > 0 || ui.workspace.top_of(parameter) - parameter.low >= 6) return numbers;
+  if (!parameter.ceiling || parameter.play_rate > 0 || ui.workspace.top_of(parameter) - parameter.low >= 6)
+    return numbers;
   for (int i = static_cast<int>(parameter.low); i <= ui.workspace.top_of(parameter); ++i) numbers.push_back(i);
   return numbers;
 }
 
-void number_buttons(Ui& ui, const Parameter& parameter, const std::vector<double>& numbers, Point& cursor, float width) {
+void number_buttons(Ui& ui, const Parameter& parameter, const std::vector<double>& numbers, Point& cursor,
+                    float width) {
   std::vector<Option> options;
   for (const double number : numbers) {
     const std::string digits = exact_text(number);
     const std::string* word = ui.text.find("param." + parameter.name + ".choice." + digits);
     options.push_back({digits, word != nullptr ? *word : digits, number == ui.params().number(parameter.name)});
   }
-  if (const auto chosen = segmented(ui, parameter.name, cursor, width, options)) ui.set(parameter.name, numbers[*chosen]);
+  if (const auto chosen = segmented(ui, parameter.name, cursor, width, options))
+    ui.set(parameter.name, numbers[*chosen]);
 }
 
 void position_chips(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
@@ -193,7 +214,8 @@ bool has_control(const Params& params, const Parameter& parameter) {
 std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter) {
   std::vector<Option> options;
   for (const std::string& choice : parameter.choices) {
-    options.push_back({choice, ui.text("param." + parameter.name + ".choice." + choice), choice == ui.params().text(parameter.name)});
+    options.push_back(
+        {choice, ui.text("param." + parameter.name + ".choice." + choice), choice == ui.params().text(parameter.name)});
   }
   return options;
 }
@@ -210,7 +232,8 @@ float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width
   const std::string hint_key = parameter.kind == Kind::kSeed ? "param.seed.hint" : "param." + parameter.name + ".hint";
   const std::string note = problem != nullptr ? ui.text(*problem) : ui.text.optional(hint_key, {{"value", value}});
   if (!note.empty()) {
-    cursor.y += 4 + ui.paint.paragraph(cursor + Point(0, 4), width, note, font::kSmall, problem != nullptr ? ui.theme.danger : ui.theme.muted);
+    cursor.y += 4 + ui.paint.paragraph(cursor + Point(0, 4), width, note, font::kSmall,
+                                       problem != nullptr ? ui.theme.danger : ui.theme.muted);
   }
   ui.anchor(parameter.name, "control", {origin, {origin.x + width, cursor.y}});
   ui.anchor(parameter.name, "", {origin, {origin.x + width, cursor.y}});

@@ -15,7 +15,8 @@ Rect place(const Ui& ui, const Rect& opener, const std::vector<MenuItem>& items,
   for (const MenuItem& item : items) widest = std::max(widest, text_width(item.option.label, font::kHeading) + 28);
   const int columns = (count_of(items) - 1) / rows + 1;
   const Rect room = inset(ui.viewport, 6);
-  const Point size(std::min(widest * real(columns) + 2 * kPadding, room.GetWidth()), real(rows) * kItemHeight + 2 * kPadding);
+  const Point size(std::min(widest * real(columns) + 2 * kPadding, room.GetWidth()),
+                   real(rows) * kItemHeight + 2 * kPadding);
   const Point corner = ImMax(room.Min, ImMin(opener.GetBL() + Point(0, 4), room.Max - size));
   return {corner, corner + size};
 }
@@ -36,7 +37,8 @@ void draw_list(Ui& ui, const Rect& opener_rect, const Button& opener, const std:
   for (int i = 0; i < count; ++i) {
     const Option& option = items[i].option;
     const int column = i / rows;
-    const Rect row = box(rect.Min + Point(kPadding + real(column) * width, kPadding + real(i % rows) * kItemHeight), width, kItemHeight);
+    const Rect row = box(rect.Min + Point(kPadding + real(column) * width, kPadding + real(i % rows) * kItemHeight),
+                         width, kItemHeight);
     const Hit hit = ui.item(opener.name, option.part, row);
     if (hit.clicked) chosen = &items[i];
     if (const auto step = hit.focused ? input.arrow() : std::nullopt) {
@@ -44,7 +46,8 @@ void draw_list(Ui& ui, const Rect& opener_rect, const Button& opener, const std:
       ui.state.another_pass = true;
     }
     if (hit.hovered || hit.ring) ui.paint.fill(row, ui.theme.track, 6);
-    ui.paint.label(inset(row, 12, 0), option.label, font::kBody.bolder(option.selected), option.selected ? ui.theme.accent : ui.theme.text);
+    ui.paint.label(inset(row, 12, 0), option.label, font::kBody.bolder(option.selected),
+                   option.selected ? ui.theme.accent : ui.theme.text);
     ui.focus_ring(hit, inset(row, 3), 3);
   }
   input.end_modal();
@@ -75,7 +78,8 @@ void raise_menu() {
 void draw_shadow(Painter& paint, const Rect& rect, float radius) {
   for (int ring = 1; ring <= 5; ++ring) {
     const float reach = real(ring) * 2;
-    paint.fill({rect.Min - Point(reach, reach - 2), rect.Max + Point(reach, reach + 2)}, IM_COL32(10, 14, 30, 5), radius + reach);
+    paint.fill({rect.Min - Point(reach, reach - 2), rect.Max + Point(reach, reach + 2)}, IM_COL32(10, 14, 30, 5),
+               radius + reach);
   }
 }
 

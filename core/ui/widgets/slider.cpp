@@ -25,7 +25,8 @@ struct Track {
   // Rounded to what a person would type.
   double value_at(float x) const {
     const double share = std::clamp((x - left) / length, 0.0F, 1.0F);
-    const double value = range.logarithmic ? range.low * std::pow(range.high / range.low, share) : std::lerp(range.low, range.high, share);
+    const double value = range.logarithmic ? range.low * std::pow(range.high / range.low, share)
+                                           : std::lerp(range.low, range.high, share);
     return std::clamp(round_to(value, step_at(value)), range.low, range.high);
   }
 

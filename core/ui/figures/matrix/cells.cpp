@@ -83,15 +83,20 @@ void draw_heatmap(Ui& ui, const Grid& grid, float limit) {
   const ImVec2i block(static_cast<int>(std::ceil(1 / grid.cell.x)), static_cast<int>(std::ceil(1 / grid.cell.y)));
   const ImVec2i first = grid.first();
   std::string key = grid.tensor.name;
-  for (const int part : {ui.workspace.trace_revision(), grid.figure.plane, grid.figure.visible_rows, grid.figure.transposed ? 1 : 0,
-                         first.x, first.y, grid.end().x, grid.end().y, block.x, block.y}) {
+  for (const int part :
+       {ui.workspace.trace_revision(), grid.figure.plane, grid.figure.visible_rows, grid.figure.transposed ? 1 : 0,
+        first.x, first.y, grid.end().x, grid.end().y, block.x, block.y}) {
     key += " " + std::to_string(part);
   }
   const Point per_sample(real(block.x), real(block.y));
   const Point offset = grid.corner - Point(real(first.x), real(first.y));
-  ui.paint.heatmap({key, [&] { return sample_blocks(grid, block); }, grid.frame,
+  ui.paint.heatmap({key,
+                    [&] { return sample_blocks(grid, block); },
+                    grid.frame,
                     {offset / per_sample, (offset + grid.frame.GetSize() / grid.cell) / per_sample},
-                    grid.tensor.scale, limit, &ui.theme});
+                    grid.tensor.scale,
+                    limit,
+                    &ui.theme});
   ui.paint.outline(grid.frame, grid.tensor.is_input() ? ui.theme.field_border : ui.theme.border, 0, 1);
 }
 
@@ -103,7 +108,8 @@ void draw_cells(Ui& ui, const Grid& grid, float limit) {
     return;
   }
   for (int row = grid.first().y; row < grid.end().y; ++row) {
-    for (int column = grid.first().x; column < grid.end().x; ++column) draw_cell(ui, grid, grid.index(row, column), limit);
+    for (int column = grid.first().x; column < grid.end().x; ++column)
+      draw_cell(ui, grid, grid.index(row, column), limit);
   }
 }
 
@@ -120,7 +126,8 @@ void draw_highlights(Ui& ui, const Grid& grid) {
     outline(source.first, source.last, tensor.role == Role::kPlain ? ui.theme.muted : ui.theme.of(tensor.role), 1.5F);
   }
   const std::optional<Cell>& pinned = selection.pinned();
-  if (pinned && pinned->tensor == tensor.name && tensor.contains(pinned->at)) outline(pinned->at, pinned->at, ui.theme.text, 2);
+  if (pinned && pinned->tensor == tensor.name && tensor.contains(pinned->at))
+    outline(pinned->at, pinned->at, ui.theme.text, 2);
   if (const std::optional<Index> at = shown_in(ui, tensor.name)) outline(*at, *at, ui.theme.text, 2);
 }
 

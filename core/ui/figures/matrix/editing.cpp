@@ -24,7 +24,9 @@ void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<C
   const UiState::Grip& grip = ui.state.grip;
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (grip.cell && (hit.tapped || hit.dragging)) {
-    set_cell(ui, hit.dragging && grid.tensor.at(grip.cell->at) != grip.value ? grid.cell_at(Input::pointer()) : *grip.cell, 1 - grip.value);
+    set_cell(ui,
+             hit.dragging && grid.tensor.at(grip.cell->at) != grip.value ? grid.cell_at(Input::pointer()) : *grip.cell,
+             1 - grip.value);
   } else if (hit.clicked && !hit.tapped && pinned) {
     set_cell(ui, *pinned, 1 - grid.tensor.at(pinned->at));
   }
@@ -45,7 +47,8 @@ std::string cell_key(const Cell& cell) {
 
 void nudge_cell(Ui& ui, const Cell& cell, int steps) {
   const Tensor& tensor = ui.trace()[cell.tensor];
-  const double step = parameter_of(ui, cell).binary ? 1 : power_of_ten_below(std::max(signed_limit(ui, tensor), 1.0F) / 10.0);
+  const double step =
+      parameter_of(ui, cell).binary ? 1 : power_of_ten_below(std::max(signed_limit(ui, tensor), 1.0F) / 10.0);
   set_cell(ui, cell, round_to(tensor.at(cell.at) + steps * step, step / 10));
 }
 
@@ -59,7 +62,8 @@ std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const R
     ui.workspace.set_cell(cell, static_cast<float>(*number));
   };
   const std::string label = ui.text("value." + tensor.topic + ".title", tensor.facts);
-  std::string shown = ui.state.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply}, ui.platform, ui.theme);
+  std::string shown = ui.state.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply},
+                                           ui.platform, ui.theme);
   if (const Message* problem = ui.state.editor.problem(key)) {
     tooltip(ui, rect, ui.text(*problem), ui.theme.danger, ui.theme.ink_on(ui.theme.danger));
   }
@@ -84,7 +88,8 @@ void edit_cells(Ui& ui, const Grid& grid, const Hit& hit, float limit) {
   }
 
   if ((hit.hovered && draggable) || (hit.held && state.grip.cell)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (hit.dragging && state.grip.cell && grid.tensor.contains(state.grip.cell->at)) drag_cell(ui, *state.grip.cell, limit);
+  if (hit.dragging && state.grip.cell && grid.tensor.contains(state.grip.cell->at))
+    drag_cell(ui, *state.grip.cell, limit);
   if (!pinned) return;
   if (const auto arrow = hit.focused && ImGui::GetIO().KeyShift ? state.input.arrow() : std::nullopt) {
     nudge_cell(ui, *pinned, arrow->x - arrow->y);

@@ -27,15 +27,26 @@ struct Plan {
   float width = 0;  // of the frame
 };
 
-bool has_roles(const Grid& grid) { return grid.row_axis.role != Role::kPlain && grid.column_axis.role != Role::kPlain; }
+float widest_cell(const Ui& ui) { return ui.viewport.GetWidth() < 500 ? 74 : 60; }
+
+bool has_roles(const Grid& grid) {
+  return grid.row_axis.role != Role::kPlain && grid.column_axis.labels && grid.row_axis.labels;
+}
 
 Plan make_plan(const Ui& ui, const Grid& grid, float room) {
   Plan plan;
   const bool named_rows = grid.row_axis.labels || (grid.rows > 1 && grid.row_axis.name != "feature");
-  if (named_rows) plan.margin = label_width(grid.row_axis, grid.rows, kLabelFont.bolder(), std::min(kLongestLabel * (grid.figure.as_table ? 2 : 1), room / 4)) + 8;
+  if (named_rows)
+    plan.margin = label_width(grid.row_axis, grid.rows, kLabelFont.bolder(),
+                              std::min(kLongestLabel * (grid.figure.as_table ? 2 : 1), room / 4)) +
+                  8;
   if (grid.figure.row_sums) plan.side = 30;
-  if (grid.figure.mark_moved) plan.side = text_width(ui.text("matrix.moved"), font::kTiny.bolder()) + 8;
-  const float labels = grid.column_axis.labels ? label_width(grid.column_axis, grid.columns, kLabelFont.bolder(), kLongestLabel) : 0;
+  if (grid.figure.mark_moved) {
+    for (const char* key : {"matrix.moved", "matrix.still"})
+      plan.side = std::max(plan.side, text_width(ui.text(key), font::kTiny.bolder()) + 7);
+  }
+  const float labels =
+      grid.column_axis.labels ? label_width(grid.column_axis, grid.columns, kLabelFont.bolder(), kLongestLabel) : 0;
   plan.cell = {std::clamp(labels + 6, kCellWidth, 74.0F), ui.narrow() ? 34.0F : 30.0F};
 
   const float free = std::max(room - plan.margin - plan.side, 40.0F);
@@ -45,7 +56,8 @@ Plan make_plan(const Ui& ui, const Grid& grid, float room) {
     plan.cell.y = 26;
     if (!grid.figure.as_table) plan.cell.x = kCellWidth;
     plan.side = 0;
-    plan.width = std::min(std::max(columns * plan.cell.x, 120.0F), std::min(room - plan.margin, grid.figure.as_table ? 1e4F : kWindowSide));
+    plan.width = std::min(std::max(columns * plan.cell.x, 120.0F),
+                          std::min(room - plan.margin, grid.figure.as_table ? 1e4F : kWindowSide));
     plan.turned_labels = labels > 0 && !grid.figure.as_table;
   } else {
     plan.width = std::min(columns * plan.cell.x, free);
@@ -70,13 +82,14 @@ void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
   for (int row = grid.first().y; margin > 0 && row < grid.end().y; ++row) {
     const float y = grid.rect(row, 0).GetCenter().y;
     if (row % label_stride(grid.cell.y) != 0 || y < frame.Min.y || y > frame.Max.y) continue;
-    ui.paint.label(box(frame.Min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row), kLabelFont.bolder(row == active.y),
-                   label_color(ui, grid.row_axis), Align::kRight);
+    ui.paint.label(box(frame.Min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row),
+                   kLabelFont.bolder(row == active.y), label_color(ui, grid.row_axis), Align::kRight);
   }
   for (int column = grid.first().x; plan.head > 0 && column < grid.end().x; ++column) {
     const float x = grid.rect(0, column).GetCenter().x;
     const float reach = plan.turned_labels ? 0 : grid.cell.x / 2 - 2;
-    const int stride = plan.turned_labels ? label_stride(grid.cell.x) : static_cast<int>(std::ceil(plan.cell.x / grid.cell.x - 0.3F));
+    const int stride =
+        plan.turned_labels ? label_stride(grid.cell.x) : static_cast<int>(std::ceil(plan.cell.x / grid.cell.x - 0.3F));
     if (column % std::max(stride, 1) != 0 || x - reach < frame.Min.x - 8 || x + reach > frame.Max.x + 8) continue;
     const Font font = kLabelFont.bolder(column == active.x);
     const std::string label = grid.column_axis.label(column);
@@ -93,17 +106,20 @@ void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
 void draw_row_notes(Ui& ui, const Grid& grid, float width) {
   const Trace* earlier = ui.workspace.trace_before_edit();
   const Tensor* before = earlier != nullptr ? earlier->find(grid.tensor.name) : nullptr;
-  const bool comparable = before != nullptr && before->values.same_shape(grid.tensor.values) && before->values != grid.tensor.values;
+  const bool comparable =
+      before != nullptr && before->values.same_shape(grid.tensor.values) && before->values != grid.tensor.values;
   const Matrix values = grid.tensor.plane(grid.figure.plane);
   for (int row = 0; row < grid.rows && !grid.hidden({0, row, 0}); ++row) {
     const Rect rect = box(grid.frame.Max.x + 6, grid.rect(row, 0).Min.y, width - 6, grid.cell.y);
-    if (grid.figure.row_sums) {
+    // Where a row has both notes, its sum gives way only while something is being dragged.
+    if (grid.figure.row_sums && !(grid.figure.mark_moved && comparable && Input::anything_held())) {
       float total = 0;
       for (const float value : values.row(row)) total += value;
       ui.paint.label(rect, "Σ " + short_text(total), font::kTiny, ui.theme.muted);
     } else if (comparable) {
       const bool moved = values.slice_rows(row, 1) != before->plane(grid.figure.plane).slice_rows(row, 1);
-      ui.paint.label(rect, ui.text(moved ? "matrix.moved" : "matrix.still"), font::kTiny.bolder(moved), moved ? ui.theme.accent : ui.theme.muted);
+      ui.paint.label(rect, ui.text(moved ? "matrix.moved" : "matrix.still"), font::kTiny.bolder(moved),
+                     moved ? ui.theme.accent : ui.theme.muted);
     }
   }
 }
@@ -111,23 +127,25 @@ void draw_row_notes(Ui& ui, const Grid& grid, float width) {
 // "query ↓ key →"
 float draw_axis_roles(Ui& ui, const Grid& grid, Rect rect) {
   for (const Axis* axis : {&grid.row_axis, &grid.column_axis}) {
-    const std::string text = ui.text(axis->role == Role::kQuery ? "role.query" : "role.key") + (axis == &grid.row_axis ? " ↓" : " →");
+    const std::string text =
+        ui.text(axis->role == Role::kQuery ? "role.query" : "role.key") + (axis == &grid.row_axis ? " ↓" : " →");
     ui.paint.label(cut_left(rect, text_width(text, font::kTiny) + 10), text, font::kTiny, ui.theme.of(axis->role));
   }
   return rect.GetHeight();
 }
 
-float draw_footer(Ui& ui, const Grid& grid, float top, float limit) {
+float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelled) {
   const float left = grid.frame.Min.x;
   const float width = grid.frame.GetWidth();
   float y = top;
-  if (has_roles(grid)) y += draw_axis_roles(ui, grid, box(left + 1, y + 2, width, 16)) + 2;
+  if (labelled && has_roles(grid)) y += draw_axis_roles(ui, grid, box(left + 1, y + 2, width, 16)) + 2;
   if ((grid.tensor.scale == Scale::kUnit && !grid.tensor.whole_numbers) || grid.figure.own_scale) {
     draw_legend(ui, box(left + 1, y, std::clamp(width - 2, 84.0F, 170.0F), kLegendHeight), grid.tensor.scale, limit);
     y += kLegendHeight;
   }
   if (grid.tensor.is_input() && ui.params().given(grid.tensor.parameter)) {
-    const Button revert{.name = grid.tensor.name, .part = "revert", .label = ui.text("action.revert"), .look = Look::kQuiet};
+    const Button revert{
+        .name = grid.tensor.name, .part = "revert", .label = ui.text("action.revert"), .look = Look::kQuiet};
     if (button(ui, box(left - 8, y, revert.width(), 24), revert)) {
       ui.state.editor.attempt(grid.tensor.parameter, [&] { ui.workspace.revert(grid.tensor.parameter); });
     }
@@ -142,7 +160,7 @@ Extent measure(Ui& ui, const MatrixFigure& figure, float room) {
   const Grid grid(ui.trace()[figure.tensor], figure);
   const Plan plan = make_plan(ui, grid, room);
   const float width = plan.margin + plan.width + plan.side;
-  const float growth = plan.windowed ? 0 : real(grid.columns) * std::max(0.0F, 58 - plan.cell.x);
+  const float growth = plan.windowed ? 0 : real(grid.columns) * std::max(0.0F, widest_cell(ui) - plan.cell.x);
   return {width, width + growth, plan.margin, plan.windowed ? nullptr : grid.row_axis.labels.get(), plan.head};
 }
 
@@ -152,13 +170,19 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   const Plan plan = make_plan(ui, grid, slot.room);
   const float full_height = real(grid.rows) * plan.cell.y;
   const float spare = slot.width - slot.margin - plan.side;
-  const float width = plan.windowed ? plan.width : std::min(spare, real(grid.columns) * std::max(plan.cell.x, 58.0F));
+  const float width =
+      plan.windowed ? plan.width : std::min(spare, real(grid.columns) * std::max(plan.cell.x, widest_cell(ui)));
+  // A wide picture keeps to its proportions, within reason.
+  const float tallest =
+      figure.as_table ? kWindowSide : std::clamp(width * share(grid.rows, grid.columns), 130.0F, kWindowSide);
+  const float height = plan.windowed ? std::min(full_height, tallest) : full_height;
   grid.windowed = plan.windowed;
-  grid.frame = box(slot.origin + Point(slot.margin, 0), width, plan.windowed ? std::min(full_height, kWindowSide) : full_height);
+  grid.frame = box(slot.origin + Point(slot.margin, 0), width, height);
   grid.cell = grid.frame.GetSize() / Point(real(grid.columns), real(grid.rows));
 
   float limit = 1;
-  if (tensor.scale == Scale::kSigned) limit = figure.own_scale ? signed_limit(ui, tensor) : slot.signed_limit;
+  if (tensor.scale == Scale::kSigned)
+    limit = figure.own_scale ? signed_limit(ui, tensor, figure.plane) : slot.signed_limit;
   const Hit hit = ui.item(slot.key, "", grid.frame);
   if (plan.windowed) navigate(ui, grid, slot, hit, plan.cell);
 
@@ -182,7 +206,8 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   }
   if (tensor.is_input()) edit_cells(ui, grid, hit, limit);
   ui.focus_ring(hit, inset(grid.frame, -1), 6);
-  return draw_footer(ui, grid, grid.frame.Max.y + (plan.windowed ? kZoomBarHeight : 2), limit) - slot.origin.y;
+  return draw_footer(ui, grid, grid.frame.Max.y + (plan.windowed ? kZoomBarHeight : 2), limit, slot.margin > 0) -
+         slot.origin.y;
 }
 
 }  // namespace dikkat

@@ -41,9 +41,21 @@ void scroll_bar(Ui& ui, const Grid& grid, const Slot& slot, MatrixView& view, in
 int zoom_bar(Ui& ui, const Grid& grid, const Slot& slot, int zoom, int deepest) {
   Rect bar = box(grid.frame.GetBL() + Point(0, 9), grid.frame.GetWidth(), kZoomBarHeight - 10);
   int steps = 0;
-  if (button(ui, cut_left(bar, 28), {.name = slot.key, .part = "zoom-out", .icon = Icon::kMinus, .enabled = zoom > 0, .tip = ui.text("action.zoom-out")})) --steps;
+  if (button(ui, cut_left(bar, 28),
+             {.name = slot.key,
+              .part = "zoom-out",
+              .icon = Icon::kMinus,
+              .enabled = zoom > 0,
+              .tip = ui.text("action.zoom-out")}))
+    --steps;
   cut_left(bar, 4);
-  if (button(ui, cut_left(bar, 28), {.name = slot.key, .part = "zoom-in", .icon = Icon::kPlus, .enabled = zoom < deepest, .tip = ui.text("action.zoom-in")})) ++steps;
+  if (button(ui, cut_left(bar, 28),
+             {.name = slot.key,
+              .part = "zoom-in",
+              .icon = Icon::kPlus,
+              .enabled = zoom < deepest,
+              .tip = ui.text("action.zoom-in")}))
+    ++steps;
   cut_left(bar, 8);
   std::string readout = std::to_string(grid.rows) + " × " + std::to_string(grid.columns);
   if (const auto at = shown_in(ui, grid.tensor.name); at && at->plane == grid.figure.plane) {
@@ -62,7 +74,8 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   const MatrixView before = view;
   const Point whole = grid.frame.GetSize() / counts(grid);
   const Point largest = ImMax(whole, largest_cell);
-  const int deepest = static_cast<int>(std::ceil(std::log2(std::max(largest.x / whole.x, largest.y / whole.y)) - 1e-3F));
+  const int deepest =
+      static_cast<int>(std::ceil(std::log2(std::max(largest.x / whole.x, largest.y / whole.y)) - 1e-3F));
   const auto cell_at = [&](int zoom) { return ImMin(whole * std::exp2(real(zoom)), largest); };
   if (view.zoom < 0) view.zoom = grid.figure.as_table ? 32 : 0;
   const int zoom = std::min(view.zoom, deepest);
@@ -71,7 +84,9 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   int steps = zoom_bar(ui, grid, slot, zoom, deepest);
   Point pivot = grid.frame.GetSize() / 2;
   if (const auto at = shown_in(ui, grid.tensor.name)) {
-    pivot = ImClamp((Point(real(grid.place(*at).x), real(grid.place(*at).y)) + Point(0.5F, 0.5F) - view.corner) * grid.cell, Point(), grid.frame.GetSize());
+    pivot =
+        ImClamp((Point(real(grid.place(*at).x), real(grid.place(*at).y)) + Point(0.5F, 0.5F) - view.corner) * grid.cell,
+                Point(), grid.frame.GetSize());
   }
   // The wheel scrolls the page, unless Ctrl is down or the matrix has been clicked and has somewhere to go.
   const ImGuiIO& io = ImGui::GetIO();
@@ -80,7 +95,8 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
     pivot = Input::pointer() - grid.frame.Min;
   } else if (hit.hovered && hit.focused && zoom > 0) {
     const float room_below = real(grid.rows) - view.corner.y - grid.frame.GetHeight() / grid.cell.y;
-    if (io.MouseWheelH != 0 || (io.MouseWheel > 0 ? view.corner.y : room_below) > 0.01F) view.corner += ui.state.input.take_wheel() / grid.cell;
+    if (io.MouseWheelH != 0 || (io.MouseWheel > 0 ? view.corner.y : room_below) > 0.01F)
+      view.corner += ui.state.input.take_wheel() / grid.cell;
   }
   if (steps != 0) {
     view.zoom = std::clamp(zoom + steps, 0, deepest);
@@ -89,7 +105,8 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   }
 
   if (hit.pressed) ui.state.grip = {.corner = view.corner};
-  if (hit.dragging && !ui.state.grip.cell) view.corner = ui.state.grip.corner - (Input::pointer() - Input::pressed_at()) / grid.cell;
+  if (hit.dragging && !ui.state.grip.cell)
+    view.corner = ui.state.grip.corner - (Input::pointer() - Input::pressed_at()) / grid.cell;
   if (zoom > 0 && hit.focused) ui.state.input.grab_touches(grid.frame);
   for (const int axis : {0, 1}) scroll_bar(ui, grid, slot, view, axis);
   apply(grid, view);

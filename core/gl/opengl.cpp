@@ -1,0 +1,47 @@
+#include "gl/opengl.hpp"
+
+#include "resources.hpp"
+
+namespace dikkat {
+namespace {
+
+#ifdef __EMSCRIPTEN__
+constexpr const char* kVersion = "#version 300 es\n";
+#else
+constexpr const char* kVersion = "#version 330 core\n";
+#endif
+
+void attach_shader(GLuint program, GLenum kind, const std::string& name) {
+  const std::string source = kVersion + std::string(resource("shaders/" + name));
+  const char* text = source.c_str();
+  const GLuint shader = glCreateShader(kind);
+  glShaderSource(shader, 1, &text, nullptr);
+  glCompileShader(shader);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+}
+
+}  // namespace
+
+GLuint link_program(const std::string& name) {
+  const GLuint program = glCreateProgram();
+  attach_shader(program, GL_VERTEX_SHADER, name + ".vert");
+  attach_shader(program, GL_FRAGMENT_SHADER, name + ".frag");
+  glLinkProgram(program);
+  return program;
+}
+
+GLuint create_texture(int width, int height, GLenum type, const void* pixels) {
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
+    glTexParameteri(GL_TEXTURE_2D, filter, type == GL_FLOAT ? GL_NEAREST : GL_LINEAR);
+  }
+  for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+  glTexImage2D(GL_TEXTURE_2D, 0, type == GL_FLOAT ? GL_R32F : GL_R8, width, height, 0, GL_RED, type, pixels);
+  return texture;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+const readonly = (...names) => Object.fromEntries(names.map((name) => [name, 'readonly']));
+
+export default [
+  { ignores: ['build/'] },
+  js.configs.recommended,
+  { files: ['web/**'], languageOptions: { globals: { ...globals.browser, ...readonly('WASM_FILE') } } },
+  { files: ['web/tools/**'], languageOptions: { globals: globals.node } },
+  // Tests hand functions to the browser, so they see both sets of names.
+  { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['web/native/imports.js'],
+    languageOptions: { globals: readonly('addToLibrary', 'Module', 'HEAPU8', 'UTF8ToString', 'stringToNewUTF8') },
+  },
+];

@@ -1,0 +1,75 @@
+// One real edit or more in each lab.
+import assert from 'node:assert/strict';
+import { assertClose, browserTests } from './harness.js';
+
+const test = browserTests();
+
+test('dragging a number of the query changes the weights and the pixels, and undo restores both', async (learner, page) => {
+  await learner.open('#lab=attention');
+  const { weights } = await learner.values();
+  assertClose(weights[0], 0.614);
+  const pixels = await learner.pixels('bars');
+
+  await learner.drag(['query', 2], 100);
+  assert.deepEqual((await learner.params()).query, [1.7, 0.5, 2.1]);
+  assert.ok((await learner.values()).weights[2] > 0.4);
+  assert.notDeepEqual(await learner.pixels('bars'), pixels);
+
+  await page.keyboard.press('Control+z');
+  assert.deepEqual((await learner.values()).weights, weights);
+  assert.deepEqual(await learner.pixels('bars'), pixels);
+});
+
+test("dragging the query's tip to a word puts the query there", async (learner) => {
+  await learner.open('#lab=attention');
+  const [fromX, fromY] = await learner.middle('plane', 'query', 0);
+  const [toX, toY] = await learner.middle('plane', 'states', 3);
+  await learner.drag(['plane', 'query', 0], toX - fromX, toY - fromY);
+  const { query, weights } = await learner.values();
+  assertClose(query[0], -0.6, 0.03);
+  assertClose(query[1], 0.3, 0.03);
+  assert.equal(weights.indexOf(Math.max(...weights)), 3);
+});
+
+test('the mask and the seed change the matrix, and the undo button restores it', async (learner) => {
+  await learner.open('#lab=self-attention');
+  const causal = (await learner.values()).weights;
+  const pixels = await learner.pixels('weights');
+  await learner.click('mask', 'none');
+  const open = (await learner.values()).weights;
+  assert.equal(causal[0][0][2], 0);
+  assert.ok(open[0][0][2] > 0);
+  assert.notDeepEqual(await learner.pixels('weights'), pixels);
+
+  await learner.click('seed', 'up');
+  assert.deepEqual(await learner.params(), { mask: 'none', seed: 126 });
+  assert.notDeepEqual((await learner.values()).weights, open);
+  await learner.click('undo');
+  await learner.click('undo');
+  assert.deepEqual((await learner.values()).weights, causal);
+});
+
+test('painting away the only key of a row gives the notice', async (learner) => {
+  await learner.open('#lab=self-attention&mask=custom');
+  await learner.click('allowed', 0, 0);
+  assert.deepEqual(await learner.notices(), ['fully-masked-row']);
+  assert.ok((await learner.locate('notice', 'fully-masked-row')).height > 0);
+});
+
+test('typing a decoder seed changes the cross weights and leaves the encoder alone', async (learner) => {
+  await learner.open('#lab=cross-attention');
+  const before = await learner.values();
+  assertClose(before.cross_weights[1][0], 0.658);
+  await learner.type(['decoder_seed'], '1');
+  const after = await learner.values();
+  assert.notDeepEqual(after.cross_weights, before.cross_weights);
+  assert.deepEqual(after.encoder_weights, before.encoder_weights);
+});
+
+test('a smaller weight scale kills the plain signal and not the one with BatchNorm', async (learner) => {
+  await learner.open('#lab=signal');
+  await learner.drag(['init_std', 'knob'], -60);
+  const values = await learner.values();
+  assert.ok(values.std_plain[10] < 1e-4);
+  assertClose(values.std_batchnorm[10], 0.63, 0.02);
+});

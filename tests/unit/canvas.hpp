@@ -1,0 +1,30 @@
+// The canvas without a screen.
+#pragma once
+
+#include "support.hpp"
+#include "ui/app.hpp"
+
+namespace dikkat {
+
+class HeadlessPlatform : public Platform {
+ public:
+  HeadlessPlatform() {
+    ImGui::CreateContext();
+    load_fonts([](bool) {});
+    ImGui::GetIO().DisplaySize = {1366, 768};
+  }
+  ~HeadlessPlatform() override { ImGui::DestroyContext(); }
+
+  bool prefers_dark() const override { return false; }
+  std::string preferred_language() const override { return "en"; }
+  bool scrolls_page() const override { return false; }
+  TextReply edit_text(const TextRequest& request) override {
+    return std::exchange(next_reply, std::nullopt).value_or(TextReply{request.text});
+  }
+  void draw_heatmap(ImDrawList& /*list*/, const Heatmap& heatmap) override { heatmaps.push_back(heatmap.samples()); }
+
+  std::optional<TextReply> next_reply;
+  std::vector<Matrix> heatmaps;
+};
+
+}  // namespace dikkat

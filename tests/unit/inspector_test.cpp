@@ -1,0 +1,82 @@
+#include "math/random.hpp"
+#include "support.hpp"
+#include "ui/formula.hpp"
+#include "workspace/presets.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+// The size of the terms that were added up, against which rounding is measured.
+double magnitude(const Expr& expression, const Trace& trace) {
+  double largest = 0;
+  const double value = std::abs(evaluate(expression, trace));
+  if (std::isfinite(value)) largest = value;
+  const bool linear = expression.op == Op::kSum || expression.op == Op::kDifference;
+  for (const Expr& operand : expression.operands) {
+    if (linear) largest = std::max(largest, magnitude(operand, trace));
+  }
+  if (expression.op == Op::kQuotient) {
+    largest =
+        std::max(largest, magnitude(expression.operands[0], trace) / std::abs(evaluate(expression.operands[1], trace)));
+  }
+  return largest;
+}
+
+void check_explanations(const Trace& trace, Random& random) {
+  const Messages text("en", trace.params().lab().id);
+  for (const Tensor& tensor : trace.tensors()) {
+    INFO(trace.params().lab().id, ": ", tensor.name);
+    // A number with no arithmetic is an input, or says where it came from.
+    CHECK((tensor.rule || tensor.is_input() || text.find("value." + tensor.topic + ".note") != nullptr));
+    for (int sample = 0; sample < 6 && !tensor.values.empty(); ++sample) {
+      const Cell cell{tensor.name,
+                      {random.below(tensor.planes), random.below(tensor.rows()), random.below(tensor.columns())}};
+      CHECK(!contains(question_about(cell, trace, text), "{"));
+      const std::optional<Expr> arithmetic = trace.explain(cell);
+      if (!arithmetic) continue;
+      each_source(*arithmetic, [&](const Expr& leaf) { REQUIRE(trace[leaf.cell.tensor].contains(leaf.cell.at)); });
+      const double recomputed = evaluate(*arithmetic, trace);
+      const float value = tensor.at(cell.at);
+      INFO(recomputed, " against ", value);
+      CHECK((recomputed == value || std::abs(recomputed - value) <= 1e-4 * magnitude(*arithmetic, trace) + 1e-30));
+    }
+  }
+}
+
+std::string written(const Trace& trace, const Cell& cell, int most_terms) {
+  std::string line;
+  for (const Piece& piece : write_formula(trace.explain(cell).value_or(Expr()), trace, Messages(), most_terms))
+    line += piece.text;
+  return line;
+}
+
+}  // namespace
+
+TEST_CASE("the inspector's terms recompute the cell that they explain") {
+  Random random(1);
+  for (const Lab& lab : labs()) {
+    for (const Preset& preset : presets(lab, "en")) {
+      INFO(preset.name);
+      const auto trace = run(preset.params);
+      if (!has_notice(*trace, "overflow") && !has_notice(*trace, "diverged")) check_explanations(*trace, random);
+    }
+  }
+  for (const char* variant : {R"("activation": "sigmoid")", R"("activation": "linear", "formula": "pytorch")"}) {
+    check_explanations(*trace_of("signal", R"({"width": 9, "batch": 5, "layers": 3, )" + std::string(variant) + "}"),
+                       random);
+  }
+  check_explanations(*trace_of("self-attention", R"({"mask": "custom", "padding": [0], "heads": 4, "scale": false})"),
+                     random);
+  check_explanations(*trace_of("attention", R"({"query": [900, 500, 0]})"), random);
+  CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");
+}
+
+TEST_CASE("arithmetic is written with the real numbers, and a long sum keeps a subtotal") {
+  const auto trace = trace_of("self-attention");
+  CHECK(written(*trace, {"scores", {0, 2, 1}}, 8) ==
+        "(−0.62 × 0.08 + −0.10 × 0.03 + −0.70 × −0.21 + −0.24 × −0.62) / √4");
+  CHECK(written(*trace, {"weights", {0, 1, 0}}, 8) == "exp(−1.11) / (exp(−1.11) + exp(0.32) + exp(−∞))");
+  CHECK(written(*trace, {"scores", {0, 2, 1}}, 2) ==
+        "(−0.70 × −0.21 + −0.24 × −0.62 + [2 smaller terms: −0.055]) / √4");
+}

@@ -1,0 +1,150 @@
+// Lays out every lab at every width, and reads back each piece of text.
+#include "ui/page/page.hpp"
+
+#include "canvas.hpp"
+#include "workspace/presets.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+class TextRecorder : public BlindPainter {
+ public:
+  struct Text {
+    Rect rect;
+    std::string text;
+  };
+  std::vector<Text> texts;
+
+  void push_clip(const Rect& rect) override { clip_ = rect; }
+  void pop_clip() override { clip_.reset(); }
+  bool shows(const Rect& /*rect*/) const override { return true; }
+  void text(Point origin, std::string_view text, Font font, Color /*color*/, bool turned) override {
+    const float width = text_width(text, font);
+    // The ink, without the room above and below it.
+    Rect rect = turned ? inset(box(origin.x, origin.y - width, font.line(), width), 3, 1)
+                       : inset(box(origin, width, font.line()), 1, 3);
+    if (clip_) rect.ClipWithFull(*clip_);
+    if (rect.GetArea() > 0) texts.push_back({rect, std::string(text)});
+  }
+
+ private:
+  std::optional<Rect> clip_;
+};
+
+std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& workspace, const std::string& language,
+                                           float width) {
+  ImGui::GetIO().DisplaySize = {width, 20'000};
+  UiState state;
+  state.more_controls = true;
+  TextRecorder paint;
+  const Layout layout = make_layout(*workspace.trace(), workspace.params());
+  state.selection.pin(layout.suggestion);
+  for (int pass = 0; pass < 2; ++pass) {
+    ImGui::NewFrame();
+    paint.texts.clear();
+    Ui ui{workspace,
+          platform,
+          state,
+          paint,
+          paint,
+          light_theme(),
+          language,
+          Messages(language, workspace.lab().id),
+          {{0, 0}, ImGui::GetIO().DisplaySize}};
+    state.selection.begin_pass(workspace.trace(), 0, std::nullopt);
+    draw_page(ui, &layout, 0);
+    ImGui::EndFrame();
+  }
+  return paint.texts;
+}
+
+// Every fault on the page, a line each.
+std::string faults(std::vector<TextRecorder::Text> texts, float width, const MessageTable& messages) {
+  std::string found;
+  std::ranges::sort(texts, {}, [](const auto& text) { return text.rect.Min.y; });
+  for (auto text = texts.begin(); text != texts.end(); ++text) {
+    if (text->rect.Min.x < 0 || text->rect.Max.x > width) found += "off the page: " + text->text + "\n";
+    if (contains(text->text, "{")) found += "unfilled: " + text->text + "\n";
+    // A learner's long word may be cut short, and one of our own labels may not.
+    if (text->text.ends_with("…") && text->text != "…") {
+      const std::string start = text->text.substr(0, text->text.size() - std::string("…").size());
+      const auto is_cut = [&](const auto& entry) {
+        return !contains(entry.first, "presets") && entry.second.starts_with(start) && entry.second != text->text;
+      };
+      if (std::ranges::any_of(messages, is_cut)) found += "cut short: " + text->text + "\n";
+    }
+    for (auto other = text + 1; other != texts.end() && other->rect.Min.y < text->rect.Max.y; ++other) {
+      if (text->rect.Overlaps(other->rect)) found += "overlap: " + text->text + " and " + other->text + "\n";
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, language or width") {
+  HeadlessPlatform platform;
+  const App app(platform);
+  Workspace workspace;
+  for (const std::string& language : languages()) {
+    for (const Lab& lab : labs()) {
+      for (const Preset& preset : presets(lab, language)) {
+        workspace.load({preset.params, Params(view_settings())});
+        while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
+        for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
+          INFO(language, ", ", lab.id, ", ", preset.name, ", ", width);
+          CHECK(faults(page_texts(platform, workspace, language, width), width, message_table(language)) == "");
+        }
+      }
+    }
+  }
+  CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");
+}
+
+TEST_CASE("text has 4.5:1 contrast on every cell and surface") {
+  for (const Theme* theme : {&light_theme(), &dark_theme()}) {
+    for (int level = -100; level <= 100; ++level) {
+      for (const Scale scale : {Scale::kSigned, Scale::kUnit}) {
+        const Color fill = theme->fill(scale, real(level) / 100);
+        CHECK(contrast(theme->ink_on(fill), fill) >= 4.5F);
+      }
+    }
+    for (const Color ink :
+         {theme->text, theme->muted, theme->accent, theme->query, theme->key, theme->value, theme->danger}) {
+      for (const Color surface : {theme->card, theme->page, theme->track}) CHECK(contrast(ink, surface) >= 4.5F);
+    }
+    CHECK(contrast(theme->on_accent, theme->accent) >= 4.5F);
+    CHECK(contrast(theme->notice_text, theme->notice) >= 4.5F);
+  }
+}
+
+TEST_CASE("an edit and all that follows from it are drawn in one frame") {
+  HeadlessPlatform platform;
+  App app(platform, std::chrono::hours(1));
+  app.frame(0.016);
+  const Point cell = app.locate({"embeddings", "2", "0"}).value_or(Rect()).GetCenter();
+  ImGuiIO& io = ImGui::GetIO();
+  io.AddMousePosEvent(cell.x, cell.y);
+  io.AddMouseButtonEvent(0, true);
+  app.frame(0.016);
+  io.AddMousePosEvent(cell.x + 50, cell.y);
+  app.frame(0.016);
+  CHECK(app.workspace().params().matrix("embeddings")(2, 0) == 1.3F);
+  CHECK((*app.workspace().trace())["output"].values == (*run(app.workspace().params()))["output"].values);
+  CHECK(!app.busy());
+}
+
+TEST_CASE("a heatmap keeps a thin diagonal, and its masked cells") {
+  HeadlessPlatform platform;
+  App app(platform);
+  Params params = params_of("self-attention", R"({"mask": "window", "window": 1})");
+  params.set("tokens", numbered(512));
+  app.load({params, Params(view_settings())});
+  while (app.busy()) app.frame(0.016);
+  REQUIRE(app.locate({"weights", "0", "0", "0"}));
+  const auto is_diagonal = [](const Matrix& m) {
+    return m.rows() == 256 && m(100, 100) == 1 && m(100, 101) == -kInfinity;
+  };
+  CHECK(std::ranges::any_of(platform.heatmaps, is_diagonal));
+}

@@ -1,0 +1,103 @@
+#include "workspace/workspace.hpp"
+
+#include "support.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+const Trace& settle(Workspace& workspace) {
+  while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
+  return *workspace.trace();
+}
+
+}  // namespace
+
+TEST_CASE("a drag is one undo step") {
+  Workspace workspace;
+  workspace.set("seed", 1.0);
+  workspace.set_gesture(2);
+  for (const double scale : {0.6, 0.7, 0.8}) workspace.set("init_std", scale);
+  workspace.undo();
+  CHECK(workspace.params() == params_of("self-attention", R"({"seed": 1})"));
+  workspace.redo();
+  CHECK(workspace.params().number("init_std") == 0.8);
+}
+
+TEST_CASE("a refused edit changes nothing") {
+  Workspace workspace;
+  CHECK_THROWS_AS(workspace.set("heads", 3.0), Refusal);
+  CHECK(workspace.params() == params_of("self-attention"));
+  CHECK(!workspace.can_undo());
+}
+
+TEST_CASE("changing lab keeps edits") {
+  Workspace workspace;
+  workspace.set("seed", 9.0);
+  workspace.open(find_lab("signal"));
+  workspace.open(find_lab("self-attention"));
+  CHECK(workspace.params().number("seed") == 9);
+}
+
+TEST_CASE("an edited vector stays with its word while the sentence is retyped") {
+  Workspace workspace;
+  settle(workspace);
+  workspace.set_cell({"embeddings", {0, 1, 3}}, 7);
+  workspace.set_gesture(3);
+  workspace.set("tokens", Words{"m"});
+  workspace.set("tokens", Words{"masaya", "köpek", "masaya"});
+  workspace.set_gesture(0);
+  CHECK(settle(workspace)["embeddings"].values.slice_rows(2, 1) == Matrix{{0, 1.5, 0, 7}});
+
+  workspace.set_cell({"embeddings", {0, 0, 0}}, -1);
+  CHECK(settle(workspace)["embeddings"].values(2, 0) == -1);
+}
+
+TEST_CASE("masks and padding follow the sentence's length") {
+  Workspace workspace;
+  workspace.replace(params_of(
+      "self-attention", R"({"mask": "custom", "allowed": [[1, 1, 1], [0, 1, 0], [0, 0, 1]], "padding": [0, 2]})"));
+  workspace.set("tokens", Words{"a", "b"});
+  CHECK(workspace.params().matrix("allowed") == Matrix{{1, 1}, {0, 1}});
+  CHECK(workspace.params().matrix("padding") == Matrix{{0}});
+}
+
+TEST_CASE("an edited weight is marked, and putting it back leaves no edit") {
+  Workspace workspace;
+  const Cell cell{"wq", {0, 1, 2}};
+  const float drawn = settle(workspace)["wq"].at(cell.at);
+  workspace.set_cell(cell, 3);
+  CHECK(settle(workspace)["wq"].is_edited(cell.at));
+  CHECK(!settle(workspace)["wq"].is_edited({0, 0, 0}));
+  workspace.set_cell(cell, drawn);
+  CHECK(!workspace.params().given("wq"));
+}
+
+TEST_CASE("a display setting computes nothing") {
+  Workspace workspace;
+  const Trace* before = &settle(workspace);
+  workspace.set("transposed", true);
+  CHECK(&settle(workspace) == before);
+}
+
+TEST_CASE("work that is sliced, abandoned and resumed gives the same trace") {
+  Workspace workspace;
+  workspace.open(find_lab("signal"));
+  for (int slice = 0; slice < 5; ++slice) CHECK(!workspace.work({}));
+  CHECK(workspace.progress() > 0);
+  workspace.set("init_std", 0.2);
+  CHECK(settle(workspace)["grad_batchnorm"].values == (*run(workspace.params()))["grad_batchnorm"].values);
+}
+
+TEST_CASE("playing runs to the end and stops, as one undo step") {
+  Workspace workspace;
+  workspace.play("reveal");
+  for (int tick = 0; tick < 100; ++tick) {
+    settle(workspace);
+    workspace.tick(0.1);
+  }
+  CHECK(workspace.params().integer("reveal") == 3);
+  CHECK(workspace.playing().empty());
+  workspace.undo();
+  CHECK(workspace.params().integer("reveal") == 0);
+}
