@@ -3,6 +3,7 @@ precision highp float;
 
 uniform highp sampler2D samples;
 uniform float limit;
+uniform float exponent;
 uniform vec4 colors[4];  // negative, neutral, positive, hatch
 
 in vec2 place;
@@ -19,6 +20,6 @@ void main() {
   } else if (isnan(value)) {
     color = colors[1];
   } else {
-    color = mix(colors[1], value < 0.0 ? colors[0] : colors[2], min(abs(value) / limit, 1.0));
+    color = mix(colors[1], value < 0.0 ? colors[0] : colors[2], pow(clamp(abs(value) / limit, 1e-9, 1.0), exponent));
   }
 }

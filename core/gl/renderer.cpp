@@ -15,6 +15,7 @@ struct HeatmapDraw {
   Rect rect;
   Rect window;
   float limit = 1;
+  float exponent = 1;
   std::array<ImVec4, 4> colors;  // negative, neutral, positive, hatch
 };
 
@@ -36,14 +37,14 @@ void draw_heatmap(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   set_rect("rect", draw.rect);
   set_rect("window", draw.window);
   glUniform1f(uniform("limit"), draw.limit);
+  glUniform1f(uniform("exponent"), draw.exponent);
   glUniform4fv(uniform("colors"), count_of(draw.colors), &draw.colors[0].x);
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
 // OpenGL takes an offset into the bound buffer as a pointer.
-const void* offset(std::size_t bytes) {
-  return reinterpret_cast<const void*>(bytes);
-}  // NOLINT(performance-no-int-to-ptr)
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+const void* offset(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }
 
 void destroy(ImTextureData& atlas) {
   const auto id = static_cast<GLuint>(atlas.TexID);
@@ -108,7 +109,8 @@ void Renderer::add_heatmap(ImDrawList& list, const Heatmap& heatmap) {
   texture.used = true;
 
   const Theme& theme = *heatmap.theme;
-  HeatmapDraw draw{heatmap_program_, texture.id, heatmap.rect, heatmap.window, heatmap.limit};
+  HeatmapDraw draw{heatmap_program_, texture.id,    heatmap.rect,
+                   heatmap.window,   heatmap.limit, heatmap.scale == Scale::kSmallShares ? 1.0F / 3 : 1};
   const std::array colors{theme.negative, theme.neutral, theme.fill(heatmap.scale, 1), theme.hatch};
   std::ranges::transform(colors, draw.colors.begin(), ImGui::ColorConvertU32ToFloat4);
   list.AddCallback(draw_heatmap, &draw, sizeof draw);

@@ -14,8 +14,9 @@ namespace dikkat {
 enum class Role { kPlain, kQuery, kKey, kValue, kWeight };
 
 enum class Scale {
-  kSigned,  // diverging, with zero neutral
-  kUnit,    // one hue from 0 to 1
+  kSigned,       // diverging, with zero neutral
+  kUnit,         // one hue from 0 to 1
+  kSmallShares,  // the same, by the cube root, for weights spread over hundreds of keys
 };
 
 struct Axis {

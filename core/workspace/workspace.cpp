@@ -24,9 +24,12 @@ void Workspace::commit(Params params, unsigned gesture) {
 
 void Workspace::load(const Scene& scene) {
   scene.params.check();
+  const bool first = revision_ == 0;
   open(scene.params.lab());
   pause();
   view_ = scene.view;
+  // The scene that the page opens on is where its history starts.
+  if (first) history() = History(scene.params);
   commit(scene.params, 0);
   before_edit_ = nullptr;
   changed();

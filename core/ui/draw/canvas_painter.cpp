@@ -45,15 +45,16 @@ void CanvasPainter::polygon(std::span<const Point> points, Color color) {
 
 void CanvasPainter::text(Point origin, std::string_view text, Font font, Color color, bool turned) {
   if (text.empty()) return;
-  const char* end = text.data() + text.size();
+  const char* begin = &text.front();
+  const char* end = begin + text.size();
   const Point corner(std::round(origin.x), std::round(origin.y));
   if (!turned) {
-    list().AddText(font.face(), font.line(), corner, color, text.data(), end);
+    list().AddText(font.face(), font.line(), corner, color, begin, end);
     return;
   }
   // Drawn level and unclipped, then rotated in place.
   const int first_vertex = list().VtxBuffer.Size;
-  font.face()->RenderText(&list(), font.line(), {0, 0}, color, {-1e4F, -1e4F, 1e4F, 1e4F}, text.data(), end);
+  font.face()->RenderText(&list(), font.line(), {0, 0}, color, {-1e4F, -1e4F, 1e4F, 1e4F}, begin, end);
   ImGui::ShadeVertsTransformPos(&list(), first_vertex, list().VtxBuffer.Size, {0, 0}, 0, -1, corner);
 }
 

@@ -95,7 +95,8 @@ Color Theme::of(Role role) const {
 // shaders/heatmap.frag does the same for large matrices.
 Color Theme::fill(Scale scale, float level) const {
   if (std::isnan(level)) return neutral;
-  const Color high = scale == Scale::kUnit ? heavy : positive;
+  if (scale == Scale::kSmallShares) level = std::cbrt(level);
+  const Color high = scale == Scale::kSigned ? positive : heavy;
   return mix(neutral, level < 0 ? negative : high, std::min(std::abs(level), 1.0F));
 }
 

@@ -19,7 +19,7 @@ struct Chart {
 };
 
 inline constexpr float kChartFoot = 38;
-inline constexpr Extent kChartExtent{.width = 250, .widest = 720};
+inline constexpr Extent kChartExtent{.width = 210, .widest = 720};
 
 // The area of a chart that fills its slot, less the room for tick labels.
 Rect chart_area(const Slot& slot, float height);

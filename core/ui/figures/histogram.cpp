@@ -42,12 +42,14 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
       const float part = tensor.values(row, bin);
       if (part <= 0) continue;
       Rect bar = place_of(row, bin);
+      // A bar thinner than a pixel is drawn a pixel wide, and fainter.
+      const float opacity = side_by_side ? ImClamp(bar.GetWidth() * part / tallest, 0.15F, 1.0F) : 1;
       if (side_by_side) {
         bar = inset(bar, std::min(bar.GetWidth() * (1 - part / tallest), bar.GetWidth() - 1) / 2, 0);
       } else {
         bar.Min.y = std::min(chart.y_of(part), bar.Max.y - 1);
       }
-      ui.paint.fill(bar, color, 0);
+      ui.paint.fill(bar, faded(color, opacity), 0);
     }
   }
 

@@ -45,6 +45,8 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
   const float thickest =
       std::clamp(columns.span.GetHeight() / real(std::max(columns.queries, columns.keys)) / 3.2F, 2.0F, 9.0F) /
       std::sqrt(real(heads));
+  // Overlaid heads run side by side, so that none hides another.
+  const Point lane(0, heads > 1 ? (share(plane, heads - 1) - 0.5F) * thickest * std::min(real(heads - 1), 3.0F) : 0);
   const int rows = figure.visible_rows > 0 ? std::min(figure.visible_rows, weights.rows()) : weights.rows();
   const int stride = crowded ? (rows * heads - 1) / 128 + 1 : 1;
   for (int row = 0; row < rows; ++row) {
@@ -56,7 +58,8 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
       const float weight = weights(row, column);
       if (!(weight >= least && weight > 0) || (crowded && budget-- <= 0)) continue;
       const float opacity = solo_row < 0 || row == solo_row ? 0.35F + 0.55F * weight : 0.16F;
-      ui.paint.curve(columns.query(row), columns.key(column), faded(color, opacity), std::max(1.0F, thickest * weight));
+      ui.paint.curve(columns.query(row) + lane, columns.key(column) + lane, faded(color, opacity),
+                     std::max(1.0F, thickest * weight));
     }
   }
 }
@@ -67,7 +70,7 @@ void draw_column(Ui& ui, const Axis& axis, int count, const Rect& rect, int acti
   ui.paint.label(box(rect.Min.x, rect.Min.y - kHead, rect.GetWidth(), 18), role_of(ui, axis), font::kSmall,
                  ui.theme.of(axis.role), align);
   for (int i = 0; i < count; ++i) {
-    if (i != active && (i % stride != 0 || (active >= 0 && std::abs(i - active) < stride))) continue;
+    if (i != active && (i % stride != stride / 2 || (active >= 0 && std::abs(i - active) < stride))) continue;
     ui.paint.label(box(rect.Min.x, rect.Min.y + pitch * (real(i) + 0.5F) - 10, rect.GetWidth(), 20), axis.label(i),
                    kFont.bolder(i == active), ui.theme.text, align);
   }

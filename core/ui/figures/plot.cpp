@@ -36,13 +36,15 @@ void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Seri
   const Tensor& tensor = ui.trace()[series.tensor];
   const Color color = ui.theme.of_series(series.color);
   std::vector<Point> points;
-  bool overflowed = false;
+  const auto finite = [&](int column) {
+    return tensor.contains({0, 0, column}) && std::isfinite(tensor.values(series.row, column));
+  };
   for (int column = 0; column < tensor.columns(); ++column) {
     const float value = tensor.values(series.row, column);
     const float x = chart.x_of(x_value(ui.trace(), figure, tensor, column));
     if (std::isfinite(value)) {
       points.emplace_back(x, chart.y_of(value));
-    } else if (!std::exchange(overflowed, true)) {
+    } else if (finite(column - 1) || finite(column + 1)) {
       draw_icon(ui.paint, Icon::kClose, {x, chart.area.Min.y}, color);
     }
   }
@@ -60,7 +62,7 @@ void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Seri
 }  // namespace
 
 Extent measure(Ui& /*ui*/, const PlotFigure& /*figure*/, float room) {
-  return {.width = std::min(room, kChartExtent.width + 30), .widest = kChartExtent.widest};
+  return {.width = std::min(room, kChartExtent.width + 70), .widest = kChartExtent.widest};
 }
 
 float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {

@@ -41,7 +41,7 @@ float signed_limit(Ui& ui, const Tensor& tensor, std::optional<int> plane) {
 }
 
 void draw_legend(Ui& ui, Rect rect, Scale scale, float limit) {
-  const float lowest = scale == Scale::kUnit ? 0 : -1;
+  const float lowest = scale == Scale::kSigned ? -1 : 0;
   const std::string low = short_text(lowest * limit);
   const std::string high = short_text(limit);
   ui.paint.label(cut_left(rect, text_width(low, font::kTiny) + 6), low, font::kTiny, ui.theme.muted);

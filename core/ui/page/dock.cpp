@@ -73,6 +73,12 @@ float draw_dock(Ui& ui, float left, float right) {
   const float width = right - left;
   const Point origin(left, ui.viewport.Max.y - ui.last_height("dock"));
   const Layer layer(ui, "dock", {origin, {right, ui.viewport.Max.y}});
+  // What scrolls under the dock fades out above it.
+  for (int band = 0; band < 5 && ui.last_height("dock") > 0; ++band) {
+    const float top = origin.y - 12 + real(band) * 2;
+    ui.paint.fill({left - 2, top, right + 2, band < 4 ? top + 2 : ui.viewport.Max.y},
+                  faded(ui.theme.page, share(band + 1, 5)), 0);
+  }
   float height = draw_progress(ui, origin, width);
   height += draw_notices(ui, origin + Point(0, height), width);
   const Selection& selection = ui.state.selection;
@@ -80,12 +86,6 @@ float draw_dock(Ui& ui, float left, float right) {
     return height;
 
   const Rect card = box(origin + Point(0, height), width, ui.last_height("inspector"));
-  // What scrolls under the inspector fades out above it.
-  for (int band = 0; band < 4 && height == 0; ++band) {
-    ui.paint.fill(box(left - 2, card.Min.y - 12 + real(band) * 2, width + 4, 2),
-                  faded(ui.theme.page, share(band + 1, 5)), 0);
-  }
-  ui.paint.fill({left - 2, card.Min.y - (height == 0 ? 4 : 0), right + 2, ui.viewport.Max.y}, ui.theme.page, 0);
   ui.paint.card(card, ui.theme);
   ui.anchor("inspector", "", card);
   const float inspector = draw_inspector(ui, card.Min, width);

@@ -46,7 +46,9 @@ float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
     float tallest = 0;
     for (int i = 0; i < count_of(parameters); ++i) {
       const Point corner = cursor + Point(real(i % columns) * (column_width + kColumnGap), 0);
-      tallest = std::max(tallest, draw_control(ui, *parameters[i], corner, column_width));
+      // Beside labelled controls, a switch lines up with their fields.
+      const float drop = columns > 1 && parameters[i]->kind == Kind::kFlag ? 28 : 0;
+      tallest = std::max(tallest, drop + draw_control(ui, *parameters[i], corner + Point(0, drop), column_width));
       if ((i + 1) % columns == 0 || i + 1 == count_of(parameters)) cursor.y += std::exchange(tallest, 0) + kControlGap;
     }
   };

@@ -35,7 +35,7 @@ void draw_cell(Ui& ui, const Grid& grid, Index at, float limit) {
     return;
   }
   const bool masked = tensor.is_masked(at);
-  const Color fill = masked ? theme.neutral : theme.fill(tensor.scale, tensor.at(at) / limit);
+  const Color fill = masked ? theme.neutral : theme.fill(grid.scale(), tensor.at(at) / limit);
   ui.paint.fill(rect, fill, kCellRadius);
   if (masked) ui.paint.hatch(inset(rect, 1), theme.hatch);
   if (tensor.is_input()) ui.paint.outline(rect, theme.field_border, kCellRadius, 1);
@@ -94,7 +94,7 @@ void draw_heatmap(Ui& ui, const Grid& grid, float limit) {
                     [&] { return sample_blocks(grid, block); },
                     grid.frame,
                     {offset / per_sample, (offset + grid.frame.GetSize() / grid.cell) / per_sample},
-                    grid.tensor.scale,
+                    grid.scale(),
                     limit,
                     &ui.theme});
   ui.paint.outline(grid.frame, grid.tensor.is_input() ? ui.theme.field_border : ui.theme.border, 0, 1);

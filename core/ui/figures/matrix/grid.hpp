@@ -27,6 +27,10 @@ struct Grid {
   Cell cell_at(Point point) const;
   bool hidden(Index at) const { return figure.visible_rows > 0 && at.row >= figure.visible_rows; }
 
+  Scale scale() const {
+    return windowed && tensor.role == Role::kWeight && tensor.scale == Scale::kUnit ? Scale::kSmallShares
+                                                                                    : tensor.scale;
+  }
   bool prints_numbers() const { return !windowed || (cell.x >= 33 && cell.y >= 18); }
   // The visible rows and columns, from the first to one past the last.
   ImVec2i first() const { return {static_cast<int>(corner.x), static_cast<int>(corner.y)}; }
