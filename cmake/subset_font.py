@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 
 from fontTools import subset
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
 LATIN = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
@@ -25,9 +27,22 @@ def use_tabular_digits(font: TTFont) -> None:
             table.cmap[digit] = tabular[plain[digit]]
 
 
+def add_transpose_sign(font: TTFont) -> None:
+    """Inter has no ᵀ, so its T is scaled and raised to make one."""
+    scale, glyphs = 0.62, font.getGlyphSet()
+    pen = TTGlyphPen(None)
+    glyphs["T"].draw(TransformPen(pen, (scale, 0, 0, scale, 0, font["OS/2"].sCapHeight * 0.48)))
+    spare = font.getBestCmap()[ord("™")]  # the canvas never needs this glyph
+    font["glyf"][spare] = pen.glyph()
+    font["hmtx"][spare] = (round(glyphs["T"].width * scale), round(glyphs["T"].lsb * scale))
+    for table in font["cmap"].tables:
+        table.cmap[ord("ᵀ")] = spare
+
+
 def main(source: str, output: str) -> None:
     font = TTFont(source, recalcTimestamp=False)
     use_tabular_digits(font)
+    add_transpose_sign(font)
     options = subset.Options(layout_features=[], hinting=False, notdef_outline=True, name_IDs=[0, 1, 13, 14])
     options.drop_tables += ["GSUB", "GPOS", "GDEF"]
     subsetter = subset.Subsetter(options)

@@ -35,12 +35,11 @@ GLFWwindow* create_window() {
 
 // The Chinese font is too large to compile in, and lies beside the program.
 void add_chinese_font(bool /*bold*/) {
-  constexpr float kNotoLinePerEm = 1.448F;
   const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../share/dikkat/cjk.ttf";
   if (!std::filesystem::exists(path)) return;
   ImFontConfig config;
   config.MergeMode = true;
-  ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), font::kBody.line() * kNotoLinePerEm / kLinePerEm, &config);
+  ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), font::kBody.line(), &config);
 }
 
 // X11 measures windows and the pointer in device pixels, and the canvas works in CSS pixels.

@@ -48,6 +48,15 @@ Matrix scaled(const Matrix& a, float factor, float offset) {
 
 void add_scaled(const Matrix& out, const Matrix& a, float factor) { assign(out, tensor(out) + tensor(a) * factor); }
 
+void add_to_rows(const Matrix& out, const Matrix& row) {
+  for (int i = 0; i < out.rows(); ++i) std::ranges::transform(out.row(i), row.row(0), out.row(i).begin(), std::plus());
+}
+
+void add_column_sums(const Matrix& out, const Matrix& m, float factor) {
+  const auto add = [factor](float total, float value) { return total + factor * value; };
+  for (int i = 0; i < m.rows(); ++i) std::ranges::transform(out.row(0), m.row(i), out.data(), add);
+}
+
 void activate(const Matrix& out, const Matrix& x, Activation activation) {
   switch (activation) {
     case Activation::kTanh: tanh_into(out, x); break;

@@ -14,6 +14,7 @@ struct Lab {
   std::vector<Parameter> parameters;
   // Throws a Refusal for values that are each allowed but do not go together. It runs before anything is allocated.
   void (*check)(const Params&) = nullptr;
+  Words check_reads;  // the parameters that a slow `check` depends on; all of them if empty
   // Fills the trace from `trace.params()`, which have been checked.
   Task (*compute)(Trace& trace, Memo& memo) = nullptr;
 };

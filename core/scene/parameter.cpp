@@ -43,6 +43,12 @@ Parameter Parameter::filled_by(Matrix (*make)(const Params&)) && {
   return std::move(*this);
 }
 
+Parameter Parameter::defaults_by(std::string choice, std::vector<Value> values) && {
+  default_chooser = std::move(choice);
+  defaults = std::move(values);
+  return std::move(*this);
+}
+
 Parameter Parameter::setting_shape() && {
   sets_shape = true;
   return std::move(*this);
@@ -121,7 +127,7 @@ std::string expectation(const Parameter& parameter) {
     case Kind::kReal: return "real";
     case Kind::kChoice: return "choice";
     case Kind::kText: return "text";
-    case Kind::kWords: return "words";
+    case Kind::kWords: return parameter.low == parameter.high ? "exact-words" : "words";
     case Kind::kLines: return "lines";
     case Kind::kIndices: return "indices";
     case Kind::kVector: return "vector";

@@ -51,6 +51,9 @@ struct Parameter {
   // The default. Defaults are part of the scene format: a released one never changes.
   // An empty matrix means that the lab draws it, or that `fill` makes it.
   Value fallback;
+  // Or a default for each option of a choice, as an example has one for each language.
+  std::string default_chooser;
+  std::vector<Value> defaults;
   // The range of a number or of a matrix's entries, or of the length of a list.
   double low = -limit::kNumber;
   double high = limit::kNumber;
@@ -63,6 +66,7 @@ struct Parameter {
   std::function<Matrix(const Params&)> fill;
   bool sets_shape = false;  // a given matrix overrides `columns`, and numbers `rows` if those words are not given
   bool per_word = false;    // a row belongs to its word, wherever that word moves
+  bool any_rows = false;    // a given matrix may have fewer or more rows than `rows` says
   bool binary = false;      // entries are 0 or 1
 
   Place place = Place::kMain;
@@ -86,6 +90,7 @@ struct Parameter {
   Parameter up_to(const std::string& size, int offset = 0) &&;
   Parameter filled_by(Matrix (*make)(const Params&)) &&;
   Parameter setting_shape() &&;
+  Parameter defaults_by(std::string choice, std::vector<Value> values) &&;
 };
 
 namespace param {

@@ -36,7 +36,7 @@ void check_shape(const Params& params, const Parameter& parameter) {
     throw Refusal(parameter.name, reason,
                   {{"size", size}, {"want", std::to_string(params.size(size))}, {"got", std::to_string(got)}});
   };
-  expect("rows", parameter.rows, matrix.rows());
+  if (!parameter.any_rows) expect("rows", parameter.rows, matrix.rows());
   expect("columns", parameter.columns, matrix.columns());
 }
 
@@ -62,7 +62,11 @@ const Parameter& Params::parameter(std::string_view name) const { return lab_->p
 
 const Value& Params::value(std::string_view name) const {
   const std::size_t at = index(name);
-  return given_[at] ? *given_[at] : lab_->parameters[at].fallback;
+  return given_[at] ? *given_[at] : default_of(lab_->parameters[at]);
+}
+
+const Value& Params::default_of(const Parameter& parameter) const {
+  return parameter.defaults.empty() ? parameter.fallback : parameter.defaults[choice_index(parameter.default_chooser)];
 }
 
 int Params::choice_index(std::string_view name) const {
@@ -99,10 +103,9 @@ void Params::adopt_shapes() {
       set(table.columns, static_cast<double>(numbers.columns()));
       adopted.push_back(table.columns);
     }
-    if (table.per_word && !given(table.rows) && size(table.rows) != numbers.rows()) {
-      check_count("too-many-rows", numbers.rows(), parameter(table.rows).high);
+    check_count("too-many-rows", numbers.rows(), parameter(table.rows).high);
+    if (table.per_word && !given(table.rows) && size(table.rows) != numbers.rows())
       set(table.rows, numbered(numbers.rows()));
-    }
   }
 }
 
@@ -126,13 +129,15 @@ void Params::follow_shapes(const Params& before) {
   }
 }
 
-void Params::check() const {
+void Params::check(const Params* valid) const {
   for (const Parameter& table : lab_->parameters) {
     if (!given(table.name)) continue;
     if (table.is_table()) check_shape(*this, table);
     if (table.kind == Kind::kIndices) check_indices(*this, table);
   }
-  if (lab_->check != nullptr) lab_->check(*this);
+  const auto unchanged = [&](const std::string& name) { return valid != nullptr && same(*valid, name); };
+  const bool settled = !lab_->check_reads.empty() && std::ranges::all_of(lab_->check_reads, unchanged);
+  if (lab_->check != nullptr && !settled) lab_->check(*this);
 }
 
 bool Params::same(const Params& other, std::string_view name) const {

@@ -35,7 +35,7 @@ class Params {
   int size(std::string_view name) const;
 
   bool given(std::string_view name) const { return given_[index(name)] != nullptr; }
-  bool is_default(std::string_view name) const { return value(name) == parameter(name).fallback; }
+  bool is_default(std::string_view name) const { return !given(name) || value(name) == default_of(parameter(name)); }
 
   // Checks the value alone; `check` then tests the parameters against each other.
   void set(std::string_view name, Value value);
@@ -45,7 +45,8 @@ class Params {
   void adopt_shapes();
   // Reshapes the matrices and positions that depend on a size that differs from `before`. For a single edit.
   void follow_shapes(const Params& before);
-  void check() const;
+  // Parameters known to be `valid` spare the lab a check whose inputs have not changed since.
+  void check(const Params* valid = nullptr) const;
 
   bool same(const Params& other, std::string_view name) const;
   bool computes_same_as(const Params& other) const;
@@ -53,6 +54,7 @@ class Params {
 
  private:
   std::size_t index(std::string_view name) const;
+  const Value& default_of(const Parameter& parameter) const;
 
   const Lab* lab_;
   std::vector<std::shared_ptr<const Value>> given_;  // in the order of the lab's table; null for a default

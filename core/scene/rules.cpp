@@ -3,7 +3,44 @@
 #include <algorithm>
 #include <cmath>
 
-namespace dikkat::rule {
+namespace dikkat {
+
+Expr sum_of_nonzero(const Trace& trace, const std::string& tensor, int row,
+                    const std::function<Expr(Expr, int)>& make) {
+  const Matrix& values = trace[tensor].values;
+  std::vector<Expr> terms;
+  for (int column = 0; column < values.columns(); ++column) {
+    if (values(row, column) != 0) terms.push_back(make(term(tensor, row, column), column));
+  }
+  return sum_of(std::move(terms));
+}
+
+namespace rule {
+namespace {
+
+// The scores of one row. The plain formula reads best, so the shift is written out only where exp would overflow.
+struct ScoreRow {
+  ScoreRow(const Trace& trace, const std::string& source, Index at)
+      : source(source),
+        at(at),
+        count(trace[source].columns()),
+        peak(std::ranges::max(trace[source].plane(at.plane).row(at.row))) {}
+
+  Expr score(int column) const {
+    Expr plain = term(source, {at.plane, at.row, column});
+    return std::abs(peak) > 30 ? std::move(plain) - number(peak) : plain;
+  }
+  Expr total() const {
+    return sum_over(count, [&](int column) { return apply(Op::kExp, score(column)); });
+  }
+
+  const std::string& source;
+  Index at;
+  int count;
+  float peak;
+};
+
+}  // namespace
 
 Rule copy(std::string source) {
   return [source = std::move(source)](const Trace&, Index at) { return term(source, at); };
@@ -23,16 +60,15 @@ Rule product(std::string a, std::string b, std::string bias) {
 
 Rule softmax(std::string source) {
   return [source = std::move(source)](const Trace& trace, Index at) {
-    const std::span<const float> scores = trace[source].plane(at.plane).row(at.row);
-    const float peak = std::ranges::max(scores);
-    if (peak == -kInfinity) return number(0);
-    // The plain formula reads best; the shift is written out only where exp would otherwise overflow.
-    const bool shifted = std::abs(peak) > 30;
-    const auto exponential = [&](int column) {
-      Expr score = term(source, {at.plane, at.row, column});
-      return apply(Op::kExp, shifted ? std::move(score) - number(peak) : std::move(score));
-    };
-    return exponential(at.column) / sum_over(count_of(scores), exponential);
+    const ScoreRow row(trace, source, at);
+    return row.peak == -kInfinity ? number(0) : apply(Op::kExp, row.score(at.column)) / row.total();
+  };
+}
+
+Rule log_softmax(std::string source) {
+  return [source = std::move(source)](const Trace& trace, Index at) {
+    const ScoreRow row(trace, source, at);
+    return row.score(at.column) - apply(Op::kLog, row.total());
   };
 }
 
@@ -43,4 +79,5 @@ Rule sinusoid(int width) {
   };
 }
 
-}  // namespace dikkat::rule
+}  // namespace rule
+}  // namespace dikkat

@@ -3,7 +3,12 @@
 
 #include "scene/trace.hpp"
 
-namespace dikkat::rule {
+namespace dikkat {
+
+// Σ make(term, column) over the cells of a row that are not zero.
+Expr sum_of_nonzero(const Trace& trace, const std::string& tensor, int row, const std::function<Expr(Expr, int)>& make);
+
+namespace rule {
 
 Rule copy(std::string source);
 Rule sum(std::string a, std::string b);
@@ -11,6 +16,8 @@ Rule sum(std::string a, std::string b);
 Rule product(std::string a, std::string b, std::string bias = {});
 // Of each row of `source`.
 Rule softmax(std::string source);
+Rule log_softmax(std::string source);
 Rule sinusoid(int width);
 
-}  // namespace dikkat::rule
+}  // namespace rule
+}  // namespace dikkat

@@ -6,6 +6,11 @@
 
 namespace dikkat {
 
+std::string Axis::label(int position, const Messages& text) const {
+  const std::string* word = translated ? text.find("axis." + name + ".label." + label(position)) : nullptr;
+  return word != nullptr ? *word : label(position);
+}
+
 Axis Axis::as(Role new_role) const {
   Axis axis = *this;
   axis.role = new_role;

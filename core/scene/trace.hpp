@@ -24,8 +24,11 @@ struct Axis {
   std::shared_ptr<const Words> labels;  // without labels, positions are numbered from `first`
   Role role = Role::kPlain;
   int first = 1;
+  bool counts = false;      // the labels are numbers, such as steps
+  bool translated = false;  // a label reads as the message axis.<name>.label.<label>, where there is one
 
   std::string label(int position) const { return labels ? (*labels)[position] : std::to_string(first + position); }
+  std::string label(int position, const Messages& text) const;
   // "head 2"
   Message place(int position) const { return {"axis." + name + ".at", {{"at", label(position)}}}; }
   Axis as(Role new_role) const;

@@ -4,6 +4,7 @@
 
 #include "ui/draw/canvas_painter.hpp"
 #include "ui/page/page.hpp"
+#include "ui/widgets/scroll_bar.hpp"
 
 namespace dikkat {
 namespace {
@@ -133,12 +134,7 @@ void App::scroll_by_hand(Ui& ui) {
 
   const Rect track(ui.viewport.Max.x - 12, ui.last_height("header") + 2, ui.viewport.Max.x, visible - 2);
   const Layer layer(ui, "scroll bar", track);
-  const float thumb = std::max(30.0F, track.GetHeight() * visible / page_height_);
-  const float travel = track.GetHeight() - thumb;
-  const Hit hit = ui.item("scroll-bar", "", track, false);
-  if (hit.held) scroll_ = (Input::pointer().y - track.Min.y - thumb / 2) / travel * (page_height_ - visible);
-  const float top = track.Min.y + travel * ImSaturate(scroll_ / (page_height_ - visible));
-  ui.paint.fill(box(track.Min.x + 3, top, 6, thumb), hit.hovered || hit.held ? ui.theme.muted : ui.theme.faint, 3);
+  scroll_bar(ui, "scroll-bar", "", track, visible, page_height_, scroll_);
 }
 
 void App::settle_scroll(const Ui& ui) {

@@ -145,7 +145,7 @@ std::string value_text(const Tensor& tensor, Index at) {
 std::string question_about(const Cell& cell, const Trace& trace, const Messages& text) {
   const Tensor& tensor = trace[cell.tensor];
   const auto place = [&](const Axis& axis, int position) {
-    return axis.labels ? excerpt(axis.label(position), 24) : text(axis.place(position));
+    return axis.labels && !axis.counts ? excerpt(axis.label(position, text), 24) : text(axis.place(position));
   };
   Words places;
   if (tensor.planes > 1) places.push_back(place(tensor.plane_axis, cell.at.plane));

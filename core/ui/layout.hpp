@@ -12,11 +12,12 @@ struct MatrixFigure {
   std::string tensor;
   int plane = 0;
   bool transposed = false;
-  bool row_sums = false;    // Σ beside each row
-  bool mark_moved = false;  // which rows the latest edit moved, beside each row
-  int visible_rows = 0;     // rows after these are left blank; 0 shows all
-  bool own_scale = false;   // a colour scale apart from the panel's
-  bool as_table = false;    // when too large, opens on numbers rather than on the whole picture
+  bool row_sums = false;     // Σ beside each row
+  bool mark_moved = false;   // which rows the latest edit moved, beside each row
+  int visible_rows = 0;      // rows after these are left blank; 0 shows all
+  bool own_scale = false;    // a colour scale apart from the panel's
+  bool as_table = false;     // when too large, opens on numbers rather than on the whole picture
+  std::string aligned_with;  // a tensor whose row labels this one leaves room for, so that their columns line up
 };
 
 // Queries and keys in two columns, joined by lines as thick as their weights.
@@ -38,6 +39,8 @@ struct Series {
 struct BarsFigure {
   std::vector<Series> series;
   std::vector<int> columns;  // which to show, in order; all when empty
+  int marked = -1;           // a column to outline
+  bool compact = false;
 };
 
 struct PlotFigure {
@@ -74,6 +77,28 @@ struct PlaneFigure {
   int y_column = 1;
 };
 
+struct TableFigure {
+  struct Entry {
+    std::string text;
+    Message message;           // instead of `text`
+    std::optional<Cell> cell;  // instead of either: a traced number
+    bool strong = false;
+    bool wrong = false;
+  };
+  using Row = std::vector<Entry>;
+
+  std::vector<Message> header;
+  int rows = 0;
+  std::function<Row(int)> row;
+};
+
+// A sketch of a matrix with one row or one column lit.
+struct GroupsFigure {
+  Message rows;
+  Message columns;
+  bool by_row = false;
+};
+
 struct NoteFigure {
   Message text;
   bool prominent = false;
@@ -85,13 +110,15 @@ struct SentenceFigure {
 };
 
 struct ButtonFigure {
+  std::string name;
   Message label;
   std::string opens_lab;
+  std::vector<std::pair<std::string, Value>> sets;  // parameters, as one edit
 };
 
 struct Figure {
-  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, NoteFigure,
-               SentenceFigure, ButtonFigure>
+  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, TableFigure,
+               GroupsFigure, NoteFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -47,9 +47,16 @@ void Workspace::set(const std::string& name, Value value) {
   Params next = base;
   next.set(name, std::move(value));
   next.follow_shapes(base);
-  next.check();
+  next.check(&params());
   if (name == playing_) pause();
   commit(std::move(next), gesture_);
+}
+
+void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values) {
+  Params next = params();
+  for (const auto& [name, value] : values) next.set(name, value);
+  next.follow_shapes(params());
+  replace(std::move(next));
 }
 
 void Workspace::set_cell(const Cell& cell, float value) {
@@ -73,7 +80,7 @@ void Workspace::revert(const std::string& name) {
   Params next = params();
   next.reset(name);
   next.follow_shapes(params());
-  next.check();
+  next.check(&params());
   commit(std::move(next), gesture_);
 }
 
@@ -139,7 +146,7 @@ void Workspace::tick(double seconds) {
   Params next = params();
   next.set(playing_, std::min(now + steps, top_of(parameter)));
   try {
-    next.check();
+    next.check(&params());
     history().amend(std::move(next));
     changed();
   } catch (const Refusal&) {

@@ -28,6 +28,7 @@ class Workspace {
   void load(const Scene& scene);
   void replace(Params params);
   void set(const std::string& name, Value value);
+  void set_all(const std::vector<std::pair<std::string, Value>>& values);
   void set_cell(const Cell& cell, float value);
   void revert(const std::string& name);
   void reset() { replace(Params(lab())); }

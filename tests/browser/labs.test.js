@@ -73,3 +73,60 @@ test('a smaller weight scale kills the plain signal and not the one with BatchNo
   assert.ok(values.std_plain[10] < 1e-4);
   assertClose(values.std_batchnorm[10], 0.63, 0.02);
 });
+
+test('typed documents are counted, and a search ranks them', async (learner) => {
+  await learner.open('#lab=words');
+  await learner.type(['documents'], 'IŞIK geldi\nKedi geldi, kedi gitti');
+  await learner.type(['search'], 'kedi');
+  const values = await learner.values();
+  assert.deepEqual(values.vocabulary, ['geldi', 'gitti', 'kedi', 'ışık']);
+  assert.deepEqual(values.counts[1], [1, 1, 2, 0]);
+  assertClose(values.search_scores[1], 2 / Math.sqrt(5));
+});
+
+test('with hundreds of documents, a clicked table takes the wheel', async (learner, page) => {
+  await learner.open();
+  await learner.load('words', { documents: Array.from({ length: 400 }, (_, i) => `word${i} shared${i % 7}`) });
+  await learner.click('top-words');
+  const [top, scroll] = [await learner.pixels('top-words'), await page.evaluate(() => scrollY)];
+  await page.mouse.move(...(await learner.middle('top-words')));
+  await page.mouse.wheel(0, 600);
+  await learner.frame();
+  assert.equal(await page.evaluate(() => scrollY), scroll);
+  assert.notEqual(await learner.pixels('top-words'), top);
+});
+
+test('dragging the queen away changes the answer, and training finds her again', async (learner, page) => {
+  await learner.open('#lab=embeddings&language=en');
+  assert.equal((await learner.values()).answer, 'queen');
+  await learner.drag(['vectors', 1, 0], -200);
+  assert.notEqual((await learner.values()).answer, 'queen');
+
+  await learner.click('source', 'learned');
+  await learner.click('steps', 'play');
+  await page.waitForFunction(() => window.dikkat.scene().params.steps === 1000, null, { polling: 200, timeout: 120_000 });
+  assert.equal((await learner.values()).answer, 'queen');
+});
+
+test('a step lowers the loss, reset brings it back, and the button draws samples', async (learner) => {
+  await learner.open('#lab=decoder');
+  const { loss } = await learner.values();
+  await learner.click('steps', 'step');
+  assert.ok((await learner.values()).loss < loss);
+  await learner.click('steps', 'reset');
+  assert.equal((await learner.values()).loss, loss);
+  await learner.click('draws');
+  const { sample_shares: shares, sampling } = await learner.values();
+  shares.forEach((share, word) => assertClose(share, sampling[0][word], 0.05));
+});
+
+test("one sample moves its neighbours' outputs in its own column only", async (learner) => {
+  await learner.open('#lab=batchnorm');
+  const before = await learner.values();
+  await learner.drag(['input', 0, 0], 80);
+  const after = await learner.values();
+  assert.notEqual(after.output[5][0], before.output[5][0]);
+  assert.equal(after.output[5][1], before.output[5][1]);
+  await learner.click('steps', 'step');
+  assert.equal((await learner.values()).mean_curve_steps.at(-1), 21);
+});

@@ -102,6 +102,22 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
   CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");
 }
 
+TEST_CASE("the bundled fonts have every character of the messages, Chinese apart") {
+  const HeadlessPlatform platform;
+  std::string lacking;
+  for (const std::string& language : languages()) {
+    for (const auto& entry : message_table(language)) {
+      for (std::string_view rest = entry.second; !rest.empty();) {
+        const char32_t character = take_character(rest);
+        const bool drawn =
+            font::kBody.face()->IsGlyphInFont(character) && font::kHeading.face()->IsGlyphInFont(character);
+        if (!drawn && character > ' ' && character < 0x2E80) append_character(lacking, character);
+      }
+    }
+  }
+  CHECK(lacking == "");
+}
+
 TEST_CASE("text has 4.5:1 contrast on every cell and surface") {
   for (const Theme* theme : {&light_theme(), &dark_theme()}) {
     for (int level = -100; level <= 100; ++level) {

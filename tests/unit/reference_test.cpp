@@ -39,7 +39,8 @@ void check_case(const Json& reference) {
 }  // namespace
 
 TEST_CASE("every lab gives PyTorch's answers") {
-  for (const char* lab : {"attention", "self-attention", "cross-attention", "signal"}) {
+  for (const char* lab :
+       {"words", "embeddings", "attention", "self-attention", "cross-attention", "decoder", "signal", "batchnorm"}) {
     const Words lines = split(trimmed(read_file("tests/reference/cases/" + std::string(lab) + ".jsonl")), '\n');
     for (const std::string& line : lines) {
       const Json reference = Json::parse(line);

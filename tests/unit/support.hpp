@@ -35,6 +35,16 @@ inline bool has_notice(const Trace& trace, std::string_view code) {
   return std::ranges::count(trace.notices(), code, &Notice::code) > 0;
 }
 
+// The trace has the notice, and no number in it is NaN.
+inline void check_explained(const Trace& trace, std::string_view notice) {
+  INFO(notice);
+  CHECK(has_notice(trace, notice));
+  for (const Tensor& tensor : trace.tensors()) {
+    INFO(tensor.name);
+    CHECK(std::ranges::none_of(tensor.values.clone().flat(), [](float value) { return std::isnan(value); }));
+  }
+}
+
 // The message of the Refusal that `attempt` throws, or nothing.
 inline std::string refusal_of(const std::function<void()>& attempt) {
   try {

@@ -46,14 +46,16 @@ Range value_range(Ui& ui, const BarsFigure& figure) {
 Extent measure(Ui& ui, const BarsFigure& figure, float room) {
   const Tensor& tensor = ui.trace()[figure.series.front().tensor];
   const float labels = label_room(tensor, shown_columns(tensor, figure), std::min(room * 0.45F, 200.0F));
-  return {.width = std::min(room, labels + 90 + kNumberRoom), .widest = labels + 300 + kNumberRoom};
+  return {.width = std::min(room, labels + (figure.compact ? 50 : 90) + kNumberRoom),
+          .widest = labels + (figure.compact ? 110 : 300) + kNumberRoom};
 }
 
 float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const Tensor& first = ui.trace()[figure.series.front().tensor];
   const std::vector<int> columns = shown_columns(first, figure);
   const int per_group = count_of(figure.series);
-  const float pitch = std::max(ui.narrow() ? 34.0F : 30.0F, real(per_group) * 14 + 8);
+  const float roomy = ui.narrow() ? 34 : 30;
+  const float pitch = std::max(figure.compact ? 24 : roomy, real(per_group) * 14 + 8);
   const float thickness = std::min(18.0F, (pitch - 6) / real(per_group));
   const float labels = label_room(first, columns, std::min(slot.room * 0.45F, 200.0F));
   const Rect whole = box(slot.origin, slot.width, pitch * real(columns.size()));
@@ -61,7 +63,7 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const auto x_of = [&](float value) {
     const float share =
         std::isnan(value) ? 0 : ImSaturate((value / 2 - range.low / 2) / (range.high / 2 - range.low / 2));
-    return ImLerp(whole.Min.x + labels, whole.Max.x - kNumberRoom, share);
+    return ImLerp(whole.Min.x + labels, whole.Max.x - kNumberRoom + (figure.compact ? 12 : 0), share);
   };
 
   const Hit hit = ui.item(slot.key, "", whole);
@@ -79,19 +81,17 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
       const Rect lane(x_of(range.low), top + 1, x_of(range.high), top + thickness - 1);
       const Rect reach = box(row.Min.x, row.Min.y + pitch * share(i, per_group), slot.width, pitch / real(per_group));
       if (reach.Contains(Input::pointer())) pick(ui, hit, cell);
-      if (ui.state.locator.wanted_cell(tensor, 0) == cell.at) {
-        ui.state.locator.answer(reach);
-        ui.reveal(reach);
-      }
+      offer_cell(ui, cell, reach);
       const bool shown = shown_in(ui, cell.tensor) == cell.at;
       active = active || shown;
       ui.paint.fill(lane, ui.theme.neutral, 3);
       const Rect bar(std::min(x_of(0), x_of(value)), lane.Min.y, std::max(x_of(0), x_of(value)), lane.Max.y);
       if (bar.GetWidth() >= 0.5F)
         ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
+      if (columns[group] == figure.marked) ui.paint.outline(inset(lane, -1), ui.theme.value, 4, 1.5F);
       if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
       ui.paint.label({lane.Max.x + 2, top, row.Max.x, top + thickness},
-                     fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 ? 3 : 2),
+                     fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 && !figure.compact ? 3 : 2),
                      per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
     }
     const Axis& axis = first.column_axis;

@@ -27,6 +27,12 @@ bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed) {
   return true;
 }
 
+void offer_cell(Ui& ui, const Cell& cell, const Rect& rect) {
+  if (ui.state.locator.wanted_cell(ui.trace()[cell.tensor], cell.at.plane) != cell.at) return;
+  ui.state.locator.answer(rect);
+  ui.reveal(rect);
+}
+
 std::optional<Index> shown_in(const Ui& ui, const std::string& tensor) {
   for (const Cell& cell : ui.state.selection.lineage()) {
     if (cell.tensor == tensor) return cell.at;
@@ -34,10 +40,10 @@ std::optional<Index> shown_in(const Ui& ui, const std::string& tensor) {
   return std::nullopt;
 }
 
-float label_width(const Axis& axis, int count, Font font, float most) {
+float label_width(const Ui& ui, const Axis& axis, int count, Font font, float most) {
   if (!axis.labels) return text_width(axis.label(count - 1), font);
   float widest = 0;
-  for (int i = 0; i < std::min(count, 48); ++i) widest = std::max(widest, text_width((*axis.labels)[i], font));
+  for (int i = 0; i < std::min(count, 48); ++i) widest = std::max(widest, text_width(axis.label(i, ui.text), font));
   return std::min(widest, most);
 }
 

@@ -33,6 +33,8 @@ DIKKAT_FIGURE(BarsFigure)
 DIKKAT_FIGURE(PlotFigure)
 DIKKAT_FIGURE(HistogramFigure)
 DIKKAT_FIGURE(PlaneFigure)
+DIKKAT_FIGURE(TableFigure)
+DIKKAT_FIGURE(GroupsFigure)
 DIKKAT_FIGURE(NoteFigure)
 DIKKAT_FIGURE(SentenceFigure)
 DIKKAT_FIGURE(ButtonFigure)
@@ -44,11 +46,14 @@ void pick(Ui& ui, const Hit& hit, const Cell& cell);
 // While the figure has the keyboard, arrow keys move the pin through the plane of `start`. True if it moved.
 bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed = false);
 
+// Lets `locate` find a cell here.
+void offer_cell(Ui& ui, const Cell& cell, const Rect& rect);
+
 // The place being explained, if it is in this tensor.
 std::optional<Index> shown_in(const Ui& ui, const std::string& tensor);
 
 // The widest label of an axis, judged from its first few, and at most `most`.
-float label_width(const Axis& axis, int count, Font font, float most);
+float label_width(const Ui& ui, const Axis& axis, int count, Font font, float most);
 
 // A key to the series that have labels. Returns the height.
 float draw_series_key(Ui& ui, const std::vector<Series>& series, Point origin, float width);

@@ -31,7 +31,7 @@ std::string role_of(const Ui& ui, const Axis& axis) {
 
 Point label_widths(const Ui& ui, const Tensor& tensor) {
   const auto width = [&](const Axis& axis, int count) {
-    return std::max(text_width(role_of(ui, axis), font::kSmall), label_width(axis, count, kFont.bolder(), 84)) + 10;
+    return std::max(text_width(role_of(ui, axis), font::kSmall), label_width(ui, axis, count, kFont.bolder(), 84)) + 10;
   };
   return {width(tensor.row_axis, tensor.rows()), width(tensor.column_axis, tensor.columns())};
 }

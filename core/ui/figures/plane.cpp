@@ -80,7 +80,8 @@ std::vector<Tick> draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figur
   const Tensor& tensor = ui.trace()[figure.vectors.front().tensor];
   const auto title = [&](int column) {
     if (column >= tensor.columns()) return std::string();
-    return tensor.column_axis.labels ? tensor.column_axis.label(column) : ui.text(tensor.column_axis.place(column));
+    return tensor.column_axis.labels ? tensor.column_axis.label(column, ui.text)
+                                     : ui.text(tensor.column_axis.place(column));
   };
   ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth(), 16), title(figure.x_column) + " →", font::kTiny,
                  ui.theme.muted, Align::kRight);

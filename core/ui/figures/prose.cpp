@@ -1,4 +1,4 @@
-// Figures made of words: a note, a sentence to click on, and a way on to another lab.
+// Figures made of words: a note, a sentence to click on, and a button.
 #include <algorithm>
 
 #include "labs/registry.hpp"
@@ -9,7 +9,12 @@ namespace dikkat {
 namespace {
 
 Button button_of(const Ui& ui, const ButtonFigure& figure) {
-  return {.name = "next-lab", .part = figure.opens_lab, .label = ui.text(figure.label), .look = Look::kSoft};
+  return {.name = figure.name, .label = ui.text(figure.label), .look = Look::kSoft};
+}
+
+void press(Ui& ui, const ButtonFigure& figure) {
+  if (!figure.opens_lab.empty()) ui.state.lab_to_open = &find_lab(figure.opens_lab);
+  ui.state.editor.attempt(figure.name, [&] { ui.workspace.set_all(figure.sets); });
 }
 
 }  // namespace
@@ -45,8 +50,7 @@ Extent measure(Ui& ui, const ButtonFigure& figure, float room) {
 }
 
 float draw(Ui& ui, const ButtonFigure& figure, const Slot& slot) {
-  if (button(ui, box(slot.origin, slot.width, kControlHeight), button_of(ui, figure)))
-    ui.state.lab_to_open = &find_lab(figure.opens_lab);
+  if (button(ui, box(slot.origin, slot.width, kControlHeight), button_of(ui, figure))) press(ui, figure);
   return kControlHeight;
 }
 

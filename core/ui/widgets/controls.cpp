@@ -33,7 +33,10 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
       parameter.is_number(),
       [&](const std::string& text) { ui.workspace.set(parameter.name, value_from_plain_text(parameter, text)); }};
   const std::string shown = ui.state.editor.show(field, ui.platform, ui.theme);
-  if (multiline) {
+  if (shown.empty() && !multiline) {
+    ui.paint.label(inset(rect, 11, 0), ui.text.optional("param." + parameter.name + ".placeholder"), font::kBody,
+                   ui.theme.muted);
+  } else if (multiline) {
     Rect line = box(rect.Min + Point(11, 7), rect.GetWidth() - 22, font::kBody.leading());
     const int room = static_cast<int>((rect.GetHeight() - 12) / line.GetHeight());
     const auto rows = wrap(shown, font::kBody, 1e5F, room + 1);

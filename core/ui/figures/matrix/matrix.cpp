@@ -35,9 +35,13 @@ bool has_roles(const Grid& grid) {
 
 Plan make_plan(const Ui& ui, const Grid& grid, float room) {
   Plan plan;
-  const bool named_rows = grid.row_axis.labels || (grid.rows > 1 && grid.row_axis.name != "feature");
-  if (named_rows)
-    plan.margin = label_width(grid.row_axis, grid.rows, kLabelFont.bolder(),
+  // The dimensions of a vector are left unnumbered.
+  const auto named = [](const Axis& axis, int count) { return axis.labels || (count > 1 && axis.name != "feature"); };
+  const Tensor* above = grid.figure.aligned_with.empty() ? nullptr : &ui.trace()[grid.figure.aligned_with];
+  const Axis& row_axis = above != nullptr ? above->row_axis : grid.row_axis;
+  const int rows = above != nullptr ? above->rows() : grid.rows;
+  if (named(row_axis, rows))
+    plan.margin = label_width(ui, row_axis, rows, kLabelFont.bolder(),
                               std::min(kLongestLabel * (grid.figure.as_table ? 2 : 1), room / 4)) +
                   8;
   if (grid.figure.row_sums) plan.side = 30;
@@ -45,9 +49,10 @@ Plan make_plan(const Ui& ui, const Grid& grid, float room) {
     for (const char* key : {"matrix.moved", "matrix.still"})
       plan.side = std::max(plan.side, text_width(ui.text(key), font::kTiny.bolder()) + 7);
   }
-  const float labels =
-      grid.column_axis.labels ? label_width(grid.column_axis, grid.columns, kLabelFont.bolder(), kLongestLabel) : 0;
-  plan.cell = {std::clamp(labels + 6, kCellWidth, 74.0F), ui.narrow() ? 34.0F : 30.0F};
+  const float labels = named(grid.column_axis, grid.columns)
+                           ? label_width(ui, grid.column_axis, grid.columns, kLabelFont.bolder(), kLongestLabel)
+                           : 0;
+  plan.cell = {std::clamp(labels + 2, kCellWidth, 74.0F), ui.narrow() ? 34.0F : 30.0F};
 
   const float free = std::max(room - plan.margin - plan.side, 40.0F);
   const float columns = real(grid.columns);
@@ -79,10 +84,10 @@ void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
   const std::optional<Index> shown = shown_in(ui, grid.tensor.name);
   const ImVec2i active = shown && shown->plane == grid.figure.plane ? grid.place(*shown) : ImVec2i(-1, -1);
   const Rect& frame = grid.frame;
-  for (int row = grid.first().y; margin > 0 && row < grid.end().y; ++row) {
+  for (int row = grid.first().y; margin > 0 && grid.figure.aligned_with.empty() && row < grid.end().y; ++row) {
     const float y = grid.rect(row, 0).GetCenter().y;
     if (row % label_stride(grid.cell.y) != 0 || y < frame.Min.y || y > frame.Max.y) continue;
-    ui.paint.label(box(frame.Min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row),
+    ui.paint.label(box(frame.Min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row, ui.text),
                    kLabelFont.bolder(row == active.y), label_color(ui, grid.row_axis), Align::kRight);
   }
   for (int column = grid.first().x; plan.head > 0 && column < grid.end().x; ++column) {
@@ -92,7 +97,7 @@ void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
         plan.turned_labels ? label_stride(grid.cell.x) : static_cast<int>(std::ceil(plan.cell.x / grid.cell.x - 0.3F));
     if (column % std::max(stride, 1) != 0 || x - reach < frame.Min.x - 8 || x + reach > frame.Max.x + 8) continue;
     const Font font = kLabelFont.bolder(column == active.x);
-    const std::string label = grid.column_axis.label(column);
+    const std::string label = grid.column_axis.label(column, ui.text);
     const Color color = label_color(ui, grid.column_axis);
     if (plan.turned_labels) {
       ui.paint.text({x - font.line() / 2, frame.Min.y - 5}, fitted(label, font, plan.head - 8), font, color, true);

@@ -4,6 +4,7 @@
 #include "text/numbers.hpp"
 #include "ui/figures/matrix/grid.hpp"
 #include "ui/widgets/buttons.hpp"
+#include "ui/widgets/scroll_bar.hpp"
 
 namespace dikkat {
 namespace {
@@ -15,26 +16,6 @@ MatrixView& view_of(Ui& ui, const Slot& slot) { return ui.state.matrix_views[ui.
 void apply(Grid& grid, MatrixView& view) {
   view.corner = ImClamp(view.corner, Point(), ImMax(Point(), counts(grid) - grid.frame.GetSize() / grid.cell));
   grid.corner = view.corner;
-}
-
-// A thumb along the frame's right or bottom edge. `axis` is 0 for x and 1 for y.
-void scroll_bar(Ui& ui, const Grid& grid, const Slot& slot, MatrixView& view, int axis) {
-  const float length = grid.frame.GetSize()[axis];
-  const float total = counts(grid)[axis];
-  const float visible = length / grid.cell[axis];
-  if (visible >= total - 0.01F) return;
-  const Rect& frame = grid.frame;
-  const Rect track = axis == 0 ? box(frame.GetBL(), length, 10) : box(frame.GetTR(), 10, length);
-  const float thumb = std::max(24.0F, length * visible / total);
-  const Hit hit = ui.item(slot.key, axis == 0 ? "scroll-x" : "scroll-y", track, false);
-  if (hit.held && ImGui::IsMousePosValid()) {
-    view.corner[axis] = (Input::pointer()[axis] - track.Min[axis] - thumb / 2) / (length - thumb) * (total - visible);
-  }
-  Rect bar = inset(track, 3);
-  bar.Min[axis] = track.Min[axis] + (length - thumb) * ImSaturate(view.corner[axis] / (total - visible));
-  bar.Max[axis] = bar.Min[axis] + thumb;
-  ui.paint.fill(bar, hit.hovered || hit.held ? ui.theme.muted : ui.theme.faint, 2);
-  ui.state.input.grab_touches(track);
 }
 
 // The number of steps to zoom by.
@@ -81,6 +62,7 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   const int zoom = std::min(view.zoom, deepest);
   grid.cell = cell_at(zoom);
 
+  const auto visible = [&] { return grid.frame.GetSize() / grid.cell; };
   int steps = zoom_bar(ui, grid, slot, zoom, deepest);
   Point pivot = grid.frame.GetSize() / 2;
   if (const auto at = shown_in(ui, grid.tensor.name)) {
@@ -93,10 +75,8 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   if (hit.hovered && io.KeyCtrl && io.MouseWheel != 0) {
     steps = ui.state.input.take_wheel().y < 0 ? 1 : -1;
     pivot = Input::pointer() - grid.frame.Min;
-  } else if (hit.hovered && hit.focused && zoom > 0) {
-    const float room_below = real(grid.rows) - view.corner.y - grid.frame.GetHeight() / grid.cell.y;
-    if (io.MouseWheelH != 0 || (io.MouseWheel > 0 ? view.corner.y : room_below) > 0.01F)
-      view.corner += ui.state.input.take_wheel() / grid.cell;
+  } else if (zoom > 0) {
+    view.corner += take_scroll(ui, hit, view.corner.y, real(grid.rows) - visible().y) / grid.cell;
   }
   if (steps != 0) {
     view.zoom = std::clamp(zoom + steps, 0, deepest);
@@ -108,7 +88,10 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   if (hit.dragging && !ui.state.grip.cell)
     view.corner = ui.state.grip.corner - (Input::pointer() - Input::pressed_at()) / grid.cell;
   if (zoom > 0 && hit.focused) ui.state.input.grab_touches(grid.frame);
-  for (const int axis : {0, 1}) scroll_bar(ui, grid, slot, view, axis);
+  scroll_bar(ui, slot.key, "scroll-x", box(grid.frame.GetBL(), grid.frame.GetWidth(), 10), visible().x,
+             real(grid.columns), view.corner.x);
+  scroll_bar(ui, slot.key, "scroll-y", box(grid.frame.GetTR(), 10, grid.frame.GetHeight()), visible().y,
+             real(grid.rows), view.corner.y);
   apply(grid, view);
   if (view.zoom != before.zoom) ui.state.another_pass = true;
 }

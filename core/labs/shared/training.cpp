@@ -1,0 +1,49 @@
+#include "labs/shared/training.hpp"
+
+#include "text/numbers.hpp"
+
+namespace dikkat {
+
+Parameter training_steps(int fallback, int length, double steps_per_second) {
+  return param::integer("steps", fallback, 0, limit::kSteps).sliding(0, length).playing(steps_per_second);
+}
+
+Parameter learning_rate(double fallback, double slider_low, double slider_high) {
+  return param::real("learning_rate", fallback, 0).sliding(slider_low, slider_high, true);
+}
+
+void Curve::note(int step, std::vector<float> values) {
+  constexpr std::size_t kMostPoints = 256;
+  if (!points_.empty() && (points_.back().first == step || points_.back().first % stride_ != 0)) points_.pop_back();
+  points_.emplace_back(step, std::move(values));
+  if (points_.size() <= kMostPoints) return;
+  stride_ *= 2;
+  std::erase_if(points_, [&](const auto& point) { return point.first % stride_ != 0 && point.first != step; });
+}
+
+Tensor& Curve::add_to(Trace& trace, const std::string& name, Axis rows) const {
+  const int count = count_of(points_);
+  const Matrix steps(1, count);
+  const Matrix values(count_of(points_.front().second), count);
+  Words labels;
+  for (int column = 0; column < count; ++column) {
+    const auto& [step, noted] = points_[column];
+    steps(0, column) = static_cast<float>(step);
+    labels.push_back(std::to_string(step));
+    for (int row = 0; row < values.rows(); ++row) values(row, column) = noted[row];
+  }
+  Axis axis = labelled_axis("step", std::move(labels));
+  axis.counts = true;
+  trace.add(name + "_steps", steps).as_list(axis).about("curve_steps").counting();
+  Tensor& curve = trace.add(name, values).over(std::move(rows), axis);
+  curve.rank = curve.row_axis.name.empty() ? 1 : 2;
+  return curve;
+}
+
+void notice_divergence(Trace& trace, int step, float culprit) {
+  trace.notice("diverged", {{"step", std::to_string(step)},
+                            {"size", short_text(culprit)},
+                            {"rate", short_text(trace.params().number("learning_rate"))}});
+}
+
+}  // namespace dikkat

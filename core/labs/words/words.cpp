@@ -1,0 +1,176 @@
+// One-hot vectors, a bag of words, TF-IDF and a search: all that counting can do, and what it cannot.
+#include <algorithm>
+#include <cmath>
+
+#include "labs/registry.hpp"
+#include "labs/shared/cosines.hpp"
+#include "labs/words/tfidf.hpp"
+#include "math/loss.hpp"
+#include "math/random.hpp"
+#include "scene/rules.hpp"
+
+namespace dikkat {
+namespace {
+
+struct Library {
+  Corpus corpus;
+  Axis documents;
+  Axis words;
+  TfIdf model;
+  Weighted weighted;
+  Matrix similarity;
+  int rows_compared = 0;
+};
+
+void check_vocabulary(const Params& params) {
+  const Corpus corpus = read_corpus(params.words("documents"), params.text("language"));
+  const int words = corpus.vocabulary.size();
+  if (words > limit::kVocabulary) {
+    throw Refusal("documents", "vocabulary",
+                  {{"got", std::to_string(words)}, {"most", std::to_string(limit::kVocabulary)}});
+  }
+  check_joint_limit("documents", "documents × vocabulary", static_cast<double>(words) * count_of(corpus.documents),
+                    16e6);
+}
+
+Library make_library(const Params& params) {
+  Corpus corpus = read_corpus(params.words("documents"), params.text("language"));
+  Random random(0);
+  Words labels;
+  for (std::vector<int>& document : corpus.documents) {
+    // Sattolo's shuffle leaves no word in its place.
+    for (int i = count_of(document) - 1; params.flag("shuffled") && i > 0; --i)
+      std::swap(document[i], document[random.below(i)]);
+    Words start;
+    for (int i = 0; i < std::min(count_of(document), 16); ++i) start.push_back(corpus.vocabulary.words()[document[i]]);
+    labels.push_back(std::to_string(labels.size() + 1) + ". " + join(start, " ") +
+                     (start.size() < document.size() ? "…" : ""));
+  }
+  TfIdf model(corpus, params.text("formula") == "sklearn");
+  Weighted weighted = model.weigh(corpus.documents);
+  Axis words = labelled_axis("word", corpus.vocabulary.words());
+  const int n = count_of(labels);
+  return {std::move(corpus),   labelled_axis("document", std::move(labels)),
+          std::move(words),    std::move(model),
+          std::move(weighted), Matrix(n, n)};
+}
+
+void add_one_hot(Trace& trace) {
+  Words distinct;
+  std::vector<int> places;
+  for (const std::string& word : trace.params().words("one_hot_words")) {
+    places.push_back(static_cast<int>(std::ranges::find(distinct, word) - distinct.begin()));
+    if (places.back() == count_of(distinct)) distinct.push_back(word);
+  }
+  const int columns = count_of(distinct);
+  trace.add("one_hot", one_hot(places, columns))
+      .over(labelled_axis("word", trace.params().words("one_hot_words")), labelled_axis("word", std::move(distinct)))
+      .from_zero_to_one()
+      .counting();
+  add_cosines(trace, "one_hot_cosine", "one_hot", "one_hot").from_zero_to_one();
+}
+
+// Adds <prefix>counts, <prefix>tf and <prefix>tfidf.
+void add_weighted(Trace& trace, const std::string& prefix, const Weighted& weighted, const Axis& rows,
+                  const Axis& words) {
+  const bool sklearn = trace.params().text("formula") == "sklearn";
+  const std::string counts = prefix + "counts";
+  const std::string tf = prefix + "tf";
+  trace.add(counts, weighted.counts).over(rows, words).about("counts").counting();
+  trace.add(tf, weighted.tf)
+      .over(rows, words)
+      .about(sklearn ? "sklearn_tf" : "tf")
+      .made_by([=](const Trace& traced, Index at) {
+        if (sklearn) return term(counts, at);
+        return term(counts, at) /
+               number(std::max(
+                   1.0, evaluate(sum_of_nonzero(traced, counts, at.row, [](Expr x, int) { return x; }), traced)));
+      });
+  trace.add(prefix + "tfidf", weighted.tfidf)
+      .over(rows, words)
+      .about(sklearn ? "sklearn_tfidf" : "tfidf")
+      .made_by([=](const Trace& traced, Index at) {
+        Expr product = term(tf, at) * term("idf", 0, at.column);
+        if (!sklearn || weighted.lengths(0, at.row) == 0) return product;
+        const auto squared = [](Expr x, int word) { return square(std::move(x) * term("idf", 0, word)); };
+        return std::move(product) / apply(Op::kSqrt, sum_of_nonzero(traced, tf, at.row, squared));
+      });
+  add_lengths(trace, prefix + "tfidf", weighted.end_lengths);
+}
+
+void add_idf(Trace& trace, const Library& library) {
+  const bool sklearn = trace.params().text("formula") == "sklearn";
+  const int n = count_of(library.corpus.documents);
+  trace.add("df", library.model.document_frequencies()).as_list(library.words).counting();
+  trace.add("idf", library.model.idf())
+      .as_list(library.words)
+      .about(sklearn ? "sklearn_idf" : "idf")
+      .made_by([=](const Trace&, Index at) {
+        if (!sklearn) return apply(Op::kLog, number(n) / term("df", at));
+        return apply(Op::kLog, (number(1) + number(n)) / (number(1) + term("df", at))) + number(1);
+      });
+}
+
+void add_search(Trace& trace, const Library& library) {
+  const Words typed = document_tokens(trace.params().text("search"), trace.params().text("language"));
+  if (typed.empty()) return;
+  Words unknown;
+  const Weighted query = library.model.weigh({library.corpus.vocabulary.numbers(typed, &unknown)});
+  if (!unknown.empty()) trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
+  add_weighted(trace, "search_", query, {.name = ""}, library.words);
+  const Matrix scores(1, library.similarity.rows());
+  library.model.cosines(scores, query, 0, library.weighted);
+  trace.add("search_scores", scores)
+      .as_list(library.documents)
+      .from_zero_to_one()
+      .made_by(cosine_rule("search_tfidf", "tfidf"));
+}
+
+Task compute_words(Trace& trace, Memo& memo) {
+  const Params& params = trace.params();
+  add_one_hot(trace);
+  Library& library = memo.keep("library", params, {"documents", "language", "formula", "shuffled"},
+                               [&] { return make_library(params); });
+  const int n = library.similarity.rows();
+  while (library.rows_compared < n) {
+    const int row = library.rows_compared++;
+    library.model.cosines(library.similarity.slice_rows(row, 1), library.weighted, row, library.weighted);
+    co_yield share(row, n);
+  }
+
+  trace.add_words("vocabulary", library.corpus.vocabulary.words());
+  add_idf(trace, library);
+  add_weighted(trace, "", library.weighted, library.documents, library.words);
+  Axis numbered_documents{.name = "document"};
+  trace.add("similarity", library.similarity)
+      .over(library.documents, numbered_documents)
+      .from_zero_to_one()
+      .made_by(cosine_rule("tfidf", "tfidf"));
+  if (n == 0) {
+    trace.notice("no-documents");
+    co_return;
+  }
+  if (n == 1 && params.text("formula") == "textbook") trace.notice("one-document");
+  add_search(trace, library);
+}
+
+}  // namespace
+
+Lab words_lab() {
+  return {.id = "words",
+          .parameters =
+              {
+                  param::lines("documents", {"kral ve kraliçe sarayda yaşar", "kral ordu ile savaşa gider",
+                                             "kraliçe bahçede çiçek toplar"}),
+                  param::choice("language", {"tr", "en", "zh"}),
+                  param::choice("formula", {"textbook", "sklearn"}),
+                  param::words("one_hot_words", {"kral", "kraliçe", "masa", "sandalye", "elma"}).at(Place::kInFigure),
+                  param::flag("shuffled", false).at(Place::kInFigure),
+                  param::text("search", "").at(Place::kInFigure),
+              },
+          .check = check_vocabulary,
+          .check_reads = {"documents", "language"},
+          .compute = compute_words};
+}
+
+}  // namespace dikkat

@@ -1,0 +1,57 @@
+#include "math/loss.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/softmax.hpp"
+#include "math/statistics.hpp"
+
+namespace dikkat {
+namespace {
+
+// Taken from the largest logit, whose probability is never so small that it rounds to zero.
+struct LogSoftmax {
+  LogSoftmax(std::span<const float> logits, std::span<const float> probabilities) {
+    const int top = argmax(logits);
+    peak = logits[top];
+    log_peak = std::log(probabilities[top]);
+  }
+  float operator()(float logit) const { return (logit - peak) + log_peak; }
+
+  float peak;
+  float log_peak;
+};
+
+}  // namespace
+
+Matrix log_softmax(const Matrix& logits) {
+  Matrix result = softmax(logits);
+  for (int row = 0; row < logits.rows(); ++row) {
+    std::ranges::transform(logits.row(row), result.row(row).begin(), LogSoftmax(logits.row(row), result.row(row)));
+  }
+  return result;
+}
+
+float cross_entropy(const Matrix& d_logits, const Matrix& logits, std::span<const int> targets) {
+  const auto counted = static_cast<float>(count_of(targets) - std::ranges::count(targets, kIgnored));
+  softmax_into(d_logits, logits);
+  double total = 0;
+  for (int row = 0; row < logits.rows(); ++row) {
+    const std::span<float> gradient = d_logits.row(row);
+    if (targets[row] != kIgnored) {
+      total -= LogSoftmax(logits.row(row), gradient)(logits(row, targets[row]));
+      gradient[targets[row]] -= 1;
+    }
+    const float share = targets[row] == kIgnored ? 0 : 1 / counted;
+    for (float& value : gradient) value *= share;
+  }
+  return static_cast<float>(total / counted);
+}
+
+Matrix one_hot(std::span<const int> targets, int classes) {
+  Matrix result(count_of(targets), classes);
+  for (int row = 0; row < result.rows(); ++row) result(row, targets[row]) = 1;
+  return result;
+}
+
+}  // namespace dikkat

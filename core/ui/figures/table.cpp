@@ -1,0 +1,119 @@
+// Rows of words and traced numbers. Only the rows in view are made.
+#include <algorithm>
+#include <numeric>
+
+#include "ui/figures/figures.hpp"
+#include "ui/widgets/scroll_bar.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr int kVisibleRows = 8;
+constexpr float kTableHead = 24;
+constexpr float kCellPadding = 4;
+
+using TableRow = std::vector<TableFigure::Entry>;
+
+std::string entry_text(const Ui& ui, const TableFigure::Entry& entry) {
+  if (entry.cell) return value_text(ui.trace()[entry.cell->tensor], entry.cell->at);
+  return entry.message.key.empty() ? entry.text : ui.text(entry.message);
+}
+
+std::vector<TableRow> rows_from(const TableFigure& figure, int first) {
+  std::vector<TableRow> rows;
+  for (int row = first; row < std::min(figure.rows, first + kVisibleRows); ++row) rows.push_back(figure.row(row));
+  return rows;
+}
+
+std::vector<float> natural_widths(const Ui& ui, const TableFigure& figure, const std::vector<TableRow>& rows) {
+  std::vector<float> widths;
+  for (const Message& title : figure.header)
+    widths.push_back(text_width(ui.text(title), font::kSmall) + 2 * kCellPadding);
+  for (const TableRow& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i],
+                           text_width(entry_text(ui, row[i]), font::kSmall.bolder(row[i].strong)) + 2 * kCellPadding);
+    }
+  }
+  return widths;
+}
+
+float total_of(const std::vector<float>& widths) { return std::accumulate(widths.begin(), widths.end(), 0.0F); }
+
+// Spare room is shared evenly. A lack of it is taken from the widest columns.
+void fit_widths(std::vector<float>& widths, float room) {
+  const float spare = room - total_of(widths);
+  for (float& width : widths) width += std::max(spare, 0.0F) / real(widths.size());
+  for (int round = 0; round < 40 && total_of(widths) > room + 0.5F; ++round) {
+    float& widest = *std::ranges::max_element(widths);
+    widest -= std::min(total_of(widths) - room, widest / 6);
+  }
+}
+
+void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const Rect& rect) {
+  Color ink = entry.strong ? ui.theme.accent : ui.theme.text;
+  if (entry.wrong) ink = ui.theme.danger;
+  if (entry.cell) {
+    const Tensor& tensor = ui.trace()[entry.cell->tensor];
+    const float value = tensor.at(entry.cell->at);
+    if (tensor.scale == Scale::kUnit) {
+      const Color fill = ui.theme.fill(Scale::kUnit, value);
+      ui.paint.fill(inset(rect, 1, 2), fill, 4);
+      ink = ui.theme.ink_on(fill);
+    }
+    if (value == -kInfinity) ui.paint.hatch(inset(rect, 2, 3), ui.theme.hatch);
+    if (rect.Contains(Input::pointer())) pick(ui, hit, *entry.cell);
+    if (shown_in(ui, tensor.name) == entry.cell->at) ui.paint.outline(inset(rect, 0, 1), ui.theme.text, 5, 2);
+    offer_cell(ui, *entry.cell, rect);
+  }
+  ui.paint.label(inset(rect, kCellPadding - 1, 0), entry_text(ui, entry), font::kSmall.bolder(entry.strong), ink,
+                 entry.cell ? Align::kCenter : Align::kLeft);
+}
+
+}  // namespace
+
+Extent measure(Ui& ui, const TableFigure& figure, float room) {
+  const float natural =
+      total_of(natural_widths(ui, figure, rows_from(figure, 0))) + (figure.rows > kVisibleRows ? 10 : 0);
+  return {.width = std::min({natural, room, 480.0F}),
+          .widest = natural + 30 * real(figure.header.size()),
+          .head = kTableHead};
+}
+
+float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
+  constexpr float kPitch = 30;
+  const int visible = std::min(figure.rows, kVisibleRows);
+  const bool scrolls = figure.rows > visible;
+  const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * kPitch);
+  const Hit hit = ui.item(slot.key, "", body, scrolls);
+  float& position = ui.state.matrix_views[ui.workspace.lab().id + "/" + slot.key].corner.y;
+  const float most = real(figure.rows - visible);
+  position += take_scroll(ui, hit, position, most).y / kPitch;
+  if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt)
+    position += real(arrow->y + arrow->x * visible);
+  if (hit.pressed) ui.state.grip = {.corner = {0, position}};
+  if (hit.dragging) position = ui.state.grip.corner.y - (Input::pointer().y - Input::pressed_at().y) / kPitch;
+  if (scrolls && hit.focused) ui.state.input.grab_touches(body);
+  scroll_bar(ui, slot.key, "scroll-y", box(body.GetTR(), 10, std::max(body.GetHeight(), 11.0F)), real(visible),
+             real(figure.rows), position);
+  position = ImClamp(position, 0.0F, most);
+  ui.focus_ring(hit, body, 4);
+
+  const std::vector<TableRow> rows = rows_from(figure, static_cast<int>(position));
+  std::vector<float> widths = natural_widths(ui, figure, rows);
+  fit_widths(widths, body.GetWidth());
+  Rect line = box(slot.origin - Point(0, kTableHead), body.GetWidth(), kTableHead);
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    const bool numbers = !rows.empty() && rows.front()[i].cell;
+    ui.paint.label(inset(cut_left(line, widths[i]), kCellPadding - 1, 0), ui.text(figure.header[i]), font::kSmall,
+                   ui.theme.muted, numbers ? Align::kCenter : Align::kLeft);
+  }
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    line = box(body.Min + Point(0, real(row) * kPitch), body.GetWidth(), kPitch);
+    ui.paint.fill(box(line.Min, line.GetWidth(), 1), ui.theme.border, 0);
+    for (std::size_t i = 0; i < widths.size(); ++i) draw_entry(ui, hit, rows[row][i], cut_left(line, widths[i]));
+  }
+  return body.Max.y - slot.origin.y;
+}
+
+}  // namespace dikkat
