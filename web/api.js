@@ -12,6 +12,17 @@ async function settle({ core, surface }) {
   }
 }
 
+/** @param {Page} page @param {string[]} path */
+function find({ core, surface }, path) {
+  surface.draw();
+  try {
+    return JSON.parse(core.call('locate', JSON.stringify(path)));
+  } finally {
+    surface.followScroll(scrollY);
+    surface.draw();
+  }
+}
+
 /** @param {Promise<Page>} starting */
 export function createApi(starting) {
   /** @type {Page | undefined} */
@@ -42,12 +53,13 @@ export function createApi(starting) {
      */
     async locate(name, ...index) {
       const started = await starting;
-      await settle(started);
+      const path = [name, ...index].map(String);
       try {
-        return JSON.parse(started.core.call('locate', JSON.stringify([name, ...index].map(String))));
-      } finally {
-        started.surface.followScroll(scrollY);
-        started.surface.draw();
+        return find(started, path);
+      } catch {
+        // A control is there at once, and a result only when it has been computed.
+        await settle(started);
+        return find(started, path);
       }
     },
   };

@@ -45,11 +45,8 @@ Matrix zeros(const Params& params) { return {1, params.integer("features"), 0}; 
 void add_affine(Trace& trace, const std::string& name, const std::string& normalized) {
   const Tensor& source = trace[normalized];
   const Matrix output = source.values.clone();
-  for (int row = 0; row < output.rows(); ++row) {
-    for (int column = 0; column < output.columns(); ++column) {
-      output(row, column) = output(row, column) * trace["gamma"].values(0, column) + trace["beta"].values(0, column);
-    }
-  }
+  multiply_rows(output, trace["gamma"].values);
+  add_to_rows(output, trace["beta"].values);
   trace.add(name, output).over(source.row_axis, source.column_axis).made_by([normalized](const Trace&, Index at) {
     return term(normalized, at) * term("gamma", 0, at.column) + term("beta", 0, at.column);
   });

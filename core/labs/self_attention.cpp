@@ -13,20 +13,6 @@ namespace {
 
 Matrix blank_painting(const Params& params) { return causal_mask(params.size("tokens")); }
 
-std::vector<double> head_counts(const Params& params) {
-  std::vector<double> counts;
-  for (int heads = 1; heads <= limit::kHeads; ++heads) {
-    if (params.integer("width") % heads == 0) counts.push_back(heads);
-  }
-  return counts;
-}
-
-void check_heads(const Params& params) {
-  if (params.integer("width") % params.integer("heads") == 0) return;
-  throw Refusal("heads", "heads",
-                {{"width", std::to_string(params.integer("width"))}, {"got", std::to_string(params.integer("heads"))}});
-}
-
 // n × n, 1 where a query may look at a key.
 Matrix add_mask(Trace& trace, const Axis& tokens) {
   const Params& params = trace.params();
@@ -86,8 +72,6 @@ Task compute_self_attention(Trace& trace, Memo& memo) {
 }  // namespace
 
 Lab self_attention_lab() {
-  Parameter heads = param::integer("heads", 1, 1, limit::kHeads);
-  heads.suggestions = head_counts;
   Parameter allowed = param::matrix("allowed", "tokens", "tokens").filled_by(blank_painting).when("mask", "custom");
   allowed.binary = true;
   allowed.low = 0;
@@ -103,7 +87,7 @@ Lab self_attention_lab() {
                   param::choice("mask", {"none", "causal", "window", "custom"}, "causal"),
                   param::integer("window", 2, 1, limit::kTokens).when("mask", "window"),
                   allowed,
-                  heads,
+                  head_count(1),
                   param::seed("seed", 125),
                   weight_scale(0.5),
                   param::flag("scale", true),

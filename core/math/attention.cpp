@@ -53,6 +53,21 @@ Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const Attent
   return out;
 }
 
+void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const QueriesKeysValues& x, const Matrix& weights, int heads) {
+  const int head_width = x.q.columns() / heads;
+  const float scale = 1 / std::sqrt(static_cast<float>(head_width));
+  const Matrix d_scores = Matrix::uninitialized(x.q.rows(), x.k.rows());
+  for (int head = 0; head < heads; ++head) {
+    const auto of = [&](const Matrix& m) { return head_of(m, head, heads); };
+    const Matrix its_weights = plane_of(weights, head, x.q.rows());
+    add_product(of(d.v), its_weights, of(d_context), Transpose::kFirst);
+    multiply_into(d_scores, of(d_context), of(x.v), Transpose::kSecond);
+    softmax_backward(d_scores, its_weights);
+    add_product(of(d.q), d_scores, of(x.k), Transpose::kNeither, scale);
+    add_product(of(d.k), d_scores, of(x.q), Transpose::kFirst, scale);
+  }
+}
+
 Matrix window_mask(int n, int window) {
   Matrix allowed(n, n);
   for (int query = 0; query < n; ++query) {

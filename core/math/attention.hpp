@@ -27,6 +27,14 @@ Attention allocate_attention(const Matrix& q, const Matrix& v, const AttentionOp
 void attend_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const Matrix& v,
                  const AttentionOptions& options);
 
+struct QueriesKeysValues {
+  Matrix q, k, v;
+};
+
+// Adds the gradients of q, k and v to `d`, given that of the context. For scaled attention; a masked weight is 0,
+// and so passes nothing back.
+void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const QueriesKeysValues& x, const Matrix& weights, int heads);
+
 // n × n: each position sees itself and the `window` − 1 before it.
 Matrix window_mask(int n, int window);
 inline Matrix causal_mask(int n) { return window_mask(n, n); }

@@ -52,6 +52,10 @@ void add_to_rows(const Matrix& out, const Matrix& row) {
   for (int i = 0; i < out.rows(); ++i) std::ranges::transform(out.row(i), row.row(0), out.row(i).begin(), std::plus());
 }
 
+void multiply_rows(const Matrix& out, const Matrix& row) {
+  for (int i = 0; i < out.rows(); ++i) std::ranges::transform(out.row(i), row.row(0), out.row(i).begin(), std::multiplies());
+}
+
 void add_column_sums(const Matrix& out, const Matrix& m, float factor) {
   const auto add = [factor](float total, float value) { return total + factor * value; };
   for (int i = 0; i < m.rows(); ++i) std::ranges::transform(out.row(0), m.row(i), out.data(), add);

@@ -15,6 +15,7 @@ void add_scaled(const Matrix& out, const Matrix& a, float factor = 1);
 // Adds the one row of `row` to each row of `out`, as a bias is added; and the reverse, for its gradient.
 void add_to_rows(const Matrix& out, const Matrix& row);
 void add_column_sums(const Matrix& out, const Matrix& m, float factor = 1);
+void multiply_rows(const Matrix& out, const Matrix& row);
 
 // In the order of the `activation` parameter's choices.
 enum class Activation { kTanh, kRelu, kSigmoid, kLinear };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <xsimd/xsimd.hpp>
 
 namespace dikkat {
@@ -47,6 +48,14 @@ Matrix softmax(const Matrix& x) {
   Matrix out = Matrix::uninitialized(x.rows(), x.columns());
   softmax_into(out, x);
   return out;
+}
+
+void softmax_backward(const Matrix& gradient, const Matrix& weights) {
+  for (int i = 0; i < weights.rows(); ++i) {
+    const std::span<float> d = gradient.row(i);
+    const float mean = std::inner_product(d.begin(), d.end(), weights.row(i).begin(), 0.0F);
+    std::ranges::transform(d, weights.row(i), d.begin(), [mean](float own, float weight) { return weight * (own - mean); });
+  }
 }
 
 }  // namespace dikkat

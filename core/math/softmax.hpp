@@ -8,4 +8,7 @@ namespace dikkat {
 void softmax_into(const Matrix& out, const Matrix& x);
 Matrix softmax(const Matrix& x);
 
+// Turns the gradient of the weights into that of their scores: w × (d − Σ d × w).
+void softmax_backward(const Matrix& gradient, const Matrix& weights);
+
 }  // namespace dikkat

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -54,6 +55,8 @@ struct Parameter {
   // Or a default for each option of a choice, as an example has one for each language.
   std::string default_chooser;
   std::vector<Value> defaults;
+  // A value that other parameters suggest, which is set for it if the scene gives none.
+  std::optional<Value> (*implied)(const Params&) = nullptr;
   // The range of a number or of a matrix's entries, or of the length of a list.
   double low = -limit::kNumber;
   double high = limit::kNumber;
@@ -75,10 +78,12 @@ struct Parameter {
   double play_rate = 0;                                           // steps per second under Play; 0: not playable
   std::function<bool(const Params&)> applies;                     // whether its control is shown
   std::function<double(const Params&)> ceiling;                   // the control's top, when that depends on the scene
+  std::string ceiling_rows;  // or a traced tensor, whose rows give it
   std::function<std::vector<double>(const Params&)> suggestions;  // offered as buttons
   std::function<std::vector<Mark>(const Params&)> marks;          // named points on the slider
 
   bool is_number() const { return kind == Kind::kInteger || kind == Kind::kSeed || kind == Kind::kReal; }
+  bool has_ceiling() const { return ceiling || !ceiling_rows.empty(); }
   bool is_table() const { return kind == Kind::kVector || kind == Kind::kMatrix; }
 
   // Each returns the parameter with one thing more said about it.

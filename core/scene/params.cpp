@@ -89,7 +89,15 @@ void Params::set(std::string_view name, Value value) {
   given_[index(name)] = std::make_shared<const Value>(std::move(value));
 }
 
+void Params::set_implied() {
+  for (const Parameter& parameter : lab_->parameters) {
+    if (parameter.implied == nullptr || given(parameter.name)) continue;
+    if (std::optional<Value> implied = parameter.implied(*this)) set(parameter.name, std::move(*implied));
+  }
+}
+
 void Params::adopt_shapes() {
+  set_implied();
   Words adopted;
   for (const Parameter& table : lab_->parameters) {
     if (!table.sets_shape || !given(table.name)) continue;
@@ -110,6 +118,7 @@ void Params::adopt_shapes() {
 }
 
 void Params::follow_shapes(const Params& before) {
+  set_implied();
   for (const Parameter& table : lab_->parameters) {
     if (table.columns.empty() || !given(table.name) || !same(before, table.name)) continue;
     const auto changed = [&](const std::string& name) {

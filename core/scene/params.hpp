@@ -54,6 +54,7 @@ class Params {
 
  private:
   std::size_t index(std::string_view name) const;
+  void set_implied();
   const Value& default_of(const Parameter& parameter) const;
 
   const Lab* lab_;

@@ -90,6 +90,7 @@ struct TableFigure {
   std::vector<Message> header;
   int rows = 0;
   std::function<Row(int)> row;
+  float width = 0;  // for rows that change as they are watched; 0 fits them
 };
 
 // A sketch of a matrix with one row or one column lit.
@@ -97,6 +98,17 @@ struct GroupsFigure {
   Message rows;
   Message columns;
   bool by_row = false;
+};
+
+struct DiagramFigure {
+  struct Block {
+    int lane = 0;
+    int place = 0;
+  };
+  std::string parameter;  // a choice, with an option for each block
+  std::vector<Message> lanes;
+  std::vector<Block> blocks;
+  std::vector<std::pair<int, int>> arrows;
 };
 
 struct NoteFigure {
@@ -118,7 +130,7 @@ struct ButtonFigure {
 
 struct Figure {
   std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, TableFigure,
-               GroupsFigure, NoteFigure, SentenceFigure, ButtonFigure>
+               GroupsFigure, DiagramFigure, NoteFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

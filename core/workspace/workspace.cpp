@@ -114,6 +114,10 @@ void Workspace::redo() {
 
 double Workspace::top_of(const Parameter& parameter) const {
   if (parameter.ceiling) return parameter.ceiling(params());
+  if (parameter.has_ceiling()) {
+    const Tensor* tensor = trace_ ? trace_->find(parameter.ceiling_rows) : nullptr;
+    return tensor != nullptr ? tensor->rows() : parameter.low;
+  }
   if (parameter.slider.high == 0) return parameter.high;
   if (parameter.play_rate == 0) return parameter.slider.high;
   // A timeline grows by its own length whenever the learner goes past its end.
@@ -124,7 +128,7 @@ double Workspace::top_of(const Parameter& parameter) const {
 void Workspace::play(const std::string& name) {
   const Parameter& parameter = params().parameter(name);
   const double now = params().number(name);
-  const double end = parameter.ceiling ? top_of(parameter) : parameter.high;
+  const double end = parameter.has_ceiling() ? top_of(parameter) : parameter.high;
   set(name, now >= end ? parameter.low + 1 : now + 1);
   playing_ = name;
   steps_owed_ = 0;

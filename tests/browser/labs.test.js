@@ -130,3 +130,28 @@ test("one sample moves its neighbours' outputs in its own column only", async (l
   await learner.click('steps', 'step');
   assert.equal((await learner.values()).mean_curve_steps.at(-1), 21);
 });
+
+test('Train learns the alignment, the scrubber goes back, and a block shows its tensors', async (learner, page) => {
+  await learner.open('#lab=translator');
+  await learner.click('steps', 'play');
+  await page.waitForFunction(() => window.dikkat.scene().params.steps === 400, null, { polling: 500, timeout: 240_000 });
+  const trained = await learner.values();
+  assert.deepEqual(trained.translation, ['the', 'cat', 'climbed', 'the', 'table']);
+  assert.ok(trained.alignment[1][0] > 0.5 && trained.alignment[2][2] > 0.5);
+
+  await learner.drag(['steps', 'knob'], -400);
+  assert.equal((await learner.values()).held_out_accuracy, 0);
+  await assert.rejects(learner.locate('training_encoder1_ff_relu'));
+  await learner.click('block', 'encoder-ff');
+  assert.ok((await learner.locate('training_encoder1_ff_relu')).width > 0);
+});
+
+test('a link with many steps replays them behind a progress bar that can be paused', async (learner) => {
+  await learner.open('#lab=translator&steps=100000');
+  await learner.click('progress', 'pause');
+  const paused = await learner.pixels('progress');
+  await learner.frame();
+  assert.equal(await learner.pixels('progress'), paused);
+  await learner.click('steps', 'reset');
+  assert.deepEqual((await learner.values()).loss_curve_steps, [0]);
+});

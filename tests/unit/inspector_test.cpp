@@ -56,7 +56,7 @@ std::string written(const Trace& trace, const Cell& cell, int most_terms) {
 TEST_CASE("the inspector's terms recompute the cell that they explain") {
   Random random(1);
   for (const Lab& lab : labs()) {
-    for (const Preset& preset : presets(lab, "en")) {
+    for (const Preset& preset : brief_presets(lab, "en")) {
       INFO(preset.name);
       const auto trace = run(preset.params);
       if (!has_notice(*trace, "overflow") && !has_notice(*trace, "diverged")) check_explanations(*trace, random);

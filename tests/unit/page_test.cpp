@@ -89,7 +89,7 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
   Workspace workspace;
   for (const std::string& language : languages()) {
     for (const Lab& lab : labs()) {
-      for (const Preset& preset : presets(lab, language)) {
+      for (const Preset& preset : brief_presets(lab, language)) {
         workspace.load({preset.params, Params(view_settings())});
         while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
         for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {

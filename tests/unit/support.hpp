@@ -9,6 +9,7 @@
 #include "format/scene.hpp"
 #include "labs/registry.hpp"
 #include "scene/runner.hpp"
+#include "workspace/presets.hpp"
 
 namespace dikkat {
 
@@ -29,6 +30,15 @@ inline Params params_of(std::string_view lab, std::string_view json = "{}") {
 
 inline std::shared_ptr<const Trace> trace_of(std::string_view lab, std::string_view json = "{}") {
   return run(params_of(lab, json));
+}
+
+// A lab's examples, with long training cut short: what is drawn and explained has the same form at any step.
+inline std::vector<Preset> brief_presets(const Lab& lab, std::string_view language) {
+  std::vector<Preset> examples = presets(lab, language);
+  for (Preset& example : examples) {
+    if (lab.id == "translator") example.params.set("steps", std::min(example.params.number("steps"), 2.0));
+  }
+  return examples;
 }
 
 inline bool has_notice(const Trace& trace, std::string_view code) {

@@ -29,8 +29,17 @@ TEST_CASE("step N is the same whether it is reached at once, step by step, or af
   }
 }
 
+TEST_CASE("the translator's scrubber gives the same trace as a fresh run, forwards and back") {
+  Workspace workspace;
+  workspace.load({params_of("translator", R"({"width": 4, "batch": 8, "rnn": true})"), Params(view_settings())});
+  for (const double steps : {45, 23, 20, 41, 0}) {
+    const std::string scrubbed = trace_after(workspace, steps);
+    CHECK(scrubbed == trace_to_json(*run(workspace.params())));
+  }
+}
+
 TEST_CASE("an absurd learning rate ends in a notice, and reset recovers") {
-  for (const Params& start : {params_of("decoder"), params_of("embeddings", R"({"source": "learned"})")}) {
+  for (const Params& start : {params_of("decoder"), params_of("embeddings", R"({"source": "learned"})"), params_of("translator", R"({"width": 4, "batch": 2})")}) {
     INFO(start.lab().id);
     Workspace workspace;
     workspace.load({start, Params(view_settings())});

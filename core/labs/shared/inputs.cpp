@@ -49,6 +49,24 @@ Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter)
 
 Parameter weight_scale(double fallback) { return param::real("init_std", fallback, 0).sliding(0, 2); }
 
+Parameter head_count(int fallback) {
+  Parameter heads = param::integer("heads", fallback, 1, limit::kHeads);
+  heads.suggestions = [](const Params& params) {
+    std::vector<double> counts;
+    for (int count = 1; count <= limit::kHeads; ++count) {
+      if (params.integer("width") % count == 0) counts.push_back(count);
+    }
+    return counts;
+  };
+  return heads;
+}
+
+void check_heads(const Params& params) {
+  if (params.integer("width") % params.integer("heads") == 0) return;
+  throw Refusal("heads", "heads",
+                {{"width", std::to_string(params.integer("width"))}, {"got", std::to_string(params.integer("heads"))}});
+}
+
 std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width) {
   Random random(seed);
   std::vector<Matrix> draws(count);

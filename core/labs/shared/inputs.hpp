@@ -24,6 +24,10 @@ Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter)
 
 Parameter weight_scale(double fallback);
 
+// `heads`, and the check that it divides `width`.
+Parameter head_count(int fallback);
+void check_heads(const Params& params);
+
 // `count` draws of width × width in a row, after torch.manual_seed(seed).
 std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width);
 

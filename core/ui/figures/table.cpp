@@ -73,8 +73,8 @@ void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const R
 }  // namespace
 
 Extent measure(Ui& ui, const TableFigure& figure, float room) {
-  const float natural =
-      total_of(natural_widths(ui, figure, rows_from(figure, 0))) + (figure.rows > kVisibleRows ? 10 : 0);
+  if (figure.width > 0) return {.width = std::min(room, figure.width), .widest = figure.width + 100, .head = kTableHead};
+  const float natural = total_of(natural_widths(ui, figure, rows_from(figure, 0))) + (figure.rows > kVisibleRows ? 10 : 0);
   return {.width = std::min({natural, room, 480.0F}),
           .widest = natural + 30 * real(figure.header.size()),
           .head = kTableHead};

@@ -90,19 +90,20 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
   const std::string& name = parameter.name;
   const double value = ui.params().number(name);
   const bool playing = ui.workspace.playing() == name;
+  const std::string verb = ui.text.find("param." + name + ".play") != nullptr ? "param." + name + ".play" : "action.play";
   const Rect rewind_rect = cut_right(rect, 42);
   cut_right(rect, 6);
   const Rect step_rect = cut_right(rect, 42);
   cut_right(rect, 6);
   const Button play{.name = name,
                     .part = "play",
-                    .label = ui.text(playing ? "action.pause" : "action.play"),
+                    .label = ui.text(playing ? "action.pause" : verb),
                     .icon = playing ? Icon::kPause : Icon::kPlay,
                     .look = Look::kPrimary};
   if (button(ui, rect, play)) {
     ui.state.editor.attempt(name, [&] { playing ? ui.workspace.pause() : ui.workspace.play(name); });
   }
-  const double end = parameter.ceiling ? ui.workspace.top_of(parameter) : parameter.high;
+  const double end = parameter.has_ceiling() ? ui.workspace.top_of(parameter) : parameter.high;
   if (button(
           ui, step_rect,
           {.name = name, .part = "step", .icon = Icon::kStep, .enabled = value < end, .tip = ui.text("action.step")})) {

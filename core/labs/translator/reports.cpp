@@ -1,0 +1,157 @@
+#include "labs/translator/reports.hpp"
+
+#include <algorithm>
+
+#include "math/loss.hpp"
+#include "math/softmax.hpp"
+#include "math/statistics.hpp"
+#include "scene/rules.hpp"
+
+namespace dikkat {
+namespace {
+
+Tensor& add_share(Trace& trace, const std::string& name, int part, int whole) {
+  return trace.add(name, Matrix{{share(part, whole)}}).as_number().from_zero_to_one().made_by([=](const Trace&, Index) {
+    return number(part) / number(whole);
+  });
+}
+
+void add_accuracy_by_length(Trace& trace, const std::string& name, const Trainer& trainer, const Dataset& data) {
+  std::map<int, std::pair<int, int>> by_length;  // right, all
+  for (int i = 0; i < count_of(data.held_out); ++i) {
+    auto& [right, all] = by_length[count_of(data.held_out[i].source)];
+    right += trainer.translations()[i] == data.held_out[i].target ? 1 : 0;
+    ++all;
+  }
+  Words lengths;
+  std::vector<std::pair<int, int>> counts;
+  std::vector<float> shares;
+  for (const auto& [length, count] : by_length) {
+    lengths.push_back(std::to_string(length));
+    counts.push_back(count);
+    shares.push_back(share(count.first, count.second));
+  }
+  Axis axis = labelled_axis("length", std::move(lengths));
+  axis.counts = true;
+  trace.add(name, Matrix::row_vector(shares)).as_list(axis).about("accuracy_by_length").from_zero_to_one().made_by([=](const Trace&, Index at) {
+    return number(counts[at.column].first) / number(counts[at.column].second);
+  });
+}
+
+// queries × keys
+Matrix mean_of_heads(const Matrix& weights, int heads) {
+  const int rows = weights.rows() / heads;
+  Matrix mean(rows, weights.columns());
+  for (int head = 0; head < heads; ++head) add_scaled(mean, plane_of(weights, head, rows), share(1, heads));
+  return mean;
+}
+
+// Runs one pair with everything recorded, and adds its probabilities and the last blocks' attention under short names.
+void trace_pair(Trace& trace, const std::string& prefix, const Transformer& model, const Matrix& weights, const Dataset& data,
+                const Pair& pair, int last_word, bool causal) {
+  const Batch batch({&pair});
+  Sentence written = pair.target;
+  written.push_back(last_word);
+  Tape tape(false);
+  Pass pass(model, tape, {weights}, &trace, prefix);
+  pass.word_axes = {{"source", labelled_axis("token", data.source_text(pair.source))},
+                    {"target", labelled_axis("token", data.target_text(batch.inputs))},
+                    {"written", labelled_axis("token", data.target_text(written))}};
+  Tensor& logits = trace[model.forward(pass, batch, causal).name];
+  logits.column_axis = labelled_axis("word", data.target_words);
+  trace.add(prefix + "probabilities", softmax(logits.values)).over(logits.row_axis, logits.column_axis).about("probabilities").from_zero_to_one().made_by(rule::softmax(logits.name));
+
+  const int last = trace.params().integer("depth") - 1;
+  const Facts stages{{"encoder", block_name("encoder", last) + "_self"}, {"decoder", block_name("decoder", last) + "_self"}, {"cross", block_name("decoder", last) + "_cross"}};
+  for (const auto& [kind, stage] : stages) {
+    Tensor& alias = trace.add("", {}) = trace[prefix + stage + "_weights"];
+    alias.about(kind + "_weights").name = prefix + kind + "_weights";
+    alias.published = true;
+  }
+  const Tensor& cross = trace[prefix + "cross_weights"];
+  const int heads = cross.planes;
+  trace.add(prefix + "alignment", mean_of_heads(cross.values, heads))
+      .over(cross.row_axis, cross.column_axis)
+      .about("alignment")
+      .in_role(Role::kWeight)
+      .from_zero_to_one()
+      .made_by([heads, source = cross.name](const Trace&, Index at) {
+        return sum_over(heads, [&](int head) { return term(source, {head, at.row, at.column}); }) / number(heads);
+      });
+}
+
+}  // namespace
+
+void report_training(Trace& trace, const std::string& prefix, const Trainer& trainer, const Dataset& data) {
+  const Trainer::State& state = trainer.state();
+  const Batch batch = trainer.next_batch();
+  Tape tape(false);
+  const Matrix logits = trainer.model().logits(tape, {state.weights}, batch).value;
+  const float loss = cross_entropy(logits.clone(), logits, batch.targets);
+  trace.add(prefix + "loss", Matrix{{loss}}).as_number().about("loss");
+  trace.add(prefix + "parameters", Matrix{{static_cast<float>(trainer.model().size())}}).as_number().about("parameters").counting();
+  Curve losses = state.losses;
+  losses.note(state.step, {loss});
+  losses.add_to(trace, prefix + "loss_curve").about("loss_curve");
+  if (state.divergence) notice_divergence(trace, state.divergence->first, state.divergence->second);
+  if (data.held_out.empty()) return;
+
+  const Tensor& accuracy = add_share(trace, prefix + "held_out_accuracy", trainer.count_right(), count_of(data.held_out)).about("held_out_accuracy");
+  Curve accuracies = state.accuracies;
+  accuracies.note(state.step, {accuracy.at({})});
+  accuracies.add_to(trace, prefix + "accuracy_curve").about("accuracy_curve").from_zero_to_one();
+  add_accuracy_by_length(trace, prefix + "accuracy_by_length", trainer, data);
+}
+
+Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data) {
+  if (data.held_out.empty() || data.held_out.front().alignment.empty()) co_return;
+  const Params& params = trace.params();
+  int right = 0;
+  int all = 0;
+  for (const auto& pairs : held_out_batches(data, 2 * params.integer("batch"))) {
+    Tape tape(false);
+    Pass pass(model, tape, {weights});
+    model.forward(pass, Batch(pairs), params.flag("causal"));
+    for (int i = 0; i < count_of(pairs); ++i) {
+      const Matrix mean = mean_of_heads(pass.last_attention[i].weights, params.integer("heads"));
+      for (int word = 0; word < count_of(pairs[i]->alignment); ++word) {
+        all += pairs[i]->alignment[word] >= 0 ? 1 : 0;
+        right += pairs[i]->alignment[word] == argmax(mean.row(word)) ? 1 : 0;
+      }
+    }
+    co_yield 0;
+  }
+  add_share(trace, "alignment_accuracy", right, all);
+}
+
+void report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data) {
+  Words unknown;
+  Pair pair{data.source_words.numbers(source_tokens(trace.params(), data.source_words), &unknown)};
+  if (!unknown.empty()) {
+    trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}, {"known", excerpt(join(data.source_words.words(), " "), 220)}});
+  } else if (pair.source.empty()) {
+    trace.notice("no-sentence");
+  }
+  if (pair.source.empty()) return;
+
+  const int longest = data.longest_target + 1;
+  pair.target = model.translate(weights, Batch({&pair}), longest).front();
+  trace.add_words("translation", data.target_text(pair.target));
+  // A model that never says <eos> is cut off, and its last word takes that place.
+  int last_word = kEnd;
+  if (count_of(pair.target) == longest) {
+    last_word = pair.target.back();
+    pair.target.pop_back();
+  }
+  trace_pair(trace, "", model, weights, data, pair, last_word, true);
+
+  for (const std::vector<Pair>* pairs : {&data.training, &data.held_out}) {
+    const auto known = std::ranges::find(*pairs, pair.source, &Pair::source);
+    if (known == pairs->end()) continue;
+    trace.add_words("reference", data.target_text(known->target));
+    trace.add_word("source_is", pairs == &data.training ? "trained-on" : "held-out");
+    trace_pair(trace, "training_", model, weights, data, *known, kEnd, trace.params().flag("causal"));
+  }
+}
+
+}  // namespace dikkat

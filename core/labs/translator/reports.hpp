@@ -1,0 +1,19 @@
+// What the translator lab puts in its trace.
+#pragma once
+
+#include "labs/translator/trainer.hpp"
+#include "labs/translator/transformer.hpp"
+
+namespace dikkat {
+
+// The loss, the held-out accuracy whole and by length, and their curves. Names start with `prefix`.
+void report_training(Trace& trace, const std::string& prefix, const Trainer& trainer, const Dataset& data);
+
+// How often a held-out noun or verb, teacher-forced, attends most to its own source word.
+Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data);
+
+// The learner's sentence, decoded, with every tensor on the way. If the dataset has its translation, the same again
+// as training sees it, under names that start with `training_`.
+void report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data);
+
+}  // namespace dikkat

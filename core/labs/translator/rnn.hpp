@@ -1,0 +1,24 @@
+// The model that attention replaced: a GRU reads the source into one vector, and another writes from that alone.
+#pragma once
+
+#include "labs/translator/model.hpp"
+
+namespace dikkat {
+
+class Rnn : public Model {
+ public:
+  Rnn(int source_words, int target_words, int width);
+
+  Variable logits(Tape& tape, const Variable& weights, const Batch& batch) const override;
+  std::vector<Sentence> translate(const Matrix& weights, const Batch& batch, int longest) const override;
+
+ private:
+  Variable linear(Tape& tape, const Variable& weights, const std::string& name, const Variable& x) const;
+  // nn.GRUCell on one word of each sentence.
+  Variable read_word(Tape& tape, const Variable& weights, const std::string& side, const std::vector<int>& words, const Variable& state) const;
+  Variable encode(Tape& tape, const Variable& weights, const Batch& batch) const;
+
+  int width_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,18 @@
+// The translator's built-in sentence pairs. They are defaults, and so part of the scene format.
+#pragma once
+
+#include "text/unicode.hpp"
+
+namespace dikkat {
+
+struct WordPair {
+  Words source;
+  Words target;
+  // For each target word, the source position that it translates; −1 for one that is not judged. Empty if unknown.
+  std::vector<int> alignment;
+};
+
+// `task` is turkish, chinese or reverse. The first pair is the task's example.
+std::vector<WordPair> task_pairs(std::string_view task);
+
+}  // namespace dikkat

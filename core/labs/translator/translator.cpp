@@ -1,0 +1,120 @@
+// A whole Transformer, trained on the spot.
+#include "labs/registry.hpp"
+#include "labs/shared/inputs.hpp"
+#include "labs/translator/reports.hpp"
+#include "labs/translator/rnn.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr int kExamplesShown = 40;
+
+void check_translator(const Params& params) {
+  check_heads(params);
+  const Dataset data = read_dataset(params);
+  const int typed = count_of(source_tokens(params, data.source_words));
+  if (typed > kLongestSentence) throw Refusal("source", "long-sentence", {{"got", std::to_string(typed)}, {"most", std::to_string(kLongestSentence)}});
+  const double width = params.number("width");
+  const double per_word = width * (20 * params.number("depth") * width + count_of(data.target_words));
+  check_joint_limit("width", "batch × longest sentence × width × (20 × depth × width + target words)", params.number("batch") * data.longest_sentence * per_word, 1e8);
+  check_joint_limit("width", "width × (20 × depth × width + words)", per_word + width * data.source_words.size(), 2e6);
+}
+
+void add_examples(Trace& trace, const Trainer& trainer, const Dataset& data) {
+  std::array<Words, 3> columns;
+  const int stride = std::max(1, count_of(data.held_out) / kExamplesShown);
+  for (int i = 0; i < count_of(data.held_out); i += stride) {
+    columns[0].push_back(join(data.source_text(data.held_out[i].source), " "));
+    columns[1].push_back(join(data.target_text(data.held_out[i].target), " "));
+    columns[2].push_back(join(data.target_text(trainer.translations()[i]), " "));
+  }
+  trace.add_words("example_sources", std::move(columns[0]));
+  trace.add_words("example_targets", std::move(columns[1]));
+  trace.add_words("example_translations", std::move(columns[2]));
+  trace.add("pair_counts", Matrix{{static_cast<float>(data.training.size()), static_cast<float>(data.held_out.size())}}).as_list({}).counting();
+}
+
+Task compute_translator(Trace& trace, Memo& memo) {
+  const Params& params = trace.params();
+  const int steps = params.integer("steps");
+  const TrainerOptions options{params.seed("seed"), params.integer("batch"), params.real("learning_rate")};
+  Words inputs{"task", "pairs", "language"};
+  const auto data = memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+  const int source_words = data->source_words.size();
+  const int target_words = count_of(data->target_words);
+  if (data->held_out.empty()) trace.notice("no-held-out");
+
+  inputs.insert(inputs.end(), {"seed", "batch", "learning_rate", "width"});
+  const float rnn_share = params.flag("rnn") ? 0.45F : 0;
+  if (params.flag("rnn")) {
+    Trainer& rival = memo.keep("rnn", params, inputs, [&] {
+      return Trainer(std::make_shared<Rnn>(source_words, target_words, params.integer("width")), data, options);
+    });
+    for (Task training = rival.train_to(steps); training.resume();) co_yield rnn_share * training.progress();
+    report_training(trace, "rnn_", rival, *data);
+  }
+
+  inputs.insert(inputs.end(), {"heads", "depth", "positions", "causal"});
+  Trainer& trainer = memo.keep("transformer", params, inputs, [&] {
+    const TransformerShape shape{source_words, target_words, params.integer("width"), params.integer("heads"), params.integer("depth"), params.flag("positions"), params.flag("causal")};
+    return Trainer(std::make_shared<Transformer>(shape), data, options);
+  });
+  for (Task training = trainer.train_to(steps); training.resume();) co_yield rnn_share + (1 - rnn_share) * training.progress();
+
+  const auto& model = static_cast<const Transformer&>(trainer.model());
+  const Matrix& weights = trainer.state().weights;
+  report_training(trace, "", trainer, *data);
+  add_examples(trace, trainer, *data);
+  for (Task judging = report_alignment(trace, model, weights, *data); judging.resume();) co_yield 1;
+  report_sentence(trace, model, weights, *data);
+}
+
+// With the learner's own pairs, the sentence starts as their first.
+std::optional<Value> first_own_source(const Params& params) {
+  for (const std::string& line : params.words("pairs")) {
+    if (const auto sides = split_pair(line)) return sides->first;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Lab translator_lab() {
+  Parameter source = param::text("source", "").defaults_by("task", {std::string("kedi masaya çıktı"), std::string("猫 爬上 桌子"), std::string("a b c d e")});
+  source.implied = first_own_source;
+  Parameter task = param::choice("task", {"turkish", "chinese", "reverse"});
+  task.applies = [](const Params& params) { return params.words("pairs").empty(); };
+  Parameter language = param::choice("language", {"tr", "en", "zh"}, "en").at(Place::kMore);
+  language.applies = [](const Params& params) { return !params.words("pairs").empty(); };
+  Parameter decoded = param::integer("decoded", 0, 0, limit::kTokens).playing(1).for_display();
+  decoded.ceiling_rows = "probabilities";
+  Parameter layer = param::integer("layer", 1, 1, 6).up_to("depth").for_display();
+  layer.applies = [](const Params& params) { return params.integer("depth") > 1; };
+
+  return {.id = "translator",
+          .parameters = {
+              training_steps(0, 400, 80),
+              source,
+              task,
+              param::seed("seed", 0),
+              learning_rate(0.005, 0.0001, 10),
+              param::integer("width", 32, 2, 256).at(Place::kMore),
+              head_count(2).at(Place::kMore),
+              param::integer("depth", 1, 1, 6).at(Place::kMore),
+              param::integer("batch", 16, 1, limit::kBatch).at(Place::kMore),
+              param::lines("pairs", {}).at(Place::kMore),
+              language,
+              param::flag("causal", true).at(Place::kInFigure),
+              param::flag("positions", true).at(Place::kInFigure),
+              param::flag("rnn", false).at(Place::kInFigure),
+              param::choice("block", {"source", "encoder-self", "encoder-ff", "target", "decoder-self", "decoder-cross", "decoder-ff", "output"}, "decoder-cross").for_display(),
+              layer,
+              param::integer("head", 1, 1, limit::kHeads).up_to("heads").for_display(),
+              decoded,
+          },
+          .check = check_translator,
+          .check_reads = {"task", "pairs", "language", "source", "width", "heads", "depth", "batch"},
+          .compute = compute_translator};
+}
+
+}  // namespace dikkat

@@ -1,0 +1,98 @@
+// Every operation's gradient against finite differences.
+#include <numeric>
+
+#include "labs/translator/rnn.hpp"
+#include "math/loss.hpp"
+#include "math/random.hpp"
+#include "support.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+using Inputs = std::vector<Variable>;
+
+void check_against_differences(const Variable& input, const std::function<double()>& loss) {
+  constexpr float kStep = 0.005F;
+  for (int i = 0; i < input.value.size(); ++i) {
+    float& value = input.value.data()[i];
+    const float original = value;
+    value = original + kStep;
+    const double above = loss();
+    value = original - kStep;
+    const double below = loss();
+    value = original;
+    CHECK(input.gradient.data()[i] == doctest::Approx((above - below) / (2 * kStep)).epsilon(0.003));
+  }
+}
+
+// The loss is a random weighted sum of the operation's result.
+void check_operation(const std::vector<std::pair<int, int>>& shapes, const std::function<Variable(Tape&, const Inputs&)>& operation) {
+  Random random(7);
+  Tape tape(true);
+  Inputs inputs;
+  for (const auto& [rows, columns] : shapes) inputs.push_back(tape.leaf(random.randn(rows, columns)));
+  const Variable result = operation(tape, inputs);
+  const Matrix upstream = random.randn(result.value.rows(), result.value.columns());
+  result.gradient.copy_from(upstream);
+  tape.backward();
+  for (const Variable& input : inputs) {
+    check_against_differences(input, [&] {
+      Tape silent(false);
+      const Matrix value = operation(silent, inputs).value;
+      return std::inner_product(value.flat().begin(), value.flat().end(), upstream.data(), 0.0);
+    });
+  }
+}
+
+}  // namespace
+
+TEST_CASE("gradient of embed, with a word used twice") {
+  check_operation({{4, 3}}, [](Tape& tape, const Inputs& x) { return tape.embed(x[0], {2, 0, 2}); });
+}
+
+TEST_CASE("gradient of linear") {
+  check_operation({{3, 4}, {4, 5}, {1, 5}}, [](Tape& tape, const Inputs& x) { return tape.linear(x[0], x[1], x[2]); });
+  check_operation({{3, 4}, {4, 5}}, [](Tape& tape, const Inputs& x) { return tape.linear(x[0], x[1], {}); });
+}
+
+TEST_CASE("gradients of add, multiply and blend, with an input used twice") {
+  check_operation({{2, 3}, {2, 3}}, [](Tape& tape, const Inputs& x) { return tape.add(tape.multiply(x[0], x[1]), x[0]); });
+  check_operation({{2, 3}, {2, 3}, {2, 3}}, [](Tape& tape, const Inputs& x) { return tape.blend(x[0], x[1], x[2]); });
+}
+
+TEST_CASE("gradient of each activation") {
+  for (const Activation kind : {Activation::kTanh, Activation::kRelu, Activation::kSigmoid, Activation::kLinear}) {
+    check_operation({{3, 3}}, [kind](Tape& tape, const Inputs& x) { return tape.activate(x[0], kind); });
+  }
+}
+
+TEST_CASE("gradient of LayerNorm") {
+  check_operation({{3, 6}, {1, 6}, {1, 6}}, [](Tape& tape, const Inputs& x) { return tape.layer_norm(x[0], x[1], x[2]); });
+}
+
+TEST_CASE("gradient of attention, with heads, padding and the causal mask") {
+  check_operation({{6, 4}, {6, 4}, {6, 4}}, [](Tape& tape, const Inputs& x) { return tape.attention(x[0], x[1], x[2], 2, {3, 3, 3, {3, 2}, true}); });
+  check_operation({{4, 4}, {6, 4}, {6, 4}}, [](Tape& tape, const Inputs& x) { return tape.attention(x[0], x[1], x[2], 1, {2, 3, 3, {1, 3}}); });
+}
+
+TEST_CASE("gradient of interleave") {
+  check_operation({{2, 3}, {2, 3}}, [](Tape& tape, const Inputs& x) { return tape.interleave(x); });
+}
+
+TEST_CASE("gradient of cross-entropy, with a row ignored") {
+  const Variable logits{Random(1).randn(3, 4), Matrix(3, 4)};
+  const std::vector<int> targets{2, kIgnored, 0};
+  cross_entropy(logits.gradient, logits.value, targets);
+  check_against_differences(logits, [&] { return cross_entropy(Matrix(3, 4), logits.value, targets); });
+}
+
+TEST_CASE("gradient of the whole RNN") {
+  const Rnn model(3, 4, 3);
+  const Pair longer{{0, 2, 1}, {2}};
+  const Pair shorter{{1}, {3, 2}};
+  const Batch batch({&longer, &shorter});
+  const Variable weights{model.initial_weights(0), Matrix(1, model.size())};
+  loss_and_gradient(model, weights, batch);
+  check_against_differences(weights, [&] { return loss_and_gradient(model, {weights.value, Matrix(1, model.size())}, batch); });
+}
