@@ -43,7 +43,7 @@ def main(source: str, output: str) -> None:
     font = TTFont(source, recalcTimestamp=False)
     use_tabular_digits(font)
     add_transpose_sign(font)
-    options = subset.Options(layout_features=[], hinting=False, notdef_outline=True, name_IDs=[0, 1, 13, 14])
+    options = subset.Options(layout_features=[], hinting=False, notdef_outline=True, name_IDs=[0, 1, 2, 4, 6, 13, 14])
     options.drop_tables += ["GSUB", "GPOS", "GDEF"]
     subsetter = subset.Subsetter(options)
     subsetter.populate(text=LATIN + TURKISH + SYMBOLS)

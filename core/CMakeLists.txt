@@ -18,7 +18,7 @@ layer(text PUBLIC dikkat_math dikkat_lessons PRIVATE utf8proc)
 layer(scene PUBLIC dikkat_text)
 layer(labs PUBLIC dikkat_scene)
 layer(format PUBLIC dikkat_labs json)
-layer(workspace PUBLIC dikkat_format)
+layer(workspace PUBLIC dikkat_format PRIVATE dikkat_resources)
 layer(ui PUBLIC dikkat_workspace imgui PRIVATE dikkat_resources)
 layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "format/value_text.hpp"
+#include "workspace/workspace.hpp"
 
 namespace dikkat {
 namespace {
@@ -44,7 +45,7 @@ Scene read_scene(const std::string& source, const Words& settings) {
     scene.params.set(name, value_from_text(parameter, value.starts_with('@') ? read_text(value.substr(1)) : value));
   }
   scene.params.adopt_shapes();
-  scene.params.check();
+  check_scene(scene);
   return scene;
 }
 

@@ -1,18 +1,25 @@
 // Keeps the scene in the address, and opens the scene of an address that was changed.
+import { recall, remember } from './storage.js';
 
 /** Safari throws past 100 changes of address in 30 seconds. */
 const INTERVAL_MS = 350;
-/** Firefox takes no longer an address. */
-const LONGEST_LINK = 1_000_000;
+/** Firefox takes no longer an address. A larger scene survives a reload in the tab's storage. */
+const LONGEST_ADDRESS = 1_000_000;
+const LABS_KEY = 'dikkat.labs';
 
-/** @param {import('./core.js').Core} core @param {import('./surface.js').Surface} surface */
-export function attachAddress(core, surface) {
+/** @param {string} link */
+const labOf = (link) => link.split('&')[0];
+
+/** @param {Page} page @param {string | undefined} savedScene the JSON that a saved page opens on */
+export function attachAddress({ core, surface }, savedScene) {
+  const alone = window === top;
   let revision = -1;
   let written = '';
   let waiting = false;
 
-  const open = () => {
-    core.call('open-link', location.hash);
+  /** @param {string} link */
+  const open = (link) => {
+    core.call('open-link', link || (savedScene ? core.call('link', savedScene) : ''));
     written = core.call('link');
     surface.request();
   };
@@ -23,17 +30,31 @@ export function attachAddress(core, surface) {
     revision = core.module._dikkat_revision();
     const link = core.call('link');
     if (link === written) return;
-    const [lab] = link.split('&');
     // Back returns to the previous lab. In a frame it would be the host's Back, so nothing is added there.
-    const newEntry = lab !== written.split('&')[0] && window === top;
+    const newEntry = alone && labOf(link) !== labOf(written);
     written = link;
-    const address = location.href.split('#')[0] + (link.length > LONGEST_LINK ? lab : link);
-    history[newEntry ? 'pushState' : 'replaceState'](null, '', address);
+    const fits = link.length <= LONGEST_ADDRESS;
+    if (alone) remember('sessionStorage', LABS_KEY, [link, ...JSON.parse(core.call('other-links'))]);
+    history[newEntry ? 'pushState' : 'replaceState']({ cut: !fits }, '', location.href.split('#')[0] + (fits ? link : labOf(link)));
     waiting = true;
     setTimeout(write, INTERVAL_MS);
   };
 
-  open();
-  addEventListener('hashchange', open);
+  const whole = () => {
+    const stored = history.state?.cut && recall('sessionStorage', LABS_KEY).find((link) => labOf(link) === location.hash);
+    return stored || location.hash;
+  };
+
+  open(whole());
+  if (alone && !location.hash && !savedScene) core.call('show-path');
+  for (const link of alone ? recall('sessionStorage', LABS_KEY) : []) {
+    try {
+      core.call('restore', link);
+    } catch {
+      // Another version of the page wrote it.
+    }
+  }
+  addEventListener('hashchange', () => open(whole()));
+  addEventListener('beforeunload', write);
   surface.listeners.push(() => waiting || write());
 }

@@ -1,6 +1,6 @@
 // window.dikkat. Its names and what they return are public: docs/page-api.md.
 
-/** @typedef {{ core: import('./core.js').Core, surface: import('./surface.js').Surface }} Page */
+/** @typedef {Page & { textView: import('./text-view/text-view.js').TextView }} Started */
 
 /** Resolves once the scene's trace is computed and drawn. @param {Page} page */
 async function settle({ core, surface }) {
@@ -12,9 +12,10 @@ async function settle({ core, surface }) {
   }
 }
 
-/** @param {Page} page @param {string[]} path */
-function find({ core, surface }, path) {
+/** @param {Started} page @param {string[]} path */
+function find({ core, surface, textView }, path) {
   surface.draw();
+  if (surface.hidden) return textView.locate(path);
   try {
     return JSON.parse(core.call('locate', JSON.stringify(path)));
   } finally {
@@ -23,7 +24,7 @@ function find({ core, surface }, path) {
   }
 }
 
-/** @param {Promise<Page>} starting */
+/** @param {Promise<Started>} starting */
 export function createApi(starting) {
   /** @type {Page | undefined} */
   let page;

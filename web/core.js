@@ -1,12 +1,22 @@
 // Loads the WebAssembly core.
 import createCore from 'dikkat-core';
 
-/** The single-file page carries the module inside itself, since a page opened from disk cannot fetch. */
+/** A page with no origin of its own, from disk or in a sandbox, may not fetch. It may still run a script. */
+function fromScript() {
+  return new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement('script'), { src: 'dikkat-wasm.js' });
+    script.onload = () => resolve(window.dikkatWasm);
+    script.onerror = () => reject(new Error('dikkat-wasm.js is missing.'));
+    document.head.append(script);
+  });
+}
+
 async function wasmBytes() {
-  const inline = document.getElementById('dikkat-wasm');
-  if (inline) return Uint8Array.from(atob(inline.textContent), (character) => character.charCodeAt(0));
-  const response = await fetch(WASM_FILE);
-  if (!response.ok) throw new Error(`${WASM_FILE}: ${response.status} ${response.statusText}`);
+  const opaque = origin === 'null' || location.protocol === 'file:';
+  const base64 = document.getElementById('dikkat-wasm')?.textContent ?? (opaque && (await fromScript()));
+  if (base64) return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const response = await fetch('dikkat.wasm');
+  if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);
   return response.arrayBuffer();
 }
 

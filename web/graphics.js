@@ -1,71 +1,100 @@
-// The WebGL context. Browsers allow a page about 16, so one is held only while the canvas is near the viewport.
+// The WebGL context. A browser allows a page 8 to 16 of them, so in a frame it is held only while it is in use,
+// and a copy of the last picture stands in for the rest of the time.
+
+const IDLE_MS = 1500;
+/** A context that was taken away is asked back after a while, so that frames do not snatch it from each other. */
+const RETRY_MS = 250;
 
 export class Graphics {
   /** @type {WebGL2RenderingContext | null} */
   #context = null;
   /** @type {WEBGL_lose_context | null} */
   #release = null;
+  #poster = Object.assign(document.createElement('canvas'), { ariaHidden: 'true' });
   #handle = 0;
   #wanted = false;
   #restorable = false;
+  #resting = false;
+  #idleTimer = 0;
+  /** A frame waits to hear that it is in sight. */
+  #inSight = window === top;
+  /** Called if the browser has no WebGL 2. */
+  onMissing = () => {};
 
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {CoreModule} module
-   * @param {() => void} redraw
-   */
-  constructor(canvas, module, redraw) {
-    this.canvas = canvas;
-    this.module = module;
+  /** @param {import('./surface.js').Surface} surface */
+  constructor(surface) {
+    this.surface = surface;
+    const { canvas } = surface;
+    this.#poster.className = 'poster';
     canvas.addEventListener('webglcontextlost', (event) => {
       event.preventDefault();
       this.#detach();
-      // A context can be asked back only once this event is over.
-      setTimeout(() => {
+      const retry = () => {
         this.#restorable = true;
-        this.want(this.#wanted);
-      });
+        if (this.#wanted) this.#acquire();
+      };
+      setTimeout(retry, this.#wanted ? RETRY_MS * (1 + Math.random()) : 0);
     });
     canvas.addEventListener('webglcontextrestored', () => {
       this.#attach();
-      this.want(this.#wanted);
-      redraw();
+      surface.draw();
     });
+    new IntersectionObserver((entries) => {
+      this.#inSight = window === top || entries[entries.length - 1].isIntersecting;
+      if (this.#inSight) surface.draw();
+    }).observe(document.documentElement);
   }
 
-  /**
-   * Takes or gives up the context. False if the browser has no WebGL 2.
-   * @param {boolean} wanted
-   */
-  want(wanted) {
-    this.#wanted = wanted;
-    if (wanted && !this.#context) {
-      this.#context = this.canvas.getContext('webgl2', { alpha: false, antialias: false, depth: false });
-      if (!this.#context) return false;
+  /** Before each frame. */
+  use() {
+    if (this.#resting || !this.#inSight) return;
+    this.#wanted = true;
+    this.#acquire();
+    clearTimeout(this.#idleTimer);
+    if (window !== top) this.#idleTimer = window.setTimeout(() => this.#rest(), IDLE_MS);
+  }
+
+  #acquire() {
+    if (this.#context && this.#restorable) {
+      this.#restorable = false;
+      if (this.#context.isContextLost()) this.#release?.restoreContext();
+    } else if (!this.#context) {
+      this.#context = this.surface.canvas.getContext('webgl2', { alpha: false, antialias: false, depth: false });
+      if (!this.#context) return this.onMissing();
       this.#release = this.#context.getExtension('WEBGL_lose_context');
       this.#attach();
-    } else if (wanted && this.#restorable) {
-      this.#restorable = false;
-      if (this.#context?.isContextLost()) this.#release?.restoreContext();
-    } else if (!wanted && this.#handle) {
-      this.#detach();
-      this.#release?.loseContext();
     }
-    return true;
+  }
+
+  #rest() {
+    if (!this.#handle) return;
+    const { canvas } = this.surface;
+    // A WebGL canvas can be copied only in the task that drew it.
+    this.#resting = true;
+    this.surface.draw();
+    this.#resting = false;
+    Object.assign(this.#poster, { width: canvas.width, height: canvas.height });
+    this.#poster.getContext('2d')?.drawImage(canvas, 0, 0);
+    canvas.after(this.#poster);
+    this.#wanted = false;
+    this.#detach();
+    this.#release?.loseContext();
   }
 
   #attach() {
-    const { GL } = this.module;
+    const { module } = this.surface;
+    const context = /** @type {WebGL2RenderingContext} */ (this.#context);
     this.#restorable = false;
-    this.#handle = GL.registerContext(/** @type {WebGL2RenderingContext} */ (this.#context), { majorVersion: 2, enableExtensionsByDefault: false });
-    GL.makeContextCurrent(this.#handle);
-    this.module._dikkat_set_graphics(true);
+    this.#handle = module.GL.registerContext(context, { majorVersion: 2, enableExtensionsByDefault: false });
+    module.GL.makeContextCurrent(this.#handle);
+    module._dikkat_set_graphics(true);
+    this.#poster.remove();
   }
 
   #detach() {
     if (!this.#handle) return;
-    this.module._dikkat_set_graphics(false);
-    this.module.GL.deleteContext(this.#handle);
+    this.surface.module._dikkat_set_graphics(false);
+    this.surface.module.GL.deleteContext(this.#handle);
     this.#handle = 0;
   }
 }

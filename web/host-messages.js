@@ -1,11 +1,12 @@
-// The calls of window.dikkat, for a page that holds Dikkat in a frame: docs/page-api.md.
+// What a page that holds Dikkat in a frame can ask and is told: docs/page-api.md.
+import { onSolved } from './progress.js';
 
-/** @param {Window['dikkat']} api */
+// A sandboxed frame cannot know its host's origin, and what it sends is what the host can already see.
+/** @param {object} message */
+const send = (message) => parent.postMessage(message, '*');
+
+/** The calls of window.dikkat. @param {Window['dikkat']} api */
 export function answerHost(api) {
-  if (parent === window) return;
-  // A sandboxed frame cannot know its host's origin, and what it sends is what the host can already see.
-  /** @param {object} message */
-  const send = (message) => parent.postMessage(message, '*');
   /** @type {Map<string, (...args: any[]) => unknown>} */
   const calls = new Map(Object.entries({ ...api, ready: () => true }));
 
@@ -21,5 +22,25 @@ export function answerHost(api) {
       send({ dikkat: 'error', id, message: /** @type {Error} */ (error).message });
     }
   });
-  api.ready.then(() => send({ dikkat: 'ready' }), () => {});
+  api.ready.then(
+    () => send({ dikkat: 'ready' }),
+    () => {},
+  );
+}
+
+/** The page's height, and each exercise as it is solved. @param {Page} page */
+export function reportToHost(page) {
+  // The body is as tall as its content, whatever the frame's own height.
+  new ResizeObserver(() => {
+    const height = Math.ceil(document.body.getBoundingClientRect().height);
+    if (height === 0) return;
+    send({ dikkat: 'height', height });
+    send({ subject: 'lti.frameResize', height });
+  }).observe(document.body);
+
+  onSolved(page, (id, { solved, here }) => {
+    const lab = id.slice(0, id.indexOf('/'));
+    const done = here.filter((exercise) => solved.includes(exercise));
+    send({ dikkat: 'exercise', lab, exercise: id.slice(lab.length + 1), solved: done.length, total: here.length });
+  });
 }

@@ -4,44 +4,57 @@ import { attachAppearance } from './appearance.js';
 import { Core } from './core.js';
 import { drawGlyph, measureGlyph } from './glyphs.js';
 import { Graphics } from './graphics.js';
-import { answerHost } from './host-messages.js';
+import { answerHost, reportToHost } from './host-messages.js';
 import { attachKeyboard } from './keyboard.js';
 import { attachPointer } from './pointer.js';
+import { keepProgress } from './progress.js';
+import { reportToLms } from './scorm.js';
+import { share } from './share/share.js';
 import { Surface } from './surface.js';
 import { TextEditor } from './text-editor.js';
+import { TextView } from './text-view/text-view.js';
 
 const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0, role: 'application' });
 
-/** @param {string} text */
-function showInstead(text) {
-  canvas.replaceWith(Object.assign(document.createElement('p'), { className: 'status', role: 'alert', textContent: text }));
-}
-
 async function start() {
   const editor = new TextEditor(canvas);
-  const core = await Core.load({ editText: (request) => editor.edit(request), measureGlyph, drawGlyph });
+  /** As Shell::commands. @type {Record<string, () => void>} */
+  const commands = { share: () => share(page), 'text-view': () => textView.switchTo('text') };
+  /** @param {string} command */
+  const runCommand = (command) => queueMicrotask(commands[command]);
+  const core = await Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
   const surface = new Surface(canvas, core.module);
+  /** @type {Page} */
+  const page = { core, surface, runCommand };
   editor.onChange = () => surface.draw();
   surface.listeners.push(() => core.module._dikkat_typing() || editor.close());
-  attachAppearance(core, surface);
-  attachAddress(core, surface);
+  attachAppearance(page, (wanted) => textView.show(wanted));
+  const textView = new TextView(page);
   attachPointer(surface);
   attachKeyboard(surface, editor);
 
-  const graphics = new Graphics(canvas, core.module, () => surface.draw());
-  /** @param {boolean} visible */
-  const show = (visible) => {
-    if (!graphics.want(visible)) showInstead(core.call('text', 'app.no-webgl'));
-    surface.draw();
+  const saved = document.getElementById('dikkat-scene');
+  attachAddress(page, saved?.textContent || undefined);
+  const scorm = saved?.dataset.scorm;
+  if (scorm) reportToLms(page, scorm === 'all' ? 'all' : 'here');
+  else if (window === top) keepProgress(page);
+  if (window !== top) reportToHost(page);
+
+  const graphics = new Graphics(surface);
+  graphics.onMissing = () => {
+    textView.forced = true;
+    textView.show(true);
   };
-  // A frame waits to hear whether it is in sight.
-  show(window === top);
-  new IntersectionObserver((entries) => show(entries[entries.length - 1].isIntersecting)).observe(canvas);
-  return { core, surface };
+  surface.beforeFrame = () => graphics.use();
+  surface.draw();
+  return { ...page, textView };
 }
 
 document.body.append(canvas);
 window.dikkat = createApi(start());
-answerHost(window.dikkat);
+if (window !== top) answerHost(window.dikkat);
 // The message table is in the module that failed to load.
-window.dikkat.ready.catch((error) => showInstead(`Dikkat could not start. ${error.message}`));
+window.dikkat.ready.catch((error) => {
+  const textContent = `Dikkat could not start. ${error.message}`;
+  canvas.replaceWith(Object.assign(document.createElement('p'), { className: 'status', role: 'alert', textContent }));
+});

@@ -12,16 +12,27 @@ export class Surface {
   #spacer = document.createElement('div');
   /** Called after each frame. @type {(() => void)[]} */
   listeners = [];
+  /** Called before each frame that is drawn. */
+  beforeFrame = () => {};
+  /** While the HTML view is shown, frames compute and draw nothing. */
+  hidden = false;
 
   /** @param {HTMLCanvasElement} canvas @param {CoreModule} module */
   constructor(canvas, module) {
     this.canvas = canvas;
     this.module = module;
     canvas.after(this.#spacer);
-    addEventListener('scroll', () => this.request(), { passive: true });
+    addEventListener('scroll', () => this.hidden || this.request(), { passive: true });
     // Resizing clears the canvas, so it is drawn again before the browser paints.
     new ResizeObserver(() => this.draw()).observe(canvas);
     this.#watchDensity();
+  }
+
+  /** @param {boolean} hidden */
+  setHidden(hidden) {
+    this.hidden = this.canvas.hidden = this.#spacer.hidden = hidden;
+    document.querySelector('.poster')?.remove();
+    this.request();
   }
 
   request() {
@@ -41,7 +52,15 @@ export class Surface {
     }
     this.#drawing = true;
     try {
-      return this.#frame();
+      const now = performance.now();
+      const seconds = (now - this.#lastTime) / 1000;
+      this.#lastTime = now;
+      if (!this.hidden) this.beforeFrame();
+      if (this.hidden) this.module._dikkat_advance(seconds);
+      const used = !this.hidden && this.#frame(seconds);
+      for (const listener of this.listeners) listener();
+      if (this.module._dikkat_busy()) this.request();
+      return used;
     } finally {
       this.#drawing = false;
     }
@@ -54,7 +73,8 @@ export class Surface {
     if (Math.abs(wanted - from) > 0.5) scrollTo({ top: wanted, behavior: 'instant' });
   }
 
-  #frame() {
+  /** @param {number} seconds */
+  #frame(seconds) {
     const { canvas, module } = this;
     // A frame that is hidden has no size, and its layout is then that of a small one.
     const [width, height] = [canvas.clientWidth || 600, canvas.clientHeight || 400];
@@ -62,14 +82,10 @@ export class Surface {
     const [across, down] = [Math.floor(width * density), Math.floor(height * density)];
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
 
-    const now = performance.now();
     const scroll = scrollY;
-    const used = module._dikkat_frame((now - this.#lastTime) / 1000, width, height, density, scroll);
-    this.#lastTime = now;
+    const used = module._dikkat_frame(seconds, width, height, density, scroll);
     this.followScroll(scroll);
     canvas.style.cursor = CURSORS[module._dikkat_cursor()] ?? 'default';
-    for (const listener of this.listeners) listener();
-    if (module._dikkat_busy()) this.request();
     return Boolean(used);
   }
 

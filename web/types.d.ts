@@ -22,6 +22,7 @@ interface GlyphBox {
 
 interface Host {
   editText(request: TextRequest): { text: string; state: number };
+  runCommand(command: string): void;
   measureGlyph(character: number, pixels: number, bold: boolean): number;
   drawGlyph(character: number, pixels: number, bold: boolean, box: GlyphBox): Uint8Array;
 }
@@ -42,10 +43,16 @@ declare module 'dikkat-core' {
   export default function createCore(options: object): Promise<CoreModule>;
 }
 
-/** Set by the bundler: where the WebAssembly module is, relative to the page. */
-declare const WASM_FILE: string;
+/** The running page, as its parts are handed it. */
+interface Page {
+  core: import('./core.js').Core;
+  surface: import('./surface.js').Surface;
+  runCommand(command: string): void;
+}
 
 interface Window {
+  /** Set by dikkat-wasm.js: the module, in base64. */
+  dikkatWasm?: string;
   dikkat: ReturnType<typeof import('./api.js').createApi>;
 }
 

@@ -111,6 +111,7 @@ Json parse_json(std::string_view text, const std::string& subject) {
 }
 
 Value value_from_json(const Parameter& parameter, const Json& json) {
+  if (parameter.structured) return json.dump();
   if (parameter.is_number()) return number_from_json(parameter, json);
   switch (parameter.kind) {
     case Kind::kFlag: expect(json.is_boolean(), parameter, json); return json.get<bool>();
@@ -128,7 +129,8 @@ Value value_from_json(const Parameter& parameter, const Json& json) {
 Json value_to_json(const Parameter& parameter, const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* number = std::get_if<double>(&value)) return number_to_json(*number);
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* text = std::get_if<std::string>(&value))
+    return parameter.structured ? Json::parse(*text) : Json(*text);
   if (const auto* words = std::get_if<Words>(&value)) return *words;
   const auto& matrix = std::get<Matrix>(value);
   if (parameter.kind != Kind::kMatrix) return row_to_json(matrix, 0);

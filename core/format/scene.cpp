@@ -28,17 +28,38 @@ Json changes(const Params& params) {
   return object;
 }
 
+void check_shown_parts(const Params& view) {
+  for (const std::string& part : view.words("show")) {
+    const std::string kind = part.substr(0, part.find('.'));
+    const Words kinds =
+        kind == part ? Words{"header", "guide", "examples", "inspector"} : Words{"panel", "figure", "control"};
+    if (std::ranges::count(kinds, kind) == 0) throw Refusal("show", "show", {{"got", excerpt(part)}});
+  }
+}
+
 }  // namespace
+
+bool shows_part(const Params& view, std::string_view part) {
+  return view.words("show").empty() || std::ranges::count(view.words("show"), part) > 0;
+}
 
 const Lab& view_settings() {
   static const Lab settings = [] {
     Words language_choices = languages();
     language_choices.insert(language_choices.begin(), "auto");
+    Parameter guide = param::text("guide", "");
+    guide.structured = true;
     return Lab{.id = "view",
-               .parameters = {
-                   param::choice("lang", language_choices),
-                   param::choice("theme", {"auto", "light", "dark"}),
-               }};
+               .parameters =
+                   {
+                       param::choice("lang", language_choices),
+                       param::choice("theme", {"auto", "light", "dark"}),
+                       param::choice("interface", {"canvas", "text"}),
+                       param::integer("step", 0, 0, limit::kGuideSteps),
+                       param::words("show", {}, 0),
+                       guide,
+                   },
+               .check = check_shown_parts};
   }();
   return settings;
 }

@@ -17,6 +17,9 @@ struct Scene {
 // The settings under "view". They are declared, checked and written just as a lab's parameters are.
 const Lab& view_settings();
 
+// Whether the view keeps a part of the page: "header", "panel.mix", "figure.weights", "control.seed".
+bool shows_part(const Params& view, std::string_view part);
+
 // A lab at its defaults.
 Scene default_scene(std::string_view lab);
 

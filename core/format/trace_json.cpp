@@ -32,10 +32,9 @@ void append_nested(std::string& out, std::span<const int> shape, const float*& n
 }
 
 void append_tensor(std::string& out, const Tensor& tensor) {
-  std::vector<int> shape{tensor.planes, tensor.rows(), tensor.rank == 1 ? tensor.values.size() : tensor.columns()};
   const Matrix values = tensor.values.contiguous() ? tensor.values : tensor.values.clone();
   const float* next = values.data();
-  append_nested(out, std::span(shape).last(tensor.rank), next);
+  append_nested(out, tensor.shape(), next);
 }
 
 }  // namespace

@@ -40,8 +40,16 @@ Refusal::Refusal(std::string subject, const std::string& reason, Facts facts)
   english_ = Messages()(message_);
 }
 
+Refusal Refusal::because(const Refusal& cause) && {
+  message_.cause = std::make_shared<const Message>(cause.message());
+  english_ = Messages()(message_);
+  return std::move(*this);
+}
+
+std::string language_name(std::string_view language) { return Messages(language)("app.language"); }
+
 const std::vector<std::string>& languages() {
-  static const std::vector<std::string> codes{"en"};
+  static const std::vector<std::string> codes{"en", "tr", "zh"};
   return codes;
 }
 
@@ -70,9 +78,24 @@ const std::string* Messages::find(std::string_view key) const {
 }
 
 std::string Messages::operator()(std::string_view key, const Facts& facts) const {
-  if (const std::string* text = find(key)) return fill_placeholders(*text, facts);
+  if (const std::string* text = find(key)) {
+    Facts worded;
+    for (const auto& [name, value] : facts) {
+      if (name.starts_with('@')) worded.emplace_back(name.substr(1), (*this)(value));
+    }
+    if (worded.empty()) return fill_placeholders(*text, facts);
+    worded.insert(worded.end(), facts.begin(), facts.end());
+    return fill_placeholders(*text, worded);
+  }
   missing().emplace(key);
   return std::string(key);
+}
+
+std::string Messages::operator()(const Message& message) const {
+  if (!message.cause) return (*this)(message.key, message.facts);
+  Facts facts = message.facts;
+  facts.emplace_back("detail", (*this)(*message.cause));
+  return (*this)(message.key, facts);
 }
 
 std::string Messages::optional(std::string_view key, const Facts& facts) const {

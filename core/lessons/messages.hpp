@@ -3,6 +3,7 @@
 
 #include <exception>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -13,12 +14,14 @@
 namespace dikkat {
 
 // What fills a message's {placeholders}. A value is inserted as it is, and never searched for placeholders itself.
+// A fact named "@x" fills {x} with the message that its value names.
 using Facts = std::vector<std::pair<std::string, std::string>>;
 
 // A text that is not yet in any language.
 struct Message {
   std::string key;
   Facts facts;
+  std::shared_ptr<const Message> cause;  // fills {detail}
 };
 
 // Bad input. `subject` names the parameter or field at fault, and is the message's {name}.
@@ -26,6 +29,8 @@ class Refusal : public std::exception {
  public:
   Refusal(std::string subject, const std::string& reason, Facts facts = {});
   const char* what() const noexcept override { return english_.c_str(); }
+  // The same refusal, with another as its {detail}.
+  Refusal because(const Refusal& cause) &&;
   const std::string& subject() const { return subject_; }
   const Message& message() const { return message_; }
 
@@ -38,6 +43,8 @@ class Refusal : public std::exception {
 using MessageTable = std::map<std::string, std::string, std::less<>>;
 
 const std::vector<std::string>& languages();
+// In that language.
+std::string language_name(std::string_view language);
 // Nested objects become dotted keys; <lab>.json's keys start with the lab's name, common.json's with nothing.
 const MessageTable& message_table(std::string_view language);
 
@@ -49,7 +56,7 @@ class Messages {
   const std::string* find(std::string_view key) const;
   // A key without an entry reads as itself, and is remembered in `missing`.
   std::string operator()(std::string_view key, const Facts& facts = {}) const;
-  std::string operator()(const Message& message) const { return (*this)(message.key, message.facts); }
+  std::string operator()(const Message& message) const;
   std::string optional(std::string_view key, const Facts& facts = {}) const;
 
   static std::set<std::string>& missing();

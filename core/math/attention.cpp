@@ -53,7 +53,8 @@ Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const Attent
   return out;
 }
 
-void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const QueriesKeysValues& x, const Matrix& weights, int heads) {
+void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const QueriesKeysValues& x,
+                     const Matrix& weights, int heads) {
   const int head_width = x.q.columns() / heads;
   const float scale = 1 / std::sqrt(static_cast<float>(head_width));
   const Matrix d_scores = Matrix::uninitialized(x.q.rows(), x.k.rows());

@@ -33,7 +33,8 @@ struct QueriesKeysValues {
 
 // Adds the gradients of q, k and v to `d`, given that of the context. For scaled attention; a masked weight is 0,
 // and so passes nothing back.
-void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const QueriesKeysValues& x, const Matrix& weights, int heads);
+void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const QueriesKeysValues& x,
+                     const Matrix& weights, int heads);
 
 // n × n: each position sees itself and the `window` − 1 before it.
 Matrix window_mask(int n, int window);

@@ -53,7 +53,8 @@ void add_to_rows(const Matrix& out, const Matrix& row) {
 }
 
 void multiply_rows(const Matrix& out, const Matrix& row) {
-  for (int i = 0; i < out.rows(); ++i) std::ranges::transform(out.row(i), row.row(0), out.row(i).begin(), std::multiplies());
+  for (int i = 0; i < out.rows(); ++i)
+    std::ranges::transform(out.row(i), row.row(0), out.row(i).begin(), std::multiplies());
 }
 
 void add_column_sums(const Matrix& out, const Matrix& m, float factor) {

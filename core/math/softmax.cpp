@@ -54,7 +54,8 @@ void softmax_backward(const Matrix& gradient, const Matrix& weights) {
   for (int i = 0; i < weights.rows(); ++i) {
     const std::span<float> d = gradient.row(i);
     const float mean = std::inner_product(d.begin(), d.end(), weights.row(i).begin(), 0.0F);
-    std::ranges::transform(d, weights.row(i), d.begin(), [mean](float own, float weight) { return weight * (own - mean); });
+    std::ranges::transform(d, weights.row(i), d.begin(),
+                           [mean](float own, float weight) { return weight * (own - mean); });
   }
 }
 

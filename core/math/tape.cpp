@@ -40,7 +40,8 @@ Variable Tape::embed(const Variable& table, const std::vector<int>& words) {
   Variable out = leaf(Matrix::uninitialized(count_of(words), table.value.columns()));
   for (int i = 0; i < count_of(words); ++i) std::ranges::copy(table.value.row(words[i]), out.value.row(i).begin());
   on_backward([=] {
-    for (int i = 0; i < count_of(words); ++i) add_to_rows(table.gradient.slice_rows(words[i], 1), out.gradient.slice_rows(i, 1));
+    for (int i = 0; i < count_of(words); ++i)
+      add_to_rows(table.gradient.slice_rows(words[i], 1), out.gradient.slice_rows(i, 1));
   });
   return out;
 }
@@ -79,7 +80,9 @@ Variable Tape::multiply(const Variable& a, const Variable& b) {
 
 Variable Tape::blend(const Variable& a, const Variable& b, const Variable& share) {
   Variable out = leaf(a.value.clone());
-  each_index(out.value, [y = out.value.data(), to = b.value.data(), s = share.value.data()](int i) { y[i] += s[i] * (to[i] - y[i]); });
+  each_index(out.value, [y = out.value.data(), to = b.value.data(), s = share.value.data()](int i) {
+    y[i] += s[i] * (to[i] - y[i]);
+  });
   on_backward([=] {
     each_index(out.value, [&, d = out.gradient.data(), s = share.value.data()](int i) {
       a.gradient.data()[i] += d[i] * (1 - s[i]);
@@ -123,18 +126,22 @@ Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variab
 Variable Tape::attention(const Variable& q, const Variable& k, const Variable& v, int heads, const SentenceBatch& batch,
                          std::vector<Attention>* stages) {
   const auto queries_of = [n = batch.queries](const Matrix& m, int sentence) { return plane_of(m, sentence, n); };
-  const auto keys_of = [rows = batch.key_rows, keys = batch.keys](const Matrix& m, int sentence) { return m.slice_rows(sentence * rows, keys); };
+  const auto keys_of = [rows = batch.key_rows, keys = batch.keys](const Matrix& m, int sentence) {
+    return m.slice_rows(sentence * rows, keys);
+  };
   Variable out = leaf(Matrix::uninitialized(q.value.rows(), v.value.columns()));
   std::vector<Attention> results;
   for (int i = 0; i < count_of(batch.key_lengths); ++i) {
-    results.push_back(attend(queries_of(q.value, i), keys_of(k.value, i), keys_of(v.value, i), {.heads = heads, .allowed = batch.mask(i)}));
+    results.push_back(attend(queries_of(q.value, i), keys_of(k.value, i), keys_of(v.value, i),
+                             {.heads = heads, .allowed = batch.mask(i)}));
     queries_of(out.value, i).copy_from(results.back().context);
   }
   if (stages != nullptr) *stages = results;
   on_backward([=, results = std::move(results)] {
     for (int i = 0; i < count_of(results); ++i) {
-      attend_backward({queries_of(q.gradient, i), keys_of(k.gradient, i), keys_of(v.gradient, i)}, queries_of(out.gradient, i),
-                      {queries_of(q.value, i), keys_of(k.value, i), keys_of(v.value, i)}, results[i].weights, heads);
+      attend_backward({queries_of(q.gradient, i), keys_of(k.gradient, i), keys_of(v.gradient, i)},
+                      queries_of(out.gradient, i), {queries_of(q.value, i), keys_of(k.value, i), keys_of(v.value, i)},
+                      results[i].weights, heads);
     }
   });
   return out;
@@ -145,7 +152,9 @@ Variable Tape::interleave(const std::vector<Variable>& parts) {
   const int width = parts.front().value.columns();
   const int count = count_of(parts);
   // Side by side, the parts already lie in memory in the order wanted.
-  const auto place = [=](const Matrix& m, int part) { return m.reshaped(rows, count * width).slice_columns(part * width, width); };
+  const auto place = [=](const Matrix& m, int part) {
+    return m.reshaped(rows, count * width).slice_columns(part * width, width);
+  };
   Variable out = leaf(Matrix::uninitialized(rows * count, width));
   for (int part = 0; part < count; ++part) place(out.value, part).copy_from(parts[part].value);
   on_backward([=] {

@@ -42,7 +42,8 @@ class Tape {
   // a + share × (b − a), cell by cell.
   Variable blend(const Variable& a, const Variable& b, const Variable& share);
   Variable activate(const Variable& x, Activation activation);
-  Variable layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics = nullptr);
+  Variable layer_norm(const Variable& x, const Variable& gamma, const Variable& beta,
+                      NormStatistics* statistics = nullptr);
   // `stages`, if given, receives each sentence's scores and weights.
   Variable attention(const Variable& q, const Variable& k, const Variable& v, int heads, const SentenceBatch& batch,
                      std::vector<Attention>* stages = nullptr);

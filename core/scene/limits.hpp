@@ -13,6 +13,7 @@ inline constexpr int kBatch = 256;
 inline constexpr int kSteps = 100'000;
 inline constexpr int kDocuments = 2'000;
 inline constexpr int kVocabulary = 20'000;
+inline constexpr int kGuideSteps = 100;
 inline constexpr double kNumber = 1e6;
 inline constexpr double kSeed = 0x1p53;
 inline constexpr std::size_t kSceneBytes = std::size_t{16} << 20U;

@@ -70,6 +70,7 @@ struct Parameter {
   bool sets_shape = false;  // a given matrix overrides `columns`, and numbers `rows` if those words are not given
   bool per_word = false;    // a row belongs to its word, wherever that word moves
   bool any_rows = false;    // a given matrix may have fewer or more rows than `rows` says
+  bool structured = false;  // text that holds JSON, and is written as such in a scene
   bool binary = false;      // entries are 0 or 1
 
   Place place = Place::kMain;
@@ -78,7 +79,7 @@ struct Parameter {
   double play_rate = 0;                                           // steps per second under Play; 0: not playable
   std::function<bool(const Params&)> applies;                     // whether its control is shown
   std::function<double(const Params&)> ceiling;                   // the control's top, when that depends on the scene
-  std::string ceiling_rows;  // or a traced tensor, whose rows give it
+  std::string ceiling_rows;                                       // or a traced tensor, whose rows give it
   std::function<std::vector<double>(const Params&)> suggestions;  // offered as buttons
   std::function<std::vector<Mark>(const Params&)> marks;          // named points on the slider
 

@@ -21,6 +21,11 @@ Axis labelled_axis(std::string name, Words labels) {
   return {.name = std::move(name), .labels = std::make_shared<const Words>(std::move(labels))};
 }
 
+std::vector<int> Tensor::shape() const {
+  const std::vector<int> sizes{planes, rows(), rank == 1 ? values.size() : columns()};
+  return {sizes.end() - rank, sizes.end()};
+}
+
 bool Tensor::contains(Index index) const {
   return std::min({index.plane, index.row, index.column}) >= 0 && index.plane < planes && index.row < rows() &&
          index.column < columns();

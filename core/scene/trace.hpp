@@ -66,6 +66,8 @@ struct Tensor {
   Matrix plane(int index) const { return plane_of(values, index, rows()); }
   float at(Index index) const { return values(index.plane * rows() + index.row, index.column); }
   bool contains(Index index) const;
+  // As published.
+  std::vector<int> shape() const;
   bool is_input() const { return !parameter.empty(); }
   bool is_edited(Index index) const;
   bool is_masked(Index index) const { return !allowed.empty() && allowed(index.row, index.column) == 0; }

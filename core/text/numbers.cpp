@@ -58,6 +58,16 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::vector<int> parse_indices(std::span<const std::string> parts) {
+  constexpr double kNowhere = 1e9;
+  std::vector<int> indices;
+  for (const std::string& part : parts) {
+    const double index = parse_number(part).value_or(kNowhere);
+    indices.push_back(static_cast<int>(index == std::floor(index) && std::abs(index) < kNowhere ? index : kNowhere));
+  }
+  return indices;
+}
+
 std::string exact_text(float value) { return shortest(value, 7, 9); }
 
 std::string exact_text(double value) {

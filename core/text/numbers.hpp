@@ -2,13 +2,18 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dikkat {
 
 // One finite number. Takes a decimal comma, an exponent, the minus sign U+2212 and full-width digits.
 std::optional<double> parse_number(std::string_view text);
+
+// Whatever is not a whole number reads as an index that nothing has.
+std::vector<int> parse_indices(std::span<const std::string> parts);
 
 // The shortest text that reads back as the same value, in ASCII.
 std::string exact_text(float value);

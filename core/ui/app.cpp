@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/numbers.hpp"
 #include "ui/draw/canvas_painter.hpp"
 #include "ui/page/page.hpp"
 #include "ui/widgets/scroll_bar.hpp"
@@ -34,14 +35,29 @@ const Theme& App::theme() const {
 
 std::string App::language() const {
   const std::string& choice = workspace_.view().text("lang");
-  const std::string wanted = choice == "auto" ? platform_.preferred_language().substr(0, 2) : choice;
-  return std::ranges::count(languages(), wanted) > 0 ? wanted : languages().front();
+  if (choice != "auto") return choice;
+  for (const std::string& tag : split(platform_.preferred_language(), ',')) {
+    if (std::ranges::count(languages(), tag.substr(0, 2)) > 0) return tag.substr(0, 2);
+  }
+  return languages().front();
 }
 
 void App::load(const Scene& scene) {
   workspace_.load(scene);
   state_.editor.forget_all();
   state_.alert.reset();
+  state_.path_open = false;
+  step_drawn_.clear();
+}
+
+void App::alert(const Refusal& refusal) {
+  state_.alert = {"app.not-opened", {}, std::make_shared<const Message>(refusal.message())};
+}
+
+void App::advance(double seconds) {
+  workspace_.tick(std::min(seconds, 0.1));
+  workspace_.work(work_per_frame_);
+  unsettled_ = false;
 }
 
 bool App::busy() const {
@@ -86,25 +102,28 @@ bool App::pass(bool painting) {
         unless_blind(backdrop),
         theme(),
         language(),
-        Messages(language(), workspace_.lab().id),
+        messages(),
         {{0, 0}, ImGui::GetIO().DisplaySize}};
   const int revision = workspace_.revision();
   const float scroll = scroll_;
 
   state_.input.begin_pass();
+  follow_guide();
   state_.locator.begin_pass();
   const unsigned drag = Input::anything_held() || ImGui::IsMouseClicked(0) ? 2 * state_.input.presses() : 0;
   workspace_.set_gesture(state_.editor.is_open() && drag == 0 ? 2 * state_.editor.serial() + 1 : drag);
   std::optional<Layout> layout;
-  if (workspace_.trace() != nullptr) layout.emplace(make_layout(*workspace_.trace(), workspace_.params()));
-  state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(),
-                              layout && inspector_stays_open(ui) ? layout->suggestion : std::nullopt);
+  if (workspace_.trace() != nullptr)
+    layout.emplace(make_layout(*workspace_.trace(), workspace_.params(), workspace_.view()));
+  std::optional<Cell> suggestion = layout && inspector_stays_open(ui) ? layout->suggestion : std::nullopt;
+  if (workspace_.step() != nullptr && guide_cell_) suggestion = guide_cell_;
+  state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(), suggestion);
 
   page_height_ = draw_page(ui, layout ? &*layout : nullptr, std::round(scroll_));
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
   workspace_.set_gesture(0);
   take_shortcuts();
-  // Opening a lab drops the trace that the page was being drawn from, so it waits until here.
+  if (const std::optional<int> step = std::exchange(state_.step_to_open, std::nullopt)) workspace_.go_to_step(*step);
   if (const Lab* lab = std::exchange(state_.lab_to_open, nullptr)) workspace_.open(*lab);
   settle_scroll(ui);
   state_.input.end_pass();
@@ -114,6 +133,37 @@ bool App::pass(bool painting) {
   const bool typed = state_.editor.take_changed();
   return asked || typed || workspace_.revision() != revision || scroll_ != scroll || state_.selection.unsettled() ||
          state_.input.focus_moved() || ImGui::IsMouseReleased(0);
+}
+
+// Points at what the current step speaks of, once its scene has been computed.
+void App::follow_guide() {
+  Locator& locator = state_.locator;
+  if (!locator.for_guide() && !locator.path().empty()) return;  // `locate` is at work
+  const GuideStep* step = shows_part(workspace_.view(), "guide") ? workspace_.step() : nullptr;
+  const std::string name = workspace_.lab().id + (step != nullptr ? "/" + step->id : "");
+  const bool arrived = name != step_drawn_;
+  if (arrived && !workspace_.up_to_date()) {
+    locator.stop();
+    return;
+  }
+  // Heights settle over a few passes, and the scrolling follows them until they do.
+  const bool settling = locator.revealing && locator.for_guide() && unsettled_;
+  const bool missed = settling && !locator.found() && step != nullptr && !step->point.empty();
+  if (missed)
+    state_.more_controls = std::ranges::count(workspace_.lab().parameters, step->point.front(), &Parameter::name) > 0;
+  locator.search(step != nullptr ? step->point : Words(), true);
+  locator.revealing = arrived || settling;
+  if (!arrived) return;
+  step_drawn_ = name;
+  state_.hint_shown = false;
+  state_.another_pass = true;
+  if (step == nullptr) return;
+  state_.path_open = false;
+  state_.selection.pin(std::nullopt);
+  const Tensor* tensor = step->point.empty() ? nullptr : workspace_.trace()->find(step->point.front());
+  const std::optional<Index> at =
+      tensor != nullptr ? tensor->index_of(parse_indices(std::span(step->point).subspan(1))) : std::nullopt;
+  guide_cell_ = at ? std::optional(Cell{tensor->name, *at}) : std::nullopt;
 }
 
 void App::take_shortcuts() {
@@ -132,7 +182,7 @@ void App::scroll_by_hand(Ui& ui) {
   if (state_.input.key(ImGuiKey_PageDown)) scroll_ += visible * 0.7F;
   if (state_.input.key(ImGuiKey_PageUp)) scroll_ -= visible * 0.7F;
 
-  const Rect track(ui.viewport.Max.x - 12, ui.last_height("header") + 2, ui.viewport.Max.x, visible - 2);
+  const Rect track(ui.viewport.Max.x - 12, ui.last_height("top") + 2, ui.viewport.Max.x, visible - 2);
   const Layer layer(ui, "scroll bar", track);
   scroll_bar(ui, "scroll-bar", "", track, visible, page_height_, scroll_);
 }
@@ -141,7 +191,7 @@ void App::settle_scroll(const Ui& ui) {
   const std::optional<Rect> target = std::exchange(state_.to_reveal, std::nullopt);
   if (target) {
     const bool beside_dock = target->Max.x < state_.dock_left;
-    const float top = state_.heights["header"] + 8;
+    const float top = state_.heights["top"] + 14;
     const float bottom = ui.viewport.Max.y - (beside_dock ? 0 : state_.heights["dock"]) - 14;
     // Where it is too tall to show whole, its top wins.
     scroll_ += std::round(std::min(std::max(0.0F, target->Max.y - bottom), target->Min.y - top));
@@ -152,6 +202,7 @@ void App::settle_scroll(const Ui& ui) {
 }
 
 std::optional<Rect> App::locate(const Words& path) {
+  frame(0);
   state_.locator.search(path);
   frame(0);
   if (!state_.locator.found() && !state_.more_controls) {

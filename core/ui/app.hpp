@@ -16,14 +16,19 @@ class App {
   bool is_typing() const { return state_.editor.is_open(); }
   const Theme& theme() const;
   std::string language() const;
+  Messages messages() const { return Messages(language(), workspace_.lab().id); }
 
   // Throws a Refusal and changes nothing if the scene is not valid.
   void load(const Scene& scene);
   // Shows why a scene could not be opened.
-  void alert(const Refusal& refusal) { state_.alert = refusal.message(); }
+  void alert(const Refusal& refusal);
+  std::string alert_text() const { return state_.alert ? messages()(*state_.alert) : ""; }
+  void show_path() { state_.path_open = true; }
 
   // Takes the queued input, computes what it changed, and leaves the result in ImGui's draw data.
   void frame(double seconds);
+  // Plays and computes as a frame does, and draws nothing.
+  void advance(double seconds);
   // Whether frames should go on without new input.
   bool busy() const;
 
@@ -38,6 +43,7 @@ class App {
  private:
   // One build of the page. True if another would look different.
   bool pass(bool painting);
+  void follow_guide();
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
   void settle_scroll(const Ui& ui);
@@ -47,6 +53,8 @@ class App {
   Workspace workspace_;
   UiState state_;
   const Lab* lab_drawn_ = nullptr;
+  std::string step_drawn_;
+  std::optional<Cell> guide_cell_;  // the cell that the step points at
   float scroll_ = 0;
   float page_height_ = 0;
   bool unsettled_ = false;

@@ -163,4 +163,13 @@ std::string question_about(const Cell& cell, const Trace& trace, const Messages&
   return text("formula.weight", facts) + (tensor.planes > 1 ? " · " + places.front() : "");
 }
 
+std::string footnote_about(const Cell& cell, const Trace& trace, const Messages& text) {
+  const Tensor& tensor = trace[cell.tensor];
+  if (tensor.is_edited(cell.at)) return text("inspector.edited");
+  if (tensor.is_masked(cell.at) && !tensor.is_input()) return text("inspector.masked");
+  if (std::string note = text.optional("value." + tensor.topic + ".note", tensor.facts); !note.empty()) return note;
+  if (tensor.is_input()) return text(tensor.rule ? "inspector.drawn" : "inspector.input");
+  return text("inspector.follow");
+}
+
 }  // namespace dikkat

@@ -19,4 +19,7 @@ std::string value_text(const Tensor& tensor, Index at);
 // "Why does “çıktı” give “masaya” 0.56?"
 std::string question_about(const Cell& cell, const Trace& trace, const Messages& text);
 
+// Where the number comes from, or what can be done with it.
+std::string footnote_about(const Cell& cell, const Trace& trace, const Messages& text);
+
 }  // namespace dikkat

@@ -140,6 +140,9 @@ struct Figure {
   bool after_arrow = false;
   bool starts_row = false;
 
+  std::string title(const Messages& text) const;
+  std::string caption(const Messages& text) const;
+
   Figure& arrow();
   Figure& new_row();
   Figure& titled(const std::string& new_name, Facts new_facts = {});
@@ -181,6 +184,12 @@ struct Layout {
 #include "labs/labs.def"
 #undef DIKKAT_LAB
 
-Layout make_layout(const Trace& trace, const Params& shown);
+// Only what the view keeps.
+Layout make_layout(const Trace& trace, const Params& shown, const Params& view);
+
+bool has_control(const Params& params, const Parameter& parameter);
+// The controls that the view keeps and that no panel of the layout holds.
+std::vector<const Parameter*> sidebar_controls(const Params& params, const Params& view, const Layout* layout);
+std::string control_hint(const Params& params, const Parameter& parameter, const Messages& text);
 
 }  // namespace dikkat

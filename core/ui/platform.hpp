@@ -27,10 +27,17 @@ class Platform {
   virtual ~Platform() = default;
 
   virtual bool prefers_dark() const = 0;
-  // A language tag such as "tr-TR".
+  // Language tags, best first: "de-DE,tr".
   virtual std::string preferred_language() const = 0;
   // Whether the platform scrolls the page. If not, the canvas takes the wheel and draws a scroll bar.
   virtual bool scrolls_page() const = 0;
+
+  // Whether the page is inside another, which may size it to its content.
+  virtual bool is_framed() const { return false; }
+  // What the platform adds to the header's menu. Each is labelled by the message action.<command>.
+  virtual Words commands() const { return {}; }
+  // Called during a pass, so the work itself should wait until the frame is over.
+  virtual void run_command(const std::string& /*command*/) {}
 
   // Called on every pass while a field is being typed in; the platform lays its own editor over the field.
   virtual TextReply edit_text(const TextRequest& request) = 0;

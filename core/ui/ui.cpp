@@ -11,12 +11,17 @@ Hit Ui::item(const std::string& name, const std::string& part, const Rect& rect,
 }
 
 void Ui::anchor(std::string_view name, std::string_view part, const Rect& rect) {
-  if (state.locator.offer(name, part, rect)) reveal(rect);
+  if (state.locator.wants(name, part)) found(rect);
+}
+
+void Ui::found(const Rect& rect) {
+  state.locator.answer(rect);
+  if (state.locator.revealing) reveal(rect);
 }
 
 void Ui::reveal(const Rect& rect) {
   if (!sticky_shift) return;
-  const bool in_view = rect.Min.y >= last_height("header") && rect.Max.y <= viewport.Max.y;
+  const bool in_view = rect.Min.y >= last_height("top") && rect.Max.y <= viewport.Max.y;
   if (*sticky_shift != 0 && in_view) return;
   state.to_reveal = box(rect.Min - Point(0, *sticky_shift), rect.GetWidth(), rect.GetHeight());
 }

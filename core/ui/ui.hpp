@@ -52,7 +52,13 @@ struct UiState {
     std::vector<std::vector<Piece>> lines;
   } formulas;
 
+  // Each changes the scene, and so waits until the pass is over.
   const Lab* lab_to_open = nullptr;
+  std::optional<int> step_to_open;
+
+  std::string last_figure;  // that was clicked: what an export is of, unless the learner says otherwise
+  bool path_open = false;
+  bool hint_shown = false;
   int notices_dismissed_at = -1;  // a trace revision
   float dock_left = 0;
   std::string open_menu;
@@ -83,6 +89,8 @@ struct Ui {
   Hit item(const std::string& name, const std::string& part, const Rect& rect, bool focusable = true);
   // Makes a rectangle that is not an item findable.
   void anchor(std::string_view name, std::string_view part, const Rect& rect);
+  // Answers the locator.
+  void found(const Rect& rect);
   // Scrolls the page until `rect` is in view.
   void reveal(const Rect& rect);
   void focus_ring(const Hit& hit, const Rect& rect, float radius);

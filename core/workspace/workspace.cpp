@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "format/value_text.hpp"
 #include "labs/registry.hpp"
 
 namespace dikkat {
 
-Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))), view_(view_settings()) {
-  for (const Lab& lab : labs()) histories_.emplace_back(Params(lab));
+void check_scene(const Scene& scene) {
+  scene.params.check();
+  scene.view.check();
+  if (const std::string& guide = scene.view.text("guide"); !guide.empty()) read_guide(scene.params.lab(), guide);
+}
+
+Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
+  for (const Lab& lab : labs()) desks_.push_back({History(Params(lab)), Params(view_settings())});
 }
 
 void Workspace::changed() {
@@ -23,16 +30,34 @@ void Workspace::commit(Params params, unsigned gesture) {
 }
 
 void Workspace::load(const Scene& scene) {
-  scene.params.check();
+  check_scene(scene);
   const bool first = revision_ == 0;
   open(scene.params.lab());
   pause();
-  view_ = scene.view;
+  desks_[current_].view = scene.view;
+  desks_[current_].guide.clear();
+  // A scene that names a step and nothing else opens as that step sets it.
+  const bool bare = step() != nullptr && scene.params == Params(lab());
+  const Params params = bare ? step()->params.value_or(scene.params) : scene.params;
   // The scene that the page opens on is where its history starts.
-  if (first) history() = History(scene.params);
-  commit(scene.params, 0);
+  if (first) history() = History(params);
+  commit(params, 0);
   before_edit_ = nullptr;
   changed();
+}
+
+std::vector<Scene> Workspace::other_scenes() const {
+  std::vector<Scene> scenes;
+  for (const Desk& desk : desks_) {
+    const Params& kept = desk.history.current();
+    if (&kept.lab() != &lab() && !(kept == Params(kept.lab()))) scenes.push_back({kept, desk.view});
+  }
+  return scenes;
+}
+
+void Workspace::restore(const Scene& scene) {
+  check_scene(scene);
+  if (&scene.params.lab() != &lab()) desks_[lab_index(scene.params.lab())] = {History(scene.params), scene.view};
 }
 
 void Workspace::replace(Params params) {
@@ -76,6 +101,14 @@ void Workspace::set_cell(const Cell& cell, float value) {
   }
 }
 
+void Workspace::type_cell(const Cell& cell, const std::string& text) {
+  const Parameter& table = params().parameter((*trace_)[cell.tensor].parameter);
+  const Parameter entry = param::real(table.name, 0, table.low, table.high);
+  const Value typed = value_from_plain_text(entry, text);
+  check_value(entry, typed);
+  set_cell(cell, static_cast<float>(std::get<double>(typed)));
+}
+
 void Workspace::revert(const std::string& name) {
   Params next = params();
   next.reset(name);
@@ -85,12 +118,14 @@ void Workspace::revert(const std::string& name) {
 }
 
 void Workspace::set_view(const std::string& name, Value value) {
-  view_.set(name, std::move(value));
+  desks_[current_].view.set(name, std::move(value));
   ++revision_;
 }
 
 void Workspace::open(const Lab& lab) {
   if (&lab == &this->lab()) return;
+  // These belong to the learner and go along; the others belong to the lab.
+  for (const char* name : {"lang", "theme", "interface"}) desks_[lab_index(lab)].view.set(name, view().value(name));
   current_ = lab_index(lab);
   trace_ = before_edit_ = nullptr;
   ++trace_revision_;
@@ -130,6 +165,12 @@ void Workspace::play(const std::string& name) {
   const double now = params().number(name);
   const double end = parameter.has_ceiling() ? top_of(parameter) : parameter.high;
   set(name, now >= end ? parameter.low + 1 : now + 1);
+  if (reduced_motion) {
+    Params next = params();
+    next.set(name, std::max(top_of(parameter), params().number(name)));
+    history().amend(std::move(next));
+    return;
+  }
   playing_ = name;
   steps_owed_ = 0;
 }
@@ -168,6 +209,7 @@ bool Workspace::should_restart() const {
 }
 
 bool Workspace::work(Milliseconds budget) {
+  review_exercise();
   if (up_to_date() || work_paused_) return false;
   if (should_restart()) runner_.start(params());
   std::shared_ptr<const Trace> finished = runner_.advance(budget);
@@ -175,6 +217,7 @@ bool Workspace::work(Milliseconds budget) {
   trace_ = std::move(finished);
   ++trace_revision_;
   ++revision_;
+  review_exercise();
   return true;
 }
 

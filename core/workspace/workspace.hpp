@@ -3,9 +3,13 @@
 
 #include "format/scene.hpp"
 #include "scene/runner.hpp"
+#include "workspace/guide.hpp"
 #include "workspace/history.hpp"
 
 namespace dikkat {
+
+// Throws a Refusal unless the parameters, the view and any guide of its own can all be used.
+void check_scene(const Scene& scene);
 
 class Workspace {
  public:
@@ -13,8 +17,11 @@ class Workspace {
 
   const Params& params() const { return history().current(); }
   const Lab& lab() const { return params().lab(); }
-  const Params& view() const { return view_; }
-  Scene scene() const { return {params(), view_}; }
+  const Params& view() const { return desks_[current_].view; }
+  Scene scene() const { return {params(), view()}; }
+  // The labs other than the current one that have been changed, and the way to put one back.
+  std::vector<Scene> other_scenes() const;
+  void restore(const Scene& scene);
   // Counts every change to the scene or the trace.
   int revision() const { return revision_; }
 
@@ -30,6 +37,7 @@ class Workspace {
   void set(const std::string& name, Value value);
   void set_all(const std::vector<std::pair<std::string, Value>>& values);
   void set_cell(const Cell& cell, float value);
+  void type_cell(const Cell& cell, const std::string& text);
   void revert(const std::string& name);
   void reset() { replace(Params(lab())); }
   void set_view(const std::string& name, Value value);
@@ -49,6 +57,21 @@ class Workspace {
   double top_of(const Parameter& parameter) const;
   void tick(double seconds);
 
+  // Steps count from 1, and 0 is outside the guide. Going to a step sets its scene.
+  const std::vector<GuideStep>& guide() const { return guide_of(lab()); }
+  int step_number() const;
+  const GuideStep* step() const;
+  void go_to_step(int number);
+
+  // An exercise is known by "<lab>/<step>". Once solved, it stays so.
+  Words exercises(const Lab& of) const;
+  const std::set<std::string>& solved() const { return solved_; }
+  bool is_solved(const GuideStep& step) const { return solved_.contains(exercise_id(lab(), step)); }
+  void mark_solved(const std::string& id);
+
+  // With this, Play goes straight to the end.
+  bool reduced_motion = false;
+
   // Computes for about `budget`. True if a new trace arrived.
   bool work(Milliseconds budget);
   bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
@@ -58,15 +81,25 @@ class Workspace {
   void pause_work(bool paused) { work_paused_ = paused; }
 
  private:
-  const History& history() const { return histories_[current_]; }
-  History& history() { return histories_[current_]; }
+  // What is kept for each lab.
+  struct Desk {
+    History history;
+    Params view;
+    mutable std::vector<GuideStep> guide;  // read when it is first needed
+  };
+
+  static std::string exercise_id(const Lab& lab, const GuideStep& step);
+  const std::vector<GuideStep>& guide_of(const Lab& of) const;
+  void review_exercise();
+  const History& history() const { return desks_[current_].history; }
+  History& history() { return desks_[current_].history; }
   void commit(Params params, unsigned gesture);
   void changed();
   bool should_restart() const;
 
-  std::vector<History> histories_;  // one per lab
+  std::vector<Desk> desks_;
   int current_ = 0;
-  Params view_;
+  std::set<std::string> solved_;
   unsigned gesture_ = 0;
   int revision_ = 0;
 

@@ -24,7 +24,7 @@ export class Learner {
     this.address = address;
   }
 
-  async open(fragment = '') {
+  async open(fragment = '#lab=self-attention') {
     await this.page.goto('about:blank');
     await this.page.goto(this.address + fragment);
     await this.page.evaluate(() => window.dikkat.ready);

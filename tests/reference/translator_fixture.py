@@ -16,7 +16,13 @@ WIDTH = SHAPE["width"]
 class Model(nn.Module):
     def __init__(self):
         super().__init__()
-        block = {"d_model": WIDTH, "nhead": SHAPE["heads"], "dim_feedforward": 2 * WIDTH, "dropout": 0, "batch_first": True}
+        block = {
+            "d_model": WIDTH,
+            "nhead": SHAPE["heads"],
+            "dim_feedforward": 2 * WIDTH,
+            "dropout": 0,
+            "batch_first": True,
+        }
         self.source = nn.Embedding(SHAPE["source_words"], WIDTH)
         self.target = nn.Embedding(SHAPE["target_words"], WIDTH)
         self.encoder = nn.ModuleList(nn.TransformerEncoderLayer(**block) for _ in range(SHAPE["depth"]))
@@ -55,7 +61,9 @@ def by_name(model, read):
         slots.update({f"{name}_gamma": read(layer.weight), f"{name}_beta": read(layer.bias)})
 
     def attention(name, layer, its_norm):
-        for letter, w, b in zip("qkv", read(layer.in_proj_weight).chunk(3), read(layer.in_proj_bias).chunk(3), strict=True):
+        for letter, w, b in zip(
+            "qkv", read(layer.in_proj_weight).chunk(3), read(layer.in_proj_bias).chunk(3), strict=True
+        ):
             slots.update({f"{name}_{letter}_w": w.T, f"{name}_{letter}_b": b})
         del slots[f"{name}_k_b"]  # it changes no output, and Dikkat has none
         linear(f"{name}_out", layer.out_proj)
@@ -84,7 +92,13 @@ def main():
     source = padded([words for words, _ in PAIRS])
     inputs = padded([[BEGIN, *words] for _, words in PAIRS])
     targets = padded([[*words, END] for _, words in PAIRS])
-    fixture = {**SHAPE, "pairs": PAIRS, "learning_rate": LEARNING_RATE, "weights": by_name(model, lambda p: p.data), "losses": []}
+    fixture = {
+        **SHAPE,
+        "pairs": PAIRS,
+        "learning_rate": LEARNING_RATE,
+        "weights": by_name(model, lambda p: p.data),
+        "losses": [],
+    }
 
     optimizer = torch.optim.Adam(model.parameters(), LEARNING_RATE)
     for step in range(10):

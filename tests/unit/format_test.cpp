@@ -70,7 +70,9 @@ TEST_CASE("a link can be written by hand") {
 
 TEST_CASE("links and JSON bring a scene back whole") {
   for (const Lab& lab : labs()) {
-    for (const Preset& preset : presets(lab, "en")) check_round_trips(preset.params);
+    for (const std::string& language : languages()) {
+      for (const Preset& preset : presets(lab, language)) check_round_trips(preset.params);
+    }
   }
   for (const Words& tokens :
        {Words{"a b", "c"}, Words{"a,b"}, Words{"猫咪"}, Words{"[1]"}, Words{"[CLS]", "&=#%+", "\"", ""}}) {

@@ -27,7 +27,8 @@ void check_against_differences(const Variable& input, const std::function<double
 }
 
 // The loss is a random weighted sum of the operation's result.
-void check_operation(const std::vector<std::pair<int, int>>& shapes, const std::function<Variable(Tape&, const Inputs&)>& operation) {
+void check_operation(const std::vector<std::pair<int, int>>& shapes,
+                     const std::function<Variable(Tape&, const Inputs&)>& operation) {
   Random random(7);
   Tape tape(true);
   Inputs inputs;
@@ -57,7 +58,8 @@ TEST_CASE("gradient of linear") {
 }
 
 TEST_CASE("gradients of add, multiply and blend, with an input used twice") {
-  check_operation({{2, 3}, {2, 3}}, [](Tape& tape, const Inputs& x) { return tape.add(tape.multiply(x[0], x[1]), x[0]); });
+  check_operation({{2, 3}, {2, 3}},
+                  [](Tape& tape, const Inputs& x) { return tape.add(tape.multiply(x[0], x[1]), x[0]); });
   check_operation({{2, 3}, {2, 3}, {2, 3}}, [](Tape& tape, const Inputs& x) { return tape.blend(x[0], x[1], x[2]); });
 }
 
@@ -68,12 +70,16 @@ TEST_CASE("gradient of each activation") {
 }
 
 TEST_CASE("gradient of LayerNorm") {
-  check_operation({{3, 6}, {1, 6}, {1, 6}}, [](Tape& tape, const Inputs& x) { return tape.layer_norm(x[0], x[1], x[2]); });
+  check_operation({{3, 6}, {1, 6}, {1, 6}},
+                  [](Tape& tape, const Inputs& x) { return tape.layer_norm(x[0], x[1], x[2]); });
 }
 
 TEST_CASE("gradient of attention, with heads, padding and the causal mask") {
-  check_operation({{6, 4}, {6, 4}, {6, 4}}, [](Tape& tape, const Inputs& x) { return tape.attention(x[0], x[1], x[2], 2, {3, 3, 3, {3, 2}, true}); });
-  check_operation({{4, 4}, {6, 4}, {6, 4}}, [](Tape& tape, const Inputs& x) { return tape.attention(x[0], x[1], x[2], 1, {2, 3, 3, {1, 3}}); });
+  check_operation({{6, 4}, {6, 4}, {6, 4}}, [](Tape& tape, const Inputs& x) {
+    return tape.attention(x[0], x[1], x[2], 2, {3, 3, 3, {3, 2}, true});
+  });
+  check_operation({{4, 4}, {6, 4}, {6, 4}},
+                  [](Tape& tape, const Inputs& x) { return tape.attention(x[0], x[1], x[2], 1, {2, 3, 3, {1, 3}}); });
 }
 
 TEST_CASE("gradient of interleave") {
@@ -94,5 +100,6 @@ TEST_CASE("gradient of the whole RNN") {
   const Batch batch({&longer, &shorter});
   const Variable weights{model.initial_weights(0), Matrix(1, model.size())};
   loss_and_gradient(model, weights, batch);
-  check_against_differences(weights, [&] { return loss_and_gradient(model, {weights.value, Matrix(1, model.size())}, batch); });
+  check_against_differences(weights,
+                            [&] { return loss_and_gradient(model, {weights.value, Matrix(1, model.size())}, batch); });
 }

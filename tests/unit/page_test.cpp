@@ -38,7 +38,7 @@ std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& worksp
   UiState state;
   state.more_controls = true;
   TextRecorder paint;
-  const Layout layout = make_layout(*workspace.trace(), workspace.params());
+  const Layout layout = make_layout(*workspace.trace(), workspace.params(), workspace.view());
   state.selection.pin(layout.suggestion);
   for (int pass = 0; pass < 2; ++pass) {
     ImGui::NewFrame();

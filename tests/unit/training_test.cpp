@@ -39,7 +39,8 @@ TEST_CASE("the translator's scrubber gives the same trace as a fresh run, forwar
 }
 
 TEST_CASE("an absurd learning rate ends in a notice, and reset recovers") {
-  for (const Params& start : {params_of("decoder"), params_of("embeddings", R"({"source": "learned"})"), params_of("translator", R"({"width": 4, "batch": 2})")}) {
+  for (const Params& start : {params_of("decoder"), params_of("embeddings", R"({"source": "learned"})"),
+                              params_of("translator", R"({"width": 4, "batch": 2})")}) {
     INFO(start.lab().id);
     Workspace workspace;
     workspace.load({start, Params(view_settings())});

@@ -20,7 +20,8 @@ Matrix fixture_row(const Model& model, const Json& by_name) {
 
 TEST_CASE("the loss, the gradients and ten Adam steps are PyTorch's") {
   const Json fixture = Json::parse(read_file("tests/reference/translator.json"));
-  const Transformer model({fixture["source_words"], fixture["target_words"], fixture["width"], fixture["heads"], fixture["depth"]});
+  const Transformer model(
+      {fixture["source_words"], fixture["target_words"], fixture["width"], fixture["heads"], fixture["depth"]});
   std::vector<Pair> pairs;
   for (const Json& pair : fixture["pairs"]) pairs.push_back({pair[0], pair[1]});
   const Batch batch({&pairs[0], &pairs[1], &pairs[2]});
@@ -29,7 +30,8 @@ TEST_CASE("the loss, the gradients and ten Adam steps are PyTorch's") {
   Adam adam(model.size());
   for (int step = 0; step < 10; ++step) {
     weights.gradient.fill(0);
-    CHECK(loss_and_gradient(model, weights, batch) == doctest::Approx(fixture["losses"][step].get<double>()).epsilon(1e-5));
+    CHECK(loss_and_gradient(model, weights, batch) ==
+          doctest::Approx(fixture["losses"][step].get<double>()).epsilon(1e-5));
     if (step == 0) CHECK(largest_difference(weights.gradient, fixture_row(model, fixture["gradients"])) < 1e-6F);
     adam.step(weights.value, weights.gradient, fixture["learning_rate"]);
   }
@@ -51,14 +53,18 @@ TEST_CASE("no held-out source is trained on, and the example is one of them") {
 
 TEST_CASE("decoding with kept keys and values writes what a whole pass over its output predicts") {
   for (int seed = 0; seed < 4; ++seed) {
-    const auto trace = trace_of("translator", R"({"depth": 2, "width": 8, "steps": 3, "seed": )" + std::to_string(seed) + "}");
+    const auto trace =
+        trace_of("translator", R"({"depth": 2, "width": 8, "steps": 3, "seed": )" + std::to_string(seed) + "}");
     const Tensor& chances = (*trace)["probabilities"];
-    for (int row = 0; row < chances.rows(); ++row) CHECK(chances.column_axis.label(argmax(chances.values.row(row))) == chances.row_axis.label(row));
+    for (int row = 0; row < chances.rows(); ++row)
+      CHECK(chances.column_axis.label(argmax(chances.values.row(row))) == chances.row_axis.label(row));
   }
 }
 
 TEST_CASE("the learner's own pairs are learned, however they are separated") {
-  const auto trace = trace_of("translator", R"({"pairs": ["Bir elma\tOne apple.\tCC-BY", "", "iki elma = two apples", "iki kedi → two cats"], "steps": 60, "width": 16, "batch": 4})");
+  const auto trace = trace_of(
+      "translator",
+      R"({"pairs": ["Bir elma\tOne apple.\tCC-BY", "", "iki elma = two apples", "iki kedi → two cats"], "steps": 60, "width": 16, "batch": 4})");
   CHECK(*trace->find_words("translation") == Words{"one", "apple"});
   check_explained(*trace, "no-held-out");
   CHECK(contains(refusal_of([] { trace_of("translator", R"({"pairs": ["a\tb", "no separator"]})"); }), "Line 2"));

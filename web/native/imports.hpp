@@ -6,6 +6,9 @@ extern "C" {
 // Takes a TextRequest and returns a TextReply, both as JSON. The caller frees the reply.
 char* browser_edit_text(const char* request);
 
+// One of Shell::commands.
+void browser_run_command(const char* command);
+
 // The advance of a character in the system's font, at an em of `pixels`.
 float browser_measure_glyph(unsigned character, float pixels, bool bold);
 

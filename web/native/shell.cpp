@@ -35,6 +35,8 @@ TextReply Shell::edit_text(const TextRequest& request) {
   return {reply["text"], static_cast<TextReply::State>(reply["state"].get<int>())};
 }
 
+void Shell::run_command(const std::string& command) { browser_run_command(command.c_str()); }
+
 void Shell::draw_heatmap(ImDrawList& list, const Heatmap& heatmap) {
   if (renderer) renderer->add_heatmap(list, heatmap);
 }
@@ -66,6 +68,10 @@ DIKKAT_EXPORT bool dikkat_frame(double seconds, float width, float height, float
   return app.input().take_used();
 }
 
+DIKKAT_EXPORT void dikkat_advance(double seconds) { shell().app.advance(seconds); }
+DIKKAT_EXPORT int dikkat_solved_count() { return count_of(shell().app.workspace().solved()); }
+DIKKAT_EXPORT const void* dikkat_font(bool bold) { return Font{.bold = bold}.face()->Sources[0]->FontData; }
+DIKKAT_EXPORT int dikkat_font_size(bool bold) { return Font{.bold = bold}.face()->Sources[0]->FontDataSize; }
 DIKKAT_EXPORT bool dikkat_busy() { return shell().app.busy(); }
 DIKKAT_EXPORT bool dikkat_computing() { return !shell().app.workspace().up_to_date(); }
 DIKKAT_EXPORT bool dikkat_dragging() { return Input::anything_held(); }

@@ -18,10 +18,14 @@ class Shell : public Platform {
   bool prefers_dark() const override { return dark; }
   std::string preferred_language() const override { return language; }
   bool scrolls_page() const override { return true; }
+  bool is_framed() const override { return framed; }
+  Words commands() const override { return {"share", "text-view"}; }
+  void run_command(const std::string& command) override;
   TextReply edit_text(const TextRequest& request) override;
   void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override;
 
   bool dark = false;
+  bool framed = false;
   std::string language;
   App app{*this};
   std::optional<Renderer> renderer;  // only while the page holds a WebGL context

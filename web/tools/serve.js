@@ -15,9 +15,7 @@ export async function serve(folder, port) {
       const { pathname } = new URL(request.url ?? '/', 'http://localhost');
       const file = join(folder, pathname.endsWith('/') ? `${pathname}index.html` : pathname);
       const body = await readFile(file);
-      // A sandboxed frame has no origin, and fetches the module as a stranger would.
-      const headers = { 'access-control-allow-origin': '*', 'cache-control': 'no-cache' };
-      response.writeHead(200, { ...headers, 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' }).end(body);
+      response.writeHead(200, { 'cache-control': 'no-cache', 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' }).end(body);
     } catch {
       response.writeHead(404).end('Not found');
     }

@@ -87,9 +87,11 @@ void notice_overflow(Trace& trace, const std::string& network) {
   const std::span<const float> forward = trace["std_" + network].values.flat();
   const std::span<const float> backward = trace["grad_" + network].values.flat();
   if (const auto bad = std::ranges::find_if(forward, overflowed); bad != forward.end()) {
-    trace.notice("overflow", {{"network", network}, {"layer", std::to_string(bad - forward.begin())}});
+    trace.notice("overflow",
+                 {{"@network", "param.network.choice." + network}, {"layer", std::to_string(bad - forward.begin())}});
   } else if (const auto last = std::find_if(backward.rbegin(), backward.rend(), overflowed); last != backward.rend()) {
-    trace.notice("gradient-overflow", {{"network", network}, {"layer", std::to_string(backward.rend() - last - 1)}});
+    trace.notice("gradient-overflow", {{"@network", "param.network.choice." + network},
+                                       {"layer", std::to_string(backward.rend() - last - 1)}});
   }
 }
 

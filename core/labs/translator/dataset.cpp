@@ -17,12 +17,14 @@ std::vector<WordPair> own_pairs(const Params& params) {
   std::vector<WordPair> pairs;
   int number = 0;
   for (const std::string& line : params.words("pairs")) {
-    const Facts facts{{"line", std::to_string(++number)}, {"got", excerpt(line)}, {"most", std::to_string(kLongestSentence)}};
+    const Facts facts{
+        {"line", std::to_string(++number)}, {"got", excerpt(line)}, {"most", std::to_string(kLongestSentence)}};
     if (trimmed(line).empty()) continue;
     const auto sides = split_pair(line);
     if (!sides) throw Refusal("pairs", "pair", facts);
     // "zh" splits Chinese into characters, and leaves other scripts as English would.
-    const WordPair& pair = pairs.emplace_back(WordPair{document_tokens(sides->first, params.text("language")), document_tokens(sides->second, "zh")});
+    const WordPair& pair = pairs.emplace_back(
+        WordPair{document_tokens(sides->first, params.text("language")), document_tokens(sides->second, "zh")});
     if (pair.source.empty() || pair.target.empty()) throw Refusal("pairs", "pair", facts);
     if (std::max(pair.source.size(), pair.target.size()) > kLongestSentence) throw Refusal("pairs", "long-pair", facts);
   }
@@ -94,7 +96,8 @@ Dataset read_dataset(const Params& params) {
 Words source_tokens(const Params& params, const Vocabulary& known) {
   const std::string& task = params.text("task");
   const std::string task_language = task == "turkish" ? "tr" : "zh";
-  Words tokens = document_tokens(params.text("source"), params.words("pairs").empty() ? task_language : params.text("language"));
+  Words tokens =
+      document_tokens(params.text("source"), params.words("pairs").empty() ? task_language : params.text("language"));
   const auto starts_han = [](std::string_view word) { return is_han(take_character(word)); };
   Words joined;
   for (std::size_t first = 0; first < tokens.size();) {

@@ -25,7 +25,8 @@ Matrix Model::initial_weights(std::uint64_t seed) const {
   const Variable all{Matrix(1, size_)};
   for (const Slot& slot : slots_) {
     const Matrix values = weight(all, slot.name).value;
-    slot.spread > 0 ? values.copy_from(scaled(random.randn(slot.rows, slot.columns), slot.spread)) : values.fill(slot.start);
+    slot.spread > 0 ? values.copy_from(scaled(random.randn(slot.rows, slot.columns), slot.spread))
+                    : values.fill(slot.start);
   }
   return all.value;
 }
@@ -35,12 +36,14 @@ Variable Model::weight(const Variable& all, const std::string& name) const {
   if (found == slot_numbers_.end()) return {};
   const Slot& slot = slots_[found->second];
   const auto part = [&](const Matrix& row) {
-    return row.empty() ? row : row.slice_columns(slot.offset, slot.rows * slot.columns).reshaped(slot.rows, slot.columns);
+    return row.empty() ? row
+                       : row.slice_columns(slot.offset, slot.rows * slot.columns).reshaped(slot.rows, slot.columns);
   };
   return {part(all.value), part(all.gradient)};
 }
 
-std::vector<Sentence> decode_greedily(int sentences, int longest, const std::function<Matrix(const std::vector<int>&, int)>& next_logits) {
+std::vector<Sentence> decode_greedily(int sentences, int longest,
+                                      const std::function<Matrix(const std::vector<int>&, int)>& next_logits) {
   std::vector<Sentence> results(sentences);
   std::vector<int> last(sentences, kBegin);
   for (int position = 0, open = sentences; position < longest && open > 0; ++position) {

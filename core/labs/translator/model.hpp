@@ -45,7 +45,8 @@ class Model {
 };
 
 // `next_logits` takes each sentence's last word and its position, and gives sentences × target words.
-std::vector<Sentence> decode_greedily(int sentences, int longest, const std::function<Matrix(const std::vector<int>&, int)>& next_logits);
+std::vector<Sentence> decode_greedily(int sentences, int longest,
+                                      const std::function<Matrix(const std::vector<int>&, int)>& next_logits);
 
 // The loss of a batch; its gradient is added to `weights.gradient`.
 float loss_and_gradient(const Model& model, const Variable& weights, const Batch& batch);

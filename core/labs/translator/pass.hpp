@@ -17,14 +17,16 @@ class Pass {
       : model_(model), tape_(tape), weights_(std::move(weights)), trace_(trace), prefix_(std::move(prefix)) {}
 
   // Rows of <side>_embedding. `length` words to a sentence, the first at `first_position`.
-  Named embed(const std::string& side, const std::vector<int>& words, const Matrix& positions, int first_position, int length);
+  Named embed(const std::string& side, const std::vector<int>& words, const Matrix& positions, int first_position,
+              int length);
   // With the weights <name>_w and <name>_b.
   Named linear(const std::string& name, const Named& x, const std::string& topic, Role role = Role::kPlain);
   Named relu(const std::string& name, const Named& x);
   // LayerNorm(x + change), as <name>_sum and <name>_norm.
   Named add_and_norm(const std::string& name, const Named& x, const Named& change);
   // <name>_scores, <name>_weights and <name>_context.
-  Named attention(const std::string& name, const Named& q, const Named& k, const Named& v, int heads, const SentenceBatch& batch);
+  Named attention(const std::string& name, const Named& q, const Named& k, const Named& v, int heads,
+                  const SentenceBatch& batch);
 
   // How a traced pass labels its rows.
   std::map<std::string, Axis> word_axes;  // by side

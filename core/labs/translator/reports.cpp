@@ -33,9 +33,12 @@ void add_accuracy_by_length(Trace& trace, const std::string& name, const Trainer
   }
   Axis axis = labelled_axis("length", std::move(lengths));
   axis.counts = true;
-  trace.add(name, Matrix::row_vector(shares)).as_list(axis).about("accuracy_by_length").from_zero_to_one().made_by([=](const Trace&, Index at) {
-    return number(counts[at.column].first) / number(counts[at.column].second);
-  });
+  trace.add(name, Matrix::row_vector(shares))
+      .as_list(axis)
+      .about("accuracy_by_length")
+      .from_zero_to_one()
+      .made_by(
+          [=](const Trace&, Index at) { return number(counts[at.column].first) / number(counts[at.column].second); });
 }
 
 // queries × keys
@@ -47,8 +50,8 @@ Matrix mean_of_heads(const Matrix& weights, int heads) {
 }
 
 // Runs one pair with everything recorded, and adds its probabilities and the last blocks' attention under short names.
-void trace_pair(Trace& trace, const std::string& prefix, const Transformer& model, const Matrix& weights, const Dataset& data,
-                const Pair& pair, int last_word, bool causal) {
+void trace_pair(Trace& trace, const std::string& prefix, const Transformer& model, const Matrix& weights,
+                const Dataset& data, const Pair& pair, int last_word, bool causal) {
   const Batch batch({&pair});
   Sentence written = pair.target;
   written.push_back(last_word);
@@ -59,10 +62,16 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
                     {"written", labelled_axis("token", data.target_text(written))}};
   Tensor& logits = trace[model.forward(pass, batch, causal).name];
   logits.column_axis = labelled_axis("word", data.target_words);
-  trace.add(prefix + "probabilities", softmax(logits.values)).over(logits.row_axis, logits.column_axis).about("probabilities").from_zero_to_one().made_by(rule::softmax(logits.name));
+  trace.add(prefix + "probabilities", softmax(logits.values))
+      .over(logits.row_axis, logits.column_axis)
+      .about("probabilities")
+      .from_zero_to_one()
+      .made_by(rule::softmax(logits.name));
 
   const int last = trace.params().integer("depth") - 1;
-  const Facts stages{{"encoder", block_name("encoder", last) + "_self"}, {"decoder", block_name("decoder", last) + "_self"}, {"cross", block_name("decoder", last) + "_cross"}};
+  const Facts stages{{"encoder", block_name("encoder", last) + "_self"},
+                     {"decoder", block_name("decoder", last) + "_self"},
+                     {"cross", block_name("decoder", last) + "_cross"}};
   for (const auto& [kind, stage] : stages) {
     Tensor& alias = trace.add("", {}) = trace[prefix + stage + "_weights"];
     alias.about(kind + "_weights").name = prefix + kind + "_weights";
@@ -89,14 +98,19 @@ void report_training(Trace& trace, const std::string& prefix, const Trainer& tra
   const Matrix logits = trainer.model().logits(tape, {state.weights}, batch).value;
   const float loss = cross_entropy(logits.clone(), logits, batch.targets);
   trace.add(prefix + "loss", Matrix{{loss}}).as_number().about("loss");
-  trace.add(prefix + "parameters", Matrix{{static_cast<float>(trainer.model().size())}}).as_number().about("parameters").counting();
+  trace.add(prefix + "parameters", Matrix{{static_cast<float>(trainer.model().size())}})
+      .as_number()
+      .about("parameters")
+      .counting();
   Curve losses = state.losses;
   losses.note(state.step, {loss});
   losses.add_to(trace, prefix + "loss_curve").about("loss_curve");
   if (state.divergence) notice_divergence(trace, state.divergence->first, state.divergence->second);
   if (data.held_out.empty()) return;
 
-  const Tensor& accuracy = add_share(trace, prefix + "held_out_accuracy", trainer.count_right(), count_of(data.held_out)).about("held_out_accuracy");
+  const Tensor& accuracy =
+      add_share(trace, prefix + "held_out_accuracy", trainer.count_right(), count_of(data.held_out))
+          .about("held_out_accuracy");
   Curve accuracies = state.accuracies;
   accuracies.note(state.step, {accuracy.at({})});
   accuracies.add_to(trace, prefix + "accuracy_curve").about("accuracy_curve").from_zero_to_one();
@@ -128,7 +142,8 @@ void report_sentence(Trace& trace, const Transformer& model, const Matrix& weigh
   Words unknown;
   Pair pair{data.source_words.numbers(source_tokens(trace.params(), data.source_words), &unknown)};
   if (!unknown.empty()) {
-    trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}, {"known", excerpt(join(data.source_words.words(), " "), 220)}});
+    trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)},
+                                  {"known", excerpt(join(data.source_words.words(), " "), 220)}});
   } else if (pair.source.empty()) {
     trace.notice("no-sentence");
   }

@@ -27,13 +27,15 @@ Variable Rnn::linear(Tape& tape, const Variable& weights, const std::string& nam
   return tape.linear(x, weight(weights, name + "_w"), weight(weights, name + "_b"));
 }
 
-Variable Rnn::read_word(Tape& tape, const Variable& weights, const std::string& side, const std::vector<int>& words, const Variable& state) const {
+Variable Rnn::read_word(Tape& tape, const Variable& weights, const std::string& side, const std::vector<int>& words,
+                        const Variable& state) const {
   const Variable x = tape.embed(weight(weights, side + "_embedding"), words);
   const auto from_word = [&](const char* gate) { return linear(tape, weights, side + gate + "_x", x); };
   const auto from_state = [&](const char* gate) { return linear(tape, weights, side + gate + "_h", state); };
   const Variable reset = tape.activate(tape.add(from_word("_reset"), from_state("_reset")), Activation::kSigmoid);
   const Variable keep = tape.activate(tape.add(from_word("_keep"), from_state("_keep")), Activation::kSigmoid);
-  const Variable fresh = tape.activate(tape.add(from_word("_new"), tape.multiply(reset, from_state("_new"))), Activation::kTanh);
+  const Variable fresh =
+      tape.activate(tape.add(from_word("_new"), tape.multiply(reset, from_state("_new"))), Activation::kTanh);
   return tape.blend(fresh, state, keep);
 }
 
@@ -42,8 +44,11 @@ Variable Rnn::encode(Tape& tape, const Variable& weights, const Batch& batch) co
   for (int position = 0; position < batch.source_length; ++position) {
     // A sentence that has ended keeps its state.
     const Variable reading = tape.leaf(Matrix(batch.size, width_));
-    for (int i = 0; i < batch.size; ++i) reading.value.slice_rows(i, 1).fill(position < batch.source_lengths[i] ? 1 : 0);
-    state = tape.blend(state, read_word(tape, weights, "source", words_in_column(batch.source, batch.source_length, position), state), reading);
+    for (int i = 0; i < batch.size; ++i)
+      reading.value.slice_rows(i, 1).fill(position < batch.source_lengths[i] ? 1 : 0);
+    state = tape.blend(
+        state, read_word(tape, weights, "source", words_in_column(batch.source, batch.source_length, position), state),
+        reading);
   }
   return state;
 }

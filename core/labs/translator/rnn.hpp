@@ -15,7 +15,8 @@ class Rnn : public Model {
  private:
   Variable linear(Tape& tape, const Variable& weights, const std::string& name, const Variable& x) const;
   // nn.GRUCell on one word of each sentence.
-  Variable read_word(Tape& tape, const Variable& weights, const std::string& side, const std::vector<int>& words, const Variable& state) const;
+  Variable read_word(Tape& tape, const Variable& weights, const std::string& side, const std::vector<int>& words,
+                     const Variable& state) const;
   Variable encode(Tape& tape, const Variable& weights, const Batch& batch) const;
 
   int width_;

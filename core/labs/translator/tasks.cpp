@@ -10,13 +10,27 @@ namespace {
 
 // English, Turkish, Chinese. Every verb takes the dative in Turkish, so each object needs only that form.
 using Entry = std::array<const char*, 3>;
-constexpr std::array<Entry, 8> kSubjects{{{"cat", "kedi", "猫"}, {"dog", "köpek", "狗"}, {"bird", "kuş", "鸟"}, {"goat", "keçi", "山羊"},
-                                         {"monkey", "maymun", "猴子"}, {"mouse", "fare", "老鼠"}, {"bear", "ayı", "熊"}, {"fox", "tilki", "狐狸"}}};
-constexpr std::array<Entry, 6> kObjects{{{"table", "masaya", "桌子"}, {"tree", "ağaca", "树"}, {"roof", "çatıya", "屋顶"},
-                                        {"wall", "duvara", "墙"}, {"rock", "kayaya", "岩石"}, {"ladder", "merdivene", "梯子"}}};
-constexpr std::array<Entry, 5> kVerbs{{{"climbed", "çıktı", "爬上"}, {"watched", "baktı", "看着"}, {"approached", "yaklaştı", "靠近"},
-                                      {"reached", "ulaştı", "到达"}, {"touched", "dokundu", "碰到"}}};
-constexpr std::array<Entry, 4> kAdjectives{{{}, {"big", "büyük", "大"}, {"small", "küçük", "小"}, {"black", "siyah", "黑"}}};
+constexpr std::array<Entry, 8> kSubjects{{{"cat", "kedi", "猫"},
+                                          {"dog", "köpek", "狗"},
+                                          {"bird", "kuş", "鸟"},
+                                          {"goat", "keçi", "山羊"},
+                                          {"monkey", "maymun", "猴子"},
+                                          {"mouse", "fare", "老鼠"},
+                                          {"bear", "ayı", "熊"},
+                                          {"fox", "tilki", "狐狸"}}};
+constexpr std::array<Entry, 6> kObjects{{{"table", "masaya", "桌子"},
+                                         {"tree", "ağaca", "树"},
+                                         {"roof", "çatıya", "屋顶"},
+                                         {"wall", "duvara", "墙"},
+                                         {"rock", "kayaya", "岩石"},
+                                         {"ladder", "merdivene", "梯子"}}};
+constexpr std::array<Entry, 5> kVerbs{{{"climbed", "çıktı", "爬上"},
+                                       {"watched", "baktı", "看着"},
+                                       {"approached", "yaklaştı", "靠近"},
+                                       {"reached", "ulaştı", "到达"},
+                                       {"touched", "dokundu", "碰到"}}};
+constexpr std::array<Entry, 4> kAdjectives{
+    {{}, {"big", "büyük", "大"}, {"small", "küçük", "小"}, {"black", "siyah", "黑"}}};
 
 WordPair sentence(int number, bool turkish) {
   const auto next = [&number](const auto& entries) -> const Entry& {
@@ -71,7 +85,8 @@ std::vector<WordPair> reversals() {
 
 std::vector<WordPair> task_pairs(std::string_view task) {
   if (task == "reverse") return reversals();
-  std::vector<WordPair> pairs(kAdjectives.size() * kSubjects.size() * kVerbs.size() * kAdjectives.size() * kObjects.size());
+  std::vector<WordPair> pairs(kAdjectives.size() * kSubjects.size() * kVerbs.size() * kAdjectives.size() *
+                              kObjects.size());
   for (int number = 0; number < count_of(pairs); ++number) pairs[number] = sentence(number, task == "turkish");
   return pairs;
 }

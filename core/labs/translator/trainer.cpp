@@ -23,7 +23,9 @@ std::vector<std::vector<const Pair*>> held_out_batches(const Dataset& data, int 
   return batches;
 }
 
-Trainer::State Trainer::State::clone() const { return {step, weights.clone(), adam.clone(), losses, accuracies, divergence}; }
+Trainer::State Trainer::State::clone() const {
+  return {step, weights.clone(), adam.clone(), losses, accuracies, divergence};
+}
 
 Trainer::Trainer(std::shared_ptr<const Model> model, std::shared_ptr<const Dataset> data, const TrainerOptions& options)
     : model_(std::move(model)),
@@ -61,7 +63,8 @@ Task Trainer::test() {
   if (tested_step_ == state_.step) co_return;
   std::vector<Sentence> results;
   for (const auto& pairs : held_out_batches(*data_, 2 * options_.batch)) {
-    for (Sentence& result : model_->translate(state_.weights, Batch(pairs), data_->longest_target + 1)) results.push_back(std::move(result));
+    for (Sentence& result : model_->translate(state_.weights, Batch(pairs), data_->longest_target + 1))
+      results.push_back(std::move(result));
     co_yield 0;
   }
   translations_ = std::move(results);

@@ -24,7 +24,8 @@ void Transformer::add_norm(const std::string& name) {
 
 void Transformer::add_attention(const std::string& name) {
   // A bias on the keys would shift a whole row of scores, which softmax ignores.
-  for (const std::string part : {"_q", "_k", "_v", "_out"}) add_linear(name + part, shape_.width, shape_.width, part != "_k");
+  for (const std::string part : {"_q", "_k", "_v", "_out"})
+    add_linear(name + part, shape_.width, shape_.width, part != "_k");
   add_norm(name);
 }
 
@@ -38,7 +39,8 @@ Transformer::KeysAndValues Transformer::keys_and_values(Pass& pass, const std::s
   return {pass.linear(name + "_k", x, "k", Role::kKey), pass.linear(name + "_v", x, "v", Role::kValue)};
 }
 
-Named Transformer::attend_to(Pass& pass, const std::string& name, const Named& x, const KeysAndValues& memory, const SentenceBatch& batch) const {
+Named Transformer::attend_to(Pass& pass, const std::string& name, const Named& x, const KeysAndValues& memory,
+                             const SentenceBatch& batch) const {
   const Named q = pass.linear(name + "_q", x, "q", Role::kQuery);
   // A row looks at the source for the word that it is about to write, so that is the word to label it with.
   if (name.ends_with("_cross")) pass.relabel(q, "written");
@@ -69,8 +71,10 @@ Named Transformer::forward(Pass& pass, const Batch& batch, bool causal) const {
   Named y = pass.embed("target", batch.inputs, positions_, 0, m);
   for (int block = 0; block < shape_.depth; ++block) {
     const std::string name = block_name("decoder", block);
-    y = attend_to(pass, name + "_self", y, keys_and_values(pass, name + "_self", y), {m, m, m, batch.input_lengths, causal});
-    y = attend_to(pass, name + "_cross", y, keys_and_values(pass, name + "_cross", memory), {m, n, n, batch.source_lengths});
+    y = attend_to(pass, name + "_self", y, keys_and_values(pass, name + "_self", y),
+                  {m, m, m, batch.input_lengths, causal});
+    y = attend_to(pass, name + "_cross", y, keys_and_values(pass, name + "_cross", memory),
+                  {m, n, n, batch.source_lengths});
     y = feed_forward(pass, name + "_ff", y);
   }
   Named logits = pass.linear("logits", y, "logits");
@@ -106,7 +110,8 @@ std::vector<Sentence> Transformer::translate(const Matrix& weights, const Batch&
       const KeysAndValues fresh = keys_and_values(pass, name + "_self", y);
       keep(so_far[block].k, fresh.k);
       keep(so_far[block].v, fresh.v);
-      y = attend_to(pass, name + "_self", y, so_far[block], {1, longest, position + 1, std::vector(batch.size, longest)});
+      y = attend_to(pass, name + "_self", y, so_far[block],
+                    {1, longest, position + 1, std::vector(batch.size, longest)});
       y = attend_to(pass, name + "_cross", y, of_source[block], {1, n, n, batch.source_lengths});
       y = feed_forward(pass, name + "_ff", y);
     }

@@ -38,7 +38,8 @@ class Transformer : public Model {
 
   Named encode(Pass& pass, const Batch& batch) const;
   static KeysAndValues keys_and_values(Pass& pass, const std::string& name, const Named& x);
-  Named attend_to(Pass& pass, const std::string& name, const Named& x, const KeysAndValues& memory, const SentenceBatch& batch) const;
+  Named attend_to(Pass& pass, const std::string& name, const Named& x, const KeysAndValues& memory,
+                  const SentenceBatch& batch) const;
   static Named feed_forward(Pass& pass, const std::string& name, const Named& x);
 
   TransformerShape shape_;

@@ -13,10 +13,13 @@ void check_translator(const Params& params) {
   check_heads(params);
   const Dataset data = read_dataset(params);
   const int typed = count_of(source_tokens(params, data.source_words));
-  if (typed > kLongestSentence) throw Refusal("source", "long-sentence", {{"got", std::to_string(typed)}, {"most", std::to_string(kLongestSentence)}});
+  if (typed > kLongestSentence)
+    throw Refusal("source", "long-sentence",
+                  {{"got", std::to_string(typed)}, {"most", std::to_string(kLongestSentence)}});
   const double width = params.number("width");
   const double per_word = width * (20 * params.number("depth") * width + count_of(data.target_words));
-  check_joint_limit("width", "batch × longest sentence × width × (20 × depth × width + target words)", params.number("batch") * data.longest_sentence * per_word, 1e8);
+  check_joint_limit("width", "batch × longest sentence × width × (20 × depth × width + target words)",
+                    params.number("batch") * data.longest_sentence * per_word, 1e8);
   check_joint_limit("width", "width × (20 × depth × width + words)", per_word + width * data.source_words.size(), 2e6);
 }
 
@@ -31,7 +34,9 @@ void add_examples(Trace& trace, const Trainer& trainer, const Dataset& data) {
   trace.add_words("example_sources", std::move(columns[0]));
   trace.add_words("example_targets", std::move(columns[1]));
   trace.add_words("example_translations", std::move(columns[2]));
-  trace.add("pair_counts", Matrix{{static_cast<float>(data.training.size()), static_cast<float>(data.held_out.size())}}).as_list({}).counting();
+  trace.add("pair_counts", Matrix{{static_cast<float>(data.training.size()), static_cast<float>(data.held_out.size())}})
+      .as_list({})
+      .counting();
 }
 
 Task compute_translator(Trace& trace, Memo& memo) {
@@ -39,7 +44,8 @@ Task compute_translator(Trace& trace, Memo& memo) {
   const int steps = params.integer("steps");
   const TrainerOptions options{params.seed("seed"), params.integer("batch"), params.real("learning_rate")};
   Words inputs{"task", "pairs", "language"};
-  const auto data = memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+  const auto data =
+      memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
   const int source_words = data->source_words.size();
   const int target_words = count_of(data->target_words);
   if (data->held_out.empty()) trace.notice("no-held-out");
@@ -50,16 +56,23 @@ Task compute_translator(Trace& trace, Memo& memo) {
     Trainer& rival = memo.keep("rnn", params, inputs, [&] {
       return Trainer(std::make_shared<Rnn>(source_words, target_words, params.integer("width")), data, options);
     });
-    for (Task training = rival.train_to(steps); training.resume();) co_yield rnn_share * training.progress();
+    for (Task training = rival.train_to(steps); training.resume();) co_yield rnn_share* training.progress();
     report_training(trace, "rnn_", rival, *data);
   }
 
   inputs.insert(inputs.end(), {"heads", "depth", "positions", "causal"});
   Trainer& trainer = memo.keep("transformer", params, inputs, [&] {
-    const TransformerShape shape{source_words, target_words, params.integer("width"), params.integer("heads"), params.integer("depth"), params.flag("positions"), params.flag("causal")};
+    const TransformerShape shape{source_words,
+                                 target_words,
+                                 params.integer("width"),
+                                 params.integer("heads"),
+                                 params.integer("depth"),
+                                 params.flag("positions"),
+                                 params.flag("causal")};
     return Trainer(std::make_shared<Transformer>(shape), data, options);
   });
-  for (Task training = trainer.train_to(steps); training.resume();) co_yield rnn_share + (1 - rnn_share) * training.progress();
+  for (Task training = trainer.train_to(steps); training.resume();)
+    co_yield rnn_share + (1 - rnn_share) * training.progress();
 
   const auto& model = static_cast<const Transformer&>(trainer.model());
   const Matrix& weights = trainer.state().weights;
@@ -80,7 +93,9 @@ std::optional<Value> first_own_source(const Params& params) {
 }  // namespace
 
 Lab translator_lab() {
-  Parameter source = param::text("source", "").defaults_by("task", {std::string("kedi masaya çıktı"), std::string("猫 爬上 桌子"), std::string("a b c d e")});
+  Parameter source = param::text("source", "")
+                         .defaults_by("task", {std::string("kedi masaya çıktı"), std::string("猫 爬上 桌子"),
+                                               std::string("a b c d e")});
   source.implied = first_own_source;
   Parameter task = param::choice("task", {"turkish", "chinese", "reverse"});
   task.applies = [](const Params& params) { return params.words("pairs").empty(); };
@@ -92,26 +107,31 @@ Lab translator_lab() {
   layer.applies = [](const Params& params) { return params.integer("depth") > 1; };
 
   return {.id = "translator",
-          .parameters = {
-              training_steps(0, 400, 80),
-              source,
-              task,
-              param::seed("seed", 0),
-              learning_rate(0.005, 0.0001, 10),
-              param::integer("width", 32, 2, 256).at(Place::kMore),
-              head_count(2).at(Place::kMore),
-              param::integer("depth", 1, 1, 6).at(Place::kMore),
-              param::integer("batch", 16, 1, limit::kBatch).at(Place::kMore),
-              param::lines("pairs", {}).at(Place::kMore),
-              language,
-              param::flag("causal", true).at(Place::kInFigure),
-              param::flag("positions", true).at(Place::kInFigure),
-              param::flag("rnn", false).at(Place::kInFigure),
-              param::choice("block", {"source", "encoder-self", "encoder-ff", "target", "decoder-self", "decoder-cross", "decoder-ff", "output"}, "decoder-cross").for_display(),
-              layer,
-              param::integer("head", 1, 1, limit::kHeads).up_to("heads").for_display(),
-              decoded,
-          },
+          .parameters =
+              {
+                  training_steps(0, 400, 80),
+                  source,
+                  task,
+                  param::seed("seed", 0),
+                  learning_rate(0.005, 0.0001, 10),
+                  param::integer("width", 32, 2, 256).at(Place::kMore),
+                  head_count(2).at(Place::kMore),
+                  param::integer("depth", 1, 1, 6).at(Place::kMore),
+                  param::integer("batch", 16, 1, limit::kBatch).at(Place::kMore),
+                  param::lines("pairs", {}).at(Place::kMore),
+                  language,
+                  param::flag("causal", true).at(Place::kInFigure),
+                  param::flag("positions", true).at(Place::kInFigure),
+                  param::flag("rnn", false).at(Place::kInFigure),
+                  param::choice("block",
+                                {"source", "encoder-self", "encoder-ff", "target", "decoder-self", "decoder-cross",
+                                 "decoder-ff", "output"},
+                                "decoder-cross")
+                      .for_display(),
+                  layer,
+                  param::integer("head", 1, 1, limit::kHeads).up_to("heads").for_display(),
+                  decoded,
+              },
           .check = check_translator,
           .check_reads = {"task", "pairs", "language", "source", "width", "heads", "depth", "batch"},
           .compute = compute_translator};

@@ -31,9 +31,10 @@ void draw_chart_frame(Ui& ui, const Chart& chart, const std::string& x_title) {
         std::round(ImLerp(area.Max.y, area.Min.y, (tick / 2 - chart.y.low / 2) / (chart.y.high / 2 - chart.y.low / 2)));
     const double value = chart.logarithmic ? std::pow(10.0, tick) : tick;
     ui.paint.fill(box(area.Min.x, y, area.GetWidth(), 1), value == 0 ? ui.theme.faint : ui.theme.border, 0);
-    ui.paint.label(box(area.Min.x - kTickRoom - 6, y - 8, kTickRoom, 16),
-                   chart.percent_y ? short_text(value * 100) + "%" : short_text(value), font::kTiny, ui.theme.muted,
-                   Align::kRight);
+    ui.paint.label(
+        box(area.Min.x - kTickRoom - 6, y - 8, kTickRoom, 16),
+        chart.percent_y ? ui.text("formula.percent", {{"number", short_text(value * 100)}}) : short_text(value),
+        font::kTiny, ui.theme.muted, Align::kRight);
   }
   const int count = static_cast<int>(area.GetWidth() / 44);
   for (const float tick : chart.whole_x ? whole_ticks(chart.x, count) : ticks(chart.x, count)) {

@@ -15,9 +15,12 @@ float draw(Ui& ui, const DiagramFigure& figure, const Slot& slot) {
   const int lanes = count_of(figure.lanes);
   const int places = std::ranges::max(figure.blocks, {}, &DiagramFigure::Block::place).place + 1;
   const bool across = slot.width >= 680;
-  const Point corner = slot.origin + (across ? Point(76, 0) : Point(0, 22));
+  float titles = 0;
+  for (const Message& lane : figure.lanes) titles = std::max(titles, text_width(ui.text(lane), font::kLabel) + 14);
+  const Point corner = slot.origin + (across ? Point(titles, 0) : Point(0, 22));
   const float gap = across ? 30 : 26;
-  const Point pitch((slot.width - (corner.x - slot.origin.x) + gap) / real(across ? places : lanes), kBlockHeight + (across ? 28 : 20));
+  const Point pitch((slot.width - (corner.x - slot.origin.x) + gap) / real(across ? places : lanes),
+                    kBlockHeight + (across ? 28 : 20));
   const auto rect_of = [&](const DiagramFigure::Block& block) {
     const Point cell = across ? Point(real(block.place), real(block.lane)) : Point(real(block.lane), real(block.place));
     return box(ImFloor(corner + cell * pitch), std::floor(pitch.x - gap), kBlockHeight);
@@ -25,13 +28,16 @@ float draw(Ui& ui, const DiagramFigure& figure, const Slot& slot) {
 
   for (int lane = 0; lane < lanes; ++lane) {
     const Rect first = rect_of({lane, 0});
-    const Rect title = across ? box(slot.origin.x, first.Min.y, 72, kBlockHeight) : box(first.Min.x, slot.origin.y, first.GetWidth(), 18);
-    ui.paint.label(title, ui.text(figure.lanes[lane]), font::kLabel, ui.theme.muted, across ? Align::kLeft : Align::kCenter);
+    const Rect title = across ? box(slot.origin.x, first.Min.y, titles, kBlockHeight)
+                              : box(first.Min.x, slot.origin.y, first.GetWidth(), 18);
+    ui.paint.label(title, ui.text(figure.lanes[lane]), font::kLabel, ui.theme.muted,
+                   across ? Align::kLeft : Align::kCenter);
   }
   for (const auto& [from, to] : figure.arrows) {
     const Rect start = rect_of(figure.blocks[from]);
     const Rect end = inset(rect_of(figure.blocks[to]), -3);
-    ui.paint.arrow(ImClamp(end.GetCenter(), start.Min, start.Max), ImClamp(start.GetCenter(), end.Min, end.Max), ui.theme.field_border);
+    ui.paint.arrow(ImClamp(end.GetCenter(), start.Min, start.Max), ImClamp(start.GetCenter(), end.Min, end.Max),
+                   ui.theme.field_border);
   }
   for (int i = 0; i < count_of(figure.blocks); ++i) {
     const Rect rect = rect_of(figure.blocks[i]);

@@ -28,9 +28,7 @@ bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed) {
 }
 
 void offer_cell(Ui& ui, const Cell& cell, const Rect& rect) {
-  if (ui.state.locator.wanted_cell(ui.trace()[cell.tensor], cell.at.plane) != cell.at) return;
-  ui.state.locator.answer(rect);
-  ui.reveal(rect);
+  if (ui.state.locator.wanted_cell(ui.trace()[cell.tensor], cell.at.plane) == cell.at) ui.found(rect);
 }
 
 std::optional<Index> shown_in(const Ui& ui, const std::string& tensor) {

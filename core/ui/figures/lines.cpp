@@ -57,7 +57,7 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
     for (int column = 0; column < weights.columns(); ++column) {
       const float weight = weights(row, column);
       if (!(weight >= least && weight > 0) || (crowded && budget-- <= 0)) continue;
-      const float opacity = solo_row < 0 || row == solo_row ? 0.35F + 0.55F * weight : 0.16F;
+      const float opacity = solo_row < 0 || row == solo_row ? 0.35F + 0.55F * weight : 0.28F;
       ui.paint.curve(columns.query(row) + lane, columns.key(column) + lane, faded(color, opacity),
                      std::max(1.0F, thickest * weight));
     }

@@ -111,10 +111,8 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
       ui.paint.label(box(left, top, 60, 18), significant_text(tensor.at(*at)), font::kSmall.bolder(), ui.theme.text,
                      Align::kCenter);
     }
-    if (const auto at = ui.state.locator.wanted_cell(tensor, 0); at && at->row == series.row) {
-      ui.state.locator.answer(around(point_of(at->column), 6));
-      ui.reveal(chart.area);
-    }
+    if (const auto at = ui.state.locator.wanted_cell(tensor, 0); at && at->row == series.row)
+      ui.found(around(point_of(at->column), 6));
   }
   if (nearest) pick(ui, hit, *nearest);
 

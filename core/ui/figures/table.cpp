@@ -66,33 +66,46 @@ void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const R
     if (shown_in(ui, tensor.name) == entry.cell->at) ui.paint.outline(inset(rect, 0, 1), ui.theme.text, 5, 2);
     offer_cell(ui, *entry.cell, rect);
   }
-  ui.paint.label(inset(rect, kCellPadding - 1, 0), entry_text(ui, entry), font::kSmall.bolder(entry.strong), ink,
+  const std::string text = entry_text(ui, entry);
+  const auto lines = wrap(text, font::kSmall.bolder(entry.strong), rect.GetWidth() - 2 * kCellPadding, 2);
+  if (rect.GetHeight() > 40 && lines.size() > 1) {
+    const Rect first = box(rect.Min + Point(kCellPadding - 1, 4), rect.GetWidth() - kCellPadding, 17);
+    ui.paint.label(first, lines[0], font::kSmall.bolder(entry.strong), ink);
+    ui.paint.label(box(first.GetBL(), first.GetWidth(), 17),
+                   std::string_view(text).substr(lines[1].data() - text.data()), font::kSmall.bolder(entry.strong),
+                   ink);
+    return;
+  }
+  ui.paint.label(inset(rect, kCellPadding - 1, 0), text, font::kSmall.bolder(entry.strong), ink,
                  entry.cell ? Align::kCenter : Align::kLeft);
 }
 
 }  // namespace
 
 Extent measure(Ui& ui, const TableFigure& figure, float room) {
-  if (figure.width > 0) return {.width = std::min(room, figure.width), .widest = figure.width + 100, .head = kTableHead};
-  const float natural = total_of(natural_widths(ui, figure, rows_from(figure, 0))) + (figure.rows > kVisibleRows ? 10 : 0);
+  if (figure.width > 0)
+    return {.width = std::min(room, figure.width), .widest = figure.width + 100, .head = kTableHead};
+  const float natural =
+      total_of(natural_widths(ui, figure, rows_from(figure, 0))) + (figure.rows > kVisibleRows ? 10 : 0);
   return {.width = std::min({natural, room, 480.0F}),
           .widest = natural + 30 * real(figure.header.size()),
           .head = kTableHead};
 }
 
 float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
-  constexpr float kPitch = 30;
+  // On a phone, long text takes two lines.
+  const float pitch = slot.width < figure.width ? 42 : 30;
   const int visible = std::min(figure.rows, kVisibleRows);
   const bool scrolls = figure.rows > visible;
-  const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * kPitch);
+  const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * pitch);
   const Hit hit = ui.item(slot.key, "", body, scrolls);
   float& position = ui.state.matrix_views[ui.workspace.lab().id + "/" + slot.key].corner.y;
   const float most = real(figure.rows - visible);
-  position += take_scroll(ui, hit, position, most).y / kPitch;
+  position += take_scroll(ui, hit, position, most).y / pitch;
   if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt)
     position += real(arrow->y + arrow->x * visible);
   if (hit.pressed) ui.state.grip = {.corner = {0, position}};
-  if (hit.dragging) position = ui.state.grip.corner.y - (Input::pointer().y - Input::pressed_at().y) / kPitch;
+  if (hit.dragging) position = ui.state.grip.corner.y - (Input::pointer().y - Input::pressed_at().y) / pitch;
   if (scrolls && hit.focused) ui.state.input.grab_touches(body);
   scroll_bar(ui, slot.key, "scroll-y", box(body.GetTR(), 10, std::max(body.GetHeight(), 11.0F)), real(visible),
              real(figure.rows), position);
@@ -109,7 +122,7 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
                    ui.theme.muted, numbers ? Align::kCenter : Align::kLeft);
   }
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    line = box(body.Min + Point(0, real(row) * kPitch), body.GetWidth(), kPitch);
+    line = box(body.Min + Point(0, real(row) * pitch), body.GetWidth(), pitch);
     ui.paint.fill(box(line.Min, line.GetWidth(), 1), ui.theme.border, 0);
     for (std::size_t i = 0; i < widths.size(); ++i) draw_entry(ui, hit, rows[row][i], cut_left(line, widths[i]));
   }

@@ -49,6 +49,7 @@ void Input::focus(std::string_view key) { focused_ = id_of(key); }
 
 Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   Hit hit{.id = id_of(key)};
+  if (inert) return hit;
   if (focusable) order_.push_back(hit.id);
   if (ImGui::ItemAdd(rect, hit.id, nullptr, ImGuiItemFlags_NoNav)) {
     hit.tapped = ImGui::ButtonBehavior(rect, hit.id, &hit.hovered, &hit.held, ImGuiButtonFlags_NoNavFocus) && !moved_;
@@ -91,6 +92,11 @@ Point Input::take_wheel() {
   const Point notches(std::exchange(io.MouseWheelH, 0), std::exchange(io.MouseWheel, 0));
   used_ = used_ || notches != Point();
   return notches * -kPixelsPerNotch;
+}
+
+bool Input::pressed_within(const Rect& rect) const {
+  return !inert && ImGui::IsMouseClicked(0) && ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+         rect.Contains(pointer());
 }
 
 void Input::grab_touches(const Rect& rect) { touch_grabs_.push_back(rect); }

@@ -43,6 +43,10 @@ class Input {
   static bool touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
   static bool anything_held() { return ImGui::GetActiveID() != 0 && ImGui::IsMouseDown(0); }
 
+  bool pressed_within(const Rect& rect) const;
+  // While a figure is drawn for export there is no input, and buttons are left out.
+  bool inert = false;
+
   // A touch that starts here drags in any direction instead of scrolling the page.
   void grab_touches(const Rect& rect);
   bool grabs_touch(Point point) const;

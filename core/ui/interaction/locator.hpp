@@ -11,20 +11,24 @@ namespace dikkat {
 class Locator {
  public:
   // `path` is a name followed by indices or option names.
-  void search(Words path);
-  void stop() { path_.clear(); }
+  // A guide's search draws a ring round what it finds, and scrolls to it only at first.
+  void search(Words path, bool for_guide = false);
+  void stop() { search({}); }
+  bool for_guide() const { return for_guide_; }
+  bool revealing = true;
   void begin_pass() { found_.reset(); }
   const std::optional<Rect>& found() const { return found_; }
   const Words& path() const { return path_; }
 
-  // True if this is the first part to match.
-  bool offer(std::string_view name, std::string_view part, const Rect& rect);
+  // Whether this is the first part to match.
+  bool wants(std::string_view name, std::string_view part) const;
   // The cell being searched for, if it is in this plane of this tensor and has not been found yet.
   std::optional<Index> wanted_cell(const Tensor& tensor, int plane) const;
   void answer(const Rect& rect) { found_ = rect; }
 
  private:
   Words path_;
+  bool for_guide_ = false;
   std::optional<Rect> found_;
 };
 

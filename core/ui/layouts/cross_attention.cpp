@@ -28,7 +28,8 @@ void add_sweep(Layout& layout) {
   panel.add("preference", BarsFigure{{{"sweep_preference"}}}, facts);
   panel.add("spread", HistogramFigure{"sweep_histogram"}, facts);
   panel.note("luck", facts).new_row();
-  panel.add_untitled(ButtonFigure{.name = "next-lab", .label = {"action.to-translator"}, .opens_lab = "translator"}).new_row();
+  panel.add_untitled(ButtonFigure{.name = "next-lab", .label = {"action.to-translator"}, .opens_lab = "translator"})
+      .new_row();
 }
 
 }  // namespace

@@ -25,8 +25,7 @@ std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std:
 float draw_notices(Ui& ui, Point origin, float width) {
   float height = 0;
   if (ui.state.alert) {
-    const auto [used, dismissed] =
-        draw_notice(ui, origin, width, "refusal", ui.text("app.not-opened") + " " + ui.text(*ui.state.alert));
+    const auto [used, dismissed] = draw_notice(ui, origin, width, "refusal", ui.text(*ui.state.alert));
     if (dismissed) ui.state.alert.reset();
     height += used;
   }
@@ -45,7 +44,8 @@ float draw_notices(Ui& ui, Point origin, float width) {
 float draw_progress(Ui& ui, Point origin, float width) {
   Workspace& workspace = ui.workspace;
   // Short work shows the last result meanwhile, if there is one, and a bar would only flicker.
-  if (workspace.up_to_date() || (workspace.trace() != nullptr && workspace.time_working() < Milliseconds(120))) return 0;
+  if (workspace.up_to_date() || (workspace.trace() != nullptr && workspace.time_working() < Milliseconds(120)))
+    return 0;
   const Rect rect = box(origin, width, 44);
   draw_shadow(ui.paint, rect, 10);
   ui.paint.card(rect, ui.theme, 10);
@@ -83,7 +83,8 @@ float draw_dock(Ui& ui, float left, float right) {
   float height = draw_progress(ui, origin, width);
   height += draw_notices(ui, origin + Point(0, height), width);
   const Selection& selection = ui.state.selection;
-  if (ui.workspace.trace() == nullptr || !selection.shown() || !(inspector_stays_open(ui) || selection.pinned()))
+  if (!shows_part(ui.workspace.view(), "inspector") || !selection.shown() ||
+      !(inspector_stays_open(ui) || selection.pinned()))
     return height;
 
   const Rect card = box(origin + Point(0, height), width, ui.last_height("inspector"));

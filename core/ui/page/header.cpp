@@ -6,15 +6,15 @@ namespace dikkat {
 namespace {
 
 constexpr float kHeight = 52;
-constexpr float kTabPadding = 11;
+constexpr float kTabPadding = 8;
 
 std::string tab_label(const Ui& ui, const Lab& lab) { return Messages(ui.language, lab.id)("name"); }
 
 float tab_width(const Ui& ui, const Lab& lab) { return text_width(tab_label(ui, lab), font::kLabel) + 2 * kTabPadding; }
 
-void draw_tabs(Ui& ui, Rect bar) {
+void draw_tabs(Ui& ui, Rect bar, float spare) {
   for (const Lab& lab : labs()) {
-    const Rect tab = cut_left(bar, tab_width(ui, lab));
+    const Rect tab = cut_left(bar, tab_width(ui, lab) + std::floor(std::min(spare / real(labs().size()), 10.0F)));
     const bool current = &lab == &ui.workspace.lab();
     const Hit hit = ui.item("lab", lab.id, tab);
     if (hit.clicked) ui.state.lab_to_open = &lab;
@@ -48,6 +48,16 @@ struct Action {
   std::function<std::vector<MenuItem>()> items;  // for an action that opens a menu
 };
 
+std::vector<MenuItem> language_items(Ui& ui) {
+  std::vector<MenuItem> items;
+  for (const std::string& code : languages()) {
+    items.push_back(
+        {{code, language_name(code), code == ui.language}, [&ui, code] { ui.workspace.set_view("lang", code); }});
+  }
+  return items;
+}
+
+// The first is the last to be folded away.
 std::vector<Action> actions(Ui& ui) {
   const auto icon_button = [&](const std::string& name, Icon icon, bool enabled) {
     return Button{
@@ -68,25 +78,36 @@ std::vector<Action> actions(Ui& ui) {
       {icon_button("redo", Icon::kRedo, ui.workspace.can_redo()), afresh(&Workspace::redo)},
       {icon_button("reset", Icon::kReset, true), afresh(&Workspace::reset)},
       {icon_button("theme", Icon::kTheme, true), [&ui, next_theme] { ui.workspace.set_view("theme", next_theme); }},
+      {{.name = "lang", .label = ui.text("app.language-code"), .look = Look::kQuiet},
+       {},
+       [&ui] { return language_items(ui); }},
   };
 }
 
-// Keeps the first few actions and gathers the rest in one menu.
-void fold(Ui& ui, std::vector<Action>& all, int kept) {
+// Keeps the first few actions, and gathers the others in a menu with the platform's commands.
+void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
   const std::vector<Action> rest(all.begin() + kept, all.end());
   all.resize(kept);
+  const auto items = [&ui, rest, commands] {
+    std::vector<MenuItem> list;
+    for (const Action& action : rest) {
+      if (action.items) {
+        for (MenuItem& item : action.items()) list.push_back(std::move(item));
+      } else if (action.button.enabled) {
+        list.push_back({{action.button.name, action.button.tip}, action.run});
+      }
+    }
+    list.push_back({{"path", ui.text("action.path")}, [&ui] {
+                      ui.state.path_open = true;
+                      ui.state.to_reveal = Rect(0, -1e6F, 1, -1e6F);
+                    }});
+    for (const std::string& command : commands) {
+      list.push_back({{command, ui.text("action." + command)}, [&ui, command] { ui.platform.run_command(command); }});
+    }
+    return list;
+  };
   all.push_back(
-      {{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, [rest] {
-         std::vector<MenuItem> items;
-         for (const Action& action : rest) {
-           if (action.items) {
-             for (MenuItem& item : action.items()) items.push_back(std::move(item));
-           } else if (action.button.enabled) {
-             items.push_back({{action.button.name, action.button.label + action.button.tip}, action.run});
-           }
-         }
-         return items;
-       }});
+      {{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, items});
 }
 
 }  // namespace
@@ -103,14 +124,20 @@ float draw_header(Ui& ui) {
                  ui.theme.text);
 
   std::vector<Action> all = actions(ui);
-  if (phone) fold(ui, all, 1);
+  Words commands = ui.platform.commands();
+  const bool share_button = !phone && std::erase(commands, "share") > 0;
+  fold(ui, all, phone ? 1 : count_of(all), commands);
+  if (share_button) {
+    all.push_back({{.name = "share", .label = ui.text("action.share"), .look = Look::kPrimary},
+                   [&ui] { ui.platform.run_command("share"); }});
+  }
   float width = 0;
   for (const Action& action : all) width += action.button.width() + 4;
   Rect tools = inset(cut_right(bar, width), 0, (kHeight - kControlHeight) / 2);
 
   float tabs = 0;
   for (const Lab& lab : labs()) tabs += tab_width(ui, lab);
-  tabs <= bar.GetWidth() ? draw_tabs(ui, bar) : draw_lab_menu(ui, bar);
+  tabs <= bar.GetWidth() ? draw_tabs(ui, bar, bar.GetWidth() - tabs) : draw_lab_menu(ui, bar);
 
   for (const Action& action : all) {
     cut_left(tools, 4);

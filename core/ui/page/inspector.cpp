@@ -121,16 +121,6 @@ void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
   }
 }
 
-std::string footnote(const Ui& ui, const Step& step) {
-  const Tensor& tensor = ui.trace()[step.cell.tensor];
-  if (tensor.is_edited(step.cell.at)) return ui.text("inspector.edited");
-  if (tensor.is_masked(step.cell.at) && !tensor.is_input()) return ui.text("inspector.masked");
-  if (const std::string* note = ui.text.find("value." + tensor.topic + ".note"))
-    return fill_placeholders(*note, tensor.facts);
-  if (tensor.is_input()) return ui.text(step.arithmetic ? "inspector.drawn" : "inspector.input");
-  return ui.text("inspector.follow");
-}
-
 }  // namespace
 
 float draw_inspector(Ui& ui, Point origin, float width) {
@@ -159,7 +149,9 @@ float draw_inspector(Ui& ui, Point origin, float width) {
   }
   // Where it is always open it keeps one height, so that hovering never moves it under the pointer.
   if (inspector_stays_open(ui)) cursor.y = std::max(cursor.y, body_top + 2 * kLine);
-  cursor.y += ui.paint.paragraph(cursor + Point(0, 3), inner, footnote(ui, step), font::kSmall, ui.theme.muted) + 13;
+  cursor.y += ui.paint.paragraph(cursor + Point(0, 3), inner, footnote_about(step.cell, ui.trace(), ui.text),
+                                 font::kSmall, ui.theme.muted) +
+              13;
 
   const Button close{
       .name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};

@@ -11,13 +11,13 @@ constexpr float kSidebarWidth = 268;
 constexpr float kWidestPage = 1640;
 
 // It scrolls until its top, or if it is taller than the viewport its bottom, would leave, and then stays.
-float draw_sticky_sidebar(Ui& ui, Point origin) {
+float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin) {
   const float gap = card_gap(ui);
   const float bottom = ui.viewport.Max.y - gap;
-  const float resting = std::min(ui.last_height("header") + gap, bottom - ui.last_height("sidebar"));
+  const float resting = std::min(ui.last_height("top") + gap, bottom - ui.last_height("sidebar"));
   const float top = std::max(origin.y, resting);
   ui.sticky_shift = top - origin.y;
-  const float height = draw_sidebar(ui, {origin.x, top}, kSidebarWidth, bottom - top);
+  const float height = draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top);
   ui.sticky_shift = 0;
   ui.report_height("sidebar", height);
   return height;
@@ -31,17 +31,21 @@ float draw_panel_if_needed(Ui& ui, const Panel& panel, Point origin, float width
   return height;
 }
 
-}  // namespace
-
-float draw_intro(Ui& ui, Point origin, float width) {
-  const float padding = card_padding(ui);
-  const float inner = width - 2 * padding;
-  Point cursor = origin + Point(padding, 12);
-  cursor.y += ui.paint.paragraph(cursor, inner, ui.text("title"), font::kTitle, ui.theme.text) + 2;
-  cursor.y += ui.paint.paragraph(cursor, inner, ui.text("try"), font::kBody, ui.theme.muted) + 12;
-  ui.backdrop.card({origin, {origin.x + width, cursor.y}}, ui.theme);
-  return cursor.y - origin.y;
+// A step stays in view while the page scrolls to what it speaks of, unless that would leave too little room.
+bool pins_guide(Ui& ui) {
+  return shows_part(ui.workspace.view(), "guide") && ui.workspace.step_number() > 0 && !ui.state.path_open &&
+         ui.last_height("guide") < ui.viewport.GetHeight() * 0.42F;
 }
+
+float draw_guide(Ui& ui, Point origin, float width, float header) {
+  if (!pins_guide(ui)) return draw_guide_card(ui, origin, width);
+  const Rect band(0, header, ui.viewport.Max.x, ui.last_height("top") + 4);
+  const Layer layer(ui, "guide", band);
+  ui.paint.fill(band, ui.theme.page, 0);
+  return draw_guide_card(ui, {origin.x, header + card_gap(ui)}, width);
+}
+
+}  // namespace
 
 float draw_page(Ui& ui, const Layout* layout, float scroll) {
   const float gap = card_gap(ui);
@@ -51,18 +55,26 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   float bottom = 0;
   {
     const Layer page(ui, "page", ui.viewport, true);
-    const float header = draw_header(ui);
-    ui.report_height("header", header);
+    const Params& view = ui.workspace.view();
+    const float header = shows_part(view, "header") ? draw_header(ui) : 0;
+    ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
     cursor.y = header + gap - scroll;
-    cursor.y += draw_intro(ui, cursor, right - cursor.x) + gap;
-    if (ui.narrow()) {
-      cursor.y += draw_sidebar(ui, cursor, right - cursor.x, 0) + gap;
-    } else {
-      bottom = cursor.y + draw_sticky_sidebar(ui, cursor) + gap;
+    if (ui.state.path_open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
+    if (shows_part(view, "guide")) cursor.y += draw_guide(ui, cursor, right - cursor.x, header) + gap;
+    const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
+    const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
+    if (has_sidebar && ui.narrow()) {
+      cursor.y += draw_sidebar(ui, controls, cursor, right - cursor.x, 0) + gap;
+    } else if (has_sidebar) {
+      bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
       cursor.x += kSidebarWidth + gap;
     }
     for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
       cursor.y += draw_panel_if_needed(ui, layout->panels[i], cursor, right - cursor.x) + gap;
+    }
+    if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
+      ui.paint.outline(inset(*target, -8), faded(ui.theme.accent, 0.2F), 14, 5);
+      ui.paint.outline(inset(*target, -5), ui.theme.accent, 11, 2);
     }
   }
   const float dock = draw_dock(ui, cursor.x, right);

@@ -16,12 +16,7 @@ struct Heading {
   std::string caption;
 };
 
-Heading heading_of(const Ui& ui, const Figure& figure) {
-  if (figure.topic.empty()) return {};
-  std::string title = ui.text(figure.topic + ".title", figure.facts);
-  if (!figure.qualifier.key.empty()) title += " · " + ui.text(figure.qualifier);
-  return {title, ui.text.optional(figure.topic + ".how", figure.facts)};
-}
+Heading heading_of(const Ui& ui, const Figure& figure) { return {figure.title(ui.text), figure.caption(ui.text)}; }
 
 // The signed matrices of a panel share one colour scale. 0 if it has none.
 float shared_limit(Ui& ui, const Panel& panel) {
@@ -76,9 +71,17 @@ float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float r
     const Slot slot{
         key,  origin + Point(placed.x, untitled ? placed.extent.head : top), placed.width, room, placed.extent.margin,
         limit};
+    const bool found_earlier = ui.state.locator.found().has_value();
     const float height = std::visit([&](const auto& body) { return draw(ui, body, slot); }, figure.body);
     if (is_matrix)
       ui.anchor(figure.name, "", box(slot.origin + Point(slot.margin, 0), slot.width - slot.margin, height));
+    const Locator& locator = ui.state.locator;
+    const Rect whole(origin + Point(placed.x, 0), slot.origin + Point(slot.width, height));
+    // A guide rings a figure with its heading and labels.
+    if (locator.for_guide() && locator.found() && !found_earlier && !untitled &&
+        (is_matrix || locator.path().size() == 1))
+      ui.found(whole);
+    if (!untitled && ui.state.input.pressed_within(whole)) ui.state.last_figure = figure.name;
     if (figure.after_arrow && &placed != row.data()) {
       const Placed& before = *(&placed - 1);
       const Point middle = origin + Point((before.x + before.width + placed.x) / 2, top + std::min(height / 2, 45.0F));
@@ -100,12 +103,26 @@ float draw_controls(Ui& ui, const Panel& panel, Point origin, float room) {
     if (!has_control(ui.params(), parameter)) continue;
     if (count % columns == 0) top = bottom;
     const Point corner = origin + Point(real(count++ % columns) * (width + 24), top);
-    bottom = std::max(bottom, top + draw_control(ui, parameter, corner, width) + kRowGap - 2);
+    // Among other controls, a switch stays close to its own label.
+    const float label = text_width(ui.text("param." + name + ".label"), font::kBody) + 50;
+    const float own_width = parameter.kind == Kind::kFlag && columns > 1 ? std::min(width, label) : width;
+    bottom = std::max(bottom, top + draw_control(ui, parameter, corner, own_width) + kRowGap - 2);
   }
   return bottom;
 }
 
 }  // namespace
+
+float draw_figures(Ui& ui, const Panel& panel, Point origin, float room, float limit) {
+  std::vector<Row> rows = flow(measure_all(ui, panel, room), room);
+  // The one figure of an embed stands in the middle.
+  if (panel.figures.size() == 1 && !ui.state.input.inert && !ui.workspace.view().words("show").empty()) {
+    rows.front().front().x = std::floor((room - rows.front().front().width) / 2);
+  }
+  float height = 0;
+  for (const Row& row : rows) height += draw_row(ui, panel, row, origin + Point(0, height), room, limit) + kRowGap;
+  return height;
+}
 
 float draw_panel(Ui& ui, const Panel& panel, Point origin, float width) {
   const float padding = card_padding(ui);
@@ -118,8 +135,7 @@ float draw_panel(Ui& ui, const Panel& panel, Point origin, float width) {
                                  ui.theme.muted) +
               7;
   cursor.y += draw_controls(ui, panel, cursor, room);
-  for (const Row& row : flow(measure_all(ui, panel, room), room))
-    cursor.y += draw_row(ui, panel, row, cursor, room, limit) + kRowGap;
+  cursor.y += draw_figures(ui, panel, cursor, room, limit);
 
   const Rect card(origin, {origin.x + width, std::round(cursor.y) - 3});
   ui.backdrop.card(card, ui.theme);

@@ -26,19 +26,23 @@ void draw_presets(Ui& ui, const Rect& rect) {
 
 }  // namespace
 
-float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
+float draw_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin, float width,
+                   float least_height) {
   const float padding = std::min(card_padding(ui), 16.0F);
   const float inner = width - 2 * padding;
-  const int columns = std::max(1, static_cast<int>((inner + kColumnGap) / (210 + kColumnGap)));
+  const bool examples = shows_part(ui.workspace.view(), "examples");
+  const int fitting = static_cast<int>((inner + kColumnGap) / (210 + kColumnGap));
+  const int columns = std::max(1, std::min(fitting, count_of(controls)));
   const float column_width = (inner + kColumnGap) / real(columns) - kColumnGap;
 
   // On a phone only the first few controls stand between the reader and the figures.
   std::vector<const Parameter*> shown;
   std::vector<const Parameter*> more;
   const std::size_t most_shown = ui.narrow() ? std::max(2, 2 * columns - 1) : 100;
-  for (const Parameter& parameter : ui.workspace.lab().parameters) {
-    if (parameter.place == Place::kInFigure || !has_control(ui.params(), parameter)) continue;
-    (parameter.place == Place::kMain && shown.size() < most_shown ? shown : more).push_back(&parameter);
+  // Controls that a teacher chose one by one are all in view.
+  const bool chosen = !ui.workspace.view().words("show").empty();
+  for (const Parameter* parameter : controls) {
+    (chosen || (parameter->place == Place::kMain && shown.size() < most_shown) ? shown : more).push_back(parameter);
   }
 
   Point cursor = origin + Point(padding, padding);
@@ -57,7 +61,11 @@ float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
                       .trailing = ui.state.more_controls ? Icon::kUp : Icon::kDown,
                       .look = Look::kQuiet};
   Rect unfold_rect;
-  if (ui.narrow()) {
+  if (!examples) {
+    cursor.y -= 4;
+    draw_rows(shown);
+    cursor.y -= 4;
+  } else if (ui.narrow()) {
     cursor.y -= 4;
     draw_rows(shown);
     Rect row = box(cursor, inner, kControlHeight);
@@ -70,7 +78,7 @@ float draw_sidebar(Ui& ui, Point origin, float width, float least_height) {
     unfold_rect = box(cursor - Point(9, 4), unfold.width(), kControlHeight);
   }
   if (!more.empty() && button(ui, unfold_rect, unfold)) ui.state.more_controls = !ui.state.more_controls;
-  if (!more.empty() || ui.narrow()) cursor.y = unfold_rect.Max.y + (ui.narrow() ? kControlGap : 4);
+  if (!more.empty() || (examples && ui.narrow())) cursor.y = unfold_rect.Max.y + (ui.narrow() ? kControlGap : 4);
   if (ui.state.more_controls) draw_rows(more);
 
   const float height = cursor.y - kControlGap + padding - origin.y;

@@ -4,6 +4,7 @@
 
 #include "format/value_text.hpp"
 #include "text/numbers.hpp"
+#include "ui/layout.hpp"
 #include "ui/widgets/slider.hpp"
 
 namespace dikkat {
@@ -13,6 +14,14 @@ constexpr float kLabelHeight = 24;
 constexpr int kMostButtons = 17;
 
 std::string label_of(const Ui& ui, const Parameter& parameter) { return ui.text("param." + parameter.name + ".label"); }
+
+// Beside its own control, a refusal calls a parameter by its label.
+std::string by_label(const Ui& ui, const Parameter& parameter, Message problem) {
+  for (auto& [fact, value] : problem.facts) {
+    if (fact == "name" && value == parameter.name) value = "“" + label_of(ui, parameter) + "”";
+  }
+  return ui.text(problem);
+}
 
 void draw_frame(Ui& ui, const Parameter& parameter, const Rect& rect) {
   const bool refused = ui.state.editor.problem(parameter.name) != nullptr;
@@ -90,7 +99,8 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
   const std::string& name = parameter.name;
   const double value = ui.params().number(name);
   const bool playing = ui.workspace.playing() == name;
-  const std::string verb = ui.text.find("param." + name + ".play") != nullptr ? "param." + name + ".play" : "action.play";
+  const std::string verb =
+      ui.text.find("param." + name + ".play") != nullptr ? "param." + name + ".play" : "action.play";
   const Rect rewind_rect = cut_right(rect, 42);
   cut_right(rect, 6);
   const Rect step_rect = cut_right(rect, 42);
@@ -211,10 +221,6 @@ void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float w
 
 }  // namespace
 
-bool has_control(const Params& params, const Parameter& parameter) {
-  return !parameter.is_table() && (!parameter.applies || parameter.applies(params));
-}
-
 std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter) {
   std::vector<Option> options;
   for (const std::string& choice : parameter.choices) {
@@ -232,9 +238,8 @@ float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width
     labelled_control(ui, parameter, cursor, width);
   }
   const Message* problem = ui.state.editor.problem(parameter.name);
-  const std::string value = parameter.is_number() ? exact_text(ui.params().number(parameter.name)) : "";
-  const std::string hint_key = parameter.kind == Kind::kSeed ? "param.seed.hint" : "param." + parameter.name + ".hint";
-  const std::string note = problem != nullptr ? ui.text(*problem) : ui.text.optional(hint_key, {{"value", value}});
+  const std::string note =
+      problem != nullptr ? by_label(ui, parameter, *problem) : control_hint(ui.params(), parameter, ui.text);
   if (!note.empty()) {
     cursor.y += 4 + ui.paint.paragraph(cursor + Point(0, 4), width, note, font::kSmall,
                                        problem != nullptr ? ui.theme.danger : ui.theme.muted);

@@ -5,8 +5,6 @@
 
 namespace dikkat {
 
-bool has_control(const Params& params, const Parameter& parameter);
-
 // With its label, hint and any refusal. Returns the height.
 float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width);
 

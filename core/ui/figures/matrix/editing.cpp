@@ -54,13 +54,7 @@ void nudge_cell(Ui& ui, const Cell& cell, int steps) {
 
 std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const Rect& rect) {
   const Tensor& tensor = ui.trace()[cell.tensor];
-  const auto apply = [&](const std::string& text) {
-    const Parameter entry = param::real(tensor.parameter, 0, parameter_of(ui, cell).low, parameter_of(ui, cell).high);
-    const std::optional<double> number = parse_number(text);
-    if (!number) throw wrong_value(entry, text);
-    check_value(entry, *number);
-    ui.workspace.set_cell(cell, static_cast<float>(*number));
-  };
+  const auto apply = [&](const std::string& text) { ui.workspace.type_cell(cell, text); };
   const std::string label = ui.text("value." + tensor.topic + ".title", tensor.facts);
   std::string shown = ui.state.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply},
                                            ui.platform, ui.theme);

@@ -27,7 +27,10 @@ struct Plan {
   float width = 0;  // of the frame
 };
 
-float widest_cell(const Ui& ui) { return ui.viewport.GetWidth() < 500 ? 74 : 60; }
+// Cells grow where a matrix is likely to stand alone: on a phone, and in an embed.
+float widest_cell(const Ui& ui) {
+  return ui.viewport.GetWidth() < 500 || !ui.workspace.view().words("show").empty() ? 74 : 60;
+}
 
 bool has_roles(const Grid& grid) {
   return grid.row_axis.role != Role::kPlain && grid.column_axis.labels && grid.row_axis.labels;
@@ -66,7 +69,7 @@ Plan make_plan(const Ui& ui, const Grid& grid, float room) {
     plan.turned_labels = labels > 0 && !grid.figure.as_table;
   } else {
     plan.width = std::min(columns * plan.cell.x, free);
-    plan.turned_labels = labels > plan.width / columns * 1.25F;
+    plan.turned_labels = labels > plan.width / columns + 2;
   }
   if (labels > 0) plan.head = plan.turned_labels ? std::min(labels, 56.0F) + 8 : 20;
   return plan;
@@ -86,7 +89,8 @@ void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
   const Rect& frame = grid.frame;
   for (int row = grid.first().y; margin > 0 && grid.figure.aligned_with.empty() && row < grid.end().y; ++row) {
     const float y = grid.rect(row, 0).GetCenter().y;
-    if (row % label_stride(grid.cell.y) != 0 || y < frame.Min.y || y > frame.Max.y) continue;
+    if (grid.hidden(grid.index(row, 0)) || row % label_stride(grid.cell.y) != 0 || y < frame.Min.y || y > frame.Max.y)
+      continue;
     ui.paint.label(box(frame.Min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row, ui.text),
                    kLabelFont.bolder(row == active.y), label_color(ui, grid.row_axis), Align::kRight);
   }
@@ -102,7 +106,7 @@ void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
     if (plan.turned_labels) {
       ui.paint.text({x - font.line() / 2, frame.Min.y - 5}, fitted(label, font, plan.head - 8), font, color, true);
     } else {
-      const float width = grid.cell.x * real(std::max(stride, 1));
+      const float width = grid.cell.x * real(std::max(stride, 1)) + 2;
       ui.paint.label(box(x - width / 2, frame.Min.y - 21, width, 20), label, font, color, Align::kCenter);
     }
   }
@@ -145,7 +149,7 @@ float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelle
   float y = top;
   if (labelled && has_roles(grid)) y += draw_axis_roles(ui, grid, box(left + 1, y + 2, width, 16)) + 2;
   if ((grid.tensor.scale == Scale::kUnit && !grid.tensor.whole_numbers) || grid.figure.own_scale) {
-    draw_legend(ui, box(left + 1, y, std::clamp(width - 2, 84.0F, 170.0F), kLegendHeight), grid.scale(), limit);
+    draw_legend(ui, box(left + 1, y, std::clamp(width - 2, 64.0F, 170.0F), kLegendHeight), grid.scale(), limit);
     y += kLegendHeight;
   }
   if (grid.tensor.is_input() && ui.params().given(grid.tensor.parameter)) {
@@ -164,7 +168,7 @@ float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelle
 Extent measure(Ui& ui, const MatrixFigure& figure, float room) {
   const Grid grid(ui.trace()[figure.tensor], figure);
   const Plan plan = make_plan(ui, grid, room);
-  const float width = plan.margin + plan.width + plan.side;
+  const float width = plan.margin + std::max(plan.width + plan.side, figure.own_scale ? 66.0F : 0);
   const float growth = plan.windowed ? 0 : real(grid.columns) * std::max(0.0F, widest_cell(ui) - plan.cell.x);
   return {width, width + growth, plan.margin, plan.windowed ? nullptr : grid.row_axis.labels.get(), plan.head};
 }
@@ -194,10 +198,12 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   const std::optional<Cell>& pinned = ui.state.selection.pinned();
   const std::optional<Index> wanted = ui.state.locator.wanted_cell(tensor, figure.plane);
   const bool walked = walk(ui, hit, {tensor.name, {figure.plane}}, figure.transposed);
-  if (const std::optional<Index> at = walked && pinned ? std::optional(pinned->at) : wanted) {
-    if (plan.windowed) bring_into_frame(ui, grid, slot, *at);
-    ui.reveal(grid.rect(*at));
-    if (wanted) ui.state.locator.answer(grid.rect(*at));
+  if (walked && pinned) {
+    if (plan.windowed) bring_into_frame(ui, grid, slot, pinned->at);
+    ui.reveal(grid.rect(pinned->at));
+  } else if (wanted) {
+    if (plan.windowed && ui.state.locator.revealing) bring_into_frame(ui, grid, slot, *wanted);
+    ui.found(grid.rect(*wanted));
   }
   if (hit.hovered || hit.tapped) pick(ui, hit, grid.cell_at(Input::pointer()));
 

@@ -1,0 +1,114 @@
+#include "workspace/guide.hpp"
+
+#include "format/json.hpp"
+#include "format/scene.hpp"
+#include "resources.hpp"
+#include "scene/lab.hpp"
+#include "text/numbers.hpp"
+#include "workspace/reference.hpp"
+
+namespace dikkat {
+namespace {
+
+void require(bool holds, const std::string& field, const std::string& want) {
+  if (!holds) throw Refusal(excerpt(field), "guide-field", {{"want", want}});
+}
+
+Check read_check(const Json& json) {
+  require(json.is_string(), "check", R"(["loss < 0.1", …])");
+  const Words parts = split_at_spaces(json.get<std::string>());
+  const Words comparisons{"<", "<=", "==", "!=", ">=", ">", "~"};
+  if (parts.size() < 3 || std::ranges::count(comparisons, parts[1]) == 0)
+    throw Refusal(excerpt(json.get<std::string>()), "guide-check");
+  return {parts[0], parts[1], join({parts.begin() + 2, parts.end()}, " ")};
+}
+
+Params read_params(Params base, const Json& json) {
+  apply_json(base, json.dump());
+  base.check();
+  return base;
+}
+
+GuideStep read_step(const Lab& lab, const Json& json, bool own, int number) {
+  require(json.is_object(), "steps", "[{…}, …]");
+  GuideStep step{.id = "own-" + std::to_string(number)};
+  if (own) step.words.emplace();
+  for (const auto& [field, value] : json.items()) {
+    if (field == "id" || field == "title" || field == "text" || field == "hint") {
+      require(value.is_string(), field, "\"…\"");
+      if (field == "id") step.id = (own ? "own-" : "") + value.get<std::string>();
+      if (step.words) step.words->emplace_back(field, value.get<std::string>());
+    } else if (field == "point") {
+      require(value.is_array(), field, R"(["weights", 0, 2, 1])");
+      for (const Json& part : value) step.point.push_back(part.is_string() ? part.get<std::string>() : part.dump());
+    } else if (field == "check") {
+      for (const Json& check : value) step.checks.push_back(read_check(check));
+    } else {
+      require(field == "params" || field == "solution", field, "id, title, text, params, point, check, hint, solution");
+    }
+  }
+  if (json.contains("params")) step.params = read_params(Params(lab), json["params"]);
+  if (json.contains("solution")) step.solution = read_params(step.params.value_or(Params(lab)), json["solution"]);
+  return step;
+}
+
+bool holds(const Check& check, const Trace& trace, const Params& shown) {
+  const auto read = [&](const std::string& side) -> Found {
+    if (const std::optional<double> number = parse_number(side)) return *number;
+    if (side.size() > 1 && side.starts_with('"') && side.ends_with('"')) return side.substr(1, side.size() - 2);
+    return look_up_reference(side, trace, shown);
+  };
+  const Found left = read(check.left);
+  const Found right = read(check.right);
+  const std::string& sign = check.comparison;
+  if (left.index() != right.index() || std::holds_alternative<std::monostate>(left)) return false;
+  if (std::holds_alternative<std::string>(left)) return sign == "!=" ? left != right : sign == "==" && left == right;
+  // As float32, so that 0.1 in a check is the 0.1 of a trace.
+  const auto a = static_cast<float>(std::get<double>(left));
+  const auto b = static_cast<float>(std::get<double>(right));
+  if (sign == "~") return std::abs(a - b) <= 0.1F + 0.05F * std::abs(b);
+  if (sign == "!=") return a < b || a > b;
+  return (sign.starts_with('<') && a < b) || (sign.starts_with('>') && a > b) || (sign.ends_with('=') && a == b);
+}
+
+}  // namespace
+
+bool GuideStep::is_solved_by(const Trace& trace, const Params& shown) const {
+  return is_exercise() && std::ranges::all_of(checks, [&](const Check& check) { return holds(check, trace, shown); });
+}
+
+std::string GuideStep::say(const std::string& part, const Messages& text, const Trace* trace,
+                           const Params& shown) const {
+  const std::string source =
+      words ? fill_placeholders("{" + part + "}", *words) : text.optional("guide." + id + "." + part);
+  if (source == "{" + part + "}") return "";
+  Facts facts;
+  for (const std::string& piece : split(source, '{')) {
+    const std::size_t close = piece.find('}');
+    if (close == std::string::npos) continue;
+    const std::string reference = piece.substr(0, close);
+    facts.emplace_back(reference, trace != nullptr ? reference_text(reference, *trace, shown, text) : "…");
+  }
+  return fill_placeholders(source, facts);
+}
+
+std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json) {
+  const bool own = !own_json.empty();
+  const Json guide = parse_json(own ? own_json : resource("core/lessons/guides/" + lab.id + ".json"), "guide");
+  const Json steps = guide.is_object() ? guide.value("steps", Json()) : Json();
+  if (!steps.is_array() || steps.empty() || count_of(steps) > limit::kGuideSteps) {
+    throw Refusal("guide", "guide-steps", {{"most", std::to_string(limit::kGuideSteps)}});
+  }
+  std::vector<GuideStep> result;
+  for (const Json& step : steps) {
+    const int number = count_of(result) + 1;
+    try {
+      result.push_back(read_step(lab, step, own, number));
+    } catch (const Refusal& refusal) {
+      throw Refusal("guide", "guide", {{"step", std::to_string(number)}}).because(refusal);
+    }
+  }
+  return result;
+}
+
+}  // namespace dikkat

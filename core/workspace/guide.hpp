@@ -1,0 +1,32 @@
+// A lab's guide: steps that set a scene and say something about it. docs/teachers.md gives the format.
+#pragma once
+
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+struct Check {
+  std::string left;
+  std::string comparison;
+  std::string right;
+};
+
+struct GuideStep {
+  std::string id;
+  // A teacher's step has its own words. Ours are messages: guide.<id>.title, .text and .hint.
+  std::optional<Facts> words;
+  std::optional<Params> params;  // without them, the step leaves the scene alone
+  Words point;                   // a path for `locate`
+  std::vector<Check> checks;     // an exercise is solved when all of them hold
+  std::optional<Params> solution;
+
+  bool is_exercise() const { return !checks.empty(); }
+  bool is_solved_by(const Trace& trace, const Params& shown) const;
+  // "title", "text" or "hint", with its numbers taken from the trace. Without one, they read as "…".
+  std::string say(const std::string& part, const Messages& text, const Trace* trace, const Params& shown) const;
+};
+
+// The teacher's guide if `own_json` has one, else the lab's. Throws a Refusal that names a bad step.
+std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json = {});
+
+}  // namespace dikkat

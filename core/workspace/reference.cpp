@@ -1,0 +1,58 @@
+#include "workspace/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/lab.hpp"
+#include "text/numbers.hpp"
+
+namespace dikkat {
+namespace {
+
+Found from_tensor(const Tensor& tensor, std::vector<int> indices, bool length) {
+  const std::vector<int> shape = tensor.shape();
+  if (length) return static_cast<double>(shape.empty() ? 1 : shape.front());
+  for (std::size_t i = 0; i < std::min(indices.size(), shape.size()); ++i) indices[i] += indices[i] < 0 ? shape[i] : 0;
+  const std::optional<Index> at = tensor.index_of(indices);
+  return at ? Found(double{tensor.at(*at)}) : Found();
+}
+
+Found from_words(const Words& words, const std::vector<int>& indices, bool length) {
+  if (length) return static_cast<double>(words.size());
+  if (indices.empty()) return join(words, " ");
+  const int index = indices.front() + (indices.front() < 0 ? count_of(words) : 0);
+  return index >= 0 && index < count_of(words) ? Found(words[index]) : Found();
+}
+
+}  // namespace
+
+Found look_up_reference(std::string_view reference, const Trace& trace, const Params& shown) {
+  const bool length = reference.ends_with('#');
+  const Words parts = split(reference.substr(0, reference.size() - (length ? 1 : 0)), '.');
+  const std::string& name = parts.front();
+  const std::vector<int> indices = parse_indices(std::span(parts).subspan(1));
+  if (const Tensor* tensor = trace.find(name)) return from_tensor(*tensor, indices, length);
+  if (const Words* words = trace.find_words(name)) return from_words(*words, indices, length);
+  if (std::ranges::count(shown.lab().parameters, name, &Parameter::name) == 0) return length ? Found(0.0) : Found();
+
+  const Value& value = shown.value(name);
+  if (const auto* words = std::get_if<Words>(&value)) return from_words(*words, indices, length);
+  if (const auto* number = std::get_if<double>(&value)) return *number;
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? 1.0 : 0.0;
+  return {};
+}
+
+std::string reference_text(std::string_view reference, const Trace& trace, const Params& shown, const Messages& text) {
+  const bool percent = reference.ends_with('%');
+  const Found found = look_up_reference(reference.substr(0, reference.size() - (percent ? 1 : 0)), trace, shown);
+  if (const auto* words = std::get_if<std::string>(&found)) return excerpt(*words, 200);
+  const auto* number = std::get_if<double>(&found);
+  if (number == nullptr) return "–";
+  if (percent) return text("formula.percent", {{"number", fixed_text(*number * 100, 0)}});
+  const bool typed = trace.find(reference.substr(0, reference.find('.'))) == nullptr;
+  if (typed) return exact_text(*number);
+  return *number == std::floor(*number) ? fixed_text(*number, 0) : significant_text(*number);
+}
+
+}  // namespace dikkat

@@ -1,0 +1,194 @@
+// Links, embeds, saved pages and SCORM.
+import assert from 'node:assert/strict';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { strFromU8, unzipSync } from 'fflate';
+import { browserTests, Learner } from './harness.js';
+
+const test = browserTests();
+const scratch = await mkdtemp(join(tmpdir(), 'dikkat '));
+after(() => rm(scratch, { recursive: true }));
+
+const EDITS = {
+  words: { documents: ['a & b = c', '猫 #1 100%'], formula: 'sklearn' },
+  embeddings: { language: 'zh', exclude_inputs: false },
+  attention: { query: [0.1, -2, 3] },
+  'self-attention': { tokens: ['a b', '</script>', 'ç'], mask: 'window', padding: [1] },
+  'cross-attention': { decoder_seed: 7 },
+  decoder: { steps: 3, top_p: 0.5 },
+  translator: { steps: 2, source: 'kuş ağaca baktı' },
+  signal: { init_std: 0.03, activation: 'relu' },
+  batchnorm: { mode: 'eval', gamma: [1, 2, 3, 4] },
+};
+
+/** A course page with this body, which keeps what its frames tell it. */
+async function host({ page, address }, body, files = {}) {
+  const listen = '<script>window.heard = []; addEventListener("message", (event) => heard.push(event.data));</script>';
+  for (const [name, text] of Object.entries({ 'host.html': `<!doctype html><link rel="icon" href="data:,">${listen}${body}`, ...files })) {
+    await page.route(address + name, (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: text }));
+  }
+  await page.goto(`${address}host.html`);
+}
+
+const heard = (page, kind, count = 1) =>
+  page.waitForFunction(([name, least]) => window.heard.filter((message) => (message.dikkat ?? message.subject) === name).length >= least, [kind, count], { timeout: 120_000, polling: 200 });
+
+async function save(learner, kind) {
+  const downloading = learner.page.waitForEvent('download');
+  await learner.page.click(`dialog [data-path=${kind}]`);
+  const download = await downloading;
+  const path = join(scratch, download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+/** How many pixels of a picture are the colour of a full weight. */
+function fullWeights(page, png) {
+  return page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    context.drawImage(image, 0, 0);
+    return new Uint32Array(context.getImageData(0, 0, image.width, image.height).data.buffer).filter((pixel) => pixel === 0xffc02f4a).length;
+  }, [...png]);
+}
+
+test("each lab's link brings its scene back, and neither reload nor Back loses an edit", async (learner, page) => {
+  await learner.open();
+  for (const [lab, params] of Object.entries(EDITS)) {
+    await learner.load(lab, params);
+    const values = await learner.values();
+    await page.waitForURL(new RegExp(`#lab=${lab}&`));
+    await page.reload();
+    await page.evaluate(() => window.dikkat.ready);
+    assert.deepEqual(await learner.params(), params);
+    assert.deepEqual(await learner.values(), values);
+  }
+  await page.goBack();
+  await page.waitForFunction(() => window.dikkat?.scene().lab === 'signal');
+  assert.deepEqual(await learner.params(), EDITS.signal);
+  await learner.click('lab', 'attention');
+  assert.deepEqual(await learner.params(), EDITS.attention);
+});
+
+test('the ticked snippet works in a sandbox: one matrix and one slider in 600 × 400, with the host in charge', async (learner, page) => {
+  await learner.open();
+  await learner.click('share');
+  for (const part of ['everything', 'figure.weights', 'control.init_std']) await page.click(`dialog input[value="${part}"]`);
+  const snippet = await page.inputValue('#snippet');
+  assert.match(snippet, /sandbox="allow-scripts"/);
+
+  await host(learner, `<input autofocus><div style="width: 600px">${snippet}</div><button>after</button><div style="height: 3000px"></div>`);
+  await heard(page, 'lti.frameResize');
+  const embed = new Learner(page.frames()[1]);
+  const [x, y] = await embed.middle('init_std', 'knob');
+  assert.ok((await page.evaluate(() => window.heard.findLast((message) => message.dikkat === 'height').height)) <= 400);
+  await assert.rejects(embed.locate('scores'));
+  assert.equal(await page.evaluate(() => document.activeElement.tagName), 'INPUT');
+
+  const frame = await page.locator('iframe').boundingBox();
+  await page.mouse.click(frame.x + x + 150, frame.y + y);
+  await page.evaluate(() => frames[0].postMessage({ dikkat: 'scene', id: 7 }, '*'));
+  await heard(page, 'result');
+  assert.ok((await page.evaluate(() => window.heard.find(({ id }) => id === 7).value.params.init_std)) > 0.9);
+
+  for (let stop = 0; stop < 2; stop++) await page.keyboard.press('Tab');
+  assert.equal(await page.evaluate(() => document.activeElement.tagName), 'BUTTON');
+  await page.mouse.wheel(0, 300);
+  await page.waitForFunction(() => scrollY > 0);
+});
+
+test('a scene too large for a link is offered as a file', async (learner, page) => {
+  await learner.open();
+  const documents = Array.from({ length: 900 }, (_, i) => `document number ${i}`);
+  await learner.load('words', { documents });
+  await learner.click('share');
+  assert.equal(await page.locator('#link').count(), 0);
+  assert.deepEqual(JSON.parse(await readFile(await save(learner, 'save-scene'), 'utf8')).params, { documents });
+});
+
+test('the example course loads its figures when they are near, sizes them and hears an exercise', async (learner, page) => {
+  await page.goto(`${learner.address}course.html`);
+  await page.waitForFunction(() => !['', '400'].includes(document.querySelector('iframe').height));
+  assert.equal(await page.locator('iframe').last().getAttribute('src'), null);
+  await page.locator('dikkat-lab').nth(1).scrollIntoViewIfNeeded();
+  await page.waitForFunction(() => document.querySelectorAll('iframe')[1].height !== '400');
+  await new Learner(page.frames()[2]).load('attention', { query: [0, 0, 3] }, { step: 6 });
+  await page.waitForFunction(() => document.getElementById('score').value === 'solved');
+}, { viewport: { width: 800, height: 300 } });
+
+test('twenty embeds in sight at once are all drawn', async (learner, page) => {
+  const frame = (seed) => `<iframe src="index.html#seed=${seed}&show=figure.weights" width="260" height="170" style="border: 0"></iframe>`;
+  await host(learner, Array.from({ length: 20 }, (_, seed) => frame(seed)).join(''));
+  await heard(page, 'ready', 20);
+  for (const embed of page.frames().slice(1)) await embed.waitForSelector('.poster', { timeout: 120_000 });
+  const picture = await page.screenshot();
+  const one = await fullWeights(page, await page.locator('iframe').first().screenshot());
+  assert.ok(one > 500);
+  assert.ok((await fullWeights(page, picture)) > 19.5 * one);
+
+  await page.locator('iframe').last().hover();
+  await page.frames().at(-1).waitForSelector('.poster', { state: 'detached' });
+});
+
+test('a lost WebGL context comes back with the same picture', async (learner, page) => {
+  await learner.open('#lab=signal&seed=3');
+  const before = await learner.pixels('panel', 'layer');
+  await page.evaluate(() => {
+    const canvas = document.querySelector('canvas');
+    canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext();
+    return new Promise((resolve) => canvas.addEventListener('webglcontextrestored', () => resolve()));
+  });
+  assert.equal(await learner.pixels('panel', 'layer'), before);
+  assert.deepEqual(await learner.params(), { seed: 3 });
+});
+
+test('the single file opens from disk with no network, and saves a page that opens on its scene', async (learner, page) => {
+  const openFile = async (path) => {
+    await page.goto(pathToFileURL(path).href);
+    await page.evaluate(() => window.dikkat.ready);
+  };
+  await openFile('build/dist/dikkat.html');
+  await learner.load('self-attention', EDITS['self-attention']);
+  await learner.click('share');
+  await openFile(await save(learner, 'save-page'));
+  assert.deepEqual(await learner.params(), EDITS['self-attention']);
+
+  await learner.load('decoder', EDITS.decoder);
+  await learner.click('share');
+  await openFile(await save(learner, 'save-page'));
+  assert.deepEqual(await learner.params(), EDITS.decoder);
+}, { offline: true });
+
+test('the SCORM package reports score and completion to a stand-in LMS, and resumes', async (learner, page) => {
+  await learner.open('#lab=attention');
+  await learner.click('share');
+  const zip = unzipSync(await readFile(await save(learner, 'save-scorm')));
+  const manifest = await page.evaluate((xml) => {
+    const parsed = new DOMParser().parseFromString(xml, 'text/xml');
+    return [parsed.querySelector('schemaversion').textContent, parsed.querySelector('resource').getAttribute('href')];
+  }, strFromU8(zip['imsmanifest.xml']));
+  assert.deepEqual(manifest, ['1.2', 'index.html']);
+
+  const lms = `<script>
+    window.calls = []; window.saved = {}; let pending = {};
+    const note = (name, work = () => 'true') => (...args) => (calls.push(name), work(...args));
+    window.API = {
+      LMSInitialize: note('start'), LMSFinish: note('finish'), LMSGetValue: (name) => saved[name] ?? '',
+      LMSSetValue: (name, value) => ((pending[name] = value), 'true'), LMSCommit: () => (Object.assign(saved, pending), 'true'),
+    };</script><iframe src="sco.html" width="900" height="600"></iframe>`;
+  await host(learner, lms, { 'sco.html': strFromU8(zip['index.html']) });
+  const standing = () => page.evaluate(() => [window.saved['cmi.core.lesson_status'], window.saved['cmi.core.score.raw']]);
+  const solve = (step, query) => new Learner(page.frames()[1]).load('attention', { query }, { step });
+  await heard(page, 'ready');
+  assert.deepEqual(await standing(), ['incomplete', '0']);
+  await solve(6, [0, 0, 3]);
+  assert.deepEqual(await standing(), ['incomplete', '50']);
+  await page.evaluate(() => frames[0].location.reload());
+  await heard(page, 'ready', 2);
+  await solve(7, [0, 0, 0]);
+  assert.deepEqual(await standing(), ['completed', '100']);
+  assert.deepEqual(await page.evaluate(() => window.calls), ['start', 'finish', 'start']);
+});

@@ -1,0 +1,80 @@
+#include "support.hpp"
+#include "workspace/reference.hpp"
+#include "workspace/workspace.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+std::set<std::string> placeholders(const std::string& text) {
+  std::set<std::string> names;
+  for (const std::string& piece : split(text, '{')) {
+    if (const std::size_t close = piece.find('}'); close != std::string::npos) names.insert(piece.substr(0, close));
+  }
+  return names;
+}
+
+std::string guide_refusal(const std::string& guide) {
+  return refusal_of([&] { check_scene(scene_from_json(R"({"lab": "attention", "view": {"guide": )" + guide + "}}")); });
+}
+
+}  // namespace
+
+TEST_CASE("every language has every message, with the same placeholders") {
+  const auto is_preset = [](const std::string& key) { return contains(key, ".presets."); };
+  for (const std::string& language : languages()) {
+    const MessageTable& table = message_table(language);
+    for (const auto& entry : message_table("en")) {
+      if (is_preset(entry.first)) continue;
+      INFO(language, ": ", entry.first);
+      REQUIRE(table.contains(entry.first));
+      CHECK(placeholders(table.at(entry.first)) == placeholders(entry.second));
+    }
+    for (const auto& entry : table)
+      CHECK_MESSAGE((is_preset(entry.first) || message_table("en").contains(entry.first)), entry.first);
+    for (const Lab& lab : labs()) CHECK(presets(lab, language).size() >= 3);
+  }
+}
+
+TEST_CASE("each lab's guide has five to eight steps, two of them exercises with a hint and a solution") {
+  for (const Lab& lab : labs()) {
+    INFO(lab.id);
+    const std::vector<GuideStep> guide = read_guide(lab);
+    CHECK((guide.size() >= 5 && guide.size() <= 8));
+    CHECK(std::ranges::count_if(guide, &GuideStep::is_exercise) >= 2);
+    for (const GuideStep& step : guide) {
+      CHECK(step.solution.has_value() == step.is_exercise());
+      CHECK(step.say("hint", Messages("en", lab.id), nullptr, Params(lab)).empty() != step.is_exercise());
+    }
+  }
+}
+
+TEST_CASE("a teacher's guide sets the scene, reads the trace and checks an exercise") {
+  Workspace workspace;
+  workspace.load(scene_from_json(R"({"lab": "attention", "view": {"step": 1, "guide": {"steps": [
+      {"id": "last", "title": "<b>", "text": "{tokens.-1} has {weights.-1%} of {tokens#}; {nothing}", "params": {"query": [0, 0, 0]}, "check": ["weights.3 > weights.0"]}]}}})"));
+  workspace.work(Milliseconds::max());
+  CHECK(workspace.step()->say("text", Messages(), workspace.trace(), workspace.params()) == "yönetti has 25% of 4; –");
+  CHECK(workspace.solved().empty());
+  workspace.set("query", Matrix{{-1, 0, 0}});
+  workspace.work(Milliseconds::max());
+  CHECK(workspace.solved() == std::set<std::string>{"attention/own-last"});
+  CHECK(scene_from_link(scene_to_link(workspace.scene())).view == workspace.view());
+}
+
+TEST_CASE("a guide that cannot be used is refused with its step and the cause") {
+  CHECK(contains(guide_refusal(R"({"steps": [{}, {"params": {"qurey": [1]}}]})"), "Step 2"));
+  CHECK(contains(guide_refusal(R"({"steps": [{"params": {"qurey": [1]}}]})"), "qurey"));
+  CHECK(contains(guide_refusal(R"({"steps": [{"check": ["weights.0>1"]}]})"), "weights.0>1"));
+  CHECK(contains(guide_refusal(R"({"steps": [{"titel": "a"}]})"), "titel"));
+  CHECK(contains(guide_refusal("[]"), "steps"));
+}
+
+TEST_CASE("with reduced motion, Play goes straight to the end") {
+  Workspace workspace;
+  workspace.reduced_motion = true;
+  workspace.open(find_lab("decoder"));
+  workspace.play("steps");
+  CHECK(workspace.params().integer("steps") == 100);
+  CHECK(workspace.playing().empty());
+}

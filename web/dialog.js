@@ -1,0 +1,47 @@
+// A modal dialog over the page.
+import { h, render } from 'preact';
+import { copyField } from './download.js';
+import { button } from './text-view/controls.js';
+
+export class Dialog {
+  #element = Object.assign(document.createElement('dialog'), { className: 'text-view' });
+  #status = '';
+
+  /** @param {Page} page @param {string} title a message key @param {() => import('preact').ComponentChildren} content */
+  constructor(page, title, content) {
+    /** @param {string} key */
+    this.text = (key) => page.core.call('text', key);
+    this.title = this.#element.ariaLabel = this.text(title);
+    this.content = content;
+  }
+
+  open() {
+    document.body.append(this.#element);
+    this.#element.addEventListener('close', () => this.#element.remove());
+    this.render();
+    this.#element.showModal();
+  }
+
+  render() {
+    const close = button(this.text('action.close'), () => this.#element.close(), { path: 'close' });
+    const status = h('p', { role: 'status', class: 'status-line' }, this.#status);
+    render([h('div', { class: 'row spread' }, h('h2', null, this.title), close), this.content(), status], this.#element);
+  }
+
+  /** Runs `work`, and shows the message whose key it returns, or why it failed. @param {() => unknown} work */
+  async attempt(work) {
+    try {
+      const key = await work();
+      this.#status = typeof key === 'string' ? this.text(key) : '';
+    } catch (error) {
+      this.#status = this.text('share.failed').replace('{detail}', () => /** @type {Error} */ (error).message);
+    }
+    this.render();
+  }
+
+  /** A text with a Copy button. @param {string} id @param {string} label @param {string} value @param {number} rows */
+  copyable(id, label, value, rows) {
+    const copy = () => this.attempt(() => copyField(/** @type {HTMLTextAreaElement} */ (document.getElementById(id))));
+    return h('div', { class: 'row copyable' }, h('label', null, label, h('textarea', { id, value, rows, readOnly: true })), button(this.text('share.copy'), copy, { path: `copy.${id}` }));
+  }
+}

@@ -1,0 +1,21 @@
+/** Offers a file to save. @param {string} name @param {BlobPart} content */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Where the clipboard is denied, as in many course pages, the field is left selected for the learner to copy.
+ * @param {HTMLTextAreaElement} field
+ * @returns {Promise<string>} the key of a message that says which happened
+ */
+export async function copyField(field) {
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return 'share.copied';
+  } catch {
+    return 'share.copy-by-hand';
+  }
+}

@@ -1,0 +1,62 @@
+// What the HTML view can do, and what it is drawn from.
+#include "actions.hpp"
+
+#include "format/value_text.hpp"
+#include "labs/registry.hpp"
+#include "shell.hpp"
+#include "ui/outline/outline.hpp"
+#include "workspace/presets.hpp"
+
+namespace dikkat {
+namespace {
+
+void press_button(Workspace& workspace, const std::string& name) {
+  const Layout layout = make_layout(*workspace.trace(), workspace.params(), workspace.view());
+  for (const Panel& panel : layout.panels) {
+    for (const Figure& figure : panel.figures) {
+      const auto* button = std::get_if<ButtonFigure>(&figure.body);
+      if (button == nullptr || button->name != name) continue;
+      button->opens_lab.empty() ? workspace.set_all(button->sets) : workspace.open(find_lab(button->opens_lab));
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void act(App& app, const Json& request) {
+  Workspace& workspace = app.workspace();
+  const std::string action = request.at("action");
+  const std::string name = request.value("name", "");
+  const std::string text = request.value("text", "");
+  workspace.set_gesture(request.value("gesture", 0U));
+  if (action == "set") workspace.set(name, value_from_plain_text(workspace.params().parameter(name), text));
+  if (action == "view") workspace.set_view(name, value_from_plain_text(workspace.view().parameter(name), text));
+  if (action == "revert") workspace.revert(name);
+  if (action == "play") workspace.play(name);
+  if (action == "pause") workspace.pause();
+  if (action == "undo") workspace.undo();
+  if (action == "redo") workspace.redo();
+  if (action == "reset") workspace.reset();
+  if (action == "lab") workspace.open(find_lab(name));
+  if (action == "step") workspace.go_to_step(request.at("number"));
+  if (action == "example") workspace.replace(presets(workspace.lab(), app.language()).at(request.at("number")).params);
+  if (action == "button" && workspace.trace() != nullptr) press_button(workspace, name);
+  if (const auto cell = cell_from_json(request.value("cell", Json()), workspace.trace()); cell && action == "cell")
+    workspace.type_cell(*cell, text);
+  workspace.set_gesture(0);
+}
+
+std::string outline(App& app, const Json& request) {
+  const Workspace& workspace = app.workspace();
+  const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object())};
+  if (request.value("parts", false)) return outliner.parts().dump();
+  Json page = outliner.page(cell_from_json(request.value("selected", Json()), workspace.trace()));
+  Words commands = Shell::instance().commands();
+  std::erase(commands, "text-view");
+  page["commands"] = commands;
+  if (const std::string alert = app.alert_text(); !alert.empty()) page["notices"].push_back(alert);
+  return page.dump();
+}
+
+}  // namespace dikkat

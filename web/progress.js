@@ -1,0 +1,32 @@
+// Solved exercises: kept between visits, and told to whoever listens.
+import { recall, remember } from './storage.js';
+
+const PROGRESS_KEY = 'dikkat.progress';
+
+/** @typedef {{ solved: string[], here: string[], all: string[] }} Progress */
+
+/**
+ * Calls `listener` with each exercise that is solved from now on.
+ * @param {Page} page
+ * @param {(id: string, progress: Progress) => void} listener
+ */
+export function onSolved({ core, surface }, listener) {
+  /** @type {string[]} */
+  let known = core.module._dikkat_solved_count() ? JSON.parse(core.call('progress')).solved : [];
+  surface.listeners.push(() => {
+    if (core.module._dikkat_solved_count() === known.length) return;
+    /** @type {Progress} */
+    const progress = JSON.parse(core.call('progress'));
+    const fresh = progress.solved.filter((id) => !known.includes(id));
+    known = progress.solved;
+    for (const id of fresh) listener(id, progress);
+  });
+}
+
+/** @param {Page} page */
+export function keepProgress(page) {
+  const stored = () => recall('localStorage', PROGRESS_KEY);
+  for (const id of stored()) page.core.call('mark-solved', id);
+  // Teachers' guides share ids, so only our own exercises are kept. Another tab may have added some meanwhile.
+  onSolved(page, (id) => id.includes('/own-') || remember('localStorage', PROGRESS_KEY, [...new Set([...stored(), id])]));
+}

@@ -1,0 +1,85 @@
+// What core/ui/outline gives.
+
+type CellAddress = [tensor: string, plane: number, row: number, column: number];
+
+interface Choice {
+  value: string;
+  label: string;
+}
+
+interface ControlOutline {
+  name: string;
+  kind: 'flag' | 'choice' | 'lines' | 'number' | 'text';
+  label: string;
+  hint: string;
+  value: string;
+  options?: Choice[];
+  playing?: boolean;
+  slider?: { min: number; max: number; logarithmic: boolean; whole: boolean };
+}
+
+interface CellOutline {
+  text: string;
+  cell?: CellAddress;
+  path?: string;
+  label?: string;
+  input?: string;
+  state?: 'edited' | 'masked';
+}
+
+interface TableOutline {
+  key: string;
+  corner: string;
+  columns: string[];
+  rows: { label: string; cells: CellOutline[] }[];
+  range?: string;
+  pages?: Record<string, number[] | null>;
+}
+
+interface FigureOutline {
+  name: string;
+  title: string;
+  caption: string;
+  table?: TableOutline;
+  revert?: string;
+  note?: string;
+  control?: ControlOutline;
+  button?: string;
+  label?: string;
+}
+
+interface GuideOutline {
+  step: number;
+  steps: number;
+  title: string;
+  text: string;
+  hint?: string;
+  point?: string;
+  position?: string;
+  badge?: string;
+}
+
+interface Outline {
+  lab: string;
+  name: string;
+  language: string;
+  busy: boolean;
+  undo: boolean;
+  redo: boolean;
+  inspector: boolean;
+  labs?: Choice[];
+  languages?: Choice[];
+  commands: string[];
+  guide?: GuideOutline;
+  examples?: string[];
+  controls: ControlOutline[];
+  panels: { name: string; title: string; controls: ControlOutline[]; figures: FigureOutline[] }[];
+  notices: string[];
+  explanation?: { question: string; note: string; lines: CellOutline[][] };
+}
+
+interface PartsOutline {
+  around: Choice[];
+  controls: Choice[];
+  panels: (Choice & { figures: Choice[] })[];
+}

@@ -1,0 +1,98 @@
+// The HTML view's page.
+import { h } from 'preact';
+import { button, control, select } from './controls.js';
+import { explain, figure } from './figures.js';
+
+/** @typedef {import('./text-view.js').TextView} TextView */
+
+/** @param {TextView} view @param {Outline} outline */
+function toolbar(view, { lab, labs, language, languages, undo, redo, commands }) {
+  /** @param {string} action @param {boolean} usable */
+  const tool = (action, usable) => button(view.text(`action.${action}`), () => view.act({ action }), { path: action, usable });
+  return h('header', { class: 'row' }, [
+    labs && select(view.text('text-view.labs'), lab, labs, (name) => view.act({ action: 'lab', name }), 'lab'),
+    languages && select(view.text('action.language'), language, languages, (text) => view.act({ action: 'view', name: 'lang', text }), 'lang'),
+    tool('undo', undo),
+    tool('redo', redo),
+    tool('reset', true),
+    labs && commands.map((command) => button(view.text(`action.${command}`), () => view.page.runCommand(command), { path: command })),
+    !view.forced && button(view.text('action.canvas-view'), () => view.switchTo('canvas'), { path: 'canvas-view' }),
+  ]);
+}
+
+/** @param {TextView} view @param {GuideOutline} guide */
+function guideCard(view, { step, steps, title, text, hint, position, badge }) {
+  /** @param {number} number */
+  const goTo = (number) => () => {
+    view.hintShown = false;
+    view.act({ action: 'step', number });
+  };
+  const showHint = () => {
+    view.hintShown = true;
+    view.render();
+  };
+  const last = step === steps;
+  const onward = step === 0 ? 'action.start-guide' : 'action.next';
+  return h('section', { 'data-path': 'guide' }, [
+    h('h2', null, title),
+    // The step's numbers change as the scene does, and are read out with it.
+    h('div', { 'aria-live': 'polite' }, h('p', null, position, ' ', h('b', null, badge)), h('p', null, text), view.hintShown && h('p', null, hint)),
+    h('div', { class: 'row' }, [
+      button(view.text('action.previous'), goTo(step - 1), { path: 'guide.back', usable: step > 0 }),
+      button(view.text(last ? 'action.finish' : onward), goTo(last ? 0 : step + 1), { path: 'guide.next' }),
+      hint && button(view.text('action.hint'), showHint, { path: 'guide.hint' }),
+    ]),
+  ]);
+}
+
+/** @param {TextView} view @param {Outline} outline */
+function settings(view, { examples, controls }) {
+  if (!examples && controls.length === 0) return null;
+  const presets = examples?.map((name, number) => button(name, () => view.act({ action: 'example', number }), { path: `presets.${number}` }));
+  return h('section', null, [
+    h('h2', null, view.text('text-view.controls')),
+    presets && h('div', { class: 'row', role: 'group', 'aria-label': view.text('action.presets') }, presets),
+    h('div', { class: 'controls' }, controls.map((one) => control(view, one))),
+  ]);
+}
+
+/** Notices, refusals and the selected number's arithmetic: all that is read out as it changes. @param {TextView} view @param {Outline} outline */
+function dock(view, { notices, explanation, inspector, busy }) {
+  /** @param {CellOutline} piece */
+  const term = ({ text, cell, label }) => (cell ? h('button', { type: 'button', title: label, onClick: () => explain(view, cell) }, text) : text);
+  const refusals = [...view.problems.values()].map(({ message }) => h('p', { class: 'problem' }, message));
+  const arithmetic = explanation && [
+    h('p', null, h('b', null, explanation.question)),
+    explanation.lines.map((pieces) => h('p', { class: 'formula' }, pieces.map(term))),
+    h('p', null, h('small', null, explanation.note)),
+  ];
+  return h('aside', { class: 'dock', tabIndex: 0, 'data-path': 'inspector', 'aria-label': view.text('text-view.explanation'), 'aria-live': 'polite', 'aria-busy': busy }, [
+    notices.map((notice) => h('p', { class: 'notice' }, notice)),
+    refusals,
+    inspector && (arithmetic ?? h('p', null, view.text('text-view.select'))),
+  ]);
+}
+
+/** @param {{ view: TextView, outline: Outline }} properties */
+export function pageView({ view, outline }) {
+  const panels = outline.panels.map(({ name, title, controls, figures }) =>
+    h('section', { key: outline.lab + name, 'data-path': `panel.${name}` }, [
+      h('h2', null, title),
+      h('div', { class: 'controls' }, controls.map((one) => control(view, one))),
+      h('div', { class: 'figures' }, figures.map((one) => figure(view, one))),
+    ]),
+  );
+  const pointed = outline.guide?.point && `[data-path="${CSS.escape(outline.guide.point)}"] { outline: 3px solid var(--accent); outline-offset: 2px; }`;
+  return [
+    toolbar(view, outline),
+    h('main', null, [
+      h('h1', { tabIndex: -1 }, `${view.text('app.name')}: ${outline.name}`),
+      view.forced && h('p', null, view.text('app.no-webgl')),
+      outline.guide && guideCard(view, outline.guide),
+      settings(view, outline),
+      panels,
+    ]),
+    dock(view, outline),
+    pointed && h('style', null, pointed),
+  ];
+}
