@@ -7,6 +7,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(DIKKAT_SANITIZE "Build with AddressSanitizer, UBSan and ImGui's assertions" OFF)
+option(DIKKAT_FUZZ "With DIKKAT_SANITIZE, instrument for libFuzzer" OFF)
 
 if(EMSCRIPTEN)
   # Eigen has no WASM back end of its own; Emscripten maps its SSE intrinsics to WASM SIMD.
@@ -15,6 +16,7 @@ if(EMSCRIPTEN)
 elseif(DIKKAT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS
     -Wno-pass-failed)
+  add_compile_options("$<$<BOOL:${DIKKAT_FUZZ}>:-fsanitize=fuzzer-no-link;-O1>")
   add_link_options(-fsanitize=address,undefined)
 else()
   add_compile_options(-O1 -DNDEBUG)

@@ -1,4 +1,4 @@
-# Fonts, shaders and lessons are compiled in, so that one file is the whole program.
+# Fonts, shaders, lessons and templates are compiled in, so that one file is the whole program.
 find_program(DIKKAT_PYTHON3 python3 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 foreach(weight Regular SemiBold)
@@ -11,7 +11,8 @@ foreach(weight Regular SemiBold)
   list(APPEND resource_pairs "fonts/${weight}.ttf" "${font}")
 endforeach()
 
-file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/lessons/*.json shaders/*)
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/lessons/*.json core/*.py.in
+  core/*.safetensors shaders/*)
 foreach(name IN LISTS texts)
   list(APPEND resource_files "${PROJECT_SOURCE_DIR}/${name}")
   list(APPEND resource_pairs "${name}" "${PROJECT_SOURCE_DIR}/${name}")

@@ -14,12 +14,13 @@ endfunction()
 
 layer(math PRIVATE xtensor eigen)
 layer(lessons PRIVATE json dikkat_resources)
-layer(text PUBLIC dikkat_math dikkat_lessons PRIVATE utf8proc)
+layer(text PUBLIC dikkat_math dikkat_lessons json PRIVATE utf8proc)
 layer(scene PUBLIC dikkat_text)
-layer(labs PUBLIC dikkat_scene)
-layer(format PUBLIC dikkat_labs json)
+layer(labs PUBLIC dikkat_scene PRIVATE dikkat_resources)
+layer(format PUBLIC dikkat_labs)
 layer(workspace PUBLIC dikkat_format PRIVATE dikkat_resources)
 layer(ui PUBLIC dikkat_workspace imgui PRIVATE dikkat_resources)
+layer(exports PUBLIC dikkat_ui PRIVATE dikkat_resources)
 layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.

@@ -2,19 +2,19 @@
 
 #include <imgui_stdlib.h>
 
-#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 
 namespace dikkat {
 namespace {
 
-// GLFW does not report the system's theme; GNOME and the desktops that follow it keep the choice here.
-bool desktop_is_dark() {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> answer(
-      popen("gsettings get org.gnome.desktop.interface color-scheme 2>/dev/null", "r"), pclose);
-  std::array<char, 64> line{};
-  return answer && std::fgets(line.data(), line.size(), answer.get()) != nullptr &&
-         std::string_view(line.data()).starts_with("'prefer-dark");
+// The Chinese font is too large to compile in, and lies beside the program.
+void add_chinese_font(bool /*bold*/) {
+  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../share/dikkat/cjk.ttf";
+  if (!std::filesystem::exists(path)) return;
+  ImFontConfig config;
+  config.MergeMode = true;
+  ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), font::kBody.line(), &config);
 }
 
 void style_fields(const Theme& theme, float height) {
@@ -35,7 +35,10 @@ void style_fields(const Theme& theme, float height) {
 
 }  // namespace
 
-DesktopPlatform::DesktopPlatform() : dark_(desktop_is_dark()) {}
+void start_imgui() {
+  ImGui::CreateContext();
+  load_fonts(add_chinese_font);
+}
 
 std::string DesktopPlatform::preferred_language() const {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {

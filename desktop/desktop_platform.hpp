@@ -5,20 +5,27 @@
 
 namespace dikkat {
 
+// Makes an ImGui context with the desktop's fonts.
+void start_imgui();
+
 class DesktopPlatform : public Platform {
  public:
-  DesktopPlatform();
-
-  bool prefers_dark() const override { return dark_; }
+  bool prefers_dark() const override { return dark; }
   std::string preferred_language() const override;
   bool scrolls_page() const override { return false; }
   TextReply edit_text(const TextRequest& request) override;
-  void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override { renderer.add_heatmap(list, heatmap); }
+  void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override { renderer->add_heatmap(list, heatmap); }
+  Words commands() const override {
+    return {"import",   "save-scene", "save-pytorch", "save-svg", "save-csv",
+            "copy-tsv", "copy-numpy", "copy-latex",   "copy-link"};
+  }
+  void run_command(const std::string& command, const std::string& argument) override { asked = {command, argument}; }
 
-  Renderer renderer;
+  bool dark = false;
+  std::optional<Renderer> renderer;                          // while there is a window
+  std::optional<std::pair<std::string, std::string>> asked;  // a command and its argument, for after the frame
 
  private:
-  bool dark_;
   int serial_ = 0;
   bool was_active_ = false;
   std::string text_;

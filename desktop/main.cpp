@@ -1,7 +1,10 @@
-// The command line. docs/command-line.md describes it.
+// The command line. docs/scenes.md describes it.
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "desktop_platform.hpp"
+#include "exports/exports.hpp"
+#include "files.hpp"
 #include "format/trace_json.hpp"
 #include "scene/runner.hpp"
 #include "scene_source.hpp"
@@ -10,6 +13,18 @@
 namespace {
 
 constexpr int kRefused = 2;
+
+std::string exported(dikkat::Scene scene, const std::string& format, const std::string& value) {
+  using namespace dikkat;
+  if (format == "scene") return scene_to_json(scene) + "\n";
+  // What is printed does not depend on the system's language.
+  if (scene.view.text("lang") == "auto") scene.view.set("lang", std::string("en"));
+  start_imgui();
+  DesktopPlatform platform;
+  App app(platform);
+  app.load(scene);
+  return export_as(app, platform, format, value);
+}
 
 int run_program(int argc, char** argv) {
   using namespace dikkat;
@@ -25,6 +40,16 @@ int run_program(int argc, char** argv) {
   take_scene(program);
   CLI::App* run_command = program.add_subcommand("run", text("cli.run"));
   take_scene(*run_command)->required();
+  CLI::App* export_command = program.add_subcommand("export", text("cli.export"));
+  take_scene(*export_command)->required();
+  std::string format;
+  std::string value;
+  std::string output;
+  export_command->add_option("--as", format)
+      ->required()
+      ->check(CLI::IsMember({"pytorch", "svg", "csv", "tsv", "numpy", "latex", "scene"}));
+  export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
+  export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
 
   try {
     program.parse(argc, argv);
@@ -32,12 +57,16 @@ int run_program(int argc, char** argv) {
     return program.exit(error) == 0 ? 0 : kRefused;
   }
   const Scene scene = read_scene(source, settings);
-  if (!run_command->parsed()) {
+  if (program.get_subcommands().empty()) {
     open_window(scene);
     return 0;
   }
   const std::string& language = scene.view.text("lang");
-  std::cout << trace_to_json(*run(scene.params), language == "auto" ? "en" : language) << '\n' << std::flush;
+  const std::string result = run_command->parsed()
+                                 ? trace_to_json(*run(scene.params), language == "auto" ? "en" : language) + "\n"
+                                 : exported(scene, format, value);
+  if (!output.empty()) save_file(output, result);
+  if (output.empty()) std::cout << result << std::flush;
   if (!std::cout) throw std::runtime_error(text("cli.not-written"));
   return 0;
 }

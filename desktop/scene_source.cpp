@@ -1,28 +1,14 @@
 #include "scene_source.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
 
+#include "files.hpp"
 #include "format/value_text.hpp"
+#include "workspace/imports.hpp"
 #include "workspace/workspace.hpp"
 
 namespace dikkat {
 namespace {
-
-// Stops just past the limit, so that an endless input is refused like a large one.
-std::string read_text(const std::string& path) {
-  const auto unreadable = [&] { return Refusal(path, "file", {{"detail", std::strerror(errno)}}); };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
-  if (!file) throw unreadable();
-  std::string text(limit::kSceneBytes + 1, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  if (std::ferror(file.get()) != 0) throw unreadable();
-  if (text.size() > limit::kSceneBytes) throw Refusal(path, "too-large");
-  return text;
-}
 
 bool is_link(const std::string& source) {
   std::error_code ignored;
@@ -35,14 +21,22 @@ bool is_link(const std::string& source) {
 
 Scene read_scene(const std::string& source, const Words& settings) {
   const bool bare_address = source.find("://") != std::string::npos && source.find('#') == std::string::npos;
-  Scene scene = is_link(source) ? scene_from_link(bare_address ? "" : source) : scene_from_json(read_text(source));
+  Scene scene =
+      is_link(source) ? scene_from_link(bare_address ? "" : source) : scene_from_json(read_scene_text(source));
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) throw Refusal(excerpt(setting), "setting");
     const std::string name = setting.substr(0, equals);
     const std::string value = setting.substr(equals + 1);
     const Parameter& parameter = scene.params.parameter(name);
-    scene.params.set(name, value_from_text(parameter, value.starts_with('@') ? read_text(value.substr(1)) : value));
+    if (!value.starts_with('@')) {
+      scene.params.set(name, value_from_text(parameter, value));
+      continue;
+    }
+    FileReader file(value.substr(1));
+    Import import(scene.params.lab(), name, file.name(), file.size());
+    for (std::string_view piece = file.next(); !piece.empty() && import.feed(piece);) piece = file.next();
+    import.finish(scene.params);
   }
   scene.params.adopt_shapes();
   check_scene(scene);

@@ -4,10 +4,9 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 
-#include <filesystem>
-
 #include "desktop_platform.hpp"
-#include "ui/app.hpp"
+#include "files.hpp"
+#include "transfers.hpp"
 
 namespace dikkat {
 namespace {
@@ -33,13 +32,9 @@ GLFWwindow* create_window() {
   return window;
 }
 
-// The Chinese font is too large to compile in, and lies beside the program.
-void add_chinese_font(bool /*bold*/) {
-  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../share/dikkat/cjk.ttf";
-  if (!std::filesystem::exists(path)) return;
-  ImFontConfig config;
-  config.MergeMode = true;
-  ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), font::kBody.line(), &config);
+// GLFW does not report the system's theme; GNOME and the desktops that follow it keep the choice here.
+bool desktop_is_dark() {
+  return ask_program("gsettings get org.gnome.desktop.interface color-scheme") == "'prefer-dark'";
 }
 
 // X11 measures windows and the pointer in device pixels, and the canvas works in CSS pixels.
@@ -67,7 +62,14 @@ bool any_key_down() {
 
 void run_frames(GLFWwindow* window, const Scene& scene) {
   DesktopPlatform platform;
+  platform.dark = desktop_is_dark();
+  platform.renderer.emplace();
   App app(platform);
+  Transfers transfers(app, platform);
+  glfwSetWindowUserPointer(window, &transfers);
+  glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** paths) {
+    static_cast<Transfers*>(glfwGetWindowUserPointer(target))->drop({paths, paths + count});
+  });
   app.load(scene);
   double last_time = glfwGetTime();
   while (glfwWindowShouldClose(window) == GLFW_FALSE) {
@@ -75,9 +77,9 @@ void run_frames(GLFWwindow* window, const Scene& scene) {
     use_css_pixels(window);
     const double now = glfwGetTime();
     app.frame(now - std::exchange(last_time, now));
-    platform.renderer.render(app.theme().page);
+    platform.renderer->render(app.theme().page);
     glfwSwapBuffers(window);
-    if (app.busy()) {
+    if (transfers.work() || app.busy()) {
       glfwPollEvents();
     } else if (app.is_typing() || any_key_down()) {
       glfwWaitEventsTimeout(0.04);  // for the caret and key repeat
@@ -91,8 +93,7 @@ void run_frames(GLFWwindow* window, const Scene& scene) {
 
 void open_window(const Scene& scene) {
   GLFWwindow* window = create_window();
-  ImGui::CreateContext();
-  load_fonts(add_chinese_font);
+  start_imgui();
   ImGui_ImplGlfw_InitForOpenGL(window, true);
   run_frames(window, scene);
   ImGui_ImplGlfw_Shutdown();

@@ -1,6 +1,6 @@
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(dikkat_browser OBJECT EXCLUDE_FROM_ALL ${native_sources})
-target_link_libraries(dikkat_browser PUBLIC dikkat_gl)
+target_link_libraries(dikkat_browser PUBLIC dikkat_gl dikkat_exports)
 compile_by_folder(dikkat_browser)
 # A native build keeps the library so that clang-tidy has its compile commands.
 if(NOT EMSCRIPTEN)

@@ -6,6 +6,7 @@ import { button } from './text-view/controls.js';
 export class Dialog {
   #element = Object.assign(document.createElement('dialog'), { className: 'text-view' });
   #status = '';
+  onClose = () => {};
 
   /** @param {Page} page @param {string} title a message key @param {() => import('preact').ComponentChildren} content */
   constructor(page, title, content) {
@@ -13,17 +14,26 @@ export class Dialog {
     this.text = (key) => page.core.call('text', key);
     this.title = this.#element.ariaLabel = this.text(title);
     this.content = content;
+    this.#element.addEventListener('close', () => {
+      this.#element.remove();
+      this.onClose();
+    });
   }
 
+  /** Or draws it again, if it is open. */
   open() {
-    document.body.append(this.#element);
-    this.#element.addEventListener('close', () => this.#element.remove());
     this.render();
+    if (this.#element.open) return;
+    document.body.append(this.#element);
     this.#element.showModal();
   }
 
+  close() {
+    this.#element.close();
+  }
+
   render() {
-    const close = button(this.text('action.close'), () => this.#element.close(), { path: 'close' });
+    const close = button(this.text('action.close'), () => this.close(), { path: 'close' });
     const status = h('p', { role: 'status', class: 'status-line' }, this.#status);
     render([h('div', { class: 'row spread' }, h('h2', null, this.title), close), this.content(), status], this.#element);
   }

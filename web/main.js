@@ -13,15 +13,17 @@ import { share } from './share/share.js';
 import { Surface } from './surface.js';
 import { TextEditor } from './text-editor.js';
 import { TextView } from './text-view/text-view.js';
+import { openExport } from './transfer/export.js';
+import { attachDropAndPaste, Importing } from './transfer/import.js';
 
 const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0, role: 'application' });
 
 async function start() {
   const editor = new TextEditor(canvas);
-  /** As Shell::commands. @type {Record<string, () => void>} */
-  const commands = { share: () => share(page), 'text-view': () => textView.switchTo('text') };
-  /** @param {string} command */
-  const runCommand = (command) => queueMicrotask(commands[command]);
+  /** As Shell::commands. @type {Record<string, (argument?: string) => void>} */
+  const commands = { share: () => share(page), export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text') };
+  /** @type {Page['runCommand']} */
+  const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
   const core = await Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
   const surface = new Surface(canvas, core.module);
   /** @type {Page} */
@@ -32,6 +34,7 @@ async function start() {
   const textView = new TextView(page);
   attachPointer(surface);
   attachKeyboard(surface, editor);
+  attachDropAndPaste(page);
 
   const saved = document.getElementById('dikkat-scene');
   attachAddress(page, saved?.textContent || undefined);

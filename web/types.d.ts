@@ -22,7 +22,7 @@ interface GlyphBox {
 
 interface Host {
   editText(request: TextRequest): { text: string; state: number };
-  runCommand(command: string): void;
+  runCommand(command: string, argument?: string): void;
   measureGlyph(character: number, pixels: number, bold: boolean): number;
   drawGlyph(character: number, pixels: number, bold: boolean, box: GlyphBox): Uint8Array;
 }
@@ -47,7 +47,7 @@ declare module 'dikkat-core' {
 interface Page {
   core: import('./core.js').Core;
   surface: import('./surface.js').Surface;
-  runCommand(command: string): void;
+  runCommand(command: string, argument?: string): void;
 }
 
 interface Window {

@@ -5,47 +5,6 @@
 namespace dikkat {
 namespace {
 
-// An object is searched key by key, so a huge one would take quadratic time to read.
-constexpr int kMostKeys = 10'000;
-
-// Reads the text once without building anything, to refuse what is too deep or too wide.
-class LimitCheck : public Json::json_sax_t {
- public:
-  explicit LimitCheck(std::string subject) : subject_(std::move(subject)) {}
-
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
-  bool start_object(std::size_t /*size*/) override { return descend(); }
-  bool start_array(std::size_t /*size*/) override { return descend(); }
-  bool end_object() override { return depth_-- > 0; }
-  bool end_array() override { return depth_-- > 0; }
-  bool key(string_t& /*name*/) override {
-    if (++keys_ > kMostKeys) throw Refusal(subject_, "too-many-keys", {{"most", std::to_string(kMostKeys)}});
-    return true;
-  }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
-    const std::string_view detail = error.what();
-    throw Refusal(subject_, "json", {{"detail", excerpt(detail.substr(detail.find("] ") + 2), 160)}});
-  }
-
- private:
-  bool descend() {
-    if (++depth_ > limit::kSceneDepth) {
-      throw Refusal(subject_, "too-deep", {{"most", std::to_string(limit::kSceneDepth)}});
-    }
-    return true;
-  }
-
-  std::string subject_;
-  int depth_ = 0;
-  int keys_ = 0;
-};
-
 void expect(bool holds, const Parameter& parameter, const Json& json) {
   if (!holds) throw wrong_value(parameter, json.dump());
 }
@@ -102,14 +61,6 @@ Json row_to_json(const Matrix& matrix, int row) {
 
 }  // namespace
 
-Json parse_json(std::string_view text, const std::string& subject) {
-  if (text.size() > limit::kSceneBytes) throw Refusal(subject, "too-large");
-  if (!is_utf8(text)) throw Refusal(subject, "encoding");
-  LimitCheck limits(subject);
-  Json::sax_parse(text, &limits);
-  return Json::parse(text);
-}
-
 Value value_from_json(const Parameter& parameter, const Json& json) {
   if (parameter.structured) return json.dump();
   if (parameter.is_number()) return number_from_json(parameter, json);
@@ -122,6 +73,7 @@ Value value_from_json(const Parameter& parameter, const Json& json) {
       expect(json.is_array(), parameter, json);
       for (const Json& word : json) expect(word.is_string(), parameter, word);
       return json.get<Words>();
+    case Kind::kFile: throw wrong_value(parameter, "");
     default: return matrix_from_json(parameter, json);
   }
 }

@@ -43,7 +43,7 @@ std::string decoded(std::string_view text, bool plus_is_space) {
 
 void append_changes(std::string& link, const Params& params) {
   for (const Parameter& parameter : params.lab().parameters) {
-    if (params.is_default(parameter.name)) continue;
+    if (params.is_default(parameter.name) || parameter.kind == Kind::kFile) continue;
     link += "&" + parameter.name + "=" + encoded(value_to_text(parameter, params.value(parameter.name)));
   }
 }

@@ -22,7 +22,7 @@ void apply_object(Params& params, const Json& object, const std::string& subject
 Json changes(const Params& params) {
   Json object = Json::object();
   for (const Parameter& parameter : params.lab().parameters) {
-    if (params.is_default(parameter.name)) continue;
+    if (params.is_default(parameter.name) || parameter.kind == Kind::kFile) continue;
     object[parameter.name] = value_to_json(parameter, params.value(parameter.name));
   }
   return object;

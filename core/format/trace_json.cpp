@@ -8,49 +8,50 @@ namespace dikkat {
 namespace {
 
 // Tensors are written straight into the text: as JSON nodes, one at the limits would take hundreds of megabytes.
-void append_number(std::string& out, float value) {
-  if (std::isfinite(value)) {
-    out += exact_text(value);
-  } else if (std::isnan(value)) {
-    out += "\"nan\"";
-  } else {
-    out += value > 0 ? "\"inf\"" : "\"-inf\"";
-  }
+std::string json_number(float value) {
+  if (std::isfinite(value)) return exact_text(value);
+  if (std::isnan(value)) return "\"nan\"";
+  return value > 0 ? "\"inf\"" : "\"-inf\"";
 }
 
-void append_nested(std::string& out, std::span<const int> shape, const float*& next) {
-  if (shape.empty()) {
-    append_number(out, *next++);
-    return;
-  }
-  out += '[';
-  for (int i = 0; i < shape.front(); ++i) {
-    if (i > 0) out += ',';
-    append_nested(out, shape.subspan(1), next);
-  }
-  out += ']';
-}
+struct ListWriter {
+  std::string (*number)(float);
+  std::string_view separator;
+  const float* next;
+  std::string out;
 
-void append_tensor(std::string& out, const Tensor& tensor) {
-  const Matrix values = tensor.values.contiguous() ? tensor.values : tensor.values.clone();
-  const float* next = values.data();
-  append_nested(out, tensor.shape(), next);
-}
+  void write(std::span<const int> shape) {
+    out += shape.empty() ? number(*next++) : "[";
+    for (int i = 0; !shape.empty() && i < shape.front(); ++i) {
+      if (i > 0) out += separator;
+      write(shape.subspan(1));
+    }
+    if (!shape.empty()) out += ']';
+  }
+};
 
 }  // namespace
+
+std::string nested_lists(const Tensor& tensor, std::string (*number)(float), std::string_view separator) {
+  const Matrix values = tensor.values.contiguous() ? tensor.values : tensor.values.clone();
+  ListWriter writer{number, separator, values.data()};
+  writer.write(tensor.shape());
+  return std::move(writer.out);
+}
 
 std::string trace_to_json(const Trace& trace, std::string_view language) {
   const std::string& lab = trace.params().lab().id;
   std::string out = R"({"lab":")" + lab + R"(","values":{)";
   const auto begin_value = [&](const std::string& name) { out += (out.back() == '{' ? "\"" : ",\"") + name + "\":"; };
   for (const TextValue& text : trace.texts()) {
+    if (!text.published) continue;
     begin_value(text.name);
     out += (text.single ? Json(text.words.front()) : Json(text.words)).dump();
   }
   for (const Tensor& tensor : trace.tensors()) {
     if (!tensor.published) continue;
     begin_value(tensor.name);
-    append_tensor(out, tensor);
+    out += nested_lists(tensor, json_number, ",");
   }
 
   const Messages messages(language, lab);

@@ -50,6 +50,7 @@ std::string plain_text(const Parameter& parameter, const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return exact_text(*number);
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   if (const auto* words = std::get_if<Words>(&value)) return join(*words, parameter.kind == Kind::kLines ? "\n" : " ");
+  if (const auto* file = std::get_if<SharedFile>(&value)) return *file ? (*file)->name : "";
   const auto& matrix = std::get<Matrix>(value);
   Words rows;
   for (int row = 0; row < matrix.rows(); ++row) {
@@ -74,6 +75,7 @@ Value value_from_plain_text(const Parameter& parameter, std::string_view text) {
     case Kind::kText: return std::string(text);
     case Kind::kWords: return sentence_tokens(text);
     case Kind::kLines: return lines_from_text(text);
+    case Kind::kFile: throw wrong_value(parameter, "");
     default: return matrix_from_text(parameter, std::string(text));
   }
 }

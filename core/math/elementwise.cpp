@@ -62,6 +62,12 @@ void add_column_sums(const Matrix& out, const Matrix& m, float factor) {
   for (int i = 0; i < m.rows(); ++i) std::ranges::transform(out.row(0), m.row(i), out.data(), add);
 }
 
+Matrix gather_rows(const Matrix& m, std::span<const int> rows) {
+  Matrix out = Matrix::uninitialized(count_of(rows), m.columns());
+  for (int i = 0; i < out.rows(); ++i) std::ranges::copy(m.row(rows[i]), out.row(i).begin());
+  return out;
+}
+
 void activate(const Matrix& out, const Matrix& x, Activation activation) {
   switch (activation) {
     case Activation::kTanh: tanh_into(out, x); break;

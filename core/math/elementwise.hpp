@@ -17,6 +17,8 @@ void add_to_rows(const Matrix& out, const Matrix& row);
 void add_column_sums(const Matrix& out, const Matrix& m, float factor = 1);
 void multiply_rows(const Matrix& out, const Matrix& row);
 
+Matrix gather_rows(const Matrix& m, std::span<const int> rows);
+
 // In the order of the `activation` parameter's choices.
 enum class Activation { kTanh, kRelu, kSigmoid, kLinear };
 

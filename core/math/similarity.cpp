@@ -11,6 +11,7 @@ namespace {
 
 double length(std::span<const float> vector) {
   double squares = 0;
+#pragma clang loop vectorize(enable) interleave_count(4)
   for (const float value : vector) squares += double{value} * value;
   return std::sqrt(squares);
 }

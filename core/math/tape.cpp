@@ -37,8 +37,7 @@ void Tape::backward() {
 }
 
 Variable Tape::embed(const Variable& table, const std::vector<int>& words) {
-  Variable out = leaf(Matrix::uninitialized(count_of(words), table.value.columns()));
-  for (int i = 0; i < count_of(words); ++i) std::ranges::copy(table.value.row(words[i]), out.value.row(i).begin());
+  Variable out = leaf(gather_rows(table.value, words));
   on_backward([=] {
     for (int i = 0; i < count_of(words); ++i)
       add_to_rows(table.gradient.slice_rows(words[i], 1), out.gradient.slice_rows(i, 1));

@@ -96,6 +96,12 @@ Parameter lines(std::string name, Words fallback, int most) {
   return make(std::move(name), Kind::kLines, std::move(fallback), 0, most);
 }
 
+Parameter file(std::string name, FileFormat format) {
+  Parameter result = make(std::move(name), Kind::kFile, SharedFile());
+  result.file_format = format;
+  return result;
+}
+
 Parameter indices(std::string name, std::string of) {
   Parameter result = make(std::move(name), Kind::kIndices, Matrix(1, 0), 0, limit::kTokens - 1);
   result.columns = std::move(of);
@@ -131,6 +137,7 @@ std::string expectation(const Parameter& parameter) {
     case Kind::kLines: return "lines";
     case Kind::kIndices: return "indices";
     case Kind::kVector: return "vector";
+    case Kind::kFile: return "file-only";
     case Kind::kMatrix: break;
   }
   return parameter.binary ? "binary" : "matrix";

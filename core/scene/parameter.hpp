@@ -9,7 +9,8 @@
 
 #include "lessons/messages.hpp"
 #include "math/matrix.hpp"
-#include "scene/limits.hpp"
+#include "text/data_file.hpp"
+#include "text/limits.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {
@@ -28,9 +29,12 @@ enum class Kind {
   kIndices,  // Matrix, 1 × any: positions in the parameter that `columns` names
   kVector,   // Matrix, 1 × columns
   kMatrix,   // Matrix, rows × columns
+  kFile,     // SharedFile; it is read from a file, and never written into a scene
 };
 
-using Value = std::variant<bool, double, std::string, Words, Matrix>;
+enum class FileFormat { kNone, kWordVectors, kWordLabels, kSafetensors };
+
+using Value = std::variant<bool, double, std::string, Words, Matrix, SharedFile>;
 
 // Where a parameter's control stands.
 enum class Place { kMain, kMore, kInFigure };
@@ -61,6 +65,7 @@ struct Parameter {
   double low = -limit::kNumber;
   double high = limit::kNumber;
   Words choices;
+  FileFormat file_format = FileFormat::kNone;
 
   // The parameters that give a matrix its shape: a whole number, or a list by its length.
   std::string rows;
@@ -110,6 +115,7 @@ Parameter choice(std::string name, Words choices, const std::string& fallback = 
 Parameter text(std::string name, std::string fallback);
 Parameter words(std::string name, Words fallback, int fewest = 1, int most = limit::kTokens);
 Parameter lines(std::string name, Words fallback, int most = limit::kDocuments);
+Parameter file(std::string name, FileFormat format);
 Parameter indices(std::string name, std::string of);
 Parameter vector(std::string name, std::string length);
 Parameter matrix(std::string name, std::string rows, std::string columns);

@@ -31,6 +31,7 @@ class Params {
   const Words& words(std::string_view name) const { return std::get<Words>(value(name)); }
   // As the scene gives it: empty for a matrix that is drawn or filled.
   const Matrix& matrix(std::string_view name) const { return std::get<Matrix>(value(name)); }
+  const SharedFile& file(std::string_view name) const { return std::get<SharedFile>(value(name)); }
   // A whole number, or the length of a list.
   int size(std::string_view name) const;
 

@@ -92,6 +92,7 @@ struct TextValue {
   std::string name;
   Words words;
   bool single = false;
+  bool published = true;
 };
 
 struct Notice {
@@ -111,6 +112,10 @@ class Trace {
   // The same, with the parameter's own `fill` as the original.
   Tensor& add_input(const std::string& parameter);
   void add_words(std::string name, Words words) { texts_.push_back({std::move(name), std::move(words)}); }
+  // For a layout or an export, and left out of the JSON trace.
+  void keep_words(std::string name, Words words) {
+    texts_.push_back({std::move(name), std::move(words), false, false});
+  }
   void add_word(std::string name, std::string word) { texts_.push_back({std::move(name), {std::move(word)}, true}); }
   void notice(std::string code, Facts facts = {}) { notices_.push_back({std::move(code), std::move(facts)}); }
 

@@ -54,6 +54,22 @@ void App::alert(const Refusal& refusal) {
   state_.alert = {"app.not-opened", {}, std::make_shared<const Message>(refusal.message())};
 }
 
+std::string App::subject() const {
+  const std::optional<Cell>& pinned = state_.selection.pinned();
+  if (!state_.last_figure.empty()) return state_.last_figure;
+  if (pinned) return pinned->tensor;
+  const Layout layout = make_layout(*workspace_.trace(), workspace_.params(), Params(view_settings()));
+  return layout.suggestion ? layout.suggestion->tensor : "";
+}
+
+std::string App::table_target() const {
+  const std::optional<Cell>& shown = state_.selection.shown();
+  const Tensor* tensor = shown && workspace_.trace() != nullptr ? workspace_.trace()->find(shown->tensor) : nullptr;
+  if (tensor != nullptr && tensor->is_input()) return tensor->parameter;
+  const auto first = std::ranges::find_if(workspace_.lab().parameters, &Parameter::is_table);
+  return first == workspace_.lab().parameters.end() ? "" : first->name;
+}
+
 void App::advance(double seconds) {
   workspace_.tick(std::min(seconds, 0.1));
   workspace_.work(work_per_frame_);
@@ -73,7 +89,7 @@ void App::frame(double seconds) {
   const auto deadline = std::chrono::steady_clock::now() + work_per_frame_;
   for (int passes = 1;; ++passes) {
     const Milliseconds left = deadline - std::chrono::steady_clock::now();
-    if (left > Milliseconds()) workspace_.work(left);
+    if (passes == 1 || left > Milliseconds()) workspace_.work(left);
     const ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
     const bool painting = events.empty() || passes == kMostPasses;
     ImGui::NewFrame();
@@ -89,6 +105,7 @@ bool App::pass(bool painting) {
   if (std::exchange(lab_drawn_, &workspace_.lab()) != &workspace_.lab()) {
     state_.selection.pin(std::nullopt);
     state_.editor.forget_all();
+    state_.last_figure.clear();
     scroll_ = 0;
   }
   CanvasPainter paint(platform_);
@@ -169,6 +186,7 @@ void App::follow_guide() {
 void App::take_shortcuts() {
   const ImGuiIO& io = ImGui::GetIO();
   if (!io.KeyCtrl && !io.KeySuper) return;
+  if (state_.input.key(ImGuiKey_V)) platform_.run_command("paste", "");
   const bool z = state_.input.key(ImGuiKey_Z);
   if (!z && !state_.input.key(ImGuiKey_Y)) return;
   z && !io.KeyShift ? workspace_.undo() : workspace_.redo();

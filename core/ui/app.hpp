@@ -23,6 +23,12 @@ class App {
   // Shows why a scene could not be opened.
   void alert(const Refusal& refusal);
   std::string alert_text() const { return state_.alert ? messages()(*state_.alert) : ""; }
+  // Shows a message until it is dismissed.
+  void tell(std::optional<Message> message) { state_.alert = std::move(message); }
+  // The figure or tensor that the learner last looked at.
+  std::string subject() const;
+  // The matrix parameter that a pasted table is meant for: the selected one, else the lab's first. May be empty.
+  std::string table_target() const;
   void show_path() { state_.path_open = true; }
 
   // Takes the queued input, computes what it changed, and leaves the result in ImGui's draw data.

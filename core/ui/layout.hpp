@@ -77,6 +77,14 @@ struct PlaneFigure {
   int y_column = 1;
 };
 
+// A tensor's planes in rows of `columns`. Two parameters, counting from 1, say which is chosen.
+struct GalleryFigure {
+  std::string tensor;
+  int columns = 1;
+  std::string row_parameter;
+  std::string column_parameter;
+};
+
 struct TableFigure {
   struct Entry {
     std::string text;
@@ -129,8 +137,8 @@ struct ButtonFigure {
 };
 
 struct Figure {
-  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, TableFigure,
-               GroupsFigure, DiagramFigure, NoteFigure, SentenceFigure, ButtonFigure>
+  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
+               TableFigure, GroupsFigure, DiagramFigure, NoteFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -37,7 +37,7 @@ class Platform {
   // What the platform adds to the header's menu. Each is labelled by the message action.<command>.
   virtual Words commands() const { return {}; }
   // Called during a pass, so the work itself should wait until the frame is over.
-  virtual void run_command(const std::string& /*command*/) {}
+  virtual void run_command(const std::string& /*command*/, const std::string& /*argument*/) {}
 
   // Called on every pass while a field is being typed in; the platform lays its own editor over the field.
   virtual TextReply edit_text(const TextRequest& request) = 0;

@@ -18,6 +18,8 @@ Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
   for (const Lab& lab : labs()) desks_.push_back({History(Params(lab)), Params(view_settings())});
 }
 
+const Params& Workspace::params_of(const Lab& of) const { return desks_[lab_index(of)].history.current(); }
+
 void Workspace::changed() {
   ++revision_;
   work_paused_ = false;
@@ -206,6 +208,12 @@ bool Workspace::should_restart() const {
   if (running->computes_same_as(params())) return false;
   const double done = runner_.progress();
   return gesture_ == 0 || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
+}
+
+const Trace& Workspace::finish() {
+  work_paused_ = false;
+  while (!up_to_date()) work(Milliseconds::max());
+  return *trace_;
 }
 
 bool Workspace::work(Milliseconds budget) {

@@ -16,6 +16,7 @@ class Workspace {
   Workspace();
 
   const Params& params() const { return history().current(); }
+  const Params& params_of(const Lab& of) const;
   const Lab& lab() const { return params().lab(); }
   const Params& view() const { return desks_[current_].view; }
   Scene scene() const { return {params(), view()}; }
@@ -74,6 +75,8 @@ class Workspace {
 
   // Computes for about `budget`. True if a new trace arrived.
   bool work(Milliseconds budget);
+  // However long it takes.
+  const Trace& finish();
   bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
   float progress() const { return runner_.progress(); }
   Milliseconds time_working() const { return up_to_date() ? Milliseconds() : runner_.time_spent(); }

@@ -20,6 +20,7 @@ const EDITS = {
   'cross-attention': { decoder_seed: 7 },
   decoder: { steps: 3, top_p: 0.5 },
   translator: { steps: 2, source: 'kuş ağaca baktı' },
+  model: { kind: 'cross', layer: 5 },
   signal: { init_std: 0.03, activation: 'relu' },
   batchnorm: { mode: 'eval', gamma: [1, 2, 3, 4] },
 };

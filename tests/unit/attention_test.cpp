@@ -1,6 +1,7 @@
 // Seeded properties of attention, through the labs.
 #include <numeric>
 
+#include "math/elementwise.hpp"
 #include "math/random.hpp"
 #include "support.hpp"
 #include "text/tokens.hpp"
@@ -20,12 +21,6 @@ Params random_scene(Random& random, const std::string& mask) {
   params.set("seed", static_cast<double>(random.below(100'000)));
   params.set("mask", mask);
   return params;
-}
-
-Matrix rows_in_order(const Matrix& matrix, const std::vector<int>& order) {
-  Matrix result = matrix.clone();
-  for (int row = 0; row < matrix.rows(); ++row) result.slice_rows(row, 1).copy_from(matrix.slice_rows(order[row], 1));
-  return result;
 }
 
 }  // namespace
@@ -72,9 +67,8 @@ TEST_CASE("without a mask, permuting the tokens permutes the outputs, until posi
     for (int i = count_of(order) - 1; i > 0; --i) std::swap(order[i], order[random.below(i)]);
     const auto disagreement = [&] {
       Params permuted = params;
-      permuted.set("embeddings", rows_in_order(params.matrix("embeddings"), order));
-      return largest_difference((*run(permuted))["output"].values,
-                                rows_in_order((*run(params))["output"].values, order));
+      permuted.set("embeddings", gather_rows(params.matrix("embeddings"), order));
+      return largest_difference((*run(permuted))["output"].values, gather_rows((*run(params))["output"].values, order));
     };
     CHECK(disagreement() < 1e-4F);
     params.set("positions", std::string("sinusoidal"));

@@ -91,7 +91,7 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
     for (const Lab& lab : labs()) {
       for (const Preset& preset : brief_presets(lab, language)) {
         workspace.load({preset.params, Params(view_settings())});
-        while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
+        workspace.finish();
         for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
           INFO(language, ", ", lab.id, ", ", preset.name, ", ", width);
           CHECK(faults(page_texts(platform, workspace, language, width), width, message_table(language)) == "");

@@ -9,7 +9,7 @@ namespace {
 
 std::string trace_after(Workspace& workspace, double steps) {
   workspace.set("steps", steps);
-  while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
+  workspace.finish();
   return trace_to_json(*workspace.trace());
 }
 

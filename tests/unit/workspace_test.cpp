@@ -4,15 +4,6 @@
 
 using namespace dikkat;
 
-namespace {
-
-const Trace& settle(Workspace& workspace) {
-  while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
-  return *workspace.trace();
-}
-
-}  // namespace
-
 TEST_CASE("a drag is one undo step") {
   Workspace workspace;
   workspace.set("seed", 1.0);
@@ -41,16 +32,16 @@ TEST_CASE("changing lab keeps edits") {
 
 TEST_CASE("an edited vector stays with its word while the sentence is retyped") {
   Workspace workspace;
-  settle(workspace);
+  workspace.finish();
   workspace.set_cell({"embeddings", {0, 1, 3}}, 7);
   workspace.set_gesture(3);
   workspace.set("tokens", Words{"m"});
   workspace.set("tokens", Words{"masaya", "köpek", "masaya"});
   workspace.set_gesture(0);
-  CHECK(settle(workspace)["embeddings"].values.slice_rows(2, 1) == Matrix{{0, 1.5, 0, 7}});
+  CHECK(workspace.finish()["embeddings"].values.slice_rows(2, 1) == Matrix{{0, 1.5, 0, 7}});
 
   workspace.set_cell({"embeddings", {0, 0, 0}}, -1);
-  CHECK(settle(workspace)["embeddings"].values(2, 0) == -1);
+  CHECK(workspace.finish()["embeddings"].values(2, 0) == -1);
 }
 
 TEST_CASE("masks and padding follow the sentence's length") {
@@ -65,19 +56,19 @@ TEST_CASE("masks and padding follow the sentence's length") {
 TEST_CASE("an edited weight is marked, and putting it back leaves no edit") {
   Workspace workspace;
   const Cell cell{"wq", {0, 1, 2}};
-  const float drawn = settle(workspace)["wq"].at(cell.at);
+  const float drawn = workspace.finish()["wq"].at(cell.at);
   workspace.set_cell(cell, 3);
-  CHECK(settle(workspace)["wq"].is_edited(cell.at));
-  CHECK(!settle(workspace)["wq"].is_edited({0, 0, 0}));
+  CHECK(workspace.finish()["wq"].is_edited(cell.at));
+  CHECK(!workspace.finish()["wq"].is_edited({0, 0, 0}));
   workspace.set_cell(cell, drawn);
   CHECK(!workspace.params().given("wq"));
 }
 
 TEST_CASE("a display setting computes nothing") {
   Workspace workspace;
-  const Trace* before = &settle(workspace);
+  const Trace* before = &workspace.finish();
   workspace.set("transposed", true);
-  CHECK(&settle(workspace) == before);
+  CHECK(&workspace.finish() == before);
 }
 
 TEST_CASE("work that is sliced, abandoned and resumed gives the same trace") {
@@ -86,14 +77,14 @@ TEST_CASE("work that is sliced, abandoned and resumed gives the same trace") {
   for (int slice = 0; slice < 5; ++slice) CHECK(!workspace.work({}));
   CHECK(workspace.progress() > 0);
   workspace.set("init_std", 0.2);
-  CHECK(settle(workspace)["grad_batchnorm"].values == (*run(workspace.params()))["grad_batchnorm"].values);
+  CHECK(workspace.finish()["grad_batchnorm"].values == (*run(workspace.params()))["grad_batchnorm"].values);
 }
 
 TEST_CASE("playing runs to the end and stops, as one undo step") {
   Workspace workspace;
   workspace.play("reveal");
   for (int tick = 0; tick < 100; ++tick) {
-    settle(workspace);
+    workspace.finish();
     workspace.tick(0.1);
   }
   CHECK(workspace.params().integer("reveal") == 3);

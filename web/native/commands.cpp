@@ -1,22 +1,15 @@
 // Everything that passes text between the page and the core: a command's name and one argument in, one text out.
-#include <cstdio>
-
 #include "actions.hpp"
 #include "format/json.hpp"
 #include "format/trace_json.hpp"
 #include "labs/registry.hpp"
 #include "shell.hpp"
+#include "transfers.hpp"
 
 namespace dikkat {
 namespace {
 
 App& app() { return Shell::instance().app; }
-
-std::string css_color(Color color) {
-  std::array<char, 8> text{};
-  std::snprintf(text.data(), text.size(), "#%02x%02x%02x", color & 0xFFU, color >> 8U & 0xFFU, color >> 16U & 0xFFU);
-  return text.data();
-}
 
 std::string appearance() {
   const Theme& theme = app().theme();
@@ -40,13 +33,6 @@ std::string appearance() {
     json["colors"][name] = css_color(color);
   }
   return json.dump();
-}
-
-std::string trace() {
-  Workspace& workspace = app().workspace();
-  workspace.pause_work(false);
-  while (!workspace.up_to_date()) workspace.work(Milliseconds::max());
-  return trace_to_json(*workspace.trace(), app().language());
 }
 
 std::string locate(std::string_view path) {
@@ -99,7 +85,7 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "scene") return scene_to_json(app().workspace().scene());
   if (command == "link") return scene_to_link(argument.empty() ? app().workspace().scene() : scene_from_json(argument));
   if (command == "other-links") return other_links();
-  if (command == "trace") return trace();
+  if (command == "trace") return trace_to_json(app().workspace().finish(), app().language());
   if (command == "locate") return locate(argument);
   if (command == "appearance") return appearance();
   if (command == "outline") return outline(app(), Json::parse(argument));
@@ -120,7 +106,7 @@ std::string run_command(std::string_view command, std::string_view argument) {
   } else if (command == "prefer") {
     prefer(Json::parse(argument));
   } else {
-    throw std::logic_error("no such command");
+    return run_transfer(Shell::instance(), command, argument);
   }
   return "";
 }

@@ -7,7 +7,7 @@ extern "C" {
 char* browser_edit_text(const char* request);
 
 // One of Shell::commands.
-void browser_run_command(const char* command);
+void browser_run_command(const char* command, const char* argument);
 
 // The advance of a character in the system's font, at an em of `pixels`.
 float browser_measure_glyph(unsigned character, float pixels, bool bold);

@@ -3,7 +3,7 @@ addToLibrary({
   browser_edit_text__deps: ['$UTF8ToString', '$stringToNewUTF8'],
   browser_edit_text: (request) => stringToNewUTF8(JSON.stringify(Module.host.editText(JSON.parse(UTF8ToString(request))))),
 
-  browser_run_command: (command) => Module.host.runCommand(UTF8ToString(command)),
+  browser_run_command: (command, argument) => Module.host.runCommand(UTF8ToString(command), UTF8ToString(argument)),
 
   browser_measure_glyph: (character, pixels, bold) => Module.host.measureGlyph(character, pixels, bold !== 0),
 

@@ -35,7 +35,9 @@ TextReply Shell::edit_text(const TextRequest& request) {
   return {reply["text"], static_cast<TextReply::State>(reply["state"].get<int>())};
 }
 
-void Shell::run_command(const std::string& command) { browser_run_command(command.c_str()); }
+void Shell::run_command(const std::string& command, const std::string& argument) {
+  browser_run_command(command.c_str(), argument.c_str());
+}
 
 void Shell::draw_heatmap(ImDrawList& list, const Heatmap& heatmap) {
   if (renderer) renderer->add_heatmap(list, heatmap);

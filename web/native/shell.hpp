@@ -4,6 +4,7 @@
 
 #include "gl/renderer.hpp"
 #include "ui/app.hpp"
+#include "workspace/imports.hpp"
 
 // Keeps a function in the WebAssembly module, for the page's scripts to call.
 #define DIKKAT_EXPORT extern "C" __attribute__((used, visibility("default")))
@@ -19,8 +20,8 @@ class Shell : public Platform {
   std::string preferred_language() const override { return language; }
   bool scrolls_page() const override { return true; }
   bool is_framed() const override { return framed; }
-  Words commands() const override { return {"share", "text-view"}; }
-  void run_command(const std::string& command) override;
+  Words commands() const override { return {"share", "export", "import", "text-view"}; }
+  void run_command(const std::string& command, const std::string& argument) override;
   TextReply edit_text(const TextRequest& request) override;
   void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override;
 
@@ -28,6 +29,7 @@ class Shell : public Platform {
   bool framed = false;
   std::string language;
   App app{*this};
+  std::optional<Import> import;
   std::optional<Renderer> renderer;  // only while the page holds a WebGL context
 
  private:

@@ -86,6 +86,8 @@ export function control(view, outline) {
   if (kind === 'flag') {
     const box = h('input', { type: 'checkbox', checked: value === 'true', 'data-path': name, onChange: () => set(String(value !== 'true')) });
     input = h('label', { class: 'tick' }, box, label);
+  } else if (kind === 'file') {
+    input = button(`${label}: ${value || view.text('action.choose-file')}`, () => view.page.runCommand('import', name), { path: name });
   } else if (outline.options) {
     input = select(label, value, outline.options, set, name);
   } else {

@@ -9,7 +9,7 @@ interface Choice {
 
 interface ControlOutline {
   name: string;
-  kind: 'flag' | 'choice' | 'lines' | 'number' | 'text';
+  kind: 'flag' | 'file' | 'choice' | 'lines' | 'number' | 'text';
   label: string;
   hint: string;
   value: string;

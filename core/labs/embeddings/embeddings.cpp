@@ -3,6 +3,7 @@
 
 #include "labs/embeddings/examples.hpp"
 #include "labs/embeddings/skipgram.hpp"
+#include "labs/embeddings/vector_file.hpp"
 #include "labs/registry.hpp"
 #include "labs/shared/cosines.hpp"
 #include "math/elementwise.hpp"
@@ -16,6 +17,8 @@ namespace {
 constexpr int kMostLearnedWords = limit::kTokens;
 
 bool is_learned(const Params& params) { return params.text("source") == "learned"; }
+
+bool is_placed(const Params& params) { return params.text("source") == "placed"; }
 
 struct Lesson {
   Corpus corpus;
@@ -142,9 +145,7 @@ void add_projected(Trace& trace, const std::string& name, const Projection& proj
 // The view is fitted to the words on show, so that it spreads those out.
 void add_pca(Trace& trace, const std::vector<int>& rows) {
   const Tensor& vectors = trace["vectors"];
-  const Matrix chosen(count_of(rows), vectors.columns());
-  for (int i = 0; i < chosen.rows(); ++i) chosen.slice_rows(i, 1).copy_from(vectors.values.slice_rows(rows[i], 1));
-  const Projection projection = principal_axes(chosen);
+  const Projection projection = principal_axes(gather_rows(vectors.values, rows));
   trace.add("pca_axes", projection.axes).over({.name = "component"}, vectors.column_axis);
   trace.add("pca_mean", projection.mean).as_list(vectors.column_axis).made_by([rows](const Trace&, Index at) {
     return sum_over(count_of(rows), [&](int i) { return term("vectors", rows[i], at.column); }) /
@@ -157,10 +158,12 @@ void add_pca(Trace& trace, const std::vector<int>& rows) {
 Task compute_embeddings(Trace& trace, Memo& memo) {
   if (is_learned(trace.params())) {
     for (Task training = add_learned_vectors(trace, memo); training.resume();) co_yield training.progress();
-    if (trace.find("vectors") == nullptr) co_return;
-  } else {
+  } else if (is_placed(trace.params())) {
     add_placed_vectors(trace, memo);
+  } else {
+    add_file_vectors(trace, memo);
   }
+  if (trace.find("vectors") == nullptr) co_return;
   const Words& words = *trace["vectors"].row_axis.labels;
   trace.add_words("vocabulary", words);
   add_cosines(trace, "cosine", "vectors", "vectors");
@@ -178,7 +181,7 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
     trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
   }
 
-  std::vector<int> shown = is_learned(trace.params()) ? rows_named(trace, "plotted", unknown) : std::vector<int>();
+  std::vector<int> shown = is_placed(trace.params()) ? std::vector<int>() : rows_named(trace, "plotted", unknown);
   const bool all = shown.empty();
   for (int row = 0; row < count_of(words); ++row) {
     if (std::ranges::count(shown, row) == 0 && (all || std::ranges::count(abc, row) > 0)) shown.push_back(row);
@@ -187,7 +190,7 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   const auto add_names = [&](const char* name, const std::vector<int>& rows) {
     Words names;
     for (const int row : rows) names.push_back(words[row]);
-    trace.add_words(name, std::move(names));
+    trace.keep_words(name, std::move(names));
   };
   add_names("plotted_words", shown);
   add_names("analogy_words", abc);
@@ -205,18 +208,26 @@ Lab embeddings_lab() {
   const auto placed = [](Parameter parameter) { return std::move(parameter).when("source", "placed"); };
   const auto learned = [](Parameter parameter) { return std::move(parameter).when("source", "learned"); };
   const auto on_axes = [](Parameter parameter) {
-    parameter.applies = [](const Params& params) { return !is_learned(params) && params.text("projection") == "axes"; };
+    parameter.applies = [](const Params& params) { return is_placed(params) && params.text("projection") == "axes"; };
     return parameter;
   };
+  Parameter source = param::choice("source", {"placed", "learned", "file"});
+  source.implied = source_for_file;
+  Parameter language = param::choice("language", {"tr", "en", "zh"});
+  language.implied = language_of_file;
+  Parameter plotted = by_language(param::words("plotted", {}, 0), &EmbeddingExample::people).at(Place::kMore);
+  plotted.applies = [](const Params& params) { return !is_placed(params); };
   return {
       .id = "embeddings",
       .parameters =
           {
-              param::choice("source", {"placed", "learned"}),
+              source,
+              param::file("word_vectors", FileFormat::kWordVectors).when("source", "file"),
+              param::file("word_labels", FileFormat::kWordLabels).when("source", "file").at(Place::kMore),
               learned(training_steps(0, 1000, 500)),
               by_language(param::words("analogy", {}, 3, 3), &EmbeddingExample::analogy),
               param::flag("exclude_inputs", true),
-              param::choice("language", {"tr", "en", "zh"}),
+              language,
               placed(by_language(param::words("tokens", {}), &EmbeddingExample::tokens)),
               word_vectors("vectors", "tokens", placed_words()),
               placed(param::choice("projection", {"axes", "pca"}).for_display(Place::kMain)),
@@ -231,9 +242,10 @@ Lab embeddings_lab() {
               learned(param::integer("dimensions", 24, 1, limit::kWidth).sliding(2, 64).at(Place::kMore)),
               learned(param::integer("window", 3, 1, 20).at(Place::kMore)),
               learned(param::integer("negatives", 5, 1, 20).at(Place::kMore)),
-              learned(by_language(param::words("plotted", {}, 0), &EmbeddingExample::people).at(Place::kMore)),
-              param::text("word", "").for_display(),
+              plotted,
+              param::text("word", "").at(Place::kInFigure),
           },
+      .check = check_vector_file,
       .compute = compute_embeddings};
 }
 

@@ -149,6 +149,7 @@ void report_sentence(Trace& trace, const Transformer& model, const Matrix& weigh
   }
   if (pair.source.empty()) return;
 
+  trace.keep_words("source_words_used", data.source_text(pair.source));
   const int longest = data.longest_target + 1;
   pair.target = model.translate(weights, Batch({&pair}), longest).front();
   trace.add_words("translation", data.target_text(pair.target));

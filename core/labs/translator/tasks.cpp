@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <span>
 
 #include "math/random.hpp"
 
@@ -89,6 +90,17 @@ std::vector<WordPair> task_pairs(std::string_view task) {
                               kObjects.size());
   for (int number = 0; number < count_of(pairs); ++number) pairs[number] = sentence(number, task == "turkish");
   return pairs;
+}
+
+Words grammar_words(int language) {
+  Words words;
+  for (const std::span<const Entry> entries :
+       std::initializer_list<std::span<const Entry>>{kSubjects, kObjects, kVerbs, kAdjectives}) {
+    for (const Entry& entry : entries) {
+      if (entry[language] != nullptr) words.emplace_back(entry[language]);
+    }
+  }
+  return words;
 }
 
 }  // namespace dikkat

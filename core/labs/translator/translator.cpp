@@ -3,6 +3,7 @@
 #include "labs/shared/inputs.hpp"
 #include "labs/translator/reports.hpp"
 #include "labs/translator/rnn.hpp"
+#include "labs/translator/tasks.hpp"
 
 namespace dikkat {
 namespace {
@@ -37,6 +38,23 @@ void add_examples(Trace& trace, const Trainer& trainer, const Dataset& data) {
   trace.add("pair_counts", Matrix{{static_cast<float>(data.training.size()), static_cast<float>(data.held_out.size())}})
       .as_list({})
       .counting();
+}
+
+// For the exported script, which builds the same dataset.
+void keep_corpus(Trace& trace, const Dataset& data) {
+  trace.keep_words("grammar_english", grammar_words(0));
+  trace.keep_words("grammar_words", grammar_words(trace.params().text("task") == "turkish" ? 1 : 2));
+  if (trace.params().words("pairs").empty()) return;
+  Words sources;
+  Words targets;
+  for (const std::vector<Pair>* pairs : {&data.training, &data.held_out}) {
+    for (const Pair& pair : *pairs) {
+      sources.push_back(join(data.source_text(pair.source), " "));
+      targets.push_back(join(data.target_text(pair.target), " "));
+    }
+  }
+  trace.keep_words("pair_sources", std::move(sources));
+  trace.keep_words("pair_targets", std::move(targets));
 }
 
 Task compute_translator(Trace& trace, Memo& memo) {
@@ -78,6 +96,7 @@ Task compute_translator(Trace& trace, Memo& memo) {
   const Matrix& weights = trainer.state().weights;
   report_training(trace, "", trainer, *data);
   add_examples(trace, trainer, *data);
+  keep_corpus(trace, *data);
   for (Task judging = report_alignment(trace, model, weights, *data); judging.resume();) co_yield 1;
   report_sentence(trace, model, weights, *data);
 }

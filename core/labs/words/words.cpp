@@ -117,6 +117,7 @@ void add_search(Trace& trace, const Library& library) {
   Words unknown;
   const Weighted query = library.model.weigh({library.corpus.vocabulary.numbers(typed, &unknown)});
   if (!unknown.empty()) trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
+  trace.keep_words("search_words", typed);
   add_weighted(trace, "search_", query, {.name = ""}, library.words);
   const Matrix scores(1, library.similarity.rows());
   library.model.cosines(scores, query, 0, library.weighted);

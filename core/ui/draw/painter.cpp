@@ -15,7 +15,7 @@ void Painter::label(const Rect& rect, std::string_view text, Font font, Color co
   }
   if (align == Align::kLeft) slack = 0;
   const Point offset(align == Align::kCenter ? slack / 2 : slack, (rect.GetHeight() - font.line()) / 2);
-  this->text(rect.Min + offset, text, font, color, false);
+  aligned_text(rect.Min + offset, text, font, color, align);
 }
 
 float Painter::paragraph(Point origin, float width, std::string_view text, Font font, Color color) {

@@ -33,6 +33,10 @@ class Painter {
   virtual void polygon(std::span<const Point> points, Color color) = 0;
   // `origin` is the top left of the line. Text `turned` reads upwards, from `origin`.
   virtual void text(Point origin, std::string_view text, Font font, Color color, bool turned) = 0;
+  // `origin` already allows for `align`, which matters only where the text may be set in another font.
+  virtual void aligned_text(Point origin, std::string_view text, Font font, Color color, Align /*align*/) {
+    this->text(origin, text, font, color, false);
+  }
   virtual void heatmap(const Heatmap& heatmap) = 0;
   virtual void push_clip(const Rect& rect) = 0;
   virtual void pop_clip() = 0;

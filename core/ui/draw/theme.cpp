@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 
 namespace dikkat {
 namespace {
@@ -122,6 +123,12 @@ float contrast(Color a, Color b) {
   const float first = luminance(a) + 0.05F;
   const float second = luminance(b) + 0.05F;
   return std::max(first, second) / std::min(first, second);
+}
+
+std::string css_color(Color color) {
+  std::array<char, 8> text{};
+  std::snprintf(text.data(), text.size(), "#%02x%02x%02x", color & 0xFFU, color >> 8U & 0xFFU, color >> 16U & 0xFFU);
+  return text.data();
 }
 
 }  // namespace dikkat

@@ -33,6 +33,8 @@ const Theme& dark_theme();
 
 Color mix(Color from, Color to, float share);
 Color faded(Color color, float opacity);
+// "#5a3fd0"
+std::string css_color(Color color);
 // WCAG's contrast ratio.
 float contrast(Color a, Color b);
 

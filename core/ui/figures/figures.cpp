@@ -24,6 +24,7 @@ bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed) {
     cell.at.column = std::clamp(cell.at.column + (transposed ? arrow->y : arrow->x), 0, tensor.columns() - 1);
   }
   selection.pin(cell);
+  ui.state.last_figure.clear();
   return true;
 }
 

@@ -64,7 +64,7 @@ void add_answer(const Layout& layout, Panel& panel) {
 
 void add_neighbours(const Layout& layout, Panel& panel) {
   const Words& vocabulary = *layout.trace.find_words("vocabulary");
-  const std::string typed(trimmed(layout.shown.text("word")));
+  const std::string typed(trimmed(layout.trace.params().text("word")));
   const std::string word = typed.empty() ? layout.trace.find_words("plotted_words")->front() : typed;
   const int row = position_in(vocabulary, word);
   if (row == count_of(vocabulary)) {
@@ -80,13 +80,14 @@ void add_neighbours(const Layout& layout, Panel& panel) {
 void embeddings_layout(Layout& layout) {
   const Trace& trace = layout.trace;
   const bool learned = trace.params().text("source") == "learned";
+  const bool placed = trace.params().text("source") == "placed";
   if (trace.find("vectors") == nullptr) {
-    layout.panel("training").note("corpus");
+    learned ? layout.panel("training").note("corpus") : layout.panel("space").note("file");
     return;
   }
-  const bool on_axes = learned ? trace["vectors"].columns() <= 2 : layout.shown.text("projection") == "axes";
+  const bool on_axes = placed ? layout.shown.text("projection") == "axes" : trace["vectors"].columns() <= 2;
   Panel& space = layout.panel("space");
-  space.add("plane", word_plane(layout, on_axes)).topic = on_axes && !learned ? "figure.plane" : "figure.projected";
+  space.add("plane", word_plane(layout, on_axes)).topic = on_axes && placed ? "figure.plane" : "figure.projected";
   add_answer(layout, space);
 
   if (learned) {
@@ -95,13 +96,13 @@ void embeddings_layout(Layout& layout) {
     training.note("corpus");
   }
   Panel& numbers = layout.panel("numbers");
-  numbers.add({.tensor = "vectors", .as_table = true});
+  numbers.add({.tensor = "vectors", .as_table = trace["vectors"].columns() <= 32});
   if (trace.find("analogy_vector") != nullptr) numbers.add("analogy_vector");
 
   Panel& cosines = layout.panel("cosines", {"word"});
   add_neighbours(layout, cosines);
-  cosines.add("cosine").starts_row = !learned;
-  if (!learned) cosines.add("one_hot_cosine");
+  cosines.add("cosine").starts_row = placed;
+  if (placed) cosines.add("one_hot_cosine");
 
   if (const Words* answer = trace.find_words("answer")) {
     layout.suggestion = {"analogy_scores", {0, 0, position_in(*trace.find_words("vocabulary"), answer->front())}};

@@ -14,6 +14,7 @@ Json option(const std::string& value, const std::string& label) { return object(
 const char* control_kind(const Parameter& parameter) {
   if (parameter.kind == Kind::kFlag) return "flag";
   if (parameter.kind == Kind::kChoice) return "choice";
+  if (parameter.kind == Kind::kFile) return "file";
   if (parameter.kind == Kind::kLines) return "lines";
   return parameter.is_number() ? "number" : "text";
 }

@@ -32,6 +32,7 @@ class Tabulator {
   Json operator()(const BarsFigure& figure) const { return series(figure.series, figure.columns); }
   Json operator()(const PlotFigure& figure) const { return series(figure.series, {}); }
   Json operator()(const GroupsFigure& /*figure*/) const { return Json::object(); }
+  Json operator()(const GalleryFigure& /*figure*/) const { return Json::object(); }
   Json operator()(const NoteFigure& figure) const { return object({{"note", text_(figure.text)}}); }
   Json operator()(const SentenceFigure& figure) const { return choice(figure.parameter); }
   Json operator()(const DiagramFigure& figure) const { return choice(figure.parameter); }

@@ -102,7 +102,8 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
                       ui.state.to_reveal = Rect(0, -1e6F, 1, -1e6F);
                     }});
     for (const std::string& command : commands) {
-      list.push_back({{command, ui.text("action." + command)}, [&ui, command] { ui.platform.run_command(command); }});
+      list.push_back(
+          {{command, ui.text("action." + command)}, [&ui, command] { ui.platform.run_command(command, ""); }});
     }
     return list;
   };
@@ -129,7 +130,7 @@ float draw_header(Ui& ui) {
   fold(ui, all, phone ? 1 : count_of(all), commands);
   if (share_button) {
     all.push_back({{.name = "share", .label = ui.text("action.share"), .look = Look::kPrimary},
-                   [&ui] { ui.platform.run_command("share"); }});
+                   [&ui] { ui.platform.run_command("share", ""); }});
   }
   float width = 0;
   for (const Action& action : all) width += action.button.width() + 4;

@@ -27,6 +27,7 @@ float Button::width() const {
 }
 
 bool button(Ui& ui, const Rect& rect, const Button& button) {
+  if (ui.state.input.inert) return false;
   const Theme& theme = ui.theme;
   const Hit hit = ui.item(button.name, button.part, rect, button.enabled);
   const bool lit = button.enabled && (hit.held || (hit.hovered && !Input::touch()));

@@ -206,6 +206,10 @@ void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float w
     if (chosen) ui.set(parameter.name, parameter.choices[*chosen]);
   } else if (!numbers.empty()) {
     number_buttons(ui, parameter, numbers, cursor, width);
+  } else if (parameter.kind == Kind::kFile) {
+    const std::string file = plain_text(parameter, ui.params().value(parameter.name));
+    const Button open{.name = parameter.name, .label = file.empty() ? ui.text("action.choose-file") : file};
+    if (button(ui, take_row(cursor, width, kControlHeight), open)) ui.platform.run_command("import", parameter.name);
   } else if (parameter.kind == Kind::kSeed) {
     seed_control(ui, parameter, take_row(cursor, width, kControlHeight));
   } else if (parameter.kind == Kind::kInteger) {

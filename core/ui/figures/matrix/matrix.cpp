@@ -59,7 +59,9 @@ Plan make_plan(const Ui& ui, const Grid& grid, float room) {
 
   const float free = std::max(room - plan.margin - plan.side, 40.0F);
   const float columns = real(grid.columns);
-  plan.windowed = grid.rows > kMostPrintedRows || grid.columns > kMostPrintedColumns || columns * kNarrowestCell > free;
+  const bool exporting = ui.state.input.inert;
+  plan.windowed = grid.rows > (exporting ? 64 : kMostPrintedRows) ||
+                  (grid.columns > kMostPrintedColumns && !exporting) || columns * kNarrowestCell > free;
   if (plan.windowed) {
     plan.cell.y = 26;
     if (!grid.figure.as_table) plan.cell.x = kCellWidth;

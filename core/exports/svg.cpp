@@ -1,0 +1,156 @@
+#include "exports/exports.hpp"
+#include "text/numbers.hpp"
+#include "ui/page/page.hpp"
+
+namespace dikkat {
+namespace {
+
+std::string xml_text(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const char32_t character = take_character(text);
+    const bool forbidden = character < ' ' || character == 0xFFFE || character == 0xFFFF;
+    if (character == '<' || character == '>' || character == '&') {
+      out += "&#" + std::to_string(static_cast<int>(character)) + ";";
+    } else {
+      append_character(out, forbidden ? ' ' : character);
+    }
+  }
+  return out;
+}
+
+std::string svg_length(float value) { return exact_text(std::round(value * 100.0) / 100); }
+
+std::string attribute(const char* name, float value) {
+  return " " + std::string(name) + "=\"" + svg_length(value) + "\"";
+}
+
+// `kind` is fill or stroke.
+std::string svg_paint(const std::string& kind, Color color) {
+  const float opacity = real(color >> IM_COL32_A_SHIFT) / 255;
+  return " " + kind + "=\"" + css_color(color) + "\"" +
+         (opacity < 1 ? attribute((kind + "-opacity").c_str(), opacity) : "");
+}
+
+std::string svg_rect(const Rect& rect, float radius) {
+  return "<rect" + attribute("x", rect.Min.x) + attribute("y", rect.Min.y) +
+         attribute("width", std::max(rect.GetWidth(), 0.0F)) + attribute("height", std::max(rect.GetHeight(), 0.0F)) +
+         (radius > 0 ? attribute("rx", std::min({radius, rect.GetWidth() / 2, rect.GetHeight() / 2})) : "");
+}
+
+class SvgPainter : public Painter {
+ public:
+  std::string body;
+  float right = 0;  // of all that was drawn
+
+  void fill(const Rect& rect, Color color, float radius) override {
+    // Square fills lie edge to edge in legends and heatmaps, where smoothing would leave seams.
+    add(svg_rect(rect, radius) + svg_paint("fill", color) + (radius > 0 ? "/>" : " shape-rendering=\"crispEdges\"/>"),
+        rect.Max.x);
+  }
+  void outline(const Rect& rect, Color color, float radius, float width) override {
+    add(svg_rect(inset(rect, width / 2), radius) + stroke(color, width), rect.Max.x);
+  }
+  void polyline(std::span<const Point> points, Color color, float width) override {
+    add("<polyline" + point_list(points) + stroke(color, width), 0);
+  }
+  void polygon(std::span<const Point> points, Color color) override {
+    add("<polygon" + point_list(points) + svg_paint("fill", color) + "/>", 0);
+  }
+  void text(Point origin, std::string_view text, Font font, Color color, bool turned) override {
+    write(origin, text, font, color,
+          turned ? " transform=\"rotate(-90 " + svg_length(origin.x) + " " + svg_length(origin.y) + ")\"" : "");
+    right = std::max(right, origin.x + (turned ? font.line() : text_width(text, font)));
+  }
+  // Anchored, so that it stays aligned in whatever font the reader has.
+  void aligned_text(Point origin, std::string_view text, Font font, Color color, Align align) override {
+    const float width = text_width(text, font);
+    if (align == Align::kLeft) return this->text(origin, text, font, color, false);
+    write(origin + Point(align == Align::kCenter ? width / 2 : width, 0), text, font, color,
+          align == Align::kCenter ? " text-anchor=\"middle\"" : " text-anchor=\"end\"");
+    right = std::max(right, origin.x + width);
+  }
+  void heatmap(const Heatmap& heatmap) override {
+    const Matrix samples = heatmap.samples();
+    const Point cell = heatmap.rect.GetSize() / heatmap.window.GetSize();
+    const auto color_at = [&](int row, int column) {
+      const float value = samples(row, column);
+      return value == -kInfinity ? heatmap.theme->hatch : heatmap.theme->fill(heatmap.scale, value / heatmap.limit);
+    };
+    for (int row = 0; row < samples.rows(); ++row) {
+      for (int first = 0, end = 1; first < samples.columns(); first = end++) {
+        while (end < samples.columns() && color_at(row, end) == color_at(row, first)) ++end;
+        fill(box(heatmap.rect.Min + (Point(real(first), real(row)) - heatmap.window.Min) * cell,
+                 real(end - first) * cell.x, cell.y),
+             color_at(row, first), 0);
+      }
+    }
+  }
+  // An export shows every matrix whole, so nothing reaches outside a clip.
+  void push_clip(const Rect& /*rect*/) override {}
+  void pop_clip() override {}
+  bool shows(const Rect& /*rect*/) const override { return true; }
+
+ private:
+  void add(const std::string& element, float reach) {
+    body += element + "\n";
+    right = std::max(right, reach);
+  }
+  static std::string stroke(Color color, float width) {
+    return " fill=\"none\"" + svg_paint("stroke", color) + attribute("stroke-width", width) + "/>";
+  }
+  static std::string point_list(std::span<const Point> points) {
+    Words pairs;
+    for (const Point point : points) pairs.push_back(svg_length(point.x) + "," + svg_length(point.y));
+    return " points=\"" + join(pairs, " ") + "\"";
+  }
+  void write(Point origin, std::string_view text, Font font, Color color, const std::string& more) {
+    constexpr float kAscent = 0.97F;
+    add("<text" + attribute("x", origin.x) + attribute("y", origin.y + font.size * kAscent) +
+            attribute("font-size", font.size) + (font.bold ? " font-weight=\"600\"" : "") + svg_paint("fill", color) +
+            more + ">" + xml_text(text) + "</text>",
+        0);
+  }
+};
+
+// A matrix comes with all its heads, and with a legend of its own.
+Panel panel_for(const Layout& layout, const std::string& name) {
+  Panel panel{&layout.trace};
+  if (const Tensor* tensor = layout.trace.find(name)) {
+    for (int plane = 0; plane < std::min(tensor->planes, limit::kHeads); ++plane) {
+      panel.add({.tensor = name, .plane = plane, .own_scale = tensor->scale == Scale::kSigned});
+    }
+  }
+  for (const Panel& shown : layout.panels) {
+    for (const Figure& figure : shown.figures) {
+      const bool better =
+          panel.figures.empty() || (!std::holds_alternative<MatrixFigure>(figure.body) && panel.figures.size() == 1);
+      if (figure.name == name && better) panel.figures = {figure};
+    }
+  }
+  return panel;
+}
+
+}  // namespace
+
+std::string to_svg(Workspace& workspace, Platform& platform, const std::string& name, const std::string& language,
+                   const Theme& theme) {
+  constexpr float kMargin = 16;
+  const Layout layout = make_layout(*workspace.trace(), workspace.params(), Params(view_settings()));
+  const Panel panel = panel_for(layout, name);
+  UiState state;
+  state.input.inert = true;
+  SvgPainter paint;
+  Ui ui{workspace,         platform, state, paint, paint, theme, language, Messages(language, workspace.lab().id),
+        {0, 0, 1200, 1200}};
+  const float room = std::holds_alternative<MatrixFigure>(panel.figures.front().body) ? 1100 : 640;
+  const float height = std::ceil(draw_figures(ui, panel, {kMargin, kMargin}, room, 0) + kMargin);
+  const std::string size = attribute("width", std::ceil(paint.right + 2 * kMargin)) + attribute("height", height);
+  return "<svg xmlns=\"http://www.w3.org/2000/svg\"" + size + " viewBox=\"0 0 " +
+         svg_length(std::ceil(paint.right + 2 * kMargin)) + " " + svg_length(height) +
+         "\" font-family=\"Inter, Helvetica, Arial, sans-serif\">\n<title>" +
+         xml_text(panel.figures.front().title(ui.text)) + "</title>\n<rect" + size + svg_paint("fill", theme.card) +
+         "/>\n" + paint.body + "</svg>\n";
+}
+
+}  // namespace dikkat

@@ -1,0 +1,40 @@
+// A learner's file or pasted text, read a piece at a time into a parameter.
+#pragma once
+
+#include "text/word_vectors.hpp"
+#include "workspace/workspace.hpp"
+
+namespace dikkat {
+
+class Import {
+ public:
+  // Throws a Refusal at once if `bytes` is more than such a parameter takes.
+  Import(const Lab& lab, std::string_view parameter, std::string file_name, std::size_t bytes);
+
+  // False once nothing more is needed.
+  bool feed(std::string_view piece);
+  // Sets the parameter, and for a table with a first column of words, its words.
+  // Shapes are left to `adopt_shapes` or `follow_shapes`.
+  void finish(Params& params);
+  // The same as one edit in its lab, which it opens: what no longer fits the new shape gives way.
+  void apply(Workspace& workspace);
+
+ private:
+  void check_size(std::size_t bytes) const;
+
+  const Lab* lab_;
+  Parameter parameter_;
+  std::string file_name_;
+  std::optional<WordVectorReader> vectors_;
+  std::string content_;
+};
+
+// Where a file that was dropped on the page belongs, judged from its name and its first few thousand bytes.
+struct Destination {
+  enum class Kind { kScene, kFile, kTable } kind = Kind::kTable;
+  const Lab* lab = nullptr;  // for kFile, with `parameter`
+  std::string parameter;
+};
+Destination destination_of(std::string_view file_name, std::string_view start, std::size_t bytes);
+
+}  // namespace dikkat

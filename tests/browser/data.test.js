@@ -1,0 +1,69 @@
+// Data in and out of the page.
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { browserTests } from './harness.js';
+
+const test = browserTests();
+
+async function drop(learner, [clientX, clientY], files) {
+  await learner.page.evaluate(([x, y, entries]) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
+    document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true }));
+  }, [clientX, clientY, Object.entries(files)]);
+}
+
+const until = (page, holds) => page.waitForFunction(holds, null, { polling: 100 });
+
+test('a table is pasted into the selected matrix, dropped on another, and a bad one changes nothing', async (learner, page) => {
+  await learner.open('#lab=cross-attention');
+  await learner.click('target', 0, 0);
+  await page.evaluate(() => navigator.clipboard.writeText('bir;1,5;0;0;0\r\nkedi;0;−1;0;0'));
+  await page.keyboard.press('Control+v');
+  await until(page, () => window.dikkat.scene().params.target);
+  assert.deepEqual(await learner.params(), { target_tokens: ['bir', 'kedi'], target: [[1.5, 0, 0, 0], [0, -1, 0, 0]] });
+
+  await drop(learner, await learner.middle('source', 0, 0), { 'x.csv': '1,2,3,4' });
+  await until(page, () => window.dikkat.scene().params.source);
+  const params = await learner.params();
+  assert.deepEqual(params.source, [[1, 2, 3, 4]]);
+
+  await drop(learner, await learner.middle('source', 0, 0), { 'x.csv': '1,2\n3' });
+  assert.match(await page.innerText('dialog [role=alert]'), /Line 2/);
+  assert.deepEqual(await learner.params(), params);
+}, { permissions: ['clipboard-read', 'clipboard-write'] });
+
+test("a scene and the Projector's pair open when dropped, and a capture from the file picker", async (learner, page) => {
+  await learner.open();
+  await drop(learner, [600, 300], { 'scene.json': '{"format": 1, "lab": "signal", "params": {"seed": 5}}' });
+  await until(page, () => window.dikkat.scene().params.seed === 5);
+
+  await drop(learner, [600, 300], { 'metadata.tsv': 'king\nman\nwoman\nqueen\n', 'tensors.tsv': '1.00\t-0.50\n0.10\t-0.50\n0.10\t0.50\n1.00\t0.50\n' });
+  await until(page, () => window.dikkat.trace().values.answer === 'queen');
+
+  await learner.click('lab', 'model');
+  await learner.click('grid', 2, 3);
+  assert.deepEqual(await learner.params(), { layer: 2, head: 3 });
+  const header = Buffer.from(JSON.stringify({ __metadata__: { model: 'tiny', source_tokens: '["a"]' }, encoder: { dtype: 'F16', shape: [1, 1, 1, 1], data_offsets: [0, 2] } }));
+  await learner.click('capture');
+  const buffer = Buffer.concat([Buffer.from(new BigUint64Array([BigInt(header.length)]).buffer), header, Buffer.from([0, 0x3c])]);
+  await page.setInputFiles('dialog input[type=file]', { name: 'tiny.safetensors', mimeType: 'application/octet-stream', buffer });
+  await until(page, () => window.dikkat.trace().values.model === 'tiny');
+});
+
+test('the clicked figure exports as SVG, PNG and CSV, with the script beside it', async (learner, page) => {
+  await learner.open('#lab=self-attention&seed=9');
+  await learner.click('k', 0, 0);
+  await learner.click('more');
+  await learner.click('more', 'export');
+  const saved = async (kind) => {
+    const downloading = page.waitForEvent('download');
+    await page.click(`dialog [data-path=${kind}]`);
+    return readFile(await (await downloading).path());
+  };
+  assert.match(String(await saved('svg')), />Keys K</);
+  const png = await saved('png');
+  assert.ok(png.subarray(1, 4).toString() === 'PNG' && png.readUInt32BE(16) > 400);
+  assert.equal(Number(String(await saved('csv')).split(',')[1]), (await learner.values()).k[0][0]);
+  assert.match(await page.inputValue('#script'), /manual_seed\(9\)/);
+});

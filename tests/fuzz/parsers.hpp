@@ -1,0 +1,75 @@
+// Our own parsers, each with valid samples. Any input must give a result that holds together, or a Refusal.
+#pragma once
+
+#include <cstdlib>
+
+#include "labs/registry.hpp"
+#include "scene/runner.hpp"
+#include "workspace/imports.hpp"
+
+namespace dikkat {
+
+struct FuzzedParser {
+  std::string name;
+  void (*parse)(std::string_view);
+  Words samples;
+};
+
+inline void require_round_trip(const Scene& scene) {
+  check_scene(scene);
+  try {
+    if (scene_from_link(scene_to_link(scene)).params == scene.params &&
+        scene_from_json(scene_to_json(scene)).params == scene.params)
+      return;
+  } catch (const Refusal& refusal) {
+    throw std::logic_error(std::string("what was written was refused: ") + refusal.what());
+  }
+  throw std::logic_error("a scene did not come back whole");
+}
+
+// In two pieces, as a large file arrives.
+inline void import_and_run(const char* lab, const char* parameter, std::string_view bytes) {
+  Params params(find_lab(lab));
+  Import import(params.lab(), parameter, "file", bytes.size());
+  import.feed(bytes.substr(0, bytes.size() / 2));
+  import.feed(bytes.substr(bytes.size() / 2));
+  import.finish(params);
+  params.adopt_shapes();
+  run(params);
+}
+
+inline std::string safetensors_file(const std::string& header, const std::string& data) {
+  std::string size(8, '\0');
+  size[0] = static_cast<char>(header.size() % 256);
+  size[1] = static_cast<char>(header.size() / 256);
+  return size + header + data;
+}
+
+inline const std::vector<FuzzedParser>& fuzzed_parsers() {
+  static const std::vector<FuzzedParser> all{
+      {"link",
+       [](std::string_view text) { require_round_trip(scene_from_link(text)); },
+       {"#lab=self-attention&tokens=a+%C3%A7&embeddings=1,0;0,1e+1&padding=0&mask=window&lang=tr&show=guide+figure.q",
+        R"(lab=words&documents=["a b","c"]&search=a&step=2&guide={"steps":[{"check":["a > 1"],"params":{}}]})",
+        "lab=batchnorm&input=1;2&gamma=2"}},
+      {"scene",
+       [](std::string_view text) { require_round_trip(scene_from_json(text)); },
+       {R"({"format":1,"lab":"attention","params":{"tokens":["a","b"],"states":[[1,2],[3,4.5]],"query":[1,-2],"scale":true},"view":{"theme":"dark"}})",
+        R"({"lab":"translator","params":{"pairs":["a\tb"],"seed":7},"view":{"guide":{"steps":[{"title":"t","point":["q",0],"solution":{}}]}}})"}},
+      {"table",
+       [](std::string_view text) { import_and_run("attention", "states", text); },
+       {"Title\r\nword;x;y\r\n\"a;b\";1,5;−2\r\nc;0,3;1e-3\r\n", "tensor([[1., 2.],\n  [3., 4.]], grad_fn=<X>)",
+        ",0,1\n0,1.5,2\n1,3,4\n", "1 2\t\n3 4\n"}},
+      {"vectors",
+       [](std::string_view text) { import_and_run("embeddings", "word_vectors", text); },
+       {"4 2\nking 1 -0.5\nman 0.2 -1e-1\nwoman .2 1\nqueen 1 1\n", "a 1 2\n. . . 3 4\n", "1\t2\n3\t4\n"}},
+      {"safetensors",
+       [](std::string_view bytes) { import_and_run("model", "capture", bytes); },
+       {safetensors_file(
+           R"({"__metadata__":{"source_tokens":"[\"a\",\"b\"]"},"encoder":{"dtype":"F16","shape":[1,1,2,2],"data_offsets":[0,8]}})",
+           "08080808")}},
+  };
+  return all;
+}
+
+}  // namespace dikkat

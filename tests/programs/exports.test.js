@@ -1,0 +1,123 @@
+// `dikkat export`, with its scripts run in real PyTorch.
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+
+const scratch = mkdtempSync(join(tmpdir(), 'dikkat '));
+after(() => rmSync(scratch, { recursive: true }));
+
+const dikkat = (args, lab, params) => execFileSync('build/bin/dikkat', args, { input: JSON.stringify({ format: 1, lab, params }), encoding: 'utf8' });
+const exported = (format, lab, params, value) => dikkat(['export', '-', '--as', format, ...(value ? ['--value', value] : [])], lab, params);
+const python = (code, input) => execFileSync(process.env.DIKKAT_PYTHON, ['-c', code], { input, encoding: 'utf8', cwd: scratch, maxBuffer: 1 << 28 });
+
+const HOSTILE = ['=1+1', '<script>', '"); import os', '%s%n', 'a##b', '\\input{x}\n{{seed}} # if a'];
+const square = [[1, 0, 0, 2], [0, 1, 0, 0], [0, -1, 1, 0], [0.5, 0, 0, 1]];
+const PAIRS = [...'abcdefghijkl'].map((letter, i) => `${letter} ${i % 3}\t${i % 3} it's ${letter}`);
+const SCENES = [
+  ['words', { search: 'kral ordu zürafa' }, 'tfidf'],
+  ['words', { documents: HOSTILE, formula: 'sklearn', language: 'en' }, 'similarity'],
+  ['embeddings', { exclude_inputs: false }, 'answer'],
+  ['embeddings', { source: 'learned', language: 'zh', steps: 30 }, 'analogy_scores'],
+  ['attention', { tokens: HOSTILE, query: [1, 2, 3], scale: true }, 'weights'],
+  ['self-attention', {}, 'output'],
+  ['self-attention', { tokens: HOSTILE, heads: 2, mask: 'window', padding: [0], positions: 'sinusoidal', wk: square, seed: 2 ** 40 + 1 }, 'output'],
+  ['self-attention', { mask: 'custom', allowed: [[0, 1, 1], [1, 0, 0], [1, 1, 0]], scale: false }, 'weights'],
+  ['cross-attention', { chain: true, cross_wq: square }, 'cross_weights'],
+  ['decoder', { steps: 20, top_k: 4, top_p: 0.7, temperature: 1.5 }, 'sampling'],
+  ['decoder', { vocabulary: HOSTILE, targets: HOSTILE.slice(1), temperature: 0 }, 'prediction'],
+  ['translator', { steps: 5, rnn: true }, 'rnn_loss'],
+  ['translator', { steps: 3, task: 'reverse', causal: false, positions: false, depth: 2, seed: 5 }, 'cross_weights'],
+  ['translator', { steps: 3, task: 'chinese' }, 'translation'],
+  ['translator', { steps: 3, pairs: PAIRS, width: 8 }, 'loss'],
+  ['signal', { activation: 'relu', layers: 3, formula: 'pytorch' }, 'grad_batchnorm'],
+  ['signal', {}, 'std_plain'],
+  ['batchnorm', { gamma: [1, 2, 3, 4], beta: [0, 1, 0, -1] }, 'train_output'],
+  ['batchnorm', { input: [[1, 2]], mode: 'eval' }, 'eval_output'],
+];
+
+/** Runs each script, and gives what it printed and the final values of the names asked for. */
+const RUN_SCRIPTS = `
+import contextlib, io, json, sys
+results = []
+for script, names in json.load(sys.stdin):
+    scope, printed = {}, io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        exec(script, scope)
+    values = {n: scope[n].tolist() if hasattr(scope[n], "tolist") else scope[n] for n in names if n in scope and n in printed.getvalue()}
+    results.append({"values": values, "imported": "os" in scope})
+print(json.dumps(results))`;
+
+function assertSame(got, want, where) {
+  if (Array.isArray(want)) {
+    assert.equal(got.length, want.length, where);
+    want.forEach((item, i) => assertSame(got[i], item, `${where}[${i}]`));
+  } else if (typeof want === 'number') {
+    assert.ok(Math.abs(got - want) <= 1e-4 + 1e-3 * Math.abs(want), `${where}: ${got} is not ${want}`);
+  } else {
+    assert.equal(got, want, where);
+  }
+}
+
+test("each lab's script prints the numbers of its trace in PyTorch", () => {
+  const traces = SCENES.map(([lab, params]) => JSON.parse(dikkat(['run', '-'], lab, params)).values);
+  const jobs = SCENES.map(([lab, params], i) => [exported('pytorch', lab, params), Object.keys(traces[i])]);
+  JSON.parse(python(RUN_SCRIPTS, JSON.stringify(jobs))).forEach(({ values, imported }, i) => {
+    const [lab, , main] = SCENES[i];
+    assert.ok(main in values && !imported, `${lab} ${i}: ${main}`);
+    for (const [name, value] of Object.entries(values)) assertSame(value, traces[i][name], `${lab} ${i}: ${name}`);
+  });
+});
+
+test("a learner's words stay words in CSV, SVG and LaTeX, and NumPy reads its form", () => {
+  const params = { tokens: HOSTILE };
+  const forms = ['csv', 'svg', 'numpy'].map((format) => exported(format, 'self-attention', params, 'q'));
+  const { rows, texts, tags, array } = JSON.parse(python(`
+import csv, io, json, sys, numpy as np, xml.etree.ElementTree as xml
+table, svg, array = json.load(sys.stdin)
+elements = list(xml.fromstring(svg).iter())
+print(json.dumps({"rows": list(csv.reader(io.StringIO(table))), "texts": [e.text for e in elements], "tags": [e.tag.split("}")[1] for e in elements], "array": eval(array).tolist()}))`, JSON.stringify(forms)));
+  const { q } = JSON.parse(dikkat(['run', '-'], 'self-attention', params)).values;
+  assert.deepEqual(rows.map(([word]) => word), ["'=1+1", ...HOSTILE.slice(1)]);
+  assertSame(rows.map((row) => row.slice(1).map(Number)), q, 'csv');
+  assertSame(array, q, 'numpy');
+  for (const text of [...HOSTILE.slice(0, 5), 'Queries Q', q[0][0].toFixed(2).replace('-', '−')]) assert.ok(texts.includes(text), text);
+  assert.ok(!tags.includes('script'));
+  const latex = exported('latex', 'self-attention', params, 'q');
+  for (const text of ['\\%s\\%n', 'a\\#\\#b', '\\textbackslash{}input\\{x\\}']) assert.ok(latex.includes(text), text);
+});
+
+test('an exported CSV file comes back in as the same scene', () => {
+  const params = { tokens: HOSTILE.slice(0, 5) };
+  const file = join(scratch, 'x.csv');
+  writeFileSync(file, exported('csv', 'self-attention', params, 'embeddings'));
+  assert.equal(dikkat(['run', '-', '--set', `embeddings=@${file}`], 'self-attention', {}), dikkat(['run', '-'], 'self-attention', params));
+});
+
+test('line views and plots export with their labels, and an unknown name lists the known ones', () => {
+  assert.match(exported('svg', 'self-attention', {}, 'lines'), /<polyline[^]*>masaya</);
+  assert.match(exported('svg', 'signal', {}, 'forward'), /<polyline[^]*>BatchNorm</);
+  const { status, stderr } = spawnSync('build/bin/dikkat', ['export', '#lab=attention', '--as', 'csv', '--value', 'wieghts'], { encoding: 'utf8' });
+  assert.equal(status, 2);
+  assert.match(stderr, /weights/);
+});
+
+test('a failed save leaves the old file whole', () => {
+  const folder = mkdtempSync(join(scratch, 'save'));
+  const file = join(folder, 'scene.json');
+  execFileSync('build/bin/dikkat', ['export', '#lab=signal&seed=3', '--as', 'scene', '-o', file]);
+  const { status, stderr } = spawnSync('bash', ['-c', 'trap "" XFSZ; ulimit -f 0; build/bin/dikkat export "#lab=decoder" --as scene -o "$0"', file], { encoding: 'utf8' });
+  assert.equal(status, 2);
+  assert.match(stderr, /too large/);
+  assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')).params, { seed: 3 });
+  assert.deepEqual(readdirSync(folder), ['scene.json']);
+});
+
+test('endless input is refused within 500 MB of memory', () => {
+  for (const [lab, name] of [['attention', 'states'], ['embeddings', 'word_vectors'], ['embeddings', 'word_labels'], ['model', 'capture']]) {
+    const { status, stderr } = spawnSync('bash', ['-c', `ulimit -v 500000; build/bin/dikkat run '#lab=${lab}' --set ${name}=@/dev/zero`], { encoding: 'utf8' });
+    assert.equal(status, 2, stderr);
+  }
+});
