@@ -16,6 +16,13 @@ struct Line {
 
 bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
 
+// "1.234,5" is not a number that we read, but nor is it a word.
+bool is_word(const std::string& cell) {
+  const bool digits = cell.find_first_not_of("0123456789.,-") == std::string::npos &&
+                      cell.find_first_of("0123456789") != std::string::npos;
+  return !digits && !is_number(cell);
+}
+
 // The length of a short quoted cell at the start of `text`, which may hold a line break; else 0.
 std::size_t quoted_start(std::string_view text) {
   text = text.substr(0, 200);
@@ -186,7 +193,7 @@ class TableReader {
       }
     }
     rows.erase(rows.begin(), first);
-    const auto has_word = [](const Line& row) { return row.cells.size() > 1 && !is_number(row.cells[0]); };
+    const auto has_word = [](const Line& row) { return row.cells.size() > 1 && is_word(row.cells[0]); };
     // A token may be a number, but one word among numbers is a slip.
     labelled = indexed || 2 * std::ranges::count_if(rows, has_word) > count_of(rows);
     Table table = to_table(rows, labelled);
