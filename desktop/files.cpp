@@ -41,7 +41,8 @@ std::string read_scene_text(const std::string& path) {
   FileReader file(path);
   std::string text;
   for (std::string_view piece = file.next(); !piece.empty(); piece = file.next()) {
-    if ((text += piece).size() > limit::kSceneBytes) throw Refusal(path, "too-large");
+    text += piece;
+    if (text.size() > limit::kSceneBytes) throw Refusal(path, "too-large");
   }
   return text;
 }

@@ -9,7 +9,7 @@ namespace {
 std::string spreadsheet_cell(const std::string& word, char separator) {
   // A spreadsheet runs a cell that starts like a formula, even in quotes.
   const bool formula = trimmed(word).find_first_of("=+-@") == 0;
-  const std::string cell = formula ? "'" + word : word;
+  std::string cell = formula ? "'" + word : word;
   if (cell.find_first_of(std::string("\"\r\n\t;") + separator) == std::string::npos) return cell;
   return "\"" + join(split(cell, '"'), "\"\"") + "\"";
 }

@@ -44,7 +44,11 @@ class TableReader {
         open != std::string_view::npos && is_printed(text.substr(0, open), text.substr(open))) {
       return to_table(printed_rows(text, open), false);
     }
-    const char separator = separator_of(lines.back().second);
+    // A last line of one cell names no separator, and may be a table cut short.
+    const auto telling = std::find_if(lines.rbegin(), lines.rend() - 1, [](const auto& line) {
+      return trimmed(line.second).find_first_of("\t;, ") != std::string_view::npos;
+    });
+    const char separator = separator_of(telling->second);
     std::vector<Line> rows;
     for (const auto& [number, line] : lines) {
       if (Words cells = split_cells(line, separator, number); !cells.empty())
@@ -120,7 +124,7 @@ class TableReader {
     return rows;
   }
 
-  // Judged from the last line, which is never a title. A comma between digits is a decimal one wherever
+  // Judged from the end, away from any title. A comma between digits is a decimal one wherever
   // something else separates the cells.
   char separator_of(std::string_view line) {
     const auto splits_into_numbers = [&](char separator) {

@@ -33,8 +33,7 @@ TEST_CASE("every form of a table gives the same numbers") {
         "1,5 -2\n0,001 4",
         "\"1,5\",\"-2\"\n\"0,001\",\"4\"",
         "1.5,-2\r0.001,4\r",
-        "\xEF\xBB\xBF"
-        "1.5,-2\r\n\r\n,\r\n0.001,4\r\n\r\n",
+        "\uFEFF1.5,-2\r\n\r\n,\r\n0.001,4\r\n\r\n",
         "Table 1\n\nx,y\n1.5,-2\n0.001,4",
         "Weights, 2024;;\nx;y;\n1,5;-2;\n0,001;4;",
         "1.5,−2\n1e-3,+4.0E0",
@@ -73,6 +72,8 @@ TEST_CASE("a quoted word may hold a line break, and a table may stand in a Markd
 
 TEST_CASE("a bad table is refused with its line and the cause") {
   CHECK(table_refusal("1,2\n\n3\n4,5") == "Line 3 of m has 1 numbers, but line 1 has 2.");
+  for (const char* cut_short : {"1,2\n3", "1;2\n3", "1\t2\n3", "1 2\n3"})
+    CHECK(table_refusal(cut_short) == "Line 2 of m has 1 numbers, but line 1 has 2.");
   CHECK(contains(table_refusal("1,x,3\n4,5,6"), "Line 1 of m has “x”"));
   CHECK(contains(table_refusal("1,2\nx,5\n6,7"), "Line 2 of m has “x”"));
   CHECK(contains(table_refusal("1,,3\n4,5,6"), "Line 1"));

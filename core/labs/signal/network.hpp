@@ -16,6 +16,7 @@ class Network {
           std::optional<NormOptions> norm);
 
   int layers() const { return layers_; }
+  Matrix output(int layer) const { return at(activations_, layer + 1); }
   // Layers count from 0 here. `backward` runs from the last layer down, after `start_backward`.
   void forward(int layer);
   void start_backward(const Matrix& upstream);

@@ -105,7 +105,8 @@ Words source_tokens(const Params& params, const Vocabulary& known) {
     std::string run = tokens[first];
     joined.push_back(run);
     for (std::size_t next = first + 1; next < std::min(tokens.size(), first + 4) && starts_han(tokens[next]); ++next) {
-      if (!known.find(run += tokens[next])) continue;
+      run += tokens[next];
+      if (!known.find(run)) continue;
       joined.back() = run;
       taken = next + 1 - first;
     }
