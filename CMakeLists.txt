@@ -23,6 +23,7 @@ else()
 endif()
 add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
+find_program(DIKKAT_PYTHON3 python3 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 include(cmake/dependencies.cmake)
 include(cmake/resources.cmake)
 

@@ -1,6 +1,4 @@
 # Fonts, shaders, lessons and templates are compiled in, so that one file is the whole program.
-find_program(DIKKAT_PYTHON3 python3 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-
 foreach(weight Regular SemiBold)
   set(source "${PROJECT_SOURCE_DIR}/node_modules/inter-ui/web/Inter-${weight}.woff2")
   set(font "${CMAKE_BINARY_DIR}/fonts/${weight}.ttf")

@@ -15,3 +15,12 @@ set_target_properties(dikkat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY
 # CLI11 takes several times longer to compile when optimised, and parses a few words once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 compile_by_folder(dikkat)
+
+# An installation holds its libraries, all but the C library, and can be moved.
+set_target_properties(dikkat PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/dikkat")
+install(TARGETS dikkat RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/dikkat PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread)\\.so)")
+install(FILES "${CMAKE_BINARY_DIR}/../share/dikkat/cjk.ttf" DESTINATION share/dikkat OPTIONAL)
+install(FILES dikkat.desktop DESTINATION share/applications)
+install(FILES dikkat.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/doc/dikkat)

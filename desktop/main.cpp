@@ -6,6 +6,7 @@
 #include "exports/exports.hpp"
 #include "files.hpp"
 #include "format/trace_json.hpp"
+#include "parameter_manual.hpp"
 #include "scene/runner.hpp"
 #include "scene_source.hpp"
 #include "window.hpp"
@@ -50,11 +51,16 @@ int run_program(int argc, char** argv) {
       ->check(CLI::IsMember({"pytorch", "svg", "csv", "tsv", "numpy", "latex", "scene"}));
   export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
   export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
+  const CLI::App* manual_command = program.add_subcommand("parameters", text("cli.parameters"));
 
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : kRefused;
+  }
+  if (manual_command->parsed()) {
+    std::cout << parameter_manual();
+    return 0;
   }
   const Scene scene = read_scene(source, settings);
   if (program.get_subcommands().empty()) {

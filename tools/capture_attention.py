@@ -23,11 +23,10 @@ def names_of(tokenizer: Any, ids: torch.Tensor) -> str:
     """Tokens as they read, without the marks that stand for a space."""
     tokens = tokenizer.convert_ids_to_tokens(ids[0])
     return json.dumps(
-        [tokenizer.convert_tokens_to_string([token]).strip() or token for token in tokens], ensure_ascii=False
+        [tokenizer.convert_tokens_to_string([token]).strip() or "_" for token in tokens], ensure_ascii=False
     )
 
 
-@torch.no_grad()
 def capture(name: str, text: str, target: str | None) -> tuple[dict[str, torch.Tensor], dict[str, str]]:
     tokenizer = AutoTokenizer.from_pretrained(name)
     ids = tokenizer(text, return_tensors="pt").input_ids
@@ -55,6 +54,7 @@ def capture(name: str, text: str, target: str | None) -> tuple[dict[str, torch.T
 
 
 def main() -> None:
+    torch.set_grad_enabled(False)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model", help="a name on the Hugging Face hub, or a folder")
     parser.add_argument("text")

@@ -52,6 +52,6 @@ export class Dialog {
   /** A text with a Copy button. @param {string} id @param {string} label @param {string} value @param {number} rows */
   copyable(id, label, value, rows) {
     const copy = () => this.attempt(() => copyField(/** @type {HTMLTextAreaElement} */ (document.getElementById(id))));
-    return h('div', { class: 'row copyable' }, h('label', null, label, h('textarea', { id, value, rows, readOnly: true })), button(this.text('share.copy'), copy, { path: `copy.${id}` }));
+    return h('div', { class: 'row copyable' }, h('label', null, label, h('textarea', { id, value, rows, readOnly: true, wrap: rows > 3 ? 'off' : 'soft' })), button(this.text('share.copy'), copy, { path: `copy.${id}` }));
   }
 }

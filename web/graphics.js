@@ -67,7 +67,8 @@ export class Graphics {
   }
 
   #rest() {
-    if (!this.#handle) return;
+    // A context can be gone before its event has come, and a copy of it would be blank.
+    if (!this.#handle || this.#context?.isContextLost()) return;
     const { canvas } = this.surface;
     // A WebGL canvas can be copied only in the task that drew it.
     this.#resting = true;

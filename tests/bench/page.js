@@ -1,64 +1,136 @@
-// Our CPU time per frame during a drag, in Chromium, and the size of a first visit.
+// In Chromium: our CPU time per frame, start-up, the longest task at the limits, training, word vectors and memory.
+// An argument keeps only the rows whose names hold it.
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { launch, Learner } from '../browser/harness.js';
 
 const words = (count) => Array.from({ length: count }, (_, i) => `w${i}`);
+const documents = (count) => Array.from({ length: count }, (_, i) => Array.from({ length: 12 }, (_, j) => `w${(i * 7 + j * j * (i % 89)) % 7000}`).join(' '));
+const SLIDER = ['init_std', 'knob'];
 const DRAGS = [
+  ['words', 'words', {}, ['counts', 0, 5]],
+  ['embeddings', 'embeddings', {}, ['plane', 'vectors', 0]],
   ['attention', 'attention', {}, ['plane', 'query', 0]],
   ['self-attention', 'self-attention', {}, ['embeddings', 2, 0]],
   ['cross-attention', 'cross-attention', {}, ['source', 0, 0]],
-  ['signal', 'signal', {}, ['init_std', 'knob']],
-  ['128 tokens, width 64, 4 heads', 'self-attention', { tokens: words(128), width: 64, heads: 4 }, ['init_std', 'knob']],
-  ['512 tokens', 'self-attention', { tokens: words(512) }, ['init_std', 'knob']],
+  ['decoder', 'decoder', {}, ['states', 0, 0]],
+  ['translator', 'translator', {}, ['learning_rate', 'knob']],
+  ['model', 'model', {}, ['lines']],
+  ['signal', 'signal', {}, SLIDER],
+  ['batchnorm', 'batchnorm', {}, ['input', 0, 0]],
+  ['128 tokens, width 64, 4 heads', 'self-attention', { tokens: words(128), width: 64, heads: 4 }, SLIDER],
+  ['512 tokens', 'self-attention', { tokens: words(512) }, SLIDER],
 ];
-const MOVES = 80;
+const LARGE = [
+  ['limit: words', 'words', { documents: documents(2000) }],
+  ['limit: embeddings', 'embeddings', { tokens: words(512), width: 512 }],
+  ['limit: self-attention', 'self-attention', { tokens: words(512), width: 512, heads: 16 }],
+  ['limit: cross-attention', 'cross-attention', { source_tokens: words(512), target_tokens: words(512), width: 512 }],
+  ['limit: decoder', 'decoder', { steps: 100000 }],
+  ['limit: signal', 'signal', { batch: 128, width: 256, layers: 60 }],
+  ['limit: batchnorm', 'batchnorm', { batch: 256, features: 512, steps: 100 }],
+  ['training: translator, 400 steps', 'translator', { steps: 400 }],
+  ['training: skip-gram, 1,000 steps', 'embeddings', { source: 'learned', steps: 1000 }],
+];
 
-/** Times each animation frame's callback: input, computing, layout and the WebGL calls, but not the GPU's work. */
-function timeFrames() {
+/** Times every frame and timer: input, computing, layout and the WebGL calls, but not the GPU's work. */
+function instrument() {
   const request = window.requestAnimationFrame;
-  window.frameTimes = [];
-  window.nextFrame = () => new Promise((resolve) => request(resolve));
-  window.requestAnimationFrame = (callback) =>
-    request((time) => {
-      const start = performance.now();
-      callback(time);
-      window.frameTimes.push(performance.now() - start);
-    });
+  window.tasks = [];
+  window.timed = (work) => (...args) => {
+    const start = performance.now();
+    const result = work(...args);
+    window.tasks.push(performance.now() - start);
+    return result;
+  };
+  window.requestAnimationFrame = (callback) => request(window.timed(callback));
+  // Headless Chromium rasterises in software, on the same cores. Reading a pixel back waits until it has finished.
+  window.drawn = async () => {
+    await new Promise((resolve) => request(resolve));
+    const gl = document.querySelector('canvas').getContext('webgl2');
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+  };
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...args) => {
+    const instance = await instantiate(...args);
+    const memory = Object.values(instance.exports).find((entry) => entry instanceof WebAssembly.Memory);
+    window.megabytes = () => Math.round(memory.buffer.byteLength / 2 ** 20);
+    const exports = Object.fromEntries(Object.entries(instance.exports).map(([name, entry]) => [name, typeof entry === 'function' && window.timeCalls ? window.timed(entry) : entry]));
+    return { exports };
+  };
 }
 
-async function timeDrag(learner, path) {
-  const { page } = learner;
+const round = (value) => Number(value.toFixed(1));
+const { browser, address, close } = await launch();
+
+async function section(rows, measure, { timeCalls = false } = {}) {
+  const table = {};
+  for (const [name, ...rest] of rows.filter(([label]) => label.includes(process.argv[2] ?? ''))) {
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+    await page.addInitScript(`window.timeCalls = ${timeCalls}; (${instrument})()`);
+    table[name] = await measure(new Learner(page, address), page, ...rest);
+    await page.close();
+  }
+  if (Object.keys(table).length) console.table(table);
+}
+
+await section(DRAGS, async (learner, page, lab, params, path) => {
+  await page.goto(`${address}#lab=${lab}`, { waitUntil: 'commit' });
+  await page.waitForFunction(() => window.dikkat, null, { polling: 5 });
+  const start = await page.evaluate((name) => window.dikkat.load({ lab: name }).then(() => performance.now()), lab);
+  await learner.load(lab, params);
   const [x, y] = await learner.middle(...path);
   await page.mouse.move(x, y);
   await page.mouse.down();
-  for (let move = 0; move < MOVES; move++) {
-    if (move === 20) await page.evaluate(() => (window.frameTimes = []));
+  for (let move = 0; move < 50; move++) {
+    if (move === 20) await page.evaluate(() => (window.tasks = []));
     await page.mouse.move(x - 10 - 4 * (move % 10), y);
-    await page.evaluate(() => window.nextFrame());
-    // Headless Chromium rasterises in software, on the same cores. Reading a pixel back waits until it has finished.
-    await page.evaluate(() => document.querySelector('canvas').getContext('webgl2').readPixels(0, 0, 1, 1, 0x1908, 0x1401, new Uint8Array(4)));
-    await page.waitForTimeout(40);
+    await page.evaluate(() => window.drawn());
   }
-  const times = (await page.evaluate(() => window.frameTimes)).sort((a, b) => a - b);
-  await page.mouse.up();
-  const at = (share) => Number(times[Math.floor(share * times.length)].toFixed(1));
-  return { 'median ms': at(0.5), '95th percentile ms': at(0.95) };
-}
+  const times = (await page.evaluate(() => window.tasks)).sort((a, b) => a - b);
+  const at = (share) => round(times[Math.floor(share * times.length)]);
+  return { 'frame ms, median': at(0.5), '95th percentile': at(0.95), 'first live frame ms': Math.round(start), 'memory MB': await page.evaluate(() => window.megabytes()) };
+});
 
-const { browser, address, close } = await launch();
-const rows = {};
-for (const [name, lab, params, path] of DRAGS.filter(([label]) => label.includes(process.argv[2] ?? ''))) {
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
-  await page.addInitScript(timeFrames);
-  const learner = new Learner(page, address);
+await section(LARGE, async (learner, page, lab, params) => {
   await learner.open();
+  await page.evaluate(() => (window.tasks = []));
   await learner.load(lab, params);
-  rows[name] = await timeDrag(learner, path);
-  await page.close();
-}
+  const [tasks, memory] = await page.evaluate(() => [window.tasks, window.megabytes()]);
+  return { 'all calls ms': Math.round(tasks.reduce((a, b) => a + b)), 'longest ms': Math.round(tasks.reduce((a, b) => Math.max(a, b))), 'memory MB': memory };
+}, { timeCalls: true });
+
+await section([['50,000 × 300 word vectors']], async (learner, page) => {
+  await learner.open('#lab=embeddings&interface=text');
+  const before = await page.evaluate(() => {
+    const rows = Array.from({ length: 101 }, () => Array.from({ length: 299 }, () => (Math.random() - 0.5).toFixed(5)).join(' '));
+    const lines = Array.from({ length: 50_000 }, (_, i) => `${['king', 'man', 'woman'][i] ?? `w${i}`} ${Math.random().toFixed(5)} ${rows[i % 101]}\n`);
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(lines, 'glove.txt'));
+    window.tasks = [];
+    window.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    return window.megabytes();
+  });
+  await page.waitForSelector('caption:has-text("glove.txt")', { timeout: 120_000 });
+  const [tasks, memory] = await page.evaluate(() => [window.tasks.splice(0), window.megabytes()]);
+  await page.fill('[data-path=analogy]', 'w7 w8 w9');
+  await page.keyboard.press('Enter');
+  const query = await page.evaluate(() => window.tasks.reduce((a, b) => Math.max(a, b)));
+  return { 'load ms': Math.round(tasks.reduce((a, b) => a + b)), 'longest ms': Math.round(Math.max(...tasks)), 'added MB': memory - before, 'query ms': round(query) };
+}, { timeCalls: true });
+
+await section([['memory over 10,000 edits']], async (learner, page) => {
+  await learner.open('#lab=self-attention&interface=text&show=figure.weights');
+  return page.evaluate(async () => {
+    const sizes = {};
+    for (let seed = 1; seed <= 10_000; seed++) {
+      await window.dikkat.load({ lab: 'self-attention', params: { seed }, view: { interface: 'text', show: ['figure.weights'] } });
+      if (seed === 200 || seed === 10_000) sizes[`MB after ${seed}`] = window.megabytes();
+    }
+    return sizes;
+  });
+});
 await close();
-console.table(rows);
 
 const files = await Promise.all(['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => readFile(`build/dist/${name}`)));
 console.log(`First visit: ${Math.round(files.reduce((total, file) => total + gzipSync(file, { level: 9 }).length, 0) / 1000)} kB gzipped`);

@@ -33,6 +33,6 @@ test('the window draws a lab and answers the mouse', async (t) => {
   const DARK_CARD = 0x191c27;
   await eventually('no cell with a weight of 1 was drawn', () => pixelsOf(env, FULL_WEIGHT) > 800);
   assert.ok(pixelsOf(env, DARK_CARD) < 100);
-  execFileSync('xdotool', ['mousemove', '1244', '26', 'sleep', '0.2', 'click', '1'], { env });
+  execFileSync('xdotool', ['mousemove', '1252', '26', 'sleep', '0.2', 'click', '1'], { env });
   await eventually('the theme button did nothing', () => pixelsOf(env, DARK_CARD) > 100_000);
 });

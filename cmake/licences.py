@@ -1,0 +1,53 @@
+"""Prints the licences of all that the packages hold: licences.py IMGUI_FOLDER UTF8PROC_FOLDER CONDA_PREFIX..."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+CONDA_PACKAGES = {
+    *("xtensor", "xtl", "xsimd", "eigen", "nlohmann_json", "cli11", "emscripten", "font-ttf-noto-cjk"),
+    *(
+        "glfw",
+        "libgl",
+        "libglvnd",
+        "libstdcxx",
+        "libgcc",
+        "libxcb",
+        "xorg-libx11",
+        "xorg-libxext",
+        "xorg-libxau",
+        "xorg-libxdmcp",
+    ),
+}
+NPM_LICENCES = {"Inter": "inter-ui/LICENSE.txt", "Preact": "preact/LICENSE", "fflate": "fflate/LICENSE"}
+
+
+def conda_licences(prefix: Path) -> Iterator[tuple[str, str]]:
+    for record in sorted((prefix / "conda-meta").glob("*.json")):
+        package = json.loads(record.read_bytes())
+        if package["name"] in CONDA_PACKAGES:
+            files = sorted(
+                path for path in Path(package["extracted_package_dir"], "info/licenses").rglob("*") if path.is_file()
+            )
+            texts = "\n".join(path.read_text(errors="replace") for path in files)
+            yield f"{package['name']} {package['version']} ({package['license']})", texts
+
+
+def main(imgui: Path, utf8proc: Path, *prefixes: Path) -> None:
+    licences = [
+        ("Dear ImGui", (imgui / "LICENSE.txt").read_text()),
+        ("utf8proc", (utf8proc / "LICENSE.md").read_text()),
+        *((name, Path("node_modules", file).read_text()) for name, file in NPM_LICENCES.items()),
+        (
+            "Attention weights recorded from google-t5/t5-small",
+            "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0",
+        ),
+        *(entry for prefix in prefixes for entry in conda_licences(prefix)),
+    ]
+    for name, text in licences:
+        print(f"{'=' * 80}\n{name}\n\n{text}\n")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

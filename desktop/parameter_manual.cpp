@@ -1,0 +1,62 @@
+#include "parameter_manual.hpp"
+
+#include "format/json.hpp"
+#include "labs/registry.hpp"
+#include "text/numbers.hpp"
+
+namespace dikkat {
+namespace {
+
+std::string code(const std::string& text) { return "`" + text + "`"; }
+
+std::string what_it_takes(const Parameter& parameter) {
+  const std::string range = exact_text(parameter.low) + " to " + exact_text(parameter.high);
+  switch (parameter.kind) {
+    case Kind::kFlag: return "`true`, `false`";
+    case Kind::kInteger:
+    case Kind::kSeed: return "a whole number, " + range;
+    case Kind::kReal: return "a number, " + range;
+    case Kind::kChoice: return code(join(parameter.choices, "`, `"));
+    case Kind::kText: return "text";
+    case Kind::kWords: return range + " words";
+    case Kind::kLines: return range + " lines";
+    case Kind::kIndices: return "positions in " + code(parameter.columns) + ", from 0";
+    case Kind::kVector: return code(parameter.columns) + " numbers";
+    case Kind::kMatrix:
+      return code(parameter.rows) + " × " + code(parameter.columns) + (parameter.binary ? " of 0 and 1" : " numbers");
+    case Kind::kFile: break;
+  }
+  return "[a file](data.md)";
+}
+
+std::string default_text(const Params& params, const Parameter& parameter) {
+  if (parameter.kind == Kind::kFile) return "none";
+  if (parameter.is_table() && !parameter.fill) return "drawn from the seed";
+  const Value value = parameter.is_table() ? parameter.fill(params) : params.value(parameter.name);
+  return code(excerpt(value_to_json(parameter, value).dump(), 130)) +
+         (parameter.defaults.empty() ? "" : "; follows " + code(parameter.default_chooser));
+}
+
+}  // namespace
+
+std::string parameter_manual() {
+  std::string text =
+      "# Parameters\n\nWritten by `dikkat parameters`, from the labs' own tables. Those marked * change only what is "
+      "shown.\n";
+  for (const Lab& lab : labs()) {
+    const Messages messages("en", lab.id);
+    text += "\n## " + lab.id + "\n\n| Name | Label | Takes | Default |\n|---|---|---|---|\n";
+    for (const Parameter& parameter : lab.parameters) {
+      const std::string label = messages.optional(parameter.is_table() ? "value." + parameter.name + ".title"
+                                                                       : "param." + parameter.name + ".label");
+      text += "| " +
+              join({code(parameter.name) + (parameter.display_only ? " *" : ""), label, what_it_takes(parameter),
+                    default_text(Params(lab), parameter)},
+                   " | ") +
+              " |\n";
+    }
+  }
+  return text;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,40 @@
+// The labs' own kernels, for rivals.js. Inputs are written into `input` and `weights`, and results read from `result`.
+#include "labs/signal/network.hpp"
+#include "math/attention.hpp"
+#include "math/product.hpp"
+#include "math/statistics.hpp"
+
+#define BENCH_EXPORT extern "C" __attribute__((used, visibility("default")))
+
+using namespace dikkat;
+
+namespace {
+
+Matrix input;
+Matrix weights;
+Matrix result;
+
+}  // namespace
+
+BENCH_EXPORT float* bench_input(int rows, int width) { return (input = Matrix(rows, width)).data(); }
+BENCH_EXPORT float* bench_weights(int count) {
+  return (weights = Matrix(count * input.columns(), input.columns())).data();
+}
+
+// Each layer's standard deviation.
+BENCH_EXPORT float* bench_signal() {
+  Network network("batchnorm", input, weights, Activation::kTanh, NormOptions{});
+  result = Matrix(1, network.layers());
+  for (int layer = 0; layer < network.layers(); ++layer) {
+    network.forward(layer);
+    result(0, layer) = static_cast<float>(standard_deviation(network.output(layer).flat()));
+  }
+  return result.data();
+}
+
+// The context. The scores and weights are kept too, as the lab keeps them.
+BENCH_EXPORT float* bench_attention(int heads) {
+  const auto projected = [](int which) { return multiply(input, plane_of(weights, which, input.columns())); };
+  result = attend(projected(0), projected(1), projected(2), {.heads = heads}).context;
+  return result.data();
+}

@@ -1,0 +1,40 @@
+// Just enough to write an ONNX model.
+import proto from 'onnx-proto';
+
+const { ModelProto, TensorProto, AttributeProto } = proto.onnx;
+const { FLOAT, INT64 } = TensorProto.DataType;
+const { INT, INTS } = AttributeProto.AttributeType;
+
+export class Graph {
+  node = [];
+  initializer = [];
+
+  floats(values, dims) {
+    return this.#constant({ dims, dataType: FLOAT, rawData: new Uint8Array(Float32Array.from(values).buffer) });
+  }
+
+  integers(values) {
+    return this.#constant({ dims: [values.length], dataType: INT64, int64Data: values });
+  }
+
+  #constant(tensor) {
+    const name = `constant${this.initializer.length}`;
+    this.initializer.push({ name, ...tensor });
+    return name;
+  }
+
+  op(opType, input, attributes = {}) {
+    const attribute = Object.entries(attributes).map(([name, value]) => (Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: INT, i: value }));
+    const output = `value${this.node.length}`;
+    this.node.push({ opType, input, output: [output], attribute });
+    return output;
+  }
+
+  /** The input is named "x". */
+  encode(inputShape, outputs) {
+    const shape = { dim: inputShape.map((dimValue) => ({ dimValue })) };
+    const input = [{ name: 'x', type: { tensorType: { elemType: FLOAT, shape } } }];
+    const output = outputs.map((name) => ({ name, type: { tensorType: { elemType: FLOAT } } }));
+    return ModelProto.encode(ModelProto.fromObject({ irVersion: 8, opsetImport: [{ version: 17 }], graph: { name: 'bench', ...this, input, output } })).finish();
+  }
+}

@@ -1,0 +1,31 @@
+// What a release promises: its size, its parameters, and an installed program that stands alone.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+
+// The aim for a first visit is 600 kB, which is not met (docs/measurements.md). This bound keeps it from growing.
+test('a first visit is at most 730 kB gzipped, and the single file at most 2.5 MB', () => {
+  const sizes = ['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
+  assert.ok(sizes.reduce((total, size) => total + size) <= 730_000, String(sizes));
+  assert.ok(readFileSync('build/dist/dikkat.html').length <= 2_500_000);
+});
+
+test('docs/parameters.md is what the tables say; a released name or default must never change', () => {
+  assert.equal(execFileSync('build/bin/dikkat', ['parameters'], { encoding: 'utf8' }), readFileSync('docs/parameters.md', 'utf8'));
+});
+
+test('the installed program runs after a move, with no library from the build', (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'dikkat '));
+  t.after(() => rmSync(folder, { recursive: true }));
+  execFileSync('cmake', ['--install', 'build/native', '--prefix', join(folder, 'first')]);
+  renameSync(join(folder, 'first'), join(folder, 'second'));
+  const program = join(folder, 'second/bin/dikkat');
+  assert.ok(JSON.parse(execFileSync(program, ['run', '#lab=attention'], { env: {}, cwd: '/' })).values.weights);
+  const libraries = [...execFileSync('ldd', [program], { encoding: 'utf8' }).matchAll(/=> (.*) \(/g)].map(([, path]) => path);
+  assert.deepEqual(libraries.filter((path) => !path.startsWith(folder) && !/^(\/usr)?\/lib/.test(path)), []);
+  for (const file of ['dikkat/cjk.ttf', 'applications/dikkat.desktop']) assert.ok(existsSync(join(folder, 'second/share', file)), file);
+});
