@@ -17,7 +17,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_B
 compile_by_folder(dikkat)
 
 # An installation holds its libraries, all but the C library, and can be moved.
-set_target_properties(dikkat PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/dikkat")
+set_target_properties(dikkat PROPERTIES BUILD_RPATH "${DIKKAT_PACKAGES}/lib" INSTALL_RPATH "$ORIGIN/../lib/dikkat")
 install(TARGETS dikkat RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/dikkat PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread)\\.so)")
 install(FILES "${CMAKE_BINARY_DIR}/../share/dikkat/cjk.ttf" DESTINATION share/dikkat OPTIONAL)
