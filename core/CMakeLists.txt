@@ -25,4 +25,3 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<IF:$<BOOL:${DIKKAT_SANITIZE}>,-O1,-O3>)
-set_target_properties(dikkat_math PROPERTIES UNITY_BUILD OFF)

@@ -115,9 +115,13 @@ Task compute_batchnorm(Trace& trace, Memo& memo) {
   const int features = params.integer("features");
   const float momentum = params.real("momentum");
   const auto draw = [&](Random& random) { return random.randn(params.integer("batch"), features); };
-  Random random(params.seed("seed"));
+  const auto& first = memo.keep("first", params, {"seed", "batch", "features"}, [&] {
+    Random random(params.seed("seed"));
+    const Matrix draws = draw(random);
+    return std::pair(draws, random);
+  });
   const Axis columns{.name = "column"};
-  const Matrix& input = add_drawn(trace, "input", draw(random), params.real("std"), params.real("mean"))
+  const Matrix& input = add_drawn(trace, "input", first.first, params.real("std"), params.real("mean"))
                             .over({.name = "sample"}, columns)
                             .values;
   trace.add_input("gamma").as_list(columns);
@@ -125,7 +129,7 @@ Task compute_batchnorm(Trace& trace, Memo& memo) {
 
   RunningStatistics& running =
       resume_training(memo, "running", params, {"seed", "batch", "features", "mean", "std", "input", "momentum"}, [&] {
-        RunningStatistics fresh{random, Matrix(2, features)};
+        RunningStatistics fresh{first.second, Matrix(2, features)};
         fresh.now.slice_rows(1, 1).fill(1);
         fresh.feed(input, momentum);
         return fresh;

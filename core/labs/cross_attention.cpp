@@ -19,17 +19,17 @@ constexpr int kSweepBins = 20;
 // Large scenes try fewer seeds, so that a sweep stays within about this many multiplications.
 constexpr double kSweepWork = 1e8;
 
-Task add_self_attention(Trace& trace, std::string side, std::string x, std::span<const Matrix> draws, Matrix allowed) {
+Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string x, std::span<const Matrix> draws, Matrix allowed) {
   const Words letters{"q", "k", "v"};
   for (int i = 0; i < 3; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue}[i];
     const Tensor& weights = add_drawn(trace, side + "w" + letters[i], draws[i], trace.params().real("init_std"))
                                 .about("w" + letters[i])
                                 .in_role(role);
-    add_projection(trace, side + letters[i], x, weights.name).about(letters[i]).in_role(role);
+    add_projection(trace, memo, side + letters[i], x, weights.name).about(letters[i]).in_role(role);
     co_yield 0;
   }
-  Task attention = add_attention(trace, {side + "q", side + "k", side + "v", side, side + "output"},
+  Task attention = add_attention(trace, memo, {side + "q", side + "k", side + "v", side, side + "output"},
                                  {.scale = trace.params().flag("scale"), .allowed = std::move(allowed)});
   while (attention.resume()) co_yield 0;
 }
@@ -39,11 +39,7 @@ Task add_self_attention(Trace& trace, std::string side, std::string x, std::span
 void last_word_probe(const Matrix& probe, const Params& params, const Matrix& target,
                      const std::vector<Matrix>& draws) {
   const float init_std = params.real("init_std");
-  const auto project = [&](const Matrix& x, int draw) {
-    Matrix out(x.rows(), x.columns());
-    add_product(out, x, draws[draw], Transpose::kNeither, init_std);
-    return out;
-  };
+  const auto project = [&](const Matrix& x, int draw) { return multiply(x, draws[draw], Transpose::kNeither, init_std); };
   Matrix last = target.slice_rows(target.rows() - 1, 1);
   if (params.flag("chain")) {
     last = attend(project(last, 2), project(target, 3), project(target, 4), {.scale = params.flag("scale")}).context;
@@ -71,7 +67,7 @@ Task add_sweep(Trace& trace, Memo& memo) {
     const int seed = probes.done++;
     if (seed == count_of(draws)) draws.push_back(square_draws(seed, kDecoderDraws, width));
     last_word_probe(probes.rows.slice_rows(seed, 1), params, trace["target"].values, draws[seed]);
-    if (seed % 16 == 0) co_yield share(seed, seeds);
+    if (seed % 16 == 0 || width > 32) co_yield share(seed, seeds);
   }
   const Matrix& memory = trace["encoder_output"].values;
   const Matrix weights = attend(probes.rows, memory, memory, {.scale = params.flag("scale")}).weights;
@@ -99,27 +95,29 @@ Task compute_cross_attention(Trace& trace, Memo& memo) {
 
   const auto& encoder_draws = memo.keep("encoder", params, {"encoder_seed", "width"},
                                         [&] { return square_draws(params.seed("encoder_seed"), 3, width); });
-  for (Task encoder = add_self_attention(trace, "encoder_", "source", encoder_draws, {}); encoder.resume();) {
+  co_yield 0.1F;
+  for (Task encoder = add_self_attention(trace, memo, "encoder_", "source", encoder_draws, {}); encoder.resume();) {
     co_yield 0.2F;
   }
 
   const std::span<const Matrix> draws = memo.keep("decoder", params, {"decoder_seed", "width"}, [&] {
-    return square_draws(params.seed("decoder_seed"), kDecoderDraws, width);
-  });
-  Task decoder = add_self_attention(trace, "decoder_", "target", draws.subspan(2), causal_mask(targets));
+    return square_draws(params.seed("decoder_seed"), kDecoderDraws, width); });
+  co_yield 0.3F;
+  Task decoder = add_self_attention(trace, memo, "decoder_", "target", draws.subspan(2), causal_mask(targets));
   while (decoder.resume()) co_yield 0.4F;
 
   add_drawn(trace, "cross_wq", draws[0], params.real("init_std")).about("wq").in_role(Role::kQuery);
   add_drawn(trace, "cross_wk", draws[1], params.real("init_std")).about("wk").in_role(Role::kKey);
   const bool chain = params.flag("chain");
-  add_projection(trace, "cross_q", chain ? "decoder_output" : "target", "cross_wq")
+  add_projection(trace, memo, "cross_q", chain ? "decoder_output" : "target", "cross_wq")
       .about(chain ? "chained_q" : "cross_q")
       .in_role(Role::kQuery);
-  add_projection(trace, "cross_k", "encoder_output", "cross_wk").in_role(Role::kKey);
-  Task cross = add_attention(trace, {"cross_q", "cross_k", "encoder_output", "cross_", "cross_output"},
+  add_projection(trace, memo, "cross_k", "encoder_output", "cross_wk").in_role(Role::kKey);
+  Task cross = add_attention(trace, memo, {"cross_q", "cross_k", "encoder_output", "cross_", "cross_output"},
                              {.scale = params.flag("scale")});
   while (cross.resume()) co_yield 0.6F;
   for (const char* name : {"encoder_weights", "decoder_weights", "cross_weights"}) trace[name].about(name);
+  co_yield 0.6F;
 
   for (Task sweep = add_sweep(trace, memo); sweep.resume();) co_yield 0.6F + 0.4F * sweep.progress();
 }

@@ -59,14 +59,14 @@ Task compute_self_attention(Trace& trace, Memo& memo) {
   for (int i = 0; i < 4; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue, Role::kPlain}[i];
     const Tensor& weights = add_drawn(trace, "w" + letters[i], draws[i], params.real("init_std")).in_role(role);
-    if (role != Role::kPlain) add_projection(trace, letters[i], x, weights.name).in_role(role);
+    if (role != Role::kPlain) add_projection(trace, memo, letters[i], x, weights.name).in_role(role);
     co_yield 0.1F + 0.4F * share(i + 1, 4);
   }
 
-  Task attention = add_attention(trace, {.q = "q", .k = "k", .v = "v", .context = "context", .rank = 3},
+  Task attention = add_attention(trace, memo, {.q = "q", .k = "k", .v = "v", .context = "context", .rank = 3},
                                  {params.integer("heads"), params.flag("scale"), add_mask(trace, embeddings.row_axis)});
   while (attention.resume()) co_yield 0.5F + 0.4F * attention.progress();
-  add_projection(trace, "output", "context", "wo");
+  add_projection(trace, memo, "output", "context", "wo");
 }
 
 }  // namespace

@@ -23,33 +23,36 @@ void apply_mask(const Matrix& masked, const Matrix& scores, const Matrix& allowe
 
 }  // namespace
 
-Attention allocate_attention(const Matrix& q, const Matrix& v, const AttentionOptions& options) {
-  const int stacked = options.heads * q.rows();
-  const Matrix scores(stacked, v.rows());
-  return {.scores = scores,
-          .masked = options.allowed.empty() ? scores : Matrix::uninitialized(stacked, v.rows()),
-          .weights = Matrix::uninitialized(stacked, v.rows()),
-          .context = Matrix(q.rows(), v.columns())};
+Attention allocate_weights(const Matrix& q, const Matrix& k, const AttentionOptions& options) {
+  const auto stack = [&] { return Matrix::uninitialized(options.heads * q.rows(), k.rows()); };
+  const Matrix scores = stack();
+  return {.scores = scores, .masked = options.allowed.empty() ? scores : stack(), .weights = stack()};
 }
 
-void attend_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const Matrix& v,
-                 const AttentionOptions& options) {
+void weigh_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options) {
   const int heads = options.heads;
   const int d = q.columns() / heads;
   const float scale = options.scale ? 1 / std::sqrt(static_cast<float>(d)) : 1;
   const Matrix scores = plane_of(out.scores, head, q.rows());
   const Matrix masked = plane_of(out.masked, head, q.rows());
-  const Matrix weights = plane_of(out.weights, head, q.rows());
 
-  add_product(scores, head_of(q, head, heads), head_of(k, head, heads), Transpose::kSecond, scale);
+  multiply_into(scores, head_of(q, head, heads), head_of(k, head, heads), Transpose::kSecond, scale);
   if (!options.allowed.empty()) apply_mask(masked, scores, options.allowed);
-  softmax_into(weights, masked);
-  add_product(head_of(out.context, head, heads), weights, head_of(v, head, heads));
+  softmax_into(plane_of(out.weights, head, q.rows()), masked);
+}
+
+Matrix mix_values(const Matrix& weights, const Matrix& v, int heads) {
+  Matrix context = Matrix::uninitialized(weights.rows() / heads, v.columns());
+  for (int head = 0; head < heads; ++head) {
+    multiply_into(head_of(context, head, heads), plane_of(weights, head, context.rows()), head_of(v, head, heads));
+  }
+  return context;
 }
 
 Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const AttentionOptions& options) {
-  Attention out = allocate_attention(q, v, options);
-  for (int head = 0; head < options.heads; ++head) attend_head(out, head, q, k, v, options);
+  Attention out = allocate_weights(q, k, options);
+  for (int head = 0; head < options.heads; ++head) weigh_head(out, head, q, k, options);
+  out.context = mix_values(out.weights, v, options.heads);
   return out;
 }
 

@@ -22,10 +22,10 @@ struct AttentionOptions {
 // q: n × width; k, v: m × width.
 Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const AttentionOptions& options = {});
 
-// `attend` in parts, for callers that pause between heads.
-Attention allocate_attention(const Matrix& q, const Matrix& v, const AttentionOptions& options);
-void attend_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const Matrix& v,
-                 const AttentionOptions& options);
+// `attend` in parts, for callers that pause between heads or keep the weights when only V changes.
+Attention allocate_weights(const Matrix& q, const Matrix& k, const AttentionOptions& options);
+void weigh_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options);
+Matrix mix_values(const Matrix& weights, const Matrix& v, int heads);
 
 struct QueriesKeysValues {
   Matrix q, k, v;

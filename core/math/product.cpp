@@ -1,35 +1,163 @@
+// Eigen multiplies a row by a matrix. Its kernel for two matrices reaches about half of this file's speed in
+// WebAssembly, so those are cut into tiles here.
 #include "math/product.hpp"
 
 #include <Eigen/Core>
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "math/lanes.hpp"
 
 namespace dikkat {
 namespace {
 
-using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using Mapped = Eigen::Map<RowMajor, Eigen::Unaligned, Eigen::OuterStride<>>;
+// A tile's eight sums and its operands just fill the registers that a browser has on x86-64.
+constexpr int kTileRows = kLanes;
+constexpr int kTileColumns = 2 * kLanes;
 
-Mapped mapped(const Matrix& m) { return {m.data(), m.rows(), m.columns(), Eigen::OuterStride<>(m.stride())}; }
+// The rows of a left operand, or the columns of a right one: what is multiplied term by term.
+struct Lines {
+  Lines(const Matrix& m, bool are_rows)
+      : data(m.data()),
+        count(are_rows ? m.rows() : m.columns()),
+        length(are_rows ? m.columns() : m.rows()),
+        between(are_rows ? m.stride() : 1),
+        along(are_rows ? 1 : m.stride()) {}
+
+  const float* data;
+  int count;
+  int length;
+  int between;  // from a line to the next, in floats
+  int along;    // from a term to the next
+};
+
+// Writes the k-th terms of four lines side by side at out + k × pitch. Lines past the last are zeros.
+void interleave(float* out, int pitch, Lines lines, int first) {
+  const int present = lines.count - first;
+  int k = 0;
+  if (present >= kLanes && lines.between == 1) {
+    for (; k < lines.length; ++k) store_lanes(out + k * pitch, load_lanes(lines.data + first + k * lines.along));
+  } else if (present >= kLanes) {
+    for (; k + kLanes <= lines.length; k += kLanes) {
+      const auto line = [&](int i) { return load_lanes(lines.data + (first + i) * lines.between + k); };
+      const std::array fronts{__builtin_shufflevector(line(0), line(1), 0, 4, 1, 5),
+                              __builtin_shufflevector(line(0), line(1), 2, 6, 3, 7)};
+      const std::array backs{__builtin_shufflevector(line(2), line(3), 0, 4, 1, 5),
+                             __builtin_shufflevector(line(2), line(3), 2, 6, 3, 7)};
+      for (const int pair : {0, 1}) {
+        float* terms = out + (k + 2 * pair) * pitch;
+        store_lanes(terms, __builtin_shufflevector(fronts[pair], backs[pair], 0, 1, 4, 5));
+        store_lanes(terms + pitch, __builtin_shufflevector(fronts[pair], backs[pair], 2, 3, 6, 7));
+      }
+    }
+  }
+  for (; k < lines.length; ++k) {
+    store_lanes(out + k * pitch, Lanes{});
+    for (int i = 0; i < std::min(present, kLanes); ++i) {
+      out[k * pitch + i] = lines.data[(first + i) * lines.between + k * lines.along];
+    }
+  }
+}
+
+struct Scaling {
+  float factor = 1;
+  bool adding = false;  // to what `out` holds
+};
+
+// out: 4 × 8. rows: length × 4 and columns: length × 8, both interleaved.
+inline void multiply_tile(float* out, int stride, const float* rows, const float* columns, int length, Scaling scaling) {
+  std::array<std::array<Lanes, 2>, kTileRows> sums{};
+  // Unrolled, it would spill.
+#pragma nounroll
+  for (const float* end = rows + length * kTileRows; rows != end; rows += kTileRows, columns += kTileColumns) {
+    for (int i = 0; i < kTileRows; ++i) {
+      for (const int half : {0, 1}) sums[i][half] += rows[i] * load_lanes(columns + half * kLanes);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < kTileRows; ++i) {
+    for (const int half : {0, 1}) {
+      float* place = out + i * stride + half * kLanes;
+      store_lanes(place, sums[i][half] * scaling.factor + (scaling.adding ? load_lanes(place) : Lanes{}));
+    }
+  }
+}
+
+// One strip of up to four rows of the result. A tile that would reach past the edge is worked out aside.
+void multiply_strip(const Matrix& out, int top, const float* rows, const float* columns, int length, Scaling scaling) {
+  const int height = std::min(kTileRows, out.rows() - top);
+  const int whole = height == kTileRows ? out.columns() - out.columns() % kTileColumns : 0;
+  for (int left = 0; left < whole; left += kTileColumns) {
+    multiply_tile(&out(top, left), out.stride(), rows, columns + left * length, length, scaling);
+  }
+  for (int left = whole; left < out.columns(); left += kTileColumns) {
+    std::array<float, kTileRows * kTileColumns> tile;
+    multiply_tile(tile.data(), kTileColumns, rows, columns + left * length, length, {scaling.factor});
+    const int width = std::min(kTileColumns, out.columns() - left);
+    for (int i = 0; i < height; ++i) {
+      float* row = &out(top + i, left);
+#pragma clang loop vectorize(disable) unroll(disable)
+      for (int j = 0; j < width; ++j) row[j] = tile[i * kTileColumns + j] + (scaling.adding ? row[j] : 0);
+    }
+  }
+}
+
+// The right operand is packed once, and each strip of the left runs along all of it.
+void multiply_by_tiles(const Matrix& out, Lines rows, Lines columns, Scaling scaling) {
+  const int length = rows.length;
+  const int padded = (columns.count + kTileColumns - 1) / kTileColumns * kTileColumns;
+  thread_local std::vector<float> packed;
+  packed.resize(std::max(count_of(packed), (kTileRows + padded) * length));
+  float* strip = packed.data();
+  float* panels = strip + kTileRows * length;
+  for (int first = 0; first < padded; first += kLanes) {
+    const int lane = first % kTileColumns;
+    interleave(panels + (first - lane) * length + lane, kTileColumns, columns, first);
+  }
+  for (int top = 0; top < rows.count; top += kTileRows) {
+    interleave(strip, kTileRows, rows, top);
+    multiply_strip(out, top, strip, panels, length, scaling);
+  }
+}
+
+void multiply_row(const Matrix& out, const Matrix& row, const Matrix& b, bool transposed, Scaling scaling) {
+  using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const Eigen::Map<RowMajor, Eigen::Unaligned, Eigen::OuterStride<>> matrix(b.data(), b.rows(), b.columns(), b.stride());
+  const Eigen::Map<Eigen::RowVectorXf> vector(row.data(), row.columns());
+  Eigen::Map<Eigen::RowVectorXf> result(out.data(), out.columns());
+  if (!scaling.adding) out.fill(0);
+  if (transposed) {
+    result.noalias() += scaling.factor * vector * matrix.transpose();
+  } else {
+    result.noalias() += scaling.factor * vector * matrix;
+  }
+}
+
+void product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose, Scaling scaling) {
+  if (a.empty() || b.empty()) {
+    if (!scaling.adding) out.fill(0);
+  } else if (out.rows() == 1 && transpose != Transpose::kFirst) {
+    multiply_row(out, a, b, transpose == Transpose::kSecond, scaling);
+  } else {
+    multiply_by_tiles(out, {a, transpose != Transpose::kFirst}, {b, transpose == Transpose::kSecond}, scaling);
+  }
+}
 
 }  // namespace
 
 void add_product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose, float factor) {
-  Mapped result = mapped(out);
-  switch (transpose) {
-    case Transpose::kNeither: result.noalias() += factor * mapped(a) * mapped(b); break;
-    case Transpose::kFirst: result.noalias() += factor * mapped(a).transpose() * mapped(b); break;
-    case Transpose::kSecond: result.noalias() += factor * mapped(a) * mapped(b).transpose(); break;
-  }
+  product(out, a, b, transpose, {factor, true});
 }
 
-void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose) {
-  out.fill(0);
-  add_product(out, a, b, transpose);
+void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose, float factor) {
+  product(out, a, b, transpose, {factor, false});
 }
 
-Matrix multiply(const Matrix& a, const Matrix& b, Transpose transpose) {
-  Matrix out(transpose == Transpose::kFirst ? a.columns() : a.rows(),
-             transpose == Transpose::kSecond ? b.rows() : b.columns());
-  add_product(out, a, b, transpose);
+Matrix multiply(const Matrix& a, const Matrix& b, Transpose transpose, float factor) {
+  Matrix out = Matrix::uninitialized(transpose == Transpose::kFirst ? a.columns() : a.rows(),
+                                     transpose == Transpose::kSecond ? b.rows() : b.columns());
+  multiply_into(out, a, b, transpose, factor);
   return out;
 }
 

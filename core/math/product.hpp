@@ -6,14 +6,14 @@ namespace dikkat {
 
 enum class Transpose { kNeither, kFirst, kSecond };
 
-// out += factor × a · b, with one operand optionally transposed. Every matrix product in Dikkat ends here.
+// out += factor × a · b, with one operand optionally transposed.
 void add_product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither,
                  float factor = 1);
 
-// out = a · b
-void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither);
+// out = factor × a · b
+void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither, float factor = 1);
 
 // (n × k) · (k × m) -> n × m
-Matrix multiply(const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither);
+Matrix multiply(const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither, float factor = 1);
 
 }  // namespace dikkat

@@ -1,41 +1,56 @@
 #include "math/softmax.hpp"
 
 #include <algorithm>
-#include <array>
+#include <bit>
+#include <numbers>
 #include <numeric>
-#include <xsimd/xsimd.hpp>
+
+#include "math/lanes.hpp"
 
 namespace dikkat {
 namespace {
 
-using Lanes = xsimd::batch<float>;
-constexpr int kLanes = Lanes::size;
+// For x ≤ 0, to about two units in the last place: exp(x) = 2^n × exp(r), with |r| ≤ ln(2) / 2 for a short series.
+// A result too small for a normal float is 0.
+Lanes exp_of_negative(Lanes x) {
+  using Bits = unsigned __attribute__((vector_size(sizeof(Lanes))));
+  // Adding this rounds to a whole number, and leaves the exponent field of 2^n in the low bits.
+  constexpr float kRounder = 0x1.8p23F + 127;
+  // ln(2) in two parts, of which the first is short enough to multiply by n exactly.
+  constexpr float kLnHigh = 0x1.62ep-1F;
+  constexpr auto kLnLow = static_cast<float>(std::numbers::ln2 - kLnHigh);
+  const Lanes rounded = x * std::numbers::log2e_v<float> + kRounder;
+  const Lanes n = rounded - kRounder;
+  const Lanes r = x - n * kLnHigh - n * kLnLow;
+  const Lanes r2 = r * r;
+  const Lanes tail = (0.5F + r * (1.0F / 6)) + r2 * (1.0F / 24 + r * (1.0F / 120) + r2 * (1.0F / 720));
+  const Lanes power = std::bit_cast<Lanes>(std::bit_cast<Bits>(rounded) << 23U);
+  return x < -87.0F ? Lanes{} : (1.0F + (r + r2 * tail)) * power;
+}
 
 void softmax_row(float* out, const float* x, int size) {
   const int whole = size - size % kLanes;
-  std::array<float, kLanes> tail{};
-  tail.fill(-kInfinity);
-  std::copy(x + whole, x + size, tail.begin());
+  Lanes tail = Lanes{} - kInfinity;
+  for (int j = whole; j < size; ++j) tail[j - whole] = x[j];
 
   // Subtracting the largest score changes no weight and keeps exp from overflowing.
-  Lanes peaks = Lanes::load_unaligned(tail.data());
-  for (int j = 0; j < whole; j += kLanes) peaks = xsimd::max(peaks, Lanes::load_unaligned(x + j));
-  const float peak = xsimd::reduce_max(peaks);
-  if (peak == -kInfinity) {
-    std::fill(out, out + size, 0.0F);
-    return;
-  }
+  Lanes peaks = tail;
+  for (int j = 0; j < whole; j += kLanes) peaks = peaks < load_lanes(x + j) ? load_lanes(x + j) : peaks;
+  const float largest = std::max({peaks[0], peaks[1], peaks[2], peaks[3]});
+  const float peak = largest == -kInfinity ? 0 : largest;
 
-  Lanes totals = xsimd::exp(Lanes::load_unaligned(tail.data()) - peak);
-  totals.store_unaligned(tail.data());
+  tail = exp_of_negative(tail - peak);
+  Lanes totals = tail;
   for (int j = 0; j < whole; j += kLanes) {
-    const Lanes powers = xsimd::exp(Lanes::load_unaligned(x + j) - peak);
-    powers.store_unaligned(out + j);
+    const Lanes powers = exp_of_negative(load_lanes(x + j) - peak);
+    store_lanes(out + j, powers);
     totals += powers;
   }
-  std::copy_n(tail.begin(), size - whole, out + whole);
-  const float share = 1 / xsimd::reduce_add(totals);
-  for (int j = 0; j < size; ++j) out[j] *= share;
+
+  const float total = (totals[0] + totals[1]) + (totals[2] + totals[3]);
+  const float share = total == 0 ? 0 : 1 / total;
+  for (int j = 0; j < whole; j += kLanes) store_lanes(out + j, load_lanes(out + j) * share);
+  for (int j = whole; j < size; ++j) out[j] = tail[j - whole] * share;
 }
 
 }  // namespace

@@ -122,6 +122,12 @@ Tensor& Trace::add_input(const std::string& parameter) {
   return add_input(parameter, params_.parameter(parameter).fill(params_));
 }
 
+void Trace::include(const Trace& part) {
+  for (const Tensor& tensor : part.tensors_) tensors_.push_back(tensor);
+  for (const TextValue& text : part.texts_) texts_.push_back(text);
+  for (const Notice& notice : part.notices_) notices_.push_back(notice);
+}
+
 const Tensor* Trace::find(std::string_view name) const {
   const auto found = std::ranges::find(tensors_, name, &Tensor::name);
   return found == tensors_.end() ? nullptr : &*found;

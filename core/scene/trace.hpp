@@ -119,6 +119,9 @@ class Trace {
   void add_word(std::string name, std::string word) { texts_.push_back({std::move(name), {std::move(word)}, true}); }
   void notice(std::string code, Facts facts = {}) { notices_.push_back({std::move(code), std::move(facts)}); }
 
+  // Adds everything in `part`. The two then share their numbers.
+  void include(const Trace& part);
+
   const Tensor* find(std::string_view name) const;
   const Tensor& operator[](std::string_view name) const;
   Tensor& operator[](std::string_view name);

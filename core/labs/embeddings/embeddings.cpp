@@ -99,7 +99,7 @@ std::vector<int> rows_named(const Trace& trace, const std::string& parameter, Wo
   return rows;
 }
 
-void add_analogy(Trace& trace, const std::vector<int>& abc) {
+void add_analogy(Trace& trace, Memo& memo, const std::vector<int>& abc) {
   const Tensor& vectors = trace["vectors"];
   const auto row = [&](int i) { return vectors.values.slice_rows(abc[i], 1); };
   const auto word = [&](int i) { return excerpt(vectors.row_axis.label(abc[i]), 20); };
@@ -112,7 +112,7 @@ void add_analogy(Trace& trace, const std::vector<int>& abc) {
         return term("vectors", abc[0], at.column) - term("vectors", abc[1], at.column) +
                term("vectors", abc[2], at.column);
       });
-  Tensor& scores = add_cosines(trace, "analogy_scores", "analogy_vector", "vectors");
+  Tensor& scores = add_cosines(trace, memo, "analogy_scores", "analogy_vector", "vectors");
   scores.rank = 1;
   if (trace["analogy_vector_lengths"].at({}) == 0) trace.notice("zero-analogy", facts);
 
@@ -143,9 +143,10 @@ void add_projected(Trace& trace, const std::string& name, const Projection& proj
 }
 
 // The view is fitted to the words on show, so that it spreads those out.
-void add_pca(Trace& trace, const std::vector<int>& rows) {
+void add_pca(Trace& trace, Memo& memo, const std::vector<int>& rows) {
   const Tensor& vectors = trace["vectors"];
-  const Projection projection = principal_axes(gather_rows(vectors.values, rows));
+  const Matrix shown = gather_rows(vectors.values, rows);
+ const Projection& projection = memo.derive("pca", {shown}, [&] { return principal_axes(shown); });
   trace.add("pca_axes", projection.axes).over({.name = "component"}, vectors.column_axis);
   trace.add("pca_mean", projection.mean).as_list(vectors.column_axis).made_by([rows](const Trace&, Index at) {
     return sum_over(count_of(rows), [&](int i) { return term("vectors", rows[i], at.column); }) /
@@ -164,9 +165,10 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
     add_file_vectors(trace, memo);
   }
   if (trace.find("vectors") == nullptr) co_return;
+  co_yield 1;
   const Words& words = *trace["vectors"].row_axis.labels;
   trace.add_words("vocabulary", words);
-  add_cosines(trace, "cosine", "vectors", "vectors");
+  add_cosines(trace, memo, "cosine", "vectors", "vectors");
   const std::span<const float> lengths = trace["vectors_lengths"].values.flat();
   if (const auto zero = std::ranges::find(lengths, 0.0F); zero != lengths.end()) {
     trace.notice("zero-vector", {{"word", excerpt(words[zero - lengths.begin()])}});
@@ -176,7 +178,7 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   Words unknown;
   const std::vector<int> abc = rows_named(trace, "analogy", unknown);
   if (unknown.empty()) {
-    add_analogy(trace, abc);
+    add_analogy(trace, memo, abc);
   } else {
     trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
   }
@@ -186,7 +188,7 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   for (int row = 0; row < count_of(words); ++row) {
     if (std::ranges::count(shown, row) == 0 && (all || std::ranges::count(abc, row) > 0)) shown.push_back(row);
   }
-  add_pca(trace, shown);
+  add_pca(trace, memo, shown);
   const auto add_names = [&](const char* name, const std::vector<int>& rows) {
     Words names;
     for (const int row : rows) names.push_back(words[row]);

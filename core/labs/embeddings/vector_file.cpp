@@ -30,7 +30,7 @@ std::optional<int> find_in_file(const Words& words, const std::string& word, boo
 }
 
 std::vector<int> nearest_rows(const Matrix& vectors, const Matrix& lengths, const Matrix& query) {
-  const Matrix scores = multiply(vectors, query, Transpose::kSecond);
+  const Matrix scores = multiply(query, vectors, Transpose::kSecond);
   std::ranges::transform(scores.flat(), lengths.flat(), scores.data(),
                          [](float dot, float length) { return length > 0 ? dot / length : 0; });
   return largest(scores.flat(), kNearestInFile);

@@ -28,13 +28,15 @@ Rule cosine_rule(const std::string& a, const std::string& b) {
   };
 }
 
-Tensor& add_cosines(Trace& trace, std::string name, const std::string& a, const std::string& b) {
+Tensor& add_cosines(Trace& trace, Memo& memo, const std::string& name, const std::string& a, const std::string& b) {
   add_lengths(trace, a);
   add_lengths(trace, b);
-  return trace
-      .add(std::move(name), multiply(unit_rows(trace[a].values), unit_rows(trace[b].values), Transpose::kSecond))
-      .over(trace[a].row_axis, trace[b].row_axis)
-      .made_by(cosine_rule(a, b));
+  const Tensor& left = trace[a];
+  const Tensor& right = trace[b];
+  const Matrix& cosines = memo.derive(name, {left.values, right.values}, [&] {
+    return multiply(unit_rows(left.values), unit_rows(right.values), Transpose::kSecond);
+  });
+  return trace.add(name, cosines).over(left.row_axis, right.row_axis).made_by(cosine_rule(a, b));
 }
 
 }  // namespace dikkat

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/memo.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {
@@ -11,6 +12,6 @@ void add_lengths(Trace& trace, const std::string& vectors, Matrix lengths = {});
 Rule cosine_rule(const std::string& a, const std::string& b);
 
 // rows of a × rows of b
-Tensor& add_cosines(Trace& trace, std::string name, const std::string& a, const std::string& b);
+Tensor& add_cosines(Trace& trace, Memo& memo, const std::string& name, const std::string& a, const std::string& b);
 
 }  // namespace dikkat

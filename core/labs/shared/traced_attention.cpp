@@ -55,14 +55,18 @@ void record_attention(Trace& trace, const AttentionNames& names, const Attention
       .made_by(mix_rule(weights.name, v.name, head_width));
 }
 
-Task add_attention(Trace& trace, AttentionNames names, AttentionOptions options) {
+Task add_attention(Trace& trace, Memo& memo, AttentionNames names, AttentionOptions options) {
   const Matrix& q = trace[names.q].values;
+  const Matrix& k = trace[names.k].values;
   const Matrix& v = trace[names.v].values;
-  const Attention result = allocate_attention(q, v, options);
-  for (int head = 0; head < options.heads; ++head) {
-    attend_head(result, head, q, trace[names.k].values, v, options);
-    co_yield share(head + 1, options.heads);
+  const Matrix settings{{static_cast<float>(options.heads), options.scale ? 1.0F : 0}};
+  auto& [result, heads_done] = memo.derive(names.prefix + "weights", {q, k, options.allowed, settings},
+                                           [&] { return std::pair(allocate_weights(q, k, options), 0); });
+  while (heads_done < options.heads) {
+    weigh_head(result, heads_done++, q, k, options);
+    co_yield share(heads_done, options.heads);
   }
+  result.context = memo.derive(names.context, {result.weights, v, settings}, [&] { return mix_values(result.weights, v, options.heads); });
   record_attention(trace, names, result, options);
 }
 

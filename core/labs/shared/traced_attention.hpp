@@ -2,7 +2,7 @@
 #pragma once
 
 #include "math/attention.hpp"
-#include "scene/task.hpp"
+#include "scene/memo.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {
@@ -19,6 +19,6 @@ void record_attention(Trace& trace, const AttentionNames& names, const Attention
                       const AttentionOptions& options);
 
 // Computes it, pausing after each head, and records it.
-Task add_attention(Trace& trace, AttentionNames names, AttentionOptions options);
+Task add_attention(Trace& trace, Memo& memo, AttentionNames names, AttentionOptions options);
 
 }  // namespace dikkat

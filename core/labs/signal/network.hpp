@@ -22,7 +22,7 @@ class Network {
   void start_backward(const Matrix& upstream);
   void backward(int layer);
 
-  // Adds the intermediates, each named <stage>_<network>. The trace must hold the weights as "weights".
+  // Adds the intermediates, each named <stage>_<network>. Their rules read "input", "weights" and "upstream".
   void record(Trace& trace) const;
 
  private:

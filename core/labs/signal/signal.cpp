@@ -95,15 +95,16 @@ void notice_overflow(Trace& trace, const std::string& network) {
   }
 }
 
-Task add_network(Trace& trace, std::string name, std::optional<NormOptions> norm) {
+// `shared` has the input, the weights and the gradient that arrives.
+Task add_network(Trace& trace, const Trace& shared, std::string name, std::optional<NormOptions> norm) {
   const auto activation = static_cast<Activation>(trace.params().choice_index("activation"));
-  Network network(name, trace["input"].values, trace["weights"].values, activation, norm);
+  Network network(name, shared["input"].values, shared["weights"].values, activation, norm);
   const int layers = network.layers();
   for (int layer = 0; layer < layers; ++layer) {
     network.forward(layer);
     co_yield share(layer, 2 * layers);
   }
-  network.start_backward(trace["upstream"].values);
+  network.start_backward(shared["upstream"].values);
   for (int layer = layers - 1; layer >= 0; --layer) {
     network.backward(layer);
     co_yield share(2 * layers - layer, 2 * layers);
@@ -136,7 +137,8 @@ Task compute(Trace& trace, Memo& memo) {
   const float init_std = params.real("init_std");
   trace.add_input("input", draws.input).over(samples, units).unpublished();
   trace.add("upstream", draws.upstream).over(samples, units).unpublished();
-  trace.add("weights", scaled(draws.weights, init_std))
+  const Matrix& weights = memo.derive("weights", {draws.weights, Matrix{{init_std}}}, [&] { return scaled(draws.weights, init_std); });
+  trace.add("weights", weights)
       .stacked(layers, {.name = "layer"})
       .over({}, units)
       .about("layer_weights")
@@ -148,7 +150,10 @@ Task compute(Trace& trace, Memo& memo) {
   const std::vector<std::optional<NormOptions>> norms{
       std::nullopt, NormOptions{.simple = params.text("formula") == "simple"}, NormOptions{.per_row = true}};
   for (int i = 0; i < 3; ++i) {
-    Task network = add_network(trace, params.parameter("network").choices[i], norms[i]);
+    const std::string& name = params.parameter("network").choices[i];
+    Words inputs{"seed", "batch", "width", "layers", "input", "init_std", "activation"};
+    if (name == "batchnorm") inputs.emplace_back("formula");
+    Task network = add_kept_part(trace, memo, name, inputs, [&](Trace& part) { return add_network(part, trace, name, norms[i]); });
     while (network.resume()) co_yield 0.25F * (static_cast<float>(i + 1) + network.progress());
   }
 }

@@ -138,7 +138,7 @@ Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weig
   add_share(trace, "alignment_accuracy", right, all);
 }
 
-void report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data) {
+Task report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data) {
   Words unknown;
   Pair pair{data.source_words.numbers(source_tokens(trace.params(), data.source_words), &unknown)};
   if (!unknown.empty()) {
@@ -147,12 +147,13 @@ void report_sentence(Trace& trace, const Transformer& model, const Matrix& weigh
   } else if (pair.source.empty()) {
     trace.notice("no-sentence");
   }
-  if (pair.source.empty()) return;
+  if (pair.source.empty()) co_return;
 
   trace.keep_words("source_words_used", data.source_text(pair.source));
   const int longest = data.longest_target + 1;
   pair.target = model.translate(weights, Batch({&pair}), longest).front();
   trace.add_words("translation", data.target_text(pair.target));
+  co_yield 0;
   // A model that never says <eos> is cut off, and its last word takes that place.
   int last_word = kEnd;
   if (count_of(pair.target) == longest) {

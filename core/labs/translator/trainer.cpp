@@ -85,6 +85,16 @@ void Trainer::keep_state() {
   std::erase_if(kept_, [&](const auto& entry) { return entry.first % keep_every_ != 0; });
 }
 
+void Trainer::set_learning_rate(float rate) {
+  if (std::exchange(options_.learning_rate, rate) == rate) return;
+  kept_.erase(kept_.upper_bound(0), kept_.end());
+  keep_every_ = kFirstInterval;
+  if (tested_step_ > 0) tested_step_ = -1;
+  if (state_.step == 0) return;
+  state_ = kept_.at(0).clone();
+  reviewed_ = true;
+}
+
 Task Trainer::train_to(int steps) {
   if (const auto after = kept_.upper_bound(steps); after != kept_.begin()) {
     const State& nearest = std::prev(after)->second;

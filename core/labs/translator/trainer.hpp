@@ -28,6 +28,8 @@ class Trainer {
 
   Trainer(std::shared_ptr<const Model> model, std::shared_ptr<const Dataset> data, const TrainerOptions& options);
 
+  // Another rate forgets all training, but not the start or its test.
+  void set_learning_rate(float rate);
   // Goes back to a kept state if that is nearer. Afterwards `translations` are those of this step.
   Task train_to(int steps);
 

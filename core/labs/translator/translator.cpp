@@ -57,48 +57,64 @@ void keep_corpus(Trace& trace, const Dataset& data) {
   trace.keep_words("pair_targets", std::move(targets));
 }
 
+Task report_rnn(Trace& trace, Trainer& trainer, const Dataset& data) {
+  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();) co_yield training.progress();
+  report_training(trace, "rnn_", trainer, data);
+}
+
+Task report_transformer(Trace& trace, Trainer& trainer, const Dataset& data) {
+  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();) co_yield training.progress();
+  report_training(trace, "", trainer, data);
+  add_examples(trace, trainer, data);
+  keep_corpus(trace, data);
+  const auto& model = static_cast<const Transformer&>(trainer.model());
+  for (Task judging = report_alignment(trace, model, trainer.state().weights, data); judging.resume();) co_yield 1;
+}
+
+// What the weights depend on, given what their start does. Before the first step, the rate is no part of it.
+Words after_training(Words inputs, const Params& params) {
+  inputs.emplace_back("steps");
+  if (params.integer("steps") > 0) inputs.emplace_back("learning_rate");
+  return inputs;
+}
+
 Task compute_translator(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
-  const int steps = params.integer("steps");
   const TrainerOptions options{params.seed("seed"), params.integer("batch"), params.real("learning_rate")};
   Words inputs{"task", "pairs", "language"};
-  const auto data =
-      memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+  const auto data = memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
   const int source_words = data->source_words.size();
   const int target_words = count_of(data->target_words);
   if (data->held_out.empty()) trace.notice("no-held-out");
+  co_yield 0;
 
-  inputs.insert(inputs.end(), {"seed", "batch", "learning_rate", "width"});
+  inputs.insert(inputs.end(), {"seed", "batch", "width"});
   const float rnn_share = params.flag("rnn") ? 0.45F : 0;
   if (params.flag("rnn")) {
     Trainer& rival = memo.keep("rnn", params, inputs, [&] {
       return Trainer(std::make_shared<Rnn>(source_words, target_words, params.integer("width")), data, options);
     });
-    for (Task training = rival.train_to(steps); training.resume();) co_yield rnn_share* training.progress();
-    report_training(trace, "rnn_", rival, *data);
+    rival.set_learning_rate(options.learning_rate);
+    Task report = add_kept_part(trace, memo, "rnn report", after_training(inputs, params), [&](Trace& part) { return report_rnn(part, rival, *data); });
+    while (report.resume()) co_yield report.progress() * rnn_share;
   }
 
   inputs.insert(inputs.end(), {"heads", "depth", "positions", "causal"});
   Trainer& trainer = memo.keep("transformer", params, inputs, [&] {
-    const TransformerShape shape{source_words,
-                                 target_words,
-                                 params.integer("width"),
-                                 params.integer("heads"),
-                                 params.integer("depth"),
-                                 params.flag("positions"),
-                                 params.flag("causal")};
+    const TransformerShape shape{source_words, target_words, params.integer("width"), params.integer("heads"),
+                                 params.integer("depth"), params.flag("positions"), params.flag("causal")};
     return Trainer(std::make_shared<Transformer>(shape), data, options);
   });
-  for (Task training = trainer.train_to(steps); training.resume();)
-    co_yield rnn_share + (1 - rnn_share) * training.progress();
+  trainer.set_learning_rate(options.learning_rate);
+  inputs = after_training(inputs, params);
+  Task report = add_kept_part(trace, memo, "report", inputs, [&](Trace& part) { return report_transformer(part, trainer, *data); });
+  while (report.resume()) co_yield rnn_share + (1 - rnn_share) * report.progress();
 
-  const auto& model = static_cast<const Transformer&>(trainer.model());
-  const Matrix& weights = trainer.state().weights;
-  report_training(trace, "", trainer, *data);
-  add_examples(trace, trainer, *data);
-  keep_corpus(trace, *data);
-  for (Task judging = report_alignment(trace, model, weights, *data); judging.resume();) co_yield 1;
-  report_sentence(trace, model, weights, *data);
+  inputs.emplace_back("source");
+  Task sentence = add_kept_part(trace, memo, "sentence", inputs, [&](Trace& part) {
+    return report_sentence(part, static_cast<const Transformer&>(trainer.model()), trainer.state().weights, *data);
+  });
+  while (sentence.resume()) co_yield 1;
 }
 
 // With the learner's own pairs, the sentence starts as their first.

@@ -22,28 +22,27 @@ TfIdf::TfIdf(const Corpus& corpus, bool sklearn)
   }
 }
 
-Weighted TfIdf::weigh(const std::vector<std::vector<int>>& documents) const {
-  const int n = count_of(documents);
-  const int words = idf_.columns();
-  Weighted result{
-      .counts = Matrix(n, words), .tfidf = Matrix(n, words), .lengths = Matrix(1, n), .end_lengths = Matrix(1, n)};
-  result.tf = sklearn_ ? result.counts : Matrix(n, words);
-  for (int row = 0; row < n; ++row) {
-    std::vector<int> held;
-    for (const int word : documents[row]) {
-      if (++result.counts(row, word) == 1) held.push_back(word);
-    }
-    double squares = 0;
-    for (const int word : held) {
-      if (!sklearn_) result.tf(row, word) = result.counts(row, word) / static_cast<float>(documents[row].size());
-      const float weight = result.tfidf(row, word) = result.tf(row, word) * idf_(0, word);
-      squares += double{weight} * weight;
-    }
-    const float length = result.lengths(0, row) = static_cast<float>(std::sqrt(squares));
-    result.end_lengths(0, row) = sklearn_ && length > 0 ? 1 : length;
-    for (const int word : held) result.tfidf(row, word) /= sklearn_ ? length : 1;
+Weighted TfIdf::allocate(int documents) const {
+  const auto table = [&] { return Matrix::uninitialized(documents, idf_.columns()); };
+  const Matrix counts = table();
+  return {counts, sklearn_ ? counts : table(), table(), Matrix(1, documents), Matrix(1, documents)};
+}
+
+void TfIdf::weigh(const Weighted& out, int row, const std::vector<int>& document) const {
+  for (const Matrix* table : {&out.counts, &out.tf, &out.tfidf}) table->slice_rows(row, 1).fill(0);
+  std::vector<int> held;
+  for (const int word : document) {
+    if (++out.counts(row, word) == 1) held.push_back(word);
   }
-  return result;
+  double squares = 0;
+  for (const int word : held) {
+    if (!sklearn_) out.tf(row, word) = out.counts(row, word) / static_cast<float>(document.size());
+    const float weight = out.tfidf(row, word) = out.tf(row, word) * idf_(0, word);
+    squares += double{weight} * weight;
+  }
+  const float length = out.lengths(0, row) = static_cast<float>(std::sqrt(squares));
+  out.end_lengths(0, row) = sklearn_ && length > 0 ? 1 : length;
+  for (const int word : held) out.tfidf(row, word) /= sklearn_ ? length : 1;
 }
 
 void TfIdf::cosines(const Matrix& out, const Weighted& query, int row, const Weighted& documents) const {

@@ -23,7 +23,9 @@ class TfIdf {
   const Matrix& document_frequencies() const { return df_; }
   const Matrix& idf() const { return idf_; }
 
-  Weighted weigh(const std::vector<std::vector<int>>& documents) const;
+  // Room for this many documents, whose rows `weigh` then fills.
+  Weighted allocate(int documents) const;
+  void weigh(const Weighted& out, int row, const std::vector<int>& document) const;
 
   // Fills `out`, 1 × documents, with the cosines of row `row` of `query` and each of the corpus's `documents`.
   // Only documents that share a word with it are visited.

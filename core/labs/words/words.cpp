@@ -19,6 +19,7 @@ struct Library {
   TfIdf model;
   Weighted weighted;
   Matrix similarity;
+  int rows_weighed = 0;
   int rows_compared = 0;
 };
 
@@ -47,7 +48,7 @@ Library make_library(const Params& params) {
                      (start.size() < document.size() ? "…" : ""));
   }
   TfIdf model(corpus, params.text("formula") == "sklearn");
-  Weighted weighted = model.weigh(corpus.documents);
+  Weighted weighted = model.allocate(count_of(labels));
   Axis words = labelled_axis("word", corpus.vocabulary.words());
   const int n = count_of(labels);
   return {std::move(corpus),   labelled_axis("document", std::move(labels)),
@@ -55,7 +56,7 @@ Library make_library(const Params& params) {
           std::move(weighted), Matrix(n, n)};
 }
 
-void add_one_hot(Trace& trace) {
+void add_one_hot(Trace& trace, Memo& memo) {
   Words distinct;
   std::vector<int> places;
   for (const std::string& word : trace.params().words("one_hot_words")) {
@@ -67,7 +68,7 @@ void add_one_hot(Trace& trace) {
       .over(labelled_axis("word", trace.params().words("one_hot_words")), labelled_axis("word", std::move(distinct)))
       .from_zero_to_one()
       .counting();
-  add_cosines(trace, "one_hot_cosine", "one_hot", "one_hot").from_zero_to_one();
+  add_cosines(trace, memo, "one_hot_cosine", "one_hot", "one_hot").from_zero_to_one();
 }
 
 // Adds <prefix>counts, <prefix>tf and <prefix>tfidf.
@@ -115,7 +116,8 @@ void add_search(Trace& trace, const Library& library) {
   const Words typed = document_tokens(trace.params().text("search"), trace.params().text("language"));
   if (typed.empty()) return;
   Words unknown;
-  const Weighted query = library.model.weigh({library.corpus.vocabulary.numbers(typed, &unknown)});
+  const Weighted query = library.model.allocate(1);
+  library.model.weigh(query, 0, library.corpus.vocabulary.numbers(typed, &unknown));
   if (!unknown.empty()) trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
   trace.keep_words("search_words", typed);
   add_weighted(trace, "search_", query, {.name = ""}, library.words);
@@ -129,14 +131,19 @@ void add_search(Trace& trace, const Library& library) {
 
 Task compute_words(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
-  add_one_hot(trace);
+  add_one_hot(trace, memo);
   Library& library = memo.keep("library", params, {"documents", "language", "formula", "shuffled"},
                                [&] { return make_library(params); });
   const int n = library.similarity.rows();
+  while (library.rows_weighed < n) {
+    const int row = library.rows_weighed++;
+    library.model.weigh(library.weighted, row, library.corpus.documents[row]);
+    co_yield share(row, 2 * n);
+  }
   while (library.rows_compared < n) {
     const int row = library.rows_compared++;
     library.model.cosines(library.similarity.slice_rows(row, 1), library.weighted, row, library.weighted);
-    co_yield share(row, n);
+    co_yield share(n + row, 2 * n);
   }
 
   trace.add_words("vocabulary", library.corpus.vocabulary.words());
