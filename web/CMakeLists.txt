@@ -17,6 +17,10 @@ target_link_options(dikkat_core PRIVATE -Oz --no-entry "--js-library=${imports}"
 set_target_properties(dikkat_core PROPERTIES SUFFIX .cjs LINK_DEPENDS "${imports}")
 
 find_program(DIKKAT_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-add_custom_target(page ALL VERBATIM
-  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "${CMAKE_BINARY_DIR}/../dist"
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.js *.css *.html)
+set(dist "${CMAKE_BINARY_DIR}/../dist")
+add_custom_command(OUTPUT "${dist}/index.html" VERBATIM
+  DEPENDS dikkat_core ${page_sources} ../index.html ../package-lock.json
+  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "${dist}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_custom_target(page ALL DEPENDS "${dist}/index.html")

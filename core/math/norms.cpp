@@ -5,66 +5,75 @@
 namespace dikkat {
 namespace {
 
-// Calls visit(row, column, group) for every cell, where the group is the row or column that is normalised together.
-template <class Visit>
-void each_cell(const Matrix& m, bool per_row, Visit visit) {
-  const int rows = m.rows();
-  const int columns = m.columns();
-  for (int i = 0; i < rows; ++i) {
+// A matrix by its address alone. Loops that copy this need not read a Matrix's fields again after each store.
+struct Cells {
+  explicit Cells(const Matrix& m) : data(m.data()), stride(m.stride()) {}
+  float& operator()(int row, int column) const { return data[row * stride + column]; }
+  float* data;
+  int stride;
+};
+
+// Sets each cell to value(row, column, group), where the group is the row or column that is normalised together.
+// `value` reads no other cell of `out`.
+template <class Value>
+void set_cells(const Matrix& out, bool per_row, Value value) {
+  const Cells cells(out);
+  for (int i = 0, rows = out.rows(), columns = out.columns(); i < rows; ++i) {
     if (per_row) {
-      for (int j = 0; j < columns; ++j) visit(i, j, i);
+#pragma clang loop vectorize(assume_safety)
+      for (int j = 0; j < columns; ++j) cells(i, j) = value(i, j, i);
     } else {
-      for (int j = 0; j < columns; ++j) visit(i, j, j);
+#pragma clang loop vectorize(assume_safety)
+      for (int j = 0; j < columns; ++j) cells(i, j) = value(i, j, j);
     }
   }
 }
 
-// Σ term(row, column, group) / divisor for each group. Sums are double, as PyTorch's are, so squares do not overflow.
+// 1 × groups: Σ term(row, column, group) / divisor.
 template <class Term>
-std::vector<double> group_means(const Matrix& m, bool per_row, int divisor, Term term) {
-  const int rows = m.rows();
-  const int columns = m.columns();
-  std::vector<double> totals(per_row ? rows : columns);
-  for (int i = 0; i < rows; ++i) {
+Matrix group_means(const Matrix& m, bool per_row, int divisor, Term term) {
+  Matrix means(1, per_row ? m.rows() : m.columns());
+  float* totals = means.data();
+  for (int i = 0, rows = m.rows(), columns = m.columns(); i < rows; ++i) {
     if (per_row) {
-      double total = 0;
-#pragma clang loop vectorize(enable) interleave_count(4)
+      float total = 0;
+#pragma clang loop vectorize(enable)
       for (int j = 0; j < columns; ++j) total += term(i, j, i);
       totals[i] = total;
     } else {
+#pragma clang loop vectorize(assume_safety)
       for (int j = 0; j < columns; ++j) totals[j] += term(i, j, j);
     }
   }
-  for (double& total : totals) total /= divisor;
-  return totals;
-}
-
-Matrix narrowed(const std::vector<double>& values) {
-  Matrix row = Matrix::uninitialized(1, count_of(values));
-  for (int j = 0; j < row.columns(); ++j) row(0, j) = static_cast<float>(values[j]);
-  return row;
+  for (float& total : means.flat()) total /= static_cast<float>(divisor);
+  return means;
 }
 
 int group_size(const Matrix& m, const NormOptions& options) { return options.per_row ? m.columns() : m.rows(); }
 
 }  // namespace
 
-NormStatistics normalize(const Matrix& normalized, const Matrix& x, const NormOptions& options) {
-  const int n = group_size(x, options);
-  const auto means = group_means(x, options.per_row, n, [&](int i, int j, int) { return double{x(i, j)}; });
-  auto spreads = group_means(x, options.per_row, options.simple ? n - 1 : n, [&](int i, int j, int group) {
-    const double deviation = x(i, j) - means[group];
+NormStatistics normalize(const Matrix& normalized, const Matrix& input, const NormOptions& options) {
+  const int n = group_size(input, options);
+  const Cells x(input);
+  // Summing distances from each group's first member keeps the sums small, and the mean of equal numbers exact.
+  const Matrix firsts = (options.per_row ? input.slice_columns(0, 1) : input.slice_rows(0, 1)).clone();
+  NormStatistics statistics;
+  statistics.mean = group_means(input, options.per_row, n, [x, first = firsts.data()](int i, int j, int group) { return x(i, j) - first[group]; });
+  float* mean = statistics.mean.data();
+  for (int group = 0; group < firsts.size(); ++group) mean[group] += firsts.data()[group];
+
+  statistics.variance = group_means(input, options.per_row, options.simple ? n - 1 : n, [=](int i, int j, int group) {
+    const float deviation = x(i, j) - mean[group];
     return deviation * deviation;
   });
-  NormStatistics statistics{.mean = narrowed(means), .variance = narrowed(spreads)};
-  for (double& spread : spreads) {
+  statistics.spread = statistics.variance.clone();
+  for (float& spread : statistics.spread.flat()) {
     spread = options.simple ? std::sqrt(spread) + options.epsilon : std::sqrt(spread + options.epsilon);
   }
-  statistics.spread = narrowed(spreads);
-  const float* mean = statistics.mean.data();
+
   const float* spread = statistics.spread.data();
-  each_cell(x, options.per_row,
-            [&](int i, int j, int group) { normalized(i, j) = (x(i, j) - mean[group]) / spread[group]; });
+  set_cells(normalized, options.per_row, [=](int i, int j, int group) { return (x(i, j) - mean[group]) / spread[group]; });
   return statistics;
 }
 
@@ -73,11 +82,10 @@ NormStatistics normalize(const Matrix& normalized, const Matrix& x, const NormOp
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
                         const NormStatistics& statistics, const NormOptions& options) {
   const int n = group_size(d_x, options);
-  const Matrix& g = d_normalized;
-  const Matrix shifts =
-      narrowed(group_means(g, options.per_row, n, [&](int i, int j, int) { return double{g(i, j)}; }));
-  const Matrix slopes = narrowed(group_means(g, options.per_row, options.simple ? n - 1 : n,
-                                             [&](int i, int j, int) { return double{g(i, j)} * normalized(i, j); }));
+  const Cells g(d_normalized);
+  const Cells y(normalized);
+  const Matrix shifts = group_means(d_x, options.per_row, n, [=](int i, int j, int) { return g(i, j); });
+  const Matrix slopes = group_means(d_x, options.per_row, options.simple ? n - 1 : n, [=](int i, int j, int) { return g(i, j) * y(i, j); });
   const float* spread = statistics.spread.data();
   const float* shift = shifts.data();
   float* slope = slopes.data();
@@ -85,8 +93,7 @@ void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Mat
     const float deviation = std::sqrt(statistics.variance(0, group));
     slope[group] *= deviation > 0 ? 1 + options.epsilon / deviation : 0;
   }
-  each_cell(g, options.per_row, [&](int i, int j, int group) {
-    d_x(i, j) = (g(i, j) - shift[group] - normalized(i, j) * slope[group]) / spread[group];
+  set_cells(d_x, options.per_row, [=](int i, int j, int group) { return (g(i, j) - shift[group] - y(i, j) * slope[group]) / spread[group];
   });
 }
 

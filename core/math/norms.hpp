@@ -21,7 +21,7 @@ struct NormStatistics {
   Matrix spread;
 };
 
-NormStatistics normalize(const Matrix& normalized, const Matrix& x, const NormOptions& options);
+NormStatistics normalize(const Matrix& normalized, const Matrix& input, const NormOptions& options);
 
 // `d_x` may be `d_normalized`.
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,

@@ -37,6 +37,7 @@ void interleave(float* out, int pitch, Lines lines, int first) {
   const int present = lines.count - first;
   int k = 0;
   if (present >= kLanes && lines.between == 1) {
+    #pragma unroll 4
     for (; k < lines.length; ++k) store_lanes(out + k * pitch, load_lanes(lines.data + first + k * lines.along));
   } else if (present >= kLanes) {
     for (; k + kLanes <= lines.length; k += kLanes) {
@@ -65,6 +66,8 @@ struct Scaling {
   bool adding = false;  // to what `out` holds
 };
 
+void put(float* place, Lanes sums, bool adding) { store_lanes(place, sums + (adding ? load_lanes(place) : Lanes{})); }
+
 // out: 4 × 8. rows: length × 4 and columns: length × 8, both interleaved.
 inline void multiply_tile(float* out, int stride, const float* rows, const float* columns, int length, Scaling scaling) {
   std::array<std::array<Lanes, 2>, kTileRows> sums{};
@@ -77,10 +80,7 @@ inline void multiply_tile(float* out, int stride, const float* rows, const float
   }
 #pragma unroll
   for (int i = 0; i < kTileRows; ++i) {
-    for (const int half : {0, 1}) {
-      float* place = out + i * stride + half * kLanes;
-      store_lanes(place, sums[i][half] * scaling.factor + (scaling.adding ? load_lanes(place) : Lanes{}));
-    }
+    for (const int half : {0, 1}) put(out + i * stride + half * kLanes, sums[i][half] * scaling.factor, scaling.adding);
   }
 }
 
@@ -97,27 +97,22 @@ void multiply_strip(const Matrix& out, int top, const float* rows, const float* 
     const int width = std::min(kTileColumns, out.columns() - left);
     for (int i = 0; i < height; ++i) {
       float* row = &out(top + i, left);
+      const float* sums = &tile[i * kTileColumns];
+      int j = 0;
+      for (; j + kLanes <= width; j += kLanes) put(row + j, load_lanes(sums + j), scaling.adding);
 #pragma clang loop vectorize(disable) unroll(disable)
-      for (int j = 0; j < width; ++j) row[j] = tile[i * kTileColumns + j] + (scaling.adding ? row[j] : 0);
+      for (; j < width; ++j) row[j] = sums[j] + (scaling.adding ? row[j] : 0);
     }
   }
 }
 
-// The right operand is packed once, and each strip of the left runs along all of it.
-void multiply_by_tiles(const Matrix& out, Lines rows, Lines columns, Scaling scaling) {
-  const int length = rows.length;
-  const int padded = (columns.count + kTileColumns - 1) / kTileColumns * kTileColumns;
-  thread_local std::vector<float> packed;
-  packed.resize(std::max(count_of(packed), (kTileRows + padded) * length));
-  float* strip = packed.data();
-  float* panels = strip + kTileRows * length;
-  for (int first = 0; first < padded; first += kLanes) {
-    const int lane = first % kTileColumns;
-    interleave(panels + (first - lane) * length + lane, kTileColumns, columns, first);
-  }
+// Each strip of the left operand runs along all of the right.
+void multiply_by_tiles(const Matrix& out, Lines rows, const PackedMatrix& columns, Scaling scaling) {
+  thread_local std::vector<float> strip;
+  strip.resize(std::max(count_of(strip), kTileRows * rows.length));
   for (int top = 0; top < rows.count; top += kTileRows) {
-    interleave(strip, kTileRows, rows, top);
-    multiply_strip(out, top, strip, panels, length, scaling);
+    interleave(strip.data(), kTileRows, rows, top);
+    multiply_strip(out, top, strip.data(), columns.data(), rows.length, scaling);
   }
 }
 
@@ -140,11 +135,25 @@ void product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose tran
   } else if (out.rows() == 1 && transpose != Transpose::kFirst) {
     multiply_row(out, a, b, transpose == Transpose::kSecond, scaling);
   } else {
-    multiply_by_tiles(out, {a, transpose != Transpose::kFirst}, {b, transpose == Transpose::kSecond}, scaling);
+    thread_local PackedMatrix packed;
+    packed.pack(b, transpose == Transpose::kSecond);
+    multiply_by_tiles(out, {a, transpose != Transpose::kFirst}, packed, scaling);
   }
 }
 
 }  // namespace
+
+void PackedMatrix::pack(const Matrix& b, bool transposed) {
+  const Lines columns(b, transposed);
+  const int padded = (columns.count + kTileColumns - 1) / kTileColumns * kTileColumns;
+  panels_.resize(std::max(count_of(panels_), padded * columns.length));
+  for (int first = 0; first < padded; first += kLanes) {
+    const int lane = first % kTileColumns;
+    interleave(panels_.data() + (first - lane) * columns.length + lane, kTileColumns, columns, first);
+  }
+}
+
+void multiply_into(const Matrix& out, const Matrix& a, const PackedMatrix& b) { multiply_by_tiles(out, {a, true}, b, {}); }
 
 void add_product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose, float factor) {
   product(out, a, b, transpose, {factor, true});

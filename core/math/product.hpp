@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "math/matrix.hpp"
 
 namespace dikkat {
@@ -15,5 +17,19 @@ void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpos
 
 // (n × k) · (k × m) -> n × m
 Matrix multiply(const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither, float factor = 1);
+
+// A right operand, laid out in the order in which a product reads it. Several products can share one.
+class PackedMatrix {
+ public:
+  // Its room is used again.
+  void pack(const Matrix& b, bool transposed);
+  const float* data() const { return panels_.data(); }
+
+ private:
+  std::vector<float> panels_;
+};
+
+// out = a · b
+void multiply_into(const Matrix& out, const Matrix& a, const PackedMatrix& b);
 
 }  // namespace dikkat

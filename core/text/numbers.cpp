@@ -71,8 +71,15 @@ std::vector<int> parse_indices(std::span<const std::string> parts) {
 std::string exact_text(float value) { return shortest(value, 7, 9); }
 
 std::string exact_text(double value) {
-  const bool whole = value == std::floor(value) && std::abs(value) < 1e16;
-  return whole ? printed("%.*f", 0, value) : shortest(value, 15, 17);
+  if (value == std::floor(value) && std::abs(value) < 1e16) return std::to_string(static_cast<long long>(value));
+  // Each control's value comes through here on every frame, and most have only a few decimals.
+  constexpr long long kParts = 10'000;
+  if (const double parts = std::round(std::abs(value) * kParts); parts < 1e12 && parts / kParts == std::abs(value)) {
+    const auto count = static_cast<long long>(parts);
+    std::string text = (value < 0 ? "-" : "") + std::to_string(count / kParts) + "." + std::to_string(kParts + count % kParts).substr(1);
+    return text.erase(text.find_last_not_of('0') + 1);
+  }
+  return shortest(value, 15, 17);
 }
 
 std::string fixed_text(double value, int decimals) {

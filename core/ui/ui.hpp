@@ -45,6 +45,7 @@ struct UiState {
     float value = 0;
     Point corner;
   } grip;
+  std::string held_card;
 
   // The inspector's lines as last fitted, and what they were fitted to.
   struct Formulas {

@@ -23,10 +23,13 @@ BENCH_EXPORT float* bench_weights(int count) {
 
 // Each layer's standard deviation.
 BENCH_EXPORT float* bench_signal() {
-  Network network("batchnorm", input, weights, Activation::kTanh, NormOptions{});
-  result = Matrix(1, network.layers());
-  for (int layer = 0; layer < network.layers(); ++layer) {
-    network.forward(layer);
+  const int layers = weights.rows() / input.columns();
+  Network network("batchnorm", input, layers, Activation::kTanh, NormOptions{});
+  PackedMatrix packed;
+  result = Matrix(1, layers);
+  for (int layer = 0; layer < layers; ++layer) {
+    packed.pack(plane_of(weights, layer, input.columns()), false);
+    network.forward(layer, packed);
     result(0, layer) = static_cast<float>(standard_deviation(network.output(layer).flat()));
   }
   return result.data();

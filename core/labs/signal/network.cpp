@@ -1,7 +1,6 @@
 #include "labs/signal/network.hpp"
 
 #include "labs/shared/norm_rules.hpp"
-#include "math/product.hpp"
 #include "scene/rules.hpp"
 
 namespace dikkat {
@@ -62,14 +61,14 @@ Tensor& add_stack(Trace& trace, const std::string& stage, const std::string& net
 
 }  // namespace
 
-Network::Network(std::string name, const Matrix& input, const Matrix& weights, Activation activation,
+Network::Network(std::string name, const Matrix& input, int layers, Activation activation,
                  std::optional<NormOptions> norm)
     : name_(std::move(name)),
       batch_(input.rows()),
-      layers_(weights.rows() / weights.columns()),
+      layers_(layers),
       activation_(activation),
       norm_(norm),
-      weights_(weights),
+      
       activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
       sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
       normalized_(norm ? Matrix::uninitialized(layers_ * batch_, input.columns()) : sums_),
@@ -79,19 +78,19 @@ Network::Network(std::string name, const Matrix& input, const Matrix& weights, A
   at(activations_, 0).copy_from(input);
 }
 
-void Network::forward(int layer) {
-  multiply_into(at(sums_, layer), at(activations_, layer), plane_of(weights_, layer, weights_.columns()));
+void Network::forward(int layer, const PackedMatrix& weights) {
+  multiply_into(at(sums_, layer), at(activations_, layer), weights);
   if (norm_) statistics_[layer] = normalize(at(normalized_, layer), at(sums_, layer), *norm_);
   activate(at(activations_, layer + 1), at(normalized_, layer), activation_);
 }
 
 void Network::start_backward(const Matrix& upstream) { at(d_activations_, layers_).copy_from(upstream); }
 
-void Network::backward(int layer) {
+void Network::backward(int layer, const PackedMatrix& transposed_weights) {
   const Matrix d_sums = at(d_sums_, layer);
   activate_backward(d_sums, at(d_activations_, layer + 1), at(activations_, layer + 1), activation_);
   if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer), statistics_[layer], *norm_);
-  multiply_into(at(d_activations_, layer), d_sums, plane_of(weights_, layer, weights_.columns()), Transpose::kSecond);
+  multiply_into(at(d_activations_, layer), d_sums, transposed_weights);
 }
 
 void Network::record_norm(Trace& trace, const NormOptions& norm) const {

@@ -5,22 +5,22 @@
 
 #include "math/elementwise.hpp"
 #include "math/norms.hpp"
+#include "math/product.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {
 
 class Network {
  public:
-  // input: batch × width. weights: (layers × width) × width.
-  Network(std::string name, const Matrix& input, const Matrix& weights, Activation activation,
-          std::optional<NormOptions> norm);
+  // input: batch × width.
+  Network(std::string name, const Matrix& input, int layers, Activation activation, std::optional<NormOptions> norm);
 
-  int layers() const { return layers_; }
   Matrix output(int layer) const { return at(activations_, layer + 1); }
+
   // Layers count from 0 here. `backward` runs from the last layer down, after `start_backward`.
-  void forward(int layer);
+  void forward(int layer, const PackedMatrix& weights);
   void start_backward(const Matrix& upstream);
-  void backward(int layer);
+  void backward(int layer, const PackedMatrix& transposed_weights);
 
   // Adds the intermediates, each named <stage>_<network>. Their rules read "input", "weights" and "upstream".
   void record(Trace& trace) const;
@@ -34,7 +34,6 @@ class Network {
   int layers_;
   Activation activation_;
   std::optional<NormOptions> norm_;
-  Matrix weights_;
   Matrix activations_;  // layers + 1 planes; the first is the input
   Matrix sums_;         // input · W
   Matrix normalized_;   // `sums_` itself without a norm

@@ -51,7 +51,7 @@ Task add_spread_curve(Trace& trace, std::string name, const Tensor& stack) {
   const Matrix spreads(1, stack.planes);
   for (int layer = 0; layer < stack.planes; ++layer) {
     spreads(0, layer) = static_cast<float>(standard_deviation(stack.plane(layer).flat()));
-    if (layer % 8 == 7) co_yield 0;
+    if (layer % 16 == 15) co_yield 0;
   }
   trace.add(std::move(name), spreads).as_list(stack.plane_axis).made_by([source = stack.name](const Trace&, Index at) {
     return deviation_of(source, at.column);
@@ -95,25 +95,62 @@ void notice_overflow(Trace& trace, const std::string& network) {
   }
 }
 
-// `shared` has the input, the weights and the gradient that arrives.
-Task add_network(Trace& trace, const Trace& shared, std::string name, std::optional<NormOptions> norm) {
-  const auto activation = static_cast<Activation>(trace.params().choice_index("activation"));
-  Network network(name, shared["input"].values, shared["weights"].values, activation, norm);
-  const int layers = network.layers();
+// Layer by layer and side by side, so that each layer's weights are packed once for all of them.
+Task run_networks(std::vector<Network*> networks, const Tensor& weights, const Matrix& upstream) {
+  const int layers = weights.planes;
+  PackedMatrix packed;
   for (int layer = 0; layer < layers; ++layer) {
-    network.forward(layer);
+    packed.pack(weights.plane(layer), false);
+    for (Network* network : networks) network->forward(layer, packed);
     co_yield share(layer, 2 * layers);
   }
-  network.start_backward(shared["upstream"].values);
+  for (Network* network : networks) network->start_backward(upstream);
   for (int layer = layers - 1; layer >= 0; --layer) {
-    network.backward(layer);
+    packed.pack(weights.plane(layer), true);
+    for (Network* network : networks) network->backward(layer, packed);
     co_yield share(2 * layers - layer, 2 * layers);
   }
+}
+
+Activation activation_of(const Params& params) { return static_cast<Activation>(params.choice_index("activation")); }
+
+Task report_network(Trace& trace, const Network& network, std::string name) {
   network.record(trace);
   for (Task curve = add_spread_curve(trace, "std_" + name, trace["activations_" + name]); curve.resume();) co_yield 1;
   for (Task curve = add_spread_curve(trace, "grad_" + name, trace["gradients_" + name]); curve.resume();) co_yield 1;
-  add_distributions(trace, name, activation);
+  add_distributions(trace, name, activation_of(trace.params()));
   notice_overflow(trace, name);
+}
+
+Words inputs_of(const std::string& network) {
+  Words inputs{"seed", "batch", "width", "layers", "input", "init_std", "activation"};
+  if (network == "batchnorm") inputs.emplace_back("formula");
+  return inputs;
+}
+
+Task add_networks(Trace& trace, Memo& memo) {
+  struct Kept {
+    Network network;
+    bool has_run = false;
+  };
+  const Params& params = trace.params();
+  const Words& names = params.parameter("network").choices;
+  const std::array<std::optional<NormOptions>, 3> norms{std::nullopt, NormOptions{.simple = params.text("formula") == "simple"}, NormOptions{.per_row = true}};
+  std::array<Kept*, 3> kept{};
+  std::vector<Network*> pending;
+  for (int i = 0; i < 3; ++i) {
+    kept[i] = &memo.keep(names[i], params, inputs_of(names[i]), [&] {
+      return Kept{{names[i], trace["input"].values, params.integer("layers"), activation_of(params), norms[i]}};
+    });
+    if (!kept[i]->has_run) pending.push_back(&kept[i]->network);
+  }
+  Task running = run_networks(pending, trace["weights"], trace["upstream"].values);
+  while (!pending.empty() && running.resume()) co_yield running.progress();
+  for (Kept* one : kept) one->has_run = true;
+  for (int i = 0; i < 3; ++i) {
+    Task report = add_kept_part(trace, memo, names[i] + " report", inputs_of(names[i]), [&](Trace& part) { return report_network(part, kept[i]->network, names[i]); });
+    while (report.resume()) co_yield 1;
+  }
 }
 
 Task compute(Trace& trace, Memo& memo) {
@@ -147,15 +184,7 @@ Task compute(Trace& trace, Memo& memo) {
         return number(unscaled(at.plane * unscaled.columns() + at.row, at.column)) * number(init_std);
       });
 
-  const std::vector<std::optional<NormOptions>> norms{
-      std::nullopt, NormOptions{.simple = params.text("formula") == "simple"}, NormOptions{.per_row = true}};
-  for (int i = 0; i < 3; ++i) {
-    const std::string& name = params.parameter("network").choices[i];
-    Words inputs{"seed", "batch", "width", "layers", "input", "init_std", "activation"};
-    if (name == "batchnorm") inputs.emplace_back("formula");
-    Task network = add_kept_part(trace, memo, name, inputs, [&](Trace& part) { return add_network(part, trace, name, norms[i]); });
-    while (network.resume()) co_yield 0.25F * (static_cast<float>(i + 1) + network.progress());
-  }
+  for (Task networks = add_networks(trace, memo); networks.resume();) co_yield 0.25F + 0.75F * networks.progress();
 }
 
 }  // namespace

@@ -10,6 +10,18 @@ namespace {
 constexpr float kSidebarWidth = 268;
 constexpr float kWidestPage = 1640;
 
+// Returns the height of a card that `draw` puts at `top`. During a drag only the card that it began in takes input,
+// so any other that this pass would not paint keeps its last height and is not laid out.
+float draw_if_needed(Ui& ui, const std::string& name, float top, const std::function<float()>& draw) {
+  float& height = ui.state.heights[name];
+  const bool dragging = Input::anything_held() && !ImGui::IsMouseClicked(0);
+  if (dragging && height > 0 && name != ui.state.held_card && !ui.paint.shows(box(0, top, 1, height))) return height;
+  const bool held_before = ImGui::GetActiveID() != 0;
+  height = draw();
+  if (!held_before && ImGui::GetActiveID() != 0) ui.state.held_card = name;
+  return height;
+}
+
 // It scrolls until its top, or if it is taller than the viewport its bottom, would leave, and then stays.
 float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin) {
   const float gap = card_gap(ui);
@@ -17,17 +29,9 @@ float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls,
   const float resting = std::min(ui.last_height("top") + gap, bottom - ui.last_height("sidebar"));
   const float top = std::max(origin.y, resting);
   ui.sticky_shift = top - origin.y;
-  const float height = draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top);
+  const float height = draw_if_needed(ui, "controls", top, [&] { return draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top); });
   ui.sticky_shift = 0;
   ui.report_height("sidebar", height);
-  return height;
-}
-
-// During a drag nothing out of sight can be reached, so it keeps its last height and is not laid out.
-float draw_panel_if_needed(Ui& ui, const Panel& panel, Point origin, float width) {
-  float& height = ui.state.heights["panel " + panel.name];
-  const bool unseen = origin.y > ui.viewport.Max.y || origin.y + height < 0;
-  if (!unseen || height == 0 || !Input::anything_held()) height = draw_panel(ui, panel, origin, width);
   return height;
 }
 
@@ -38,7 +42,7 @@ bool pins_guide(Ui& ui) {
 }
 
 float draw_guide(Ui& ui, Point origin, float width, float header) {
-  if (!pins_guide(ui)) return draw_guide_card(ui, origin, width);
+  if (!pins_guide(ui)) return draw_if_needed(ui, "title", origin.y, [&] { return draw_guide_card(ui, origin, width); });
   const Rect band(0, header, ui.viewport.Max.x, ui.last_height("top") + 4);
   const Layer layer(ui, "guide", band);
   ui.paint.fill(band, ui.theme.page, 0);
@@ -56,7 +60,7 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   {
     const Layer page(ui, "page", ui.viewport, true);
     const Params& view = ui.workspace.view();
-    const float header = shows_part(view, "header") ? draw_header(ui) : 0;
+    const float header = shows_part(view, "header") ? draw_if_needed(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
     ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
     cursor.y = header + gap - scroll;
     if (ui.state.path_open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
@@ -64,20 +68,22 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
     const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
     const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
     if (has_sidebar && ui.narrow()) {
-      cursor.y += draw_sidebar(ui, controls, cursor, right - cursor.x, 0) + gap;
+      cursor.y += draw_if_needed(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) + gap;
     } else if (has_sidebar) {
       bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
       cursor.x += kSidebarWidth + gap;
     }
     for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
-      cursor.y += draw_panel_if_needed(ui, layout->panels[i], cursor, right - cursor.x) + gap;
+      const Panel& panel = layout->panels[i];
+ cursor.y += draw_if_needed(ui, "panel " + panel.name, cursor.y, [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) + gap;
     }
     if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
       ui.paint.outline(inset(*target, -8), faded(ui.theme.accent, 0.2F), 14, 5);
       ui.paint.outline(inset(*target, -5), ui.theme.accent, 11, 2);
     }
   }
-  const float dock = draw_dock(ui, cursor.x, right);
+  const float dock_top = ui.viewport.Max.y - ui.last_height("dock");
+ const float dock = draw_if_needed(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
   ui.report_height("dock", dock);
   raise_menu();
   return std::ceil(std::max(bottom, cursor.y + dock) + scroll);
