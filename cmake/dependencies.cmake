@@ -33,9 +33,7 @@ FetchContent_Declare(utf8proc GIT_REPOSITORY https://github.com/JuliaStrings/utf
   GIT_TAG v2.11.3 SOURCE_SUBDIR none)
 FetchContent_MakeAvailable(imgui utf8proc)
 
-add_custom_command(OUTPUT utf8proc/utf8proc.c VERBATIM DEPENDS cmake/slim_unicode.py
-  COMMAND "${DIKKAT_PYTHON3}" "${PROJECT_SOURCE_DIR}/cmake/slim_unicode.py" "${utf8proc_SOURCE_DIR}" utf8proc)
-add_library(utf8proc STATIC "${CMAKE_BINARY_DIR}/utf8proc/utf8proc.c")
+add_library(utf8proc STATIC "${utf8proc_SOURCE_DIR}/utf8proc.c")
 target_include_directories(utf8proc SYSTEM PUBLIC "${utf8proc_SOURCE_DIR}")
 target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
 

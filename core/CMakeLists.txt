@@ -13,8 +13,9 @@ function(layer name)
 endfunction()
 
 layer(math PRIVATE xtensor eigen)
+layer(characters PRIVATE utf8proc)
 layer(lessons PRIVATE json dikkat_resources)
-layer(text PUBLIC dikkat_math dikkat_lessons json PRIVATE utf8proc)
+layer(text PUBLIC dikkat_math dikkat_lessons json PRIVATE dikkat_characters utf8proc)
 layer(scene PUBLIC dikkat_text)
 layer(labs PUBLIC dikkat_scene PRIVATE dikkat_resources)
 layer(format PUBLIC dikkat_labs)
@@ -25,3 +26,14 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<IF:$<BOOL:${DIKKAT_SANITIZE}>,-O1,-O3>)
+
+if(EMSCRIPTEN)
+  set(characters "${PROJECT_SOURCE_DIR}/web/native/characters.js")
+  set_source_files_properties(characters/characters.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  target_link_options(dikkat_characters INTERFACE "--js-library=${characters}")
+  set_target_properties(dikkat_characters PROPERTIES INTERFACE_LINK_DEPENDS "${characters}")
+  # Code to free temporaries when an exception passes is a fifth of these layers, and a refusal passes none of theirs:
+  # the canvas hands Workspace its edits by reference, and `refusal_from` catches what comes back.
+  target_compile_options(dikkat_math PRIVATE -fignore-exceptions)
+  target_compile_options(dikkat_ui PRIVATE -fignore-exceptions)
+endif()

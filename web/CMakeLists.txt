@@ -10,7 +10,7 @@ endif()
 set(imports "${CMAKE_CURRENT_SOURCE_DIR}/native/imports.js")
 add_executable(dikkat_core)
 target_link_libraries(dikkat_core PRIVATE dikkat_browser)
-target_link_options(dikkat_core PRIVATE -Oz --no-entry "--js-library=${imports}" -sMODULARIZE -sENVIRONMENT=web
+target_link_options(dikkat_core PRIVATE -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60 --no-entry "--js-library=${imports}" -sMODULARIZE -sENVIRONMENT=web
   -sFILESYSTEM=0 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_ENABLE_GET_PROC_ADDRESS=0 -sDYNAMIC_EXECUTION=0
   -sINITIAL_HEAP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_FUNCTIONS=_malloc,_free
   -sEXPORTED_RUNTIME_METHODS=GL,HEAPU8,stringToNewUTF8,UTF8ToString)

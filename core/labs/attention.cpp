@@ -26,7 +26,7 @@ Task compute_attention(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab attention_lab() {
+Lab attention_lab() noexcept {
   const Lexicon example{{"kral", "ülkeyi", "adaletle", "yönetti"},
                         {{1.6, 0.6, 0}, {1.1, 1.1, 0}, {0, 0, 1.6}, {-0.6, 0.3, 0.6}}};
   return {.id = "attention",

@@ -152,7 +152,7 @@ Task compute_batchnorm(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab batchnorm_lab() {
+Lab batchnorm_lab() noexcept {
   Parameter input = param::matrix("input", "batch", "features").setting_shape();
   input.any_rows = true;
   return {.id = "batchnorm",

@@ -124,7 +124,7 @@ Task compute_cross_attention(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab cross_attention_lab() {
+Lab cross_attention_lab() noexcept {
   const Lexicon translation{{"The", "cat"}, {{0.1, 0.1, 0.1, 1.0}, {1.4, 0, 0, 0.1}}};
   Lab lab{.id = "cross-attention",
           .parameters =

@@ -161,7 +161,7 @@ Task compute_decoder(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab decoder_lab() {
+Lab decoder_lab() noexcept {
   Parameter top_k = param::integer("top_k", 0, 0, limit::kVocabulary).up_to("vocabulary").at(Place::kInFigure);
   return {.id = "decoder",
           .parameters =

@@ -4,7 +4,7 @@
 
 namespace dikkat {
 
-#define DIKKAT_LAB(name) Lab name##_lab();
+#define DIKKAT_LAB(name) Lab name##_lab() noexcept;
 #include "labs/labs.def"
 #undef DIKKAT_LAB
 

@@ -71,7 +71,7 @@ Task compute_self_attention(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab self_attention_lab() {
+Lab self_attention_lab() noexcept {
   Parameter allowed = param::matrix("allowed", "tokens", "tokens").filled_by(blank_painting).when("mask", "custom");
   allowed.binary = true;
   allowed.low = 0;

@@ -46,6 +46,15 @@ Refusal Refusal::because(const Refusal& cause) && {
   return std::move(*this);
 }
 
+std::optional<Message> refusal_from(const std::function<void()>& attempt) {
+  try {
+    attempt();
+  } catch (const Refusal& refusal) {
+    return refusal.message();
+  }
+  return std::nullopt;
+}
+
 std::string language_name(std::string_view language) { return Messages(language)("app.language"); }
 
 const std::vector<std::string>& languages() {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <map>
+#include <optional>
 #include <memory>
 #include <set>
 #include <string>
@@ -39,6 +41,9 @@ class Refusal : public std::exception {
   Message message_;
   std::string english_;
 };
+
+// Runs `attempt`, and returns the message of the Refusal that it throws, if any.
+std::optional<Message> refusal_from(const std::function<void()>& attempt);
 
 using MessageTable = std::map<std::string, std::string, std::less<>>;
 

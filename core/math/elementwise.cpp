@@ -2,8 +2,8 @@
 
 #include <Eigen/Core>
 #include <xtensor/containers/xadapt.hpp>
+#include <xtensor/core/xassign.hpp>
 #include <xtensor/core/xmath.hpp>
-#include <xtensor/core/xnoalias.hpp>
 
 namespace dikkat {
 namespace {
@@ -16,7 +16,8 @@ auto tensor(const Matrix& m) {
 template <class Expression>
 void assign(const Matrix& out, const Expression& expression) {
   auto target = tensor(out);
-  xt::noalias(target) = expression;
+  // Both are flat and of one size. An ordinary assignment would also bring the code for strides and broadcasting.
+  xt::linear_assigner<true>::run(target, expression);
 }
 
 // Eigen's is one rational function, and several times faster than xtensor's.

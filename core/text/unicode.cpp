@@ -2,9 +2,13 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdlib>
 #include <memory>
+
+#include "characters/characters.hpp"
 
 namespace dikkat {
 namespace {
@@ -13,7 +17,7 @@ const utf8proc_uint8_t* bytes(std::string_view text) { return reinterpret_cast<c
 
 utf8proc_ssize_t length(std::string_view text) { return static_cast<utf8proc_ssize_t>(text.size()); }
 
-utf8proc_category_t category(char32_t character) { return utf8proc_category(static_cast<int>(character)); }
+bool is_ascii(char32_t character) { return character < 0x80; }
 
 }  // namespace
 
@@ -39,10 +43,11 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
+// Unicode's separators, the ASCII controls that act as such, and the byte order mark.
 bool is_space(char32_t character) {
-  const utf8proc_category_t kind = category(character);
-  return (character >= '\t' && character <= '\r') || character == U'\uFEFF' ||
-         (kind >= UTF8PROC_CATEGORY_ZS && kind <= UTF8PROC_CATEGORY_ZP);
+  if (is_ascii(character)) return character == ' ' || (character >= '\t' && character <= '\r');
+  constexpr std::u32string_view kOthers = U"\u00A0\u1680\u2028\u2029\u202F\u205F\u3000\uFEFF";
+  return (character >= 0x2000 && character <= 0x200A) || kOthers.find(character) != std::u32string_view::npos;
 }
 
 bool is_han(char32_t character) {
@@ -50,24 +55,22 @@ bool is_han(char32_t character) {
 }
 
 bool is_word_character(char32_t character) {
-  const utf8proc_category_t kind = category(character);
-  return kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_NO;
+  return is_ascii(character) ? std::isalnum(static_cast<int>(character)) != 0 : unicode_is_word_character(character);
 }
 
 std::string composed(std::string_view text) {
-  if (text.empty()) return {};
-  utf8proc_uint8_t* result = nullptr;
-  const auto size = utf8proc_map(bytes(text), length(text), &result,
-                                 static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(result, std::free);
-  return size < 0 ? std::string(text) : std::string(result, result + size);
+  if (std::ranges::all_of(text, [](unsigned char byte) { return is_ascii(byte); }) || !is_utf8(text)) return std::string(text);
+  // A browser would drop a byte order mark that came first.
+  const std::unique_ptr<char, decltype(&std::free)> result(unicode_composed((" " + std::string(text)).c_str()), std::free);
+  return result.get() + 1;
 }
 
 std::string lower_case(std::string_view text, bool turkish) {
   std::string result;
   while (!text.empty()) {
     const char32_t character = take_character(text);
-    append_character(result, turkish && character == 'I' ? U'ı' : utf8proc_tolower(static_cast<int>(character)));
+    const char32_t lower = is_ascii(character) ? std::tolower(static_cast<int>(character)) : unicode_lower_case(character);
+    append_character(result, turkish && character == 'I' ? U'ı' : lower);
   }
   return result;
 }

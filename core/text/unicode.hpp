@@ -1,4 +1,4 @@
-// UTF-8 strings. Character properties come from utf8proc.
+// UTF-8 strings.
 #pragma once
 
 #include <string>

@@ -30,8 +30,8 @@ void Ui::focus_ring(const Hit& hit, const Rect& rect, float radius) {
   if (hit.ring) paint.outline(inset(rect, -3), theme.accent, radius + 3, 2);
 }
 
-bool Ui::set(const std::string& name, Value value) {
-  return state.editor.attempt(name, [&] { workspace.set(name, std::move(value)); });
+bool Ui::set(const std::string& name, const Value& value) {
+  return state.editor.attempt(name, [&] { workspace.set(name, value); });
 }
 
 Range Ui::steady_range(const std::string& key, const std::function<Range()>& measure) {

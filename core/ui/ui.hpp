@@ -97,7 +97,7 @@ struct Ui {
   void focus_ring(const Hit& hit, const Rect& rect, float radius);
 
   // Sets a parameter; a refusal is shown beside its control.
-  bool set(const std::string& name, Value value);
+  bool set(const std::string& name, const Value& value);
 
   // A range that is measured once per trace, and holds still while something is dragged.
   Range steady_range(const std::string& key, const std::function<Range()>& measure);

@@ -68,16 +68,18 @@ void Workspace::replace(Params params) {
   commit(std::move(params), gesture_);
 }
 
-void Workspace::set(const std::string& name, Value value) {
+void Workspace::set(const std::string& name, const Value& value) {
   // Half-typed text passes through other shapes. Starting each keystroke from where the typing began keeps their edits.
   const Params& base = std::holds_alternative<Words>(value) ? history().base_for(gesture_) : params();
   Params next = base;
-  next.set(name, std::move(value));
+  next.set(name, value);
   next.follow_shapes(base);
   next.check(&params());
   if (name == playing_) pause();
   commit(std::move(next), gesture_);
 }
+
+void Workspace::type(const std::string& name, const std::string& text) { set(name, value_from_plain_text(params().parameter(name), text)); }
 
 void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values) {
   Params next = params();

@@ -35,7 +35,8 @@ class Workspace {
   // Each edit either takes effect or throws a Refusal and changes nothing.
   void load(const Scene& scene);
   void replace(Params params);
-  void set(const std::string& name, Value value);
+  void set(const std::string& name, const Value& value);
+  void type(const std::string& name, const std::string& text);
   void set_all(const std::vector<std::pair<std::string, Value>>& values);
   void set_cell(const Cell& cell, float value);
   void type_cell(const Cell& cell, const std::string& text);

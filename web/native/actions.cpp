@@ -30,7 +30,7 @@ void act(App& app, const Json& request) {
   const std::string name = request.value("name", "");
   const std::string text = request.value("text", "");
   workspace.set_gesture(request.value("gesture", 0U));
-  if (action == "set") workspace.set(name, value_from_plain_text(workspace.params().parameter(name), text));
+  if (action == "set") workspace.type(name, text);
   if (action == "view") workspace.set_view(name, value_from_plain_text(workspace.view().parameter(name), text));
   if (action == "revert") workspace.revert(name);
   if (action == "play") workspace.play(name);

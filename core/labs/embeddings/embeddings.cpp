@@ -206,7 +206,7 @@ Parameter by_language(Parameter parameter, Words EmbeddingExample::* member) {
 
 }  // namespace
 
-Lab embeddings_lab() {
+Lab embeddings_lab() noexcept {
   const auto placed = [](Parameter parameter) { return std::move(parameter).when("source", "placed"); };
   const auto learned = [](Parameter parameter) { return std::move(parameter).when("source", "learned"); };
   const auto on_axes = [](Parameter parameter) {

@@ -150,7 +150,7 @@ Parameter position_in_model(std::string name, int most, int dimension) {
 
 }  // namespace
 
-Lab model_lab() {
+Lab model_lab() noexcept {
   return {.id = "model",
           .parameters =
               {

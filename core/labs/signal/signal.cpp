@@ -189,7 +189,7 @@ Task compute(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab signal_lab() {
+Lab signal_lab() noexcept {
   Parameter init_std = param::real("init_std", 0.1, 0).sliding(0.005, 2, true);
   init_std.marks = named_scales;
   return {.id = "signal",

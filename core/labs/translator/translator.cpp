@@ -127,7 +127,7 @@ std::optional<Value> first_own_source(const Params& params) {
 
 }  // namespace
 
-Lab translator_lab() {
+Lab translator_lab() noexcept {
   Parameter source = param::text("source", "")
                          .defaults_by("task", {std::string("kedi masaya çıktı"), std::string("猫 爬上 桌子"),
                                                std::string("a b c d e")});

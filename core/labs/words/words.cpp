@@ -164,7 +164,7 @@ Task compute_words(Trace& trace, Memo& memo) {
 
 }  // namespace
 
-Lab words_lab() {
+Lab words_lab() noexcept {
   return {.id = "words",
           .parameters =
               {

@@ -16,14 +16,10 @@ void Editor::end_pass() {
 
 bool Editor::attempt(const std::string& key, const std::function<void()>& edit) {
   changed_ = true;
-  try {
-    edit();
-    problems_.erase(key);
-    return true;
-  } catch (const Refusal& refusal) {
-    problems_[key] = {refusal.message()};
-    return false;
-  }
+  const std::optional<Message> refusal = refusal_from(edit);
+  problems_.erase(key);
+  if (refusal) problems_[key] = {*refusal};
+  return !refusal;
 }
 
 const Message* Editor::problem(const std::string& key) const {

@@ -40,7 +40,7 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
       label_of(ui, parameter),
       multiline,
       parameter.is_number(),
-      [&](const std::string& text) { ui.workspace.set(parameter.name, value_from_plain_text(parameter, text)); }};
+      [&](const std::string& text) { ui.workspace.type(parameter.name, text); }};
   const std::string shown = ui.state.editor.show(field, ui.platform, ui.theme);
   if (shown.empty() && !multiline) {
     ui.paint.label(inset(rect, 11, 0), ui.text.optional("param." + parameter.name + ".placeholder"), font::kBody,
