@@ -26,6 +26,8 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<IF:$<BOOL:${DIKKAT_SANITIZE}>,-O1,-O3>)
+# Apart, or its functions would be inlined into every kernel.
+set_source_files_properties(math/matrix.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN)
   set(characters "${PROJECT_SOURCE_DIR}/web/native/characters.js")

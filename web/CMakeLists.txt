@@ -10,10 +10,17 @@ endif()
 set(imports "${CMAKE_CURRENT_SOURCE_DIR}/native/imports.js")
 add_executable(dikkat_core)
 target_link_libraries(dikkat_core PRIVATE dikkat_browser)
-target_link_options(dikkat_core PRIVATE -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60 --no-entry "--js-library=${imports}" -sMODULARIZE -sENVIRONMENT=web
+target_link_options(dikkat_core PRIVATE --no-entry "--js-library=${imports}" -sMODULARIZE -sENVIRONMENT=web
   -sFILESYSTEM=0 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_ENABLE_GET_PROC_ADDRESS=0 -sDYNAMIC_EXECUTION=0
   -sINITIAL_HEAP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_FUNCTIONS=_malloc,_free
   -sEXPORTED_RUNTIME_METHODS=GL,HEAPU8,stringToNewUTF8,UTF8ToString)
+target_link_options(dikkat_core PRIVATE -sGL_TRACK_ERRORS=0 -sGL_POOL_TEMP_BUFFERS=0 -sGL_SUPPORT_SIMPLE_ENABLE_EXTENSIONS=0
+  -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sTEXTDECODER=2)
+# A plain -Oz link would inline every function that has one caller, which compresses worse.
+target_link_options(dikkat_core PRIVATE -O2 "-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60,-Oz")
+
+# For native/unused_imgui.cpp.
+target_link_options(dikkat_core PRIVATE -Wl,--allow-multiple-definition)
 set_target_properties(dikkat_core PROPERTIES SUFFIX .cjs LINK_DEPENDS "${imports}")
 
 find_program(DIKKAT_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)

@@ -6,6 +6,11 @@
 
 namespace dikkat {
 
+Matrix::Matrix(const Matrix& other) noexcept = default;
+Matrix& Matrix::operator=(const Matrix& other) noexcept = default;
+Matrix& Matrix::operator=(Matrix&& other) noexcept = default;
+Matrix::~Matrix() = default;
+
 Matrix Matrix::uninitialized(int rows, int columns) {
   using Storage = xt::xtensor<float, 2>;
   auto storage =

@@ -16,6 +16,13 @@ inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 class Matrix {
  public:
   Matrix() = default;
+  // Not inline: counting the shares takes more code than a call, and matrices are passed about everywhere.
+  Matrix(const Matrix& other) noexcept;
+  Matrix(Matrix&& other) noexcept = default;
+  Matrix& operator=(const Matrix& other) noexcept;
+  Matrix& operator=(Matrix&& other) noexcept;
+  ~Matrix();
+
   Matrix(int rows, int columns, float fill = 0);
   Matrix(std::initializer_list<std::initializer_list<float>> rows);
   static Matrix uninitialized(int rows, int columns);
