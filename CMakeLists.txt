@@ -14,9 +14,10 @@ if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -fno-rtti -msimd128 -msse4.1 -Oz -DNDEBUG)
   add_link_options(-fwasm-exceptions -Wno-version-check -sASSERTIONS=0 -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB)
 elseif(DIKKAT_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS
+  # Unoptimised, the build is quicker but the tests take minutes longer.
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS
     -Wno-pass-failed)
-  add_compile_options("$<$<BOOL:${DIKKAT_FUZZ}>:-fsanitize=fuzzer-no-link;-O1>")
+  add_compile_options("$<$<BOOL:${DIKKAT_FUZZ}>:-fsanitize=fuzzer-no-link>")
   add_link_options(-fsanitize=address,undefined)
 else()
   add_compile_options(-O1 -DNDEBUG)

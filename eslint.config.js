@@ -11,7 +11,7 @@ export default [
   // Tests hand functions to the browser, so they see both sets of names.
   { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['web/native/imports.js'],
+    files: ['web/native/*.js'],
     languageOptions: { globals: readonly('addToLibrary', 'Module', 'HEAPU8', 'UTF8ToString', 'stringToNewUTF8') },
   },
 ];

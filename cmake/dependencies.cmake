@@ -45,5 +45,8 @@ target_compile_definitions(imgui PUBLIC "IMGUI_USER_CONFIG=\"${PROJECT_SOURCE_DI
 if(EMSCRIPTEN)
   target_compile_definitions(imgui PUBLIC IMGUI_DISABLE_FILE_FUNCTIONS)
 endif()
+# The canvas hardly calls these two, so a sanitised build does not wait for them to be optimised.
+set_source_files_properties("${imgui_SOURCE_DIR}/imgui_tables.cpp" "${imgui_SOURCE_DIR}/imgui_widgets.cpp" PROPERTIES
+  COMPILE_OPTIONS "$<$<BOOL:${DIKKAT_SANITIZE}>:-O0>")
 # Every frame's triangles are made here.
 set_source_files_properties("${imgui_SOURCE_DIR}/imgui_draw.cpp" PROPERTIES COMPILE_OPTIONS -Os)

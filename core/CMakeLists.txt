@@ -25,7 +25,7 @@ layer(exports PUBLIC dikkat_ui PRIVATE dikkat_resources)
 layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
-target_compile_options(dikkat_math PRIVATE $<IF:$<BOOL:${DIKKAT_SANITIZE}>,-O1,-O3>)
+target_compile_options(dikkat_math PRIVATE $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
 # Apart, or its functions would be inlined into every kernel.
 set_source_files_properties(math/matrix.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

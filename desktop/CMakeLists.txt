@@ -17,8 +17,11 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_B
 compile_by_folder(dikkat)
 
 # An installation holds its libraries, all but the C library, and can be moved.
-set_target_properties(dikkat PROPERTIES BUILD_RPATH "${DIKKAT_PACKAGES}/lib" INSTALL_RPATH "$ORIGIN/../lib/dikkat")
+set(own_libraries "$ORIGIN/../lib/dikkat")
+set_target_properties(dikkat PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${own_libraries};${DIKKAT_PACKAGES}/lib")
 install(TARGETS dikkat RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+# The compiler adds its own folder to the search path, which CMake would leave there.
+install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/dikkat\" NEW_RPATH \"${own_libraries}\")")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/dikkat PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread)\\.so)")
 install(FILES "${CMAKE_BINARY_DIR}/../share/dikkat/cjk.ttf" DESTINATION share/dikkat OPTIONAL)
 install(FILES dikkat.desktop DESTINATION share/applications)

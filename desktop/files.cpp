@@ -6,7 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "lessons/messages.hpp"
+#include "lessons/refusal.hpp"
 #include "text/limits.hpp"
 
 namespace dikkat {

@@ -10,7 +10,8 @@ namespace {
 std::string code(const std::string& text) { return "`" + text + "`"; }
 
 std::string what_it_takes(const Parameter& parameter) {
-  const std::string range = exact_text(parameter.low) + " to " + exact_text(parameter.high);
+  const std::string range =
+      exact_text(parameter.low) + (parameter.low < parameter.high ? " to " + exact_text(parameter.high) : "");
   switch (parameter.kind) {
     case Kind::kFlag: return "`true`, `false`";
     case Kind::kInteger:

@@ -32,7 +32,7 @@ bool Transfers::work() {
   if (!platform_.asked && dropped_.empty() && readings_.empty()) return false;
   try {
     if (const auto asked = std::exchange(platform_.asked, std::nullopt)) run(asked->first, asked->second);
-    if (!dropped_.empty()) open(std::exchange(dropped_, {}), "");
+    if (!dropped_.empty()) open(std::exchange(dropped_, {}));
     if (!readings_.empty()) read_piece();
   } catch (const Refusal& refusal) {
     readings_.clear();
@@ -56,7 +56,8 @@ void Transfers::run(const std::string& command, const std::string& argument) {
   } else if (command == "import") {
     const std::optional<std::string> path = choose_file("");
     if (!path) app_.tell(Message{"import.drop"});
-    if (path && !path->empty()) open({*path}, argument);
+    if (!path || path->empty()) return;
+    argument.empty() ? open({*path}) : start_reading(*path, app_.workspace().lab(), argument);
   }
 }
 
@@ -78,23 +79,21 @@ void Transfers::start_reading(const std::string& path, const Lab& lab, const std
   readings_.push_back({std::move(file), std::move(import)});
 }
 
-void Transfers::open(Words paths, const std::string& target) {
-  // The Embedding Projector's pair: the smaller file holds the words.
-  if (paths.size() == 2 && paths[0].ends_with(".tsv") && paths[1].ends_with(".tsv")) {
-    if (FileReader(paths[0]).size() < FileReader(paths[1]).size()) std::swap(paths[0], paths[1]);
-    start_reading(paths[0], find_lab("embeddings"), "word_vectors");
-    start_reading(paths[1], find_lab("embeddings"), "word_labels");
-    return;
+void Transfers::open(const Words& paths) {
+  std::vector<DroppedFile> files;
+  for (const std::string& path : paths) {
+    const FileReader file(path);
+    files.push_back({file.name(), file.size()});
   }
-  FileReader file(paths.front());
-  const Destination found =
-      target.empty() ? destination_of(file.name(), file.next().substr(0, 4096), file.size()) : Destination();
-  if (found.kind == Destination::Kind::kScene) {
-    app_.load(scene_from_json(read_scene_text(paths.front())));
-  } else if (found.lab != nullptr) {
-    start_reading(paths.front(), *found.lab, found.parameter);
-  } else {
-    start_reading(paths.front(), app_.workspace().lab(), target.empty() ? app_.table_target() : target);
+  for (const Destination& found : destinations_of(files, FileReader(paths.front()).next().substr(0, 4096))) {
+    const std::string& path = paths[found.file];
+    if (found.is_scene) {
+      app_.load(scene_from_json(read_scene_text(path)));
+    } else if (found.lab != nullptr) {
+      start_reading(path, *found.lab, found.parameter);
+    } else {
+      start_reading(path, app_.workspace().lab(), app_.table_target());
+    }
   }
 }
 

@@ -27,7 +27,7 @@ class Transfers {
 
   void run(const std::string& command, const std::string& argument);
   void save(const std::string& format);
-  void open(Words paths, const std::string& target);
+  void open(const Words& paths);
   void start_reading(const std::string& path, const Lab& lab, const std::string& target);
   void read_piece();
 

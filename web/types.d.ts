@@ -56,7 +56,7 @@ interface Window {
   dikkat: ReturnType<typeof import('./api.js').createApi>;
 }
 
-// What Emscripten gives web/native/imports.js.
+// What Emscripten gives the scripts in web/native.
 declare function addToLibrary(functions: Record<string, string[] | ((...args: number[]) => unknown)>): void;
 declare const Module: { host: Host };
 declare const HEAPU8: CoreModule['HEAPU8'];

@@ -22,7 +22,7 @@ std::vector<Exportable> exportables(const Workspace& workspace, const Messages& 
   const auto add = [&](Exportable entry) {
     if (std::ranges::count(found, entry.name, &Exportable::name) == 0) found.push_back(std::move(entry));
   };
-  for (const Panel& panel : make_layout(*workspace.trace(), workspace.params(), Params(view_settings())).panels) {
+  for (const Panel& panel : whole_layout(*workspace.trace(), workspace.params()).panels) {
     for (const Figure& figure : panel.figures) {
       if (!figure.topic.empty())
         add({figure.name, figure.title(text),

@@ -44,7 +44,7 @@ std::string literal_of(const Trace& trace, const std::string& name) {
     }
     return python_list(lines);
   }
-  if (std::ranges::count(params.lab().parameters, name, &Parameter::name) == 0) {
+  if (!params.has(name)) {
     const Words* words = trace.find_words(name);
     return python_words(words != nullptr ? *words : Words());
   }
@@ -66,8 +66,7 @@ bool is_met(const Trace& trace, std::string_view condition) {
   const Params& params = trace.params();
   const Words sides = split(condition, '=');
   const std::string& name = sides[0];
-  if (std::ranges::count(params.lab().parameters, name, &Parameter::name) == 0)
-    return trace.find(name) != nullptr || trace.find_words(name) != nullptr;
+  if (!params.has(name)) return trace.find(name) != nullptr || trace.find_words(name) != nullptr;
   return sides.size() == 1 ? !params.is_default(name)
                            : plain_text(params.parameter(name), params.value(name)) == sides[1];
 }

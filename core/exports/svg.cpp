@@ -136,7 +136,7 @@ Panel panel_for(const Layout& layout, const std::string& name) {
 std::string to_svg(Workspace& workspace, Platform& platform, const std::string& name, const std::string& language,
                    const Theme& theme) {
   constexpr float kMargin = 16;
-  const Layout layout = make_layout(*workspace.trace(), workspace.params(), Params(view_settings()));
+  const Layout layout = whole_layout(*workspace.trace(), workspace.params());
   const Panel panel = panel_for(layout, name);
   UiState state;
   state.input.inert = true;

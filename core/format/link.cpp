@@ -73,8 +73,7 @@ Scene scene_from_link(std::string_view link) {
 
   Scene scene = default_scene(lab);
   for (const auto& [name, text] : fields) {
-    const bool of_view = std::ranges::count(view_settings().parameters, name, &Parameter::name) > 0;
-    Params& params = of_view ? scene.view : scene.params;
+    Params& params = scene.view.has(name) ? scene.view : scene.params;
     const Parameter& parameter = params.parameter(name);
     // In a number, as in 1e+3, a plus is a plus.
     params.set(name, value_from_text(parameter, decoded(text, !parameter.is_number() && !parameter.is_table())));

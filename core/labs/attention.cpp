@@ -18,8 +18,9 @@ Matrix example_query(const Params& params) {
 Task compute_attention(Trace& trace, Memo& memo) {
   add_word_vectors(trace, memo, "states").in_role(Role::kKey);
   trace.add_input("query").as_list({}).in_role(Role::kQuery);
-  Task attention = add_attention(trace, memo, {.q = "query", .k = "states", .v = "states", .context = "context", .rank = 1},
-                                 {.scale = trace.params().flag("scale")});
+  Task attention =
+      add_attention(trace, memo, {.q = "query", .k = "states", .v = "states", .context = "context", .rank = 1},
+                    {.scale = trace.params().flag("scale")});
   while (attention.resume()) co_yield attention.progress();
   trace["context"].rank = 1;
 }

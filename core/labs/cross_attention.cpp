@@ -19,7 +19,8 @@ constexpr int kSweepBins = 20;
 // Large scenes try fewer seeds, so that a sweep stays within about this many multiplications.
 constexpr double kSweepWork = 1e8;
 
-Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string x, std::span<const Matrix> draws, Matrix allowed) {
+Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string x, std::span<const Matrix> draws,
+                        Matrix allowed) {
   const Words letters{"q", "k", "v"};
   for (int i = 0; i < 3; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue}[i];
@@ -39,7 +40,9 @@ Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string 
 void last_word_probe(const Matrix& probe, const Params& params, const Matrix& target,
                      const std::vector<Matrix>& draws) {
   const float init_std = params.real("init_std");
-  const auto project = [&](const Matrix& x, int draw) { return multiply(x, draws[draw], Transpose::kNeither, init_std); };
+  const auto project = [&](const Matrix& x, int draw) {
+    return multiply(x, draws[draw], Transpose::kNeither, init_std);
+  };
   Matrix last = target.slice_rows(target.rows() - 1, 1);
   if (params.flag("chain")) {
     last = attend(project(last, 2), project(target, 3), project(target, 4), {.scale = params.flag("scale")}).context;
@@ -101,7 +104,8 @@ Task compute_cross_attention(Trace& trace, Memo& memo) {
   }
 
   const std::span<const Matrix> draws = memo.keep("decoder", params, {"decoder_seed", "width"}, [&] {
-    return square_draws(params.seed("decoder_seed"), kDecoderDraws, width); });
+    return square_draws(params.seed("decoder_seed"), kDecoderDraws, width);
+  });
   co_yield 0.3F;
   Task decoder = add_self_attention(trace, memo, "decoder_", "target", draws.subspan(2), causal_mask(targets));
   while (decoder.resume()) co_yield 0.4F;

@@ -22,7 +22,7 @@ struct OutputLayer {
   Matrix bias;
   int step = 0;
   Curve losses;
-  std::optional<std::pair<int, float>> divergence;
+  std::optional<Divergence> divergence;
 
   Matrix logits(const Matrix& states) const {
     Matrix result = multiply(states, w);
@@ -146,7 +146,7 @@ Task compute_decoder(Trace& trace, Memo& memo) {
     layer.train(states, targets, params.real("learning_rate"));
     co_yield share(layer.step, steps);
   }
-  if (layer.divergence) notice_divergence(trace, layer.divergence->first, layer.divergence->second);
+  notice_divergence(trace, layer.divergence);
 
   const Facts facts{{"steps", std::to_string(steps)}};
   Tensor& trained = trace.add("trained_w", layer.w.clone()).over({}, w.column_axis).about("trained_w", facts);

@@ -1,10 +1,7 @@
 // The message table. Every string that a person reads is a key into core/lessons/<language>/*.json.
 #pragma once
 
-#include <exception>
-#include <functional>
 #include <map>
-#include <optional>
 #include <memory>
 #include <set>
 #include <string>
@@ -25,25 +22,6 @@ struct Message {
   Facts facts;
   std::shared_ptr<const Message> cause;  // fills {detail}
 };
-
-// Bad input. `subject` names the parameter or field at fault, and is the message's {name}.
-class Refusal : public std::exception {
- public:
-  Refusal(std::string subject, const std::string& reason, Facts facts = {});
-  const char* what() const noexcept override { return english_.c_str(); }
-  // The same refusal, with another as its {detail}.
-  Refusal because(const Refusal& cause) &&;
-  const std::string& subject() const { return subject_; }
-  const Message& message() const { return message_; }
-
- private:
-  std::string subject_;
-  Message message_;
-  std::string english_;
-};
-
-// Runs `attempt`, and returns the message of the Refusal that it throws, if any.
-std::optional<Message> refusal_from(const std::function<void()>& attempt);
 
 using MessageTable = std::map<std::string, std::string, std::less<>>;
 

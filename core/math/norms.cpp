@@ -59,7 +59,8 @@ NormStatistics normalize(const Matrix& normalized, const Matrix& input, const No
   // Summing distances from each group's first member keeps the sums small, and the mean of equal numbers exact.
   const Matrix firsts = (options.per_row ? input.slice_columns(0, 1) : input.slice_rows(0, 1)).clone();
   NormStatistics statistics;
-  statistics.mean = group_means(input, options.per_row, n, [x, first = firsts.data()](int i, int j, int group) { return x(i, j) - first[group]; });
+  statistics.mean = group_means(input, options.per_row, n,
+                                [x, first = firsts.data()](int i, int j, int group) { return x(i, j) - first[group]; });
   float* mean = statistics.mean.data();
   for (int group = 0; group < firsts.size(); ++group) mean[group] += firsts.data()[group];
 
@@ -73,7 +74,8 @@ NormStatistics normalize(const Matrix& normalized, const Matrix& input, const No
   }
 
   const float* spread = statistics.spread.data();
-  set_cells(normalized, options.per_row, [=](int i, int j, int group) { return (x(i, j) - mean[group]) / spread[group]; });
+  set_cells(normalized, options.per_row,
+            [=](int i, int j, int group) { return (x(i, j) - mean[group]) / spread[group]; });
   return statistics;
 }
 
@@ -85,7 +87,8 @@ void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Mat
   const Cells g(d_normalized);
   const Cells y(normalized);
   const Matrix shifts = group_means(d_x, options.per_row, n, [=](int i, int j, int) { return g(i, j); });
-  const Matrix slopes = group_means(d_x, options.per_row, options.simple ? n - 1 : n, [=](int i, int j, int) { return g(i, j) * y(i, j); });
+  const Matrix slopes = group_means(d_x, options.per_row, options.simple ? n - 1 : n,
+                                    [=](int i, int j, int) { return g(i, j) * y(i, j); });
   const float* spread = statistics.spread.data();
   const float* shift = shifts.data();
   float* slope = slopes.data();
@@ -93,8 +96,8 @@ void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Mat
     const float deviation = std::sqrt(statistics.variance(0, group));
     slope[group] *= deviation > 0 ? 1 + options.epsilon / deviation : 0;
   }
-  set_cells(d_x, options.per_row, [=](int i, int j, int group) { return (g(i, j) - shift[group] - y(i, j) * slope[group]) / spread[group];
-  });
+  set_cells(d_x, options.per_row,
+            [=](int i, int j, int group) { return (g(i, j) - shift[group] - y(i, j) * slope[group]) / spread[group]; });
 }
 
 }  // namespace dikkat

@@ -37,7 +37,7 @@ void interleave(float* out, int pitch, Lines lines, int first) {
   const int present = lines.count - first;
   int k = 0;
   if (present >= kLanes && lines.between == 1) {
-    #pragma unroll 4
+#pragma unroll 4
     for (; k < lines.length; ++k) store_lanes(out + k * pitch, load_lanes(lines.data + first + k * lines.along));
   } else if (present >= kLanes) {
     for (; k + kLanes <= lines.length; k += kLanes) {
@@ -69,7 +69,8 @@ struct Scaling {
 void put(float* place, Lanes sums, bool adding) { store_lanes(place, sums + (adding ? load_lanes(place) : Lanes{})); }
 
 // out: 4 × 8. rows: length × 4 and columns: length × 8, both interleaved.
-inline void multiply_tile(float* out, int stride, const float* rows, const float* columns, int length, Scaling scaling) {
+inline void multiply_tile(float* out, int stride, const float* rows, const float* columns, int length,
+                          Scaling scaling) {
   std::array<std::array<Lanes, 2>, kTileRows> sums{};
   // Unrolled, it would spill.
 #pragma nounroll
@@ -118,7 +119,8 @@ void multiply_by_tiles(const Matrix& out, Lines rows, const PackedMatrix& column
 
 void multiply_row(const Matrix& out, const Matrix& row, const Matrix& b, bool transposed, Scaling scaling) {
   using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  const Eigen::Map<RowMajor, Eigen::Unaligned, Eigen::OuterStride<>> matrix(b.data(), b.rows(), b.columns(), b.stride());
+  const Eigen::Map<RowMajor, Eigen::Unaligned, Eigen::OuterStride<>> matrix(b.data(), b.rows(), b.columns(),
+                                                                            b.stride());
   const Eigen::Map<Eigen::RowVectorXf> vector(row.data(), row.columns());
   Eigen::Map<Eigen::RowVectorXf> result(out.data(), out.columns());
   if (!scaling.adding) out.fill(0);
@@ -153,7 +155,9 @@ void PackedMatrix::pack(const Matrix& b, bool transposed) {
   }
 }
 
-void multiply_into(const Matrix& out, const Matrix& a, const PackedMatrix& b) { multiply_by_tiles(out, {a, true}, b, {}); }
+void multiply_into(const Matrix& out, const Matrix& a, const PackedMatrix& b) {
+  multiply_by_tiles(out, {a, true}, b, {});
+}
 
 void add_product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose, float factor) {
   product(out, a, b, transpose, {factor, true});

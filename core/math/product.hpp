@@ -13,7 +13,8 @@ void add_product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose 
                  float factor = 1);
 
 // out = factor × a · b
-void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither, float factor = 1);
+void multiply_into(const Matrix& out, const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither,
+                   float factor = 1);
 
 // (n × k) · (k × m) -> n × m
 Matrix multiply(const Matrix& a, const Matrix& b, Transpose transpose = Transpose::kNeither, float factor = 1);

@@ -41,6 +41,7 @@ void Random::fill_block(float* block) {
 }
 
 Matrix Random::randn(int rows, int columns) {
+  ++draws;
   Matrix result = Matrix::uninitialized(rows, columns);
   const int size = result.size();
   if (size < kBlock) {

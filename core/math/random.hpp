@@ -14,6 +14,8 @@ class Random {
   explicit Random(std::uint64_t seed) : words_(static_cast<std::uint32_t>(seed)) {}
 
   Matrix randn(int rows, int columns);
+  // Calls of `randn` by all generators, by which tests see that an edit drew nothing again.
+  static inline unsigned draws = 0;
   // torch.rand(1)
   float uniform() { return static_cast<float>(words_() & 0xFFFFFFU) / 0x1p24F; }
   // torch.randint(count, (1,))

@@ -91,7 +91,8 @@ void histogram(std::span<float> shares, std::span<const float> values, float low
     }
   }
   for (int bin = 0; bin < bins; ++bin)
-    shares[bin] = static_cast<float>(std::reduce(counts[bin].begin(), counts[bin].end())) / static_cast<float>(values.size());
+    shares[bin] =
+        static_cast<float>(std::reduce(counts[bin].begin(), counts[bin].end())) / static_cast<float>(values.size());
 }
 
 }  // namespace dikkat

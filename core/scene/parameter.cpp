@@ -33,8 +33,8 @@ Parameter Parameter::when(const std::string& choice, const std::string& is) && {
   return std::move(*this);
 }
 
-Parameter Parameter::up_to(const std::string& size, int offset) && {
-  ceiling = [size, offset](const Params& params) { return params.size(size) + offset; };
+Parameter Parameter::up_to(const std::string& size) && {
+  ceiling = [size](const Params& params) { return params.size(size); };
   return std::move(*this);
 }
 

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "lessons/messages.hpp"
+#include "lessons/refusal.hpp"
 #include "math/matrix.hpp"
 #include "text/data_file.hpp"
 #include "text/limits.hpp"
@@ -98,7 +98,7 @@ struct Parameter {
   Parameter sliding(double from, double to, bool logarithmic = false) &&;
   Parameter playing(double steps_per_second) &&;
   Parameter when(const std::string& choice, const std::string& is) &&;
-  Parameter up_to(const std::string& size, int offset = 0) &&;
+  Parameter up_to(const std::string& size) &&;
   Parameter filled_by(Matrix (*make)(const Params&)) &&;
   Parameter setting_shape() &&;
   Parameter defaults_by(std::string choice, std::vector<Value> values) &&;

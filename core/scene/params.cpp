@@ -58,6 +58,10 @@ std::size_t Params::index(std::string_view name) const {
   throw Refusal(excerpt(name), "unknown-parameter", {{"lab", lab_->id}, {"choices", join(names, ", ")}});
 }
 
+bool Params::has(std::string_view name) const {
+  return std::ranges::count(lab_->parameters, name, &Parameter::name) > 0;
+}
+
 const Parameter& Params::parameter(std::string_view name) const { return lab_->parameters[index(name)]; }
 
 const Value& Params::value(std::string_view name) const {

@@ -17,6 +17,7 @@ class Params {
   explicit Params(const Lab& lab);
 
   const Lab& lab() const { return *lab_; }
+  bool has(std::string_view name) const;
   // Throws a Refusal that lists the lab's parameters if there is none of this name.
   const Parameter& parameter(std::string_view name) const;
 

@@ -76,7 +76,8 @@ std::string exact_text(double value) {
   constexpr long long kParts = 10'000;
   if (const double parts = std::round(std::abs(value) * kParts); parts < 1e12 && parts / kParts == std::abs(value)) {
     const auto count = static_cast<long long>(parts);
-    std::string text = (value < 0 ? "-" : "") + std::to_string(count / kParts) + "." + std::to_string(kParts + count % kParts).substr(1);
+    std::string text = (value < 0 ? "-" : "") + std::to_string(count / kParts) + "." +
+                       std::to_string(kParts + count % kParts).substr(1);
     return text.erase(text.find_last_not_of('0') + 1);
   }
   return shortest(value, 15, 17);

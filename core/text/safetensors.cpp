@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "lessons/messages.hpp"
+#include "lessons/refusal.hpp"
 #include "text/json_reader.hpp"
 
 namespace dikkat {

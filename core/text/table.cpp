@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lessons/messages.hpp"
+#include "lessons/refusal.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -13,6 +13,9 @@ struct Line {
   int number = 0;
   Words cells;
 };
+
+// Each with its number in the file.
+using FilledLines = std::vector<std::pair<int, std::string_view>>;
 
 bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
 
@@ -38,17 +41,13 @@ class TableReader {
   explicit TableReader(std::string subject) : subject_(std::move(subject)) {}
 
   Table read(std::string_view text) {
-    const std::vector<std::pair<int, std::string_view>> lines = filled_lines(text);
+    const FilledLines lines = filled_lines(text);
     if (lines.empty()) refuse("table-empty", 1);
     if (const std::size_t open = text.find('[');
         open != std::string_view::npos && is_printed(text.substr(0, open), text.substr(open))) {
       return to_table(printed_rows(text, open), false);
     }
-    // A last line of one cell names no separator, and may be a table cut short.
-    const auto telling = std::find_if(lines.rbegin(), lines.rend() - 1, [](const auto& line) {
-      return trimmed(line.second).find_first_of("\t;, ") != std::string_view::npos;
-    });
-    const char separator = separator_of(telling->second);
+    const char separator = separator_of(lines);
     std::vector<Line> rows;
     for (const auto& [number, line] : lines) {
       if (Words cells = split_cells(line, separator, number); !cells.empty())
@@ -68,8 +67,8 @@ class TableReader {
     if (++cells_seen_ > kMostTableNumbers) refuse("table-large", 0, {{"most", std::to_string(kMostTableNumbers)}});
   }
 
-  std::vector<std::pair<int, std::string_view>> filled_lines(std::string_view text) const {
-    std::vector<std::pair<int, std::string_view>> lines;
+  FilledLines filled_lines(std::string_view text) const {
+    FilledLines lines;
     for (int number = 1; !text.empty(); ++number) {
       const std::string_view line = text.substr(0, text.find_first_of("\r\n", quoted_start(text)));
       text.remove_prefix(std::min(text.size(), line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
@@ -126,7 +125,11 @@ class TableReader {
 
   // Judged from the end, away from any title. A comma between digits is a decimal one wherever
   // something else separates the cells.
-  char separator_of(std::string_view line) {
+  char separator_of(const FilledLines& lines) {
+    // A last line of one cell names no separator, and may be a table cut short.
+    const std::string_view line = std::find_if(lines.rbegin(), lines.rend() - 1, [](const auto& one) {
+                                    return trimmed(one.second).find_first_of("\t;, ") != std::string_view::npos;
+                                  })->second;
     const auto splits_into_numbers = [&](char separator) {
       const Words cells = split_cells(line, separator, 0);
       return cells.size() > 1 && std::all_of(cells.begin() + 1, cells.end(), is_number) &&

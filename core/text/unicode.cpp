@@ -59,9 +59,11 @@ bool is_word_character(char32_t character) {
 }
 
 std::string composed(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return is_ascii(byte); }) || !is_utf8(text)) return std::string(text);
+  if (std::ranges::all_of(text, [](unsigned char byte) { return is_ascii(byte); }) || !is_utf8(text))
+    return std::string(text);
   // A browser would drop a byte order mark that came first.
-  const std::unique_ptr<char, decltype(&std::free)> result(unicode_composed((" " + std::string(text)).c_str()), std::free);
+  const std::unique_ptr<char, decltype(&std::free)> result(unicode_composed((" " + std::string(text)).c_str()),
+                                                           std::free);
   return result.get() + 1;
 }
 
@@ -69,7 +71,8 @@ std::string lower_case(std::string_view text, bool turkish) {
   std::string result;
   while (!text.empty()) {
     const char32_t character = take_character(text);
-    const char32_t lower = is_ascii(character) ? std::tolower(static_cast<int>(character)) : unicode_lower_case(character);
+    const char32_t lower =
+        is_ascii(character) ? std::tolower(static_cast<int>(character)) : unicode_lower_case(character);
     append_character(result, turkish && character == 'I' ? U'ı' : lower);
   }
   return result;

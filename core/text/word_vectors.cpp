@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "lessons/messages.hpp"
+#include "lessons/refusal.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {

@@ -58,7 +58,7 @@ std::string App::subject() const {
   const std::optional<Cell>& pinned = state_.selection.pinned();
   if (!state_.last_figure.empty()) return state_.last_figure;
   if (pinned) return pinned->tensor;
-  const Layout layout = make_layout(*workspace_.trace(), workspace_.params(), Params(view_settings()));
+  const Layout layout = whole_layout(*workspace_.trace(), workspace_.params());
   return layout.suggestion ? layout.suggestion->tensor : "";
 }
 
@@ -166,8 +166,7 @@ void App::follow_guide() {
   // Heights settle over a few passes, and the scrolling follows them until they do.
   const bool settling = locator.revealing && locator.for_guide() && unsettled_;
   const bool missed = settling && !locator.found() && step != nullptr && !step->point.empty();
-  if (missed)
-    state_.more_controls = std::ranges::count(workspace_.lab().parameters, step->point.front(), &Parameter::name) > 0;
+  if (missed) state_.more_controls = workspace_.params().has(step->point.front());
   locator.search(step != nullptr ? step->point : Words(), true);
   locator.revealing = arrived || settling;
   if (!arrived) return;

@@ -5,7 +5,6 @@
 
 #include "format/scene.hpp"
 #include "labs/registry.hpp"
-#include "text/numbers.hpp"
 
 namespace dikkat {
 
@@ -79,7 +78,7 @@ int Layout::chosen(std::string_view parameter, int count) const {
   return std::clamp(shown.integer(parameter), 1, count) - 1;
 }
 
-Layout make_layout(const Trace& trace, const Params& shown, const Params& view) {
+Layout whole_layout(const Trace& trace, const Params& shown) {
   static constexpr std::array kLayouts{
 #define DIKKAT_LAB(name) name##_layout,
 #include "labs/labs.def"
@@ -87,34 +86,14 @@ Layout make_layout(const Trace& trace, const Params& shown, const Params& view) 
   };
   Layout layout{trace, shown};
   kLayouts[lab_index(shown.lab())](layout);
-  if (!view.words("show").empty()) keep_shown(layout, view);
-  if (!shows_part(view, "inspector")) layout.suggestion.reset();
   return layout;
 }
 
-bool has_control(const Params& params, const Parameter& parameter) {
-  return !parameter.is_table() && (!parameter.applies || parameter.applies(params));
-}
-
-std::vector<const Parameter*> sidebar_controls(const Params& params, const Params& view, const Layout* layout) {
-  const auto in_panel = [&](const Parameter& parameter) {
-    // A control whose panel the view leaves out moves to the sidebar.
-    if (view.words("show").empty() || layout == nullptr) return parameter.place == Place::kInFigure;
-    return std::ranges::any_of(
-        layout->panels, [&](const Panel& panel) { return std::ranges::count(panel.controls, parameter.name) > 0; });
-  };
-  std::vector<const Parameter*> controls;
-  for (const Parameter& parameter : params.lab().parameters) {
-    if (has_control(params, parameter) && !in_panel(parameter) && shows_part(view, "control." + parameter.name))
-      controls.push_back(&parameter);
-  }
-  return controls;
-}
-
-std::string control_hint(const Params& params, const Parameter& parameter, const Messages& text) {
-  if (parameter.kind == Kind::kSeed)
-    return text("param.seed.hint", {{"value", exact_text(params.number(parameter.name))}});
-  return text.optional("param." + parameter.name + ".hint");
+Layout make_layout(const Trace& trace, const Params& shown, const Params& view) {
+  Layout layout = whole_layout(trace, shown);
+  if (!view.words("show").empty()) keep_shown(layout, view);
+  if (!shows_part(view, "inspector")) layout.suggestion.reset();
+  return layout;
 }
 
 }  // namespace dikkat

@@ -192,12 +192,8 @@ struct Layout {
 #include "labs/labs.def"
 #undef DIKKAT_LAB
 
+Layout whole_layout(const Trace& trace, const Params& shown);
 // Only what the view keeps.
 Layout make_layout(const Trace& trace, const Params& shown, const Params& view);
-
-bool has_control(const Params& params, const Parameter& parameter);
-// The controls that the view keeps and that no panel of the layout holds.
-std::vector<const Parameter*> sidebar_controls(const Params& params, const Params& view, const Layout* layout);
-std::string control_hint(const Params& params, const Parameter& parameter, const Messages& text);
 
 }  // namespace dikkat

@@ -101,6 +101,7 @@ struct Ui {
 
   // A range that is measured once per trace, and holds still while something is dragged.
   Range steady_range(const std::string& key, const std::function<Range()>& measure);
+  MatrixView& view_of(const std::string& key) { return state.matrix_views[workspace.lab().id + "/" + key]; }
   // The height that `key` had on the last pass. Reporting a different one asks for another pass.
   float last_height(const std::string& key) { return state.heights[key]; }
   void report_height(const std::string& key, float height);

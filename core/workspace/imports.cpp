@@ -20,6 +20,15 @@ void set_table(Params& params, const Parameter& parameter, Table table) {
   if (rows_are_words && !table.labels.empty()) params.set(parameter.rows, std::move(table.labels));
 }
 
+// The first lab that reads this format.
+Destination taking(FileFormat format, int file) {
+  for (const Lab& lab : labs()) {
+    const auto found = std::ranges::find(lab.parameters, format, &Parameter::file_format);
+    if (found != lab.parameters.end()) return {.file = file, .lab = &lab, .parameter = found->name};
+  }
+  return {};
+}
+
 }  // namespace
 
 Import::Import(const Lab& lab, std::string_view parameter, std::string file_name, std::size_t bytes)
@@ -81,22 +90,22 @@ void Import::apply(Workspace& workspace) {
   workspace.replace(std::move(next));
 }
 
-Destination destination_of(std::string_view file_name, std::string_view start, std::size_t bytes) {
-  const auto taking = [](FileFormat format) -> Destination {
-    for (const Lab& lab : labs()) {
-      const auto found = std::ranges::find(lab.parameters, format, &Parameter::file_format);
-      if (found != lab.parameters.end()) return {Destination::Kind::kFile, &lab, found->name};
-    }
-    return {};
+std::vector<Destination> destinations_of(const std::vector<DroppedFile>& files, std::string_view start) {
+  const auto is = [&](int file, std::string_view extension) {
+    return lower_case(files[file].name, false).ends_with(extension);
   };
-  const std::string name = lower_case(file_name, false);
-  if (name.ends_with(".safetensors")) return taking(FileFormat::kSafetensors);
-  if (trimmed(start).starts_with('{')) return {Destination::Kind::kScene};
-  const bool plain = name.ends_with(".txt") || name.ends_with(".tsv");
+  // The Embedding Projector's pair: the smaller file holds the words.
+  if (files.size() == 2 && is(0, ".tsv") && is(1, ".tsv")) {
+    const int larger = files[0].bytes < files[1].bytes ? 1 : 0;
+    return {taking(FileFormat::kWordVectors, larger), taking(FileFormat::kWordLabels, 1 - larger)};
+  }
+  if (is(0, ".safetensors")) return {taking(FileFormat::kSafetensors, 0)};
+  if (trimmed(start).starts_with('{')) return {{.is_scene = true}};
   // No matrix of a scene is saved as so long a text file.
-  if (name.ends_with(".vec") || (plain && (bytes > 2'000'000 || name.find("glove") != std::string::npos)))
-    return taking(FileFormat::kWordVectors);
-  return {};
+  const bool of_words =
+      files[0].bytes > 2'000'000 || lower_case(files[0].name, false).find("glove") != std::string::npos;
+  if (is(0, ".vec") || (of_words && (is(0, ".txt") || is(0, ".tsv")))) return {taking(FileFormat::kWordVectors, 0)};
+  return {Destination()};
 }
 
 }  // namespace dikkat

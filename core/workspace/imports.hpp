@@ -29,12 +29,19 @@ class Import {
   std::string content_;
 };
 
-// Where a file that was dropped on the page belongs, judged from its name and its first few thousand bytes.
+struct DroppedFile {
+  std::string name;
+  std::size_t bytes = 0;
+};
+
 struct Destination {
-  enum class Kind { kScene, kFile, kTable } kind = Kind::kTable;
-  const Lab* lab = nullptr;  // for kFile, with `parameter`
+  int file = 0;
+  bool is_scene = false;
+  const Lab* lab = nullptr;  // with `parameter`; without one, the file is a table for the open lab
   std::string parameter;
 };
-Destination destination_of(std::string_view file_name, std::string_view start, std::size_t bytes);
+
+// Which of the files to read, in what order and into what. `start` is the first few thousand bytes of the first.
+std::vector<Destination> destinations_of(const std::vector<DroppedFile>& files, std::string_view start);
 
 }  // namespace dikkat

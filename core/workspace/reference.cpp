@@ -33,7 +33,7 @@ Found look_up_reference(std::string_view reference, const Trace& trace, const Pa
   const std::vector<int> indices = parse_indices(std::span(parts).subspan(1));
   if (const Tensor* tensor = trace.find(name)) return from_tensor(*tensor, indices, length);
   if (const Words* words = trace.find_words(name)) return from_words(*words, indices, length);
-  if (std::ranges::count(shown.lab().parameters, name, &Parameter::name) == 0) return length ? Found(0.0) : Found();
+  if (!shown.has(name)) return length ? Found(0.0) : Found();
 
   const Value& value = shown.value(name);
   if (const auto* words = std::get_if<Words>(&value)) return from_words(*words, indices, length);

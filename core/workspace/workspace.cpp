@@ -79,7 +79,9 @@ void Workspace::set(const std::string& name, const Value& value) {
   commit(std::move(next), gesture_);
 }
 
-void Workspace::type(const std::string& name, const std::string& text) { set(name, value_from_plain_text(params().parameter(name), text)); }
+void Workspace::type(const std::string& name, const std::string& text) {
+  set(name, value_from_plain_text(params().parameter(name), text));
+}
 
 void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values) {
   Params next = params();

@@ -1,8 +1,13 @@
-// The labs' own kernels, for rivals.js. Inputs are written into `input` and `weights`, and results read from `result`.
+// The labs' own code, for rivals.js and growth.js.
+// Inputs are written into `input` and `weights`, and results read from `result`.
+#include <malloc.h>
+
+#include "format/scene.hpp"
 #include "labs/signal/network.hpp"
 #include "math/attention.hpp"
 #include "math/product.hpp"
 #include "math/statistics.hpp"
+#include "scene/runner.hpp"
 
 #define BENCH_EXPORT extern "C" __attribute__((used, visibility("default")))
 
@@ -13,6 +18,8 @@ namespace {
 Matrix input;
 Matrix weights;
 Matrix result;
+int bytes_held = 0;
+int numbers = 0;
 
 }  // namespace
 
@@ -41,3 +48,17 @@ BENCH_EXPORT float* bench_attention(int heads) {
   result = attend(projected(0), projected(1), projected(2), {.heads = heads}).context;
   return result.data();
 }
+
+// Computes a whole scene, and notes what its trace and memo hold.
+BENCH_EXPORT void bench_scene(const char* json) {
+  const Params params = scene_from_json(json).params;
+  const auto before = mallinfo().uordblks;
+  Runner runner;
+  runner.start(params);
+  const auto trace = runner.advance(Milliseconds::max());
+  bytes_held = static_cast<int>(mallinfo().uordblks - before);
+  numbers = 0;
+  for (const Tensor& tensor : trace->tensors()) numbers += tensor.values.size();
+}
+BENCH_EXPORT int bench_bytes_held() { return bytes_held; }
+BENCH_EXPORT int bench_numbers() { return numbers; }

@@ -3,9 +3,8 @@
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { launch, Learner } from '../browser/harness.js';
+import { documents, words } from './scenes.js';
 
-const words = (count) => Array.from({ length: count }, (_, i) => `w${i}`);
-const documents = (count) => Array.from({ length: count }, (_, i) => Array.from({ length: 12 }, (_, j) => `w${(i * 7 + j * j * (i % 89)) % 7000}`).join(' '));
 const SLIDER = ['init_std', 'knob'];
 const DRAGS = [
   ['words', 'words', {}, ['counts', 0, 5]],
@@ -22,12 +21,15 @@ const DRAGS = [
   ['512 tokens', 'self-attention', { tokens: words(512) }, SLIDER],
 ];
 const LARGE = [
-  ['limit: words', 'words', { documents: documents(2000) }],
+  ['limit: words', 'words', { documents: documents(2000, 12, 7000) }],
   ['limit: embeddings', 'embeddings', { tokens: words(512), width: 512 }],
   ['limit: self-attention', 'self-attention', { tokens: words(512), width: 512, heads: 16 }],
   ['limit: cross-attention', 'cross-attention', { source_tokens: words(512), target_tokens: words(512), width: 512 }],
   ['limit: decoder', 'decoder', { steps: 100000 }],
-  ['limit: signal', 'signal', { batch: 128, width: 256, layers: 60 }],
+  ['limit: decoder, 20,000 words', 'decoder', { vocabulary: words(20_000), targets: words(25), width: 25, steps: 10, top_p: 0.9 }],
+  ['limit: translator', 'translator', { width: 128, batch: 40, steps: 10 }],
+  ['limit: signal, deep', 'signal', { batch: 50, width: 256, layers: 100 }],
+  ['limit: signal, wide', 'signal', { batch: 256, width: 512, layers: 15 }],
   ['limit: batchnorm', 'batchnorm', { batch: 256, features: 512, steps: 100 }],
   ['training: translator, 400 steps', 'translator', { steps: 400 }],
   ['training: skip-gram, 1,000 steps', 'embeddings', { source: 'learned', steps: 1000 }],
@@ -102,15 +104,14 @@ await section(LARGE, async (learner, page, lab, params) => {
 
 await section([['50,000 × 300 word vectors']], async (learner, page) => {
   await learner.open('#lab=embeddings&interface=text');
-  const before = await page.evaluate(() => {
+  const files = await page.evaluateHandle(() => {
     const rows = Array.from({ length: 101 }, () => Array.from({ length: 299 }, () => (Math.random() - 0.5).toFixed(5)).join(' '));
     const lines = Array.from({ length: 50_000 }, (_, i) => `${['king', 'man', 'woman'][i] ?? `w${i}`} ${Math.random().toFixed(5)} ${rows[i % 101]}\n`);
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(lines, 'glove.txt'));
     window.tasks = [];
-    window.dispatchEvent(new DragEvent('drop', { dataTransfer }));
-    return window.megabytes();
+    return [new File(lines, 'glove.txt')];
   });
+  const before = await page.evaluate(() => window.megabytes());
+  await learner.drop([0, 0], files);
   await page.waitForSelector('caption:has-text("glove.txt")', { timeout: 120_000 });
   const [tasks, memory] = await page.evaluate(() => [window.tasks.splice(0), window.megabytes()]);
   await page.fill('[data-path=analogy]', 'w7 w8 w9');

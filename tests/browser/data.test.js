@@ -5,12 +5,8 @@ import { browserTests } from './harness.js';
 
 const test = browserTests();
 
-async function drop(learner, [clientX, clientY], files) {
-  await learner.page.evaluate(([x, y, entries]) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
-    document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true }));
-  }, [clientX, clientY, Object.entries(files)]);
+async function drop(learner, place, texts) {
+  await learner.drop(place, await learner.page.evaluateHandle((entries) => entries.map(([name, text]) => new File([text], name)), Object.entries(texts)));
 }
 
 const until = (page, holds) => page.waitForFunction(holds, null, { polling: 100 });

@@ -65,6 +65,15 @@ export class Learner {
     await this.frame();
   }
 
+  /** `files` is a handle to a list of File objects in the page. */
+  async drop([clientX, clientY], files) {
+    await files.evaluate((list, place) => {
+      const dataTransfer = new DataTransfer();
+      for (const file of list) dataTransfer.items.add(file);
+      document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, ...place, bubbles: true, cancelable: true }));
+    }, { clientX, clientY });
+  }
+
   /** A hash of them, with the pointer out of the way, so that only the scene decides them. */
   async pixels(...path) {
     const clip = await this.locate(...path);

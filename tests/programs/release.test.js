@@ -7,10 +7,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-// The aim for a first visit is 600 kB, which is not met (docs/measurements.md). This bound keeps it from growing.
-test('a first visit is at most 730 kB gzipped, and the single file at most 2.5 MB', () => {
+test('a first visit is at most 600 kB gzipped, and the single file at most 2.5 MB', () => {
   const sizes = ['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
-  assert.ok(sizes.reduce((total, size) => total + size) <= 730_000, String(sizes));
+  assert.ok(sizes.reduce((total, size) => total + size) <= 600_000, String(sizes));
   assert.ok(readFileSync('build/dist/dikkat.html').length <= 2_500_000);
 });
 
@@ -27,5 +26,6 @@ test('the installed program runs after a move, with no library from the build', 
   assert.ok(JSON.parse(execFileSync(program, ['run', '#lab=attention'], { env: {}, cwd: '/' })).values.weights);
   const libraries = [...execFileSync('ldd', [program], { encoding: 'utf8' }).matchAll(/=> (.*) \(/g)].map(([, path]) => path);
   assert.deepEqual(libraries.filter((path) => !path.startsWith(folder) && !/^(\/usr)?\/lib/.test(path)), []);
+  assert.deepEqual(execFileSync('llvm-readobj', ['--dynamic', program], { encoding: 'utf8' }).match(/(?<=path: \[).*(?=\])/g), ['$ORIGIN/../lib/dikkat']);
   for (const file of ['dikkat/cjk.ttf', 'applications/dikkat.desktop']) assert.ok(existsSync(join(folder, 'second/share', file)), file);
 });

@@ -21,17 +21,18 @@ std::string guide_refusal(const std::string& guide) {
 }  // namespace
 
 TEST_CASE("every language has every message, with the same placeholders") {
-  const auto is_preset = [](const std::string& key) { return contains(key, ".presets."); };
+  // Each language has its own examples, and Turkish readers need no gloss of Turkish.
+  const auto is_own = [](const std::string& key) { return contains(key, ".presets.") || key.ends_with(".gloss"); };
   for (const std::string& language : languages()) {
     const MessageTable& table = message_table(language);
     for (const auto& entry : message_table("en")) {
-      if (is_preset(entry.first)) continue;
+      if (is_own(entry.first)) continue;
       INFO(language, ": ", entry.first);
       REQUIRE(table.contains(entry.first));
       CHECK(placeholders(table.at(entry.first)) == placeholders(entry.second));
     }
     for (const auto& entry : table)
-      CHECK_MESSAGE((is_preset(entry.first) || message_table("en").contains(entry.first)), entry.first);
+      CHECK_MESSAGE((is_own(entry.first) || message_table("en").contains(entry.first)), entry.first);
     for (const Lab& lab : labs()) CHECK(presets(lab, language).size() >= 3);
   }
 }

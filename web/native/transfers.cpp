@@ -44,6 +44,19 @@ Json what_comes_in(App& app) {
   return json;
 }
 
+Json where_files_go(const Json& request) {
+  std::vector<DroppedFile> files;
+  for (const Json& file : request.at("files")) files.push_back({file.at("file"), file_size_of(file)});
+  Json list = Json::array();
+  for (const Destination& found : destinations_of(files, bytes_of(request))) {
+    list.push_back(object({{"file", found.file},
+                           {"scene", found.is_scene},
+                           {"lab", found.lab != nullptr ? found.lab->id : ""},
+                           {"target", found.parameter}}));
+  }
+  return list;
+}
+
 }  // namespace
 
 std::string run_transfer(Shell& shell, std::string_view command, std::string_view argument) {
@@ -53,14 +66,7 @@ std::string run_transfer(Shell& shell, std::string_view command, std::string_vie
   if (command == "export")
     return export_as(shell.app, shell, request.at("format").get<std::string>(), request.value("name", ""));
   if (command == "imports") return what_comes_in(shell.app).dump();
-  if (command == "destination") {
-    const Destination found =
-        destination_of(request.at("file").get<std::string>(), bytes_of(request), file_size_of(request));
-    return object({{"scene", found.kind == Destination::Kind::kScene},
-                   {"lab", found.lab != nullptr ? found.lab->id : ""},
-                   {"target", found.parameter}})
-        .dump();
-  }
+  if (command == "destinations") return where_files_go(request).dump();
   if (command == "import-feed") return shell.import.value().feed(bytes_of(request)) ? "more" : "";
   if (command == "open-scene") {
     shell.app.load(scene_from_json(bytes_of(request)));

@@ -23,6 +23,8 @@ void TreePop() { std::abort(); }
 void EndChild() { std::abort(); }
 void EndGroup() { std::abort(); }
 bool CloseButton(ImGuiID /*id*/, const ImVec2& /*position*/) { std::abort(); }
-bool Selectable(const char* /*label*/, bool /*selected*/, ImGuiSelectableFlags /*flags*/, const ImVec2& /*size*/) { std::abort(); }
+bool Selectable(const char* /*label*/, bool /*selected*/, ImGuiSelectableFlags /*flags*/, const ImVec2& /*size*/) {
+  std::abort();
+}
 
 }  // namespace ImGui

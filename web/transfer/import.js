@@ -58,16 +58,13 @@ export class Importing {
 
   /** @param {File[]} files */
   async readAll(files) {
-    // The Embedding Projector's pair: the smaller file holds the words.
-    if (files.length === 2 && files.every(({ name }) => name.endsWith('.tsv'))) {
-      const [words, vectors] = files.toSorted((a, b) => a.size - b.size);
-      await this.read(vectors, 'word_vectors', 'embeddings');
-      return this.read(words, 'word_labels', 'embeddings');
+    const summaries = files.map(({ name, size }) => ({ file: name, bytes: size }));
+    const destinations = JSON.parse(await this.send('destinations', files[0].slice(0, 4096), { files: summaries }));
+    if (this.asked && destinations.length === 1) return this.read(files[0], this.target ?? '');
+    for (const { file, scene, lab, target } of destinations) {
+      if (scene) await this.send('open-scene', files[file].slice(0, SCENE_BYTES));
+      else await this.read(files[file], target || (this.target ?? ''), lab);
     }
-    const [file] = files;
-    const { scene, lab, target } = JSON.parse(await this.send('destination', file.slice(0, 4096), { file: file.name, bytes: file.size }));
-    if (scene && !this.asked) return this.send('open-scene', file.slice(0, SCENE_BYTES));
-    return target && !this.asked ? this.read(file, target, lab) : this.read(file, this.target ?? '');
   }
 
   /** On a refusal the dialog shows it, and the scene is as it was. @param {File[]} files */

@@ -59,7 +59,7 @@ Task add_learned_vectors(Trace& trace, Memo& memo) {
     model.train();
     co_yield share(model.step, params.integer("steps"));
   }
-  if (model.divergence) notice_divergence(trace, model.divergence->first, model.divergence->second);
+  notice_divergence(trace, model.divergence);
   if (lesson.words_in_all > count_of(words)) {
     trace.notice("vocabulary-cut",
                  {{"kept", std::to_string(words.size())}, {"count", std::to_string(lesson.words_in_all)}});
@@ -146,7 +146,7 @@ void add_projected(Trace& trace, const std::string& name, const Projection& proj
 void add_pca(Trace& trace, Memo& memo, const std::vector<int>& rows) {
   const Tensor& vectors = trace["vectors"];
   const Matrix shown = gather_rows(vectors.values, rows);
- const Projection& projection = memo.derive("pca", {shown}, [&] { return principal_axes(shown); });
+  const Projection& projection = memo.derive("pca", {shown}, [&] { return principal_axes(shown); });
   trace.add("pca_axes", projection.axes).over({.name = "component"}, vectors.column_axis);
   trace.add("pca_mean", projection.mean).as_list(vectors.column_axis).made_by([rows](const Trace&, Index at) {
     return sum_over(count_of(rows), [&](int i) { return term("vectors", rows[i], at.column); }) /

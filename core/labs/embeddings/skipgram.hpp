@@ -27,7 +27,7 @@ class SkipGram {
   int step = 0;
   Matrix vectors;  // words × dimensions
   Curve losses;
-  std::optional<std::pair<int, float>> divergence;  // the step, and the size reached
+  std::optional<Divergence> divergence;
 
  private:
   struct Place {

@@ -81,10 +81,12 @@ Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draw
   });
 }
 
-Tensor& add_projection(Trace& trace, Memo& memo, const std::string& name, const std::string& x, const std::string& weights) {
+Tensor& add_projection(Trace& trace, Memo& memo, const std::string& name, const std::string& x,
+                       const std::string& weights) {
   const Tensor& left = trace[x];
   const Tensor& right = trace[weights];
-  const Matrix& product = memo.derive(name, {left.values, right.values}, [&] { return multiply(left.values, right.values); });
+  const Matrix& product =
+      memo.derive(name, {left.values, right.values}, [&] { return multiply(left.values, right.values); });
   return trace.add(name, product).over(left.row_axis, right.column_axis).made_by(rule::product(x, weights));
 }
 

@@ -35,6 +35,7 @@ std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width);
 Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset = 0);
 
 // Adds x · weights, with the rows of x.
-Tensor& add_projection(Trace& trace, Memo& memo, const std::string& name, const std::string& x, const std::string& weights);
+Tensor& add_projection(Trace& trace, Memo& memo, const std::string& name, const std::string& x,
+                       const std::string& weights);
 
 }  // namespace dikkat

@@ -66,7 +66,8 @@ Task add_attention(Trace& trace, Memo& memo, AttentionNames names, AttentionOpti
     weigh_head(result, heads_done++, q, k, options);
     co_yield share(heads_done, options.heads);
   }
-  result.context = memo.derive(names.context, {result.weights, v, settings}, [&] { return mix_values(result.weights, v, options.heads); });
+  result.context = memo.derive(names.context, {result.weights, v, settings},
+                               [&] { return mix_values(result.weights, v, options.heads); });
   record_attention(trace, names, result, options);
 }
 

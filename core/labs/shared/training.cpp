@@ -40,9 +40,10 @@ Tensor& Curve::add_to(Trace& trace, const std::string& name, Axis rows) const {
   return curve;
 }
 
-void notice_divergence(Trace& trace, int step, float culprit) {
-  trace.notice("diverged", {{"step", std::to_string(step)},
-                            {"size", short_text(culprit)},
+void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence) {
+  if (!divergence) return;
+  trace.notice("diverged", {{"step", std::to_string(divergence->step)},
+                            {"size", short_text(divergence->largest_weight)},
                             {"rate", short_text(trace.params().number("learning_rate"))}});
 }
 

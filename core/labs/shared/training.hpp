@@ -34,7 +34,12 @@ class Curve {
 
 // Past this size a weight has run away: no lab's problem needs one so large.
 inline constexpr float kRunawayWeight = 1000;
-// `culprit` is the size that the weights reached at `step`.
-void notice_divergence(Trace& trace, int step, float culprit);
+struct Divergence {
+  int step = 0;
+  float largest_weight = 0;
+};
+
+// Only if there was one.
+void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence);
 
 }  // namespace dikkat

@@ -68,7 +68,7 @@ Network::Network(std::string name, const Matrix& input, int layers, Activation a
       layers_(layers),
       activation_(activation),
       norm_(norm),
-      
+
       activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
       sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
       normalized_(norm ? Matrix::uninitialized(layers_ * batch_, input.columns()) : sums_),

@@ -135,7 +135,8 @@ Task add_networks(Trace& trace, Memo& memo) {
   };
   const Params& params = trace.params();
   const Words& names = params.parameter("network").choices;
-  const std::array<std::optional<NormOptions>, 3> norms{std::nullopt, NormOptions{.simple = params.text("formula") == "simple"}, NormOptions{.per_row = true}};
+  const std::array<std::optional<NormOptions>, 3> norms{
+      std::nullopt, NormOptions{.simple = params.text("formula") == "simple"}, NormOptions{.per_row = true}};
   std::array<Kept*, 3> kept{};
   std::vector<Network*> pending;
   for (int i = 0; i < 3; ++i) {
@@ -148,7 +149,8 @@ Task add_networks(Trace& trace, Memo& memo) {
   while (!pending.empty() && running.resume()) co_yield running.progress();
   for (Kept* one : kept) one->has_run = true;
   for (int i = 0; i < 3; ++i) {
-    Task report = add_kept_part(trace, memo, names[i] + " report", inputs_of(names[i]), [&](Trace& part) { return report_network(part, kept[i]->network, names[i]); });
+    Task report = add_kept_part(trace, memo, names[i] + " report", inputs_of(names[i]),
+                                [&](Trace& part) { return report_network(part, kept[i]->network, names[i]); });
     while (report.resume()) co_yield 1;
   }
 }
@@ -174,7 +176,8 @@ Task compute(Trace& trace, Memo& memo) {
   const float init_std = params.real("init_std");
   trace.add_input("input", draws.input).over(samples, units).unpublished();
   trace.add("upstream", draws.upstream).over(samples, units).unpublished();
-  const Matrix& weights = memo.derive("weights", {draws.weights, Matrix{{init_std}}}, [&] { return scaled(draws.weights, init_std); });
+  const Matrix& weights =
+      memo.derive("weights", {draws.weights, Matrix{{init_std}}}, [&] { return scaled(draws.weights, init_std); });
   trace.add("weights", weights)
       .stacked(layers, {.name = "layer"})
       .over({}, units)

@@ -105,7 +105,7 @@ void report_training(Trace& trace, const std::string& prefix, const Trainer& tra
   Curve losses = state.losses;
   losses.note(state.step, {loss});
   losses.add_to(trace, prefix + "loss_curve").about("loss_curve");
-  if (state.divergence) notice_divergence(trace, state.divergence->first, state.divergence->second);
+  notice_divergence(trace, state.divergence);
   if (data.held_out.empty()) return;
 
   const Tensor& accuracy =

@@ -19,9 +19,9 @@ class Trainer {
     int step = 0;
     Matrix weights;
     Adam adam;
-    Curve losses;                                     // of each step's batch, before it is learned from
-    Curve accuracies;                                 // on the held-out sentences, every so often
-    std::optional<std::pair<int, float>> divergence;  // the step that was not taken, and the size it would have reached
+    Curve losses;                          // of each step's batch, before it is learned from
+    Curve accuracies;                      // on the held-out sentences, every so often
+    std::optional<Divergence> divergence;  // the step that was not taken, and the size it would have reached
 
     State clone() const;
   };

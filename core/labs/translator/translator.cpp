@@ -58,12 +58,14 @@ void keep_corpus(Trace& trace, const Dataset& data) {
 }
 
 Task report_rnn(Trace& trace, Trainer& trainer, const Dataset& data) {
-  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();) co_yield training.progress();
+  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();)
+    co_yield training.progress();
   report_training(trace, "rnn_", trainer, data);
 }
 
 Task report_transformer(Trace& trace, Trainer& trainer, const Dataset& data) {
-  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();) co_yield training.progress();
+  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();)
+    co_yield training.progress();
   report_training(trace, "", trainer, data);
   add_examples(trace, trainer, data);
   keep_corpus(trace, data);
@@ -82,7 +84,8 @@ Task compute_translator(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const TrainerOptions options{params.seed("seed"), params.integer("batch"), params.real("learning_rate")};
   Words inputs{"task", "pairs", "language"};
-  const auto data = memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+  const auto data =
+      memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
   const int source_words = data->source_words.size();
   const int target_words = count_of(data->target_words);
   if (data->held_out.empty()) trace.notice("no-held-out");
@@ -95,19 +98,26 @@ Task compute_translator(Trace& trace, Memo& memo) {
       return Trainer(std::make_shared<Rnn>(source_words, target_words, params.integer("width")), data, options);
     });
     rival.set_learning_rate(options.learning_rate);
-    Task report = add_kept_part(trace, memo, "rnn report", after_training(inputs, params), [&](Trace& part) { return report_rnn(part, rival, *data); });
+    Task report = add_kept_part(trace, memo, "rnn report", after_training(inputs, params),
+                                [&](Trace& part) { return report_rnn(part, rival, *data); });
     while (report.resume()) co_yield report.progress() * rnn_share;
   }
 
   inputs.insert(inputs.end(), {"heads", "depth", "positions", "causal"});
   Trainer& trainer = memo.keep("transformer", params, inputs, [&] {
-    const TransformerShape shape{source_words, target_words, params.integer("width"), params.integer("heads"),
-                                 params.integer("depth"), params.flag("positions"), params.flag("causal")};
+    const TransformerShape shape{source_words,
+                                 target_words,
+                                 params.integer("width"),
+                                 params.integer("heads"),
+                                 params.integer("depth"),
+                                 params.flag("positions"),
+                                 params.flag("causal")};
     return Trainer(std::make_shared<Transformer>(shape), data, options);
   });
   trainer.set_learning_rate(options.learning_rate);
   inputs = after_training(inputs, params);
-  Task report = add_kept_part(trace, memo, "report", inputs, [&](Trace& part) { return report_transformer(part, trainer, *data); });
+  Task report = add_kept_part(trace, memo, "report", inputs,
+                              [&](Trace& part) { return report_transformer(part, trainer, *data); });
   while (report.resume()) co_yield rnn_share + (1 - rnn_share) * report.progress();
 
   inputs.emplace_back("source");

@@ -15,7 +15,6 @@ struct Chart {
 
   float x_of(float value) const { return ImLerp(area.Min.x, area.Max.x, (value - x.low) / (x.high - x.low)); }
   float y_of(float value) const;
-  float x_at(float pixel) const { return ImLerp(x.low, x.high, (pixel - area.Min.x) / area.GetWidth()); }
 };
 
 inline constexpr float kChartFoot = 38;

@@ -44,7 +44,7 @@ float draw(Ui& ui, const DiagramFigure& figure, const Slot& slot) {
     const Option& option = options[i];
     const Hit hit = ui.item(parameter.name, option.part, rect);
     if (hit.clicked) ui.set(parameter.name, option.part);
-    if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    hit.point();
     const Color resting = hit.hovered ? ui.theme.accent_soft : ui.theme.track;
     ui.paint.fill(rect, option.selected ? ui.theme.accent : resting, kControlRadius);
     const auto lines = wrap(option.label, font::kLabel, rect.GetWidth() - 12, 2);

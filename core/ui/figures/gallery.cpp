@@ -49,7 +49,7 @@ float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
     ui.workspace.set_all({{figure.column_parameter, std::clamp(wanted->x + 1.0, 1.0, 1.0 * figure.columns)},
                           {figure.row_parameter, std::clamp(wanted->y + 1.0, 1.0, 1.0 * rows)}});
   }
-  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  hit.point();
 
   const int stride = static_cast<int>(std::ceil(18 / pitch));
   for (int plane = 0; plane < tensor.planes; ++plane) {

@@ -99,7 +99,7 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
   const bool scrolls = figure.rows > visible;
   const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * pitch);
   const Hit hit = ui.item(slot.key, "", body, scrolls);
-  float& position = ui.state.matrix_views[ui.workspace.lab().id + "/" + slot.key].corner.y;
+  float& position = ui.view_of(slot.key).corner.y;
   const float most = real(figure.rows - visible);
   position += take_scroll(ui, hit, position, most).y / pitch;
   if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt)

@@ -22,6 +22,11 @@ struct Hit {
   bool focused = false;
   bool tabbed_to = false;  // focus has just arrived by keyboard
   bool ring = false;       // focused, and the keyboard is in use
+
+  // Shows the pointing hand while it is hovered.
+  void point() const {
+    if (hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  }
 };
 
 class Input {

@@ -2,6 +2,7 @@
 
 #include "format/value_text.hpp"
 #include "labs/registry.hpp"
+#include "ui/control_plan.hpp"
 #include "ui/formula.hpp"
 #include "ui/interaction/selection.hpp"
 #include "workspace/presets.hpp"
@@ -145,7 +146,7 @@ Json Outliner::parts() const {
       json["controls"].push_back(option("control." + parameter.name, text("param." + parameter.name + ".label")));
   }
   if (workspace.trace() == nullptr) return json;
-  const Layout whole = make_layout(*workspace.trace(), workspace.params(), Params(view_settings()));
+  const Layout whole = whole_layout(*workspace.trace(), workspace.params());
   std::set<std::string> listed;
   for (const Panel& panel : whole.panels) {
     Json entry = option("panel." + panel.name, text("panel." + panel.name));

@@ -18,7 +18,7 @@ void draw_tabs(Ui& ui, Rect bar, float spare) {
     const bool current = &lab == &ui.workspace.lab();
     const Hit hit = ui.item("lab", lab.id, tab);
     if (hit.clicked) ui.state.lab_to_open = &lab;
-    if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    hit.point();
     const Color resting = hit.hovered ? ui.theme.text : ui.theme.muted;
     ui.paint.label(tab, tab_label(ui, lab), font::kLabel.bolder(current), current ? ui.theme.accent : resting,
                    Align::kCenter);

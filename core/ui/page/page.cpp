@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/control_plan.hpp"
 #include "ui/widgets/menu.hpp"
 
 namespace dikkat {
@@ -29,7 +30,8 @@ float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls,
   const float resting = std::min(ui.last_height("top") + gap, bottom - ui.last_height("sidebar"));
   const float top = std::max(origin.y, resting);
   ui.sticky_shift = top - origin.y;
-  const float height = draw_if_needed(ui, "controls", top, [&] { return draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top); });
+  const float height = draw_if_needed(
+      ui, "controls", top, [&] { return draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top); });
   ui.sticky_shift = 0;
   ui.report_height("sidebar", height);
   return height;
@@ -60,7 +62,8 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   {
     const Layer page(ui, "page", ui.viewport, true);
     const Params& view = ui.workspace.view();
-    const float header = shows_part(view, "header") ? draw_if_needed(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
+    const float header =
+        shows_part(view, "header") ? draw_if_needed(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
     ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
     cursor.y = header + gap - scroll;
     if (ui.state.path_open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
@@ -68,14 +71,18 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
     const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
     const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
     if (has_sidebar && ui.narrow()) {
-      cursor.y += draw_if_needed(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) + gap;
+      cursor.y += draw_if_needed(ui, "controls", cursor.y,
+                                 [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) +
+                  gap;
     } else if (has_sidebar) {
       bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
       cursor.x += kSidebarWidth + gap;
     }
     for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
       const Panel& panel = layout->panels[i];
- cursor.y += draw_if_needed(ui, "panel " + panel.name, cursor.y, [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) + gap;
+      cursor.y += draw_if_needed(ui, "panel " + panel.name, cursor.y,
+                                 [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
+                  gap;
     }
     if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
       ui.paint.outline(inset(*target, -8), faded(ui.theme.accent, 0.2F), 14, 5);
@@ -83,7 +90,7 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
     }
   }
   const float dock_top = ui.viewport.Max.y - ui.last_height("dock");
- const float dock = draw_if_needed(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
+  const float dock = draw_if_needed(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
   ui.report_height("dock", dock);
   raise_menu();
   return std::ceil(std::max(bottom, cursor.y + dock) + scroll);

@@ -1,6 +1,7 @@
 // A card of figures, with its title, colour legend and controls.
 #include <algorithm>
 
+#include "ui/control_plan.hpp"
 #include "ui/figures/scales.hpp"
 #include "ui/page/flow.hpp"
 #include "ui/page/page.hpp"

@@ -12,7 +12,7 @@ void draw_stop(Ui& ui, const Lab& lab, const Rect& rect, bool with_summary) {
   const Messages text(ui.language, lab.id);
   const bool current = &lab == &ui.workspace.lab();
   const Hit hit = ui.item("path", lab.id, rect);
-  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  hit.point();
   if (hit.clicked) {
     ui.state.lab_to_open = &lab;
     ui.state.path_open = false;

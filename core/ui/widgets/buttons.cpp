@@ -14,10 +14,6 @@ Font font_of(const Button& button) {
   return kButtonFont.bolder(button.look == Look::kPrimary || button.look == Look::kSoft);
 }
 
-void point_at(const Hit& hit) {
-  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-}
-
 }  // namespace
 
 float Button::width() const {
@@ -59,7 +55,7 @@ bool button(Ui& ui, const Rect& rect, const Button& button) {
   ui.focus_ring(hit, rect, kControlRadius);
   if (!button.tip.empty() && (hit.ring || (hit.hovered && !Input::touch())))
     tooltip(ui, rect, button.tip, theme.text, theme.card);
-  if (button.enabled) point_at(hit);
+  if (button.enabled) hit.point();
   return button.enabled && hit.clicked;
 }
 
@@ -101,7 +97,7 @@ std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, flo
     ui.paint.label(inset(rect, 2, 0), option.label, kButtonFont.bolder(option.selected),
                    option.selected || hit.hovered ? ui.theme.text : ui.theme.muted, Align::kCenter);
     ui.focus_ring(hit, inset(rect, 2), 4);
-    point_at(hit);
+    hit.point();
   }
   return chosen;
 }
@@ -125,7 +121,7 @@ std::optional<int> chips(Ui& ui, const std::string& name, Point& cursor, float w
     ui.paint.label(inset(rect, 4, 0), option.label, font, option.selected ? ui.theme.on_accent : ui.theme.text,
                    Align::kCenter);
     ui.focus_ring(hit, rect, kControlRadius);
-    point_at(hit);
+    hit.point();
   }
   ui.anchor(name, "", {cursor, {cursor.x + width, next.y + height}});
   cursor.y = next.y + height;
@@ -138,7 +134,7 @@ bool toggle(Ui& ui, const std::string& name, const Rect& rect, bool on) {
   ui.paint.fill(track, on ? ui.theme.accent : ui.theme.field_border, 11);
   ui.paint.dot({on ? track.Max.x - 11 : track.Min.x + 11, track.GetCenter().y}, 8, ui.theme.card);
   ui.focus_ring(hit, track, 11);
-  point_at(hit);
+  hit.point();
   return hit.clicked;
 }
 

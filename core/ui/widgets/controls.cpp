@@ -4,6 +4,7 @@
 
 #include "format/value_text.hpp"
 #include "text/numbers.hpp"
+#include "ui/control_plan.hpp"
 #include "ui/layout.hpp"
 #include "ui/widgets/slider.hpp"
 
@@ -33,14 +34,13 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
   const Hit hit = ui.item(parameter.name, part, rect);
   if (hit.clicked || hit.tabbed_to) ui.state.editor.open(parameter.name);
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
-  const Field field{
-      parameter.name,
-      rect,
-      plain_text(parameter, ui.params().value(parameter.name)),
-      label_of(ui, parameter),
-      multiline,
-      parameter.is_number(),
-      [&](const std::string& text) { ui.workspace.type(parameter.name, text); }};
+  const Field field{parameter.name,
+                    rect,
+                    plain_text(parameter, ui.params().value(parameter.name)),
+                    label_of(ui, parameter),
+                    multiline,
+                    parameter.is_number(),
+                    [&](const std::string& text) { ui.workspace.type(parameter.name, text); }};
   const std::string shown = ui.state.editor.show(field, ui.platform, ui.theme);
   if (shown.empty() && !multiline) {
     ui.paint.label(inset(rect, 11, 0), ui.text.optional("param." + parameter.name + ".placeholder"), font::kBody,

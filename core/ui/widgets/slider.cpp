@@ -80,7 +80,7 @@ void slider(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
   ui.paint.dot(knob, kKnob - 2, ui.theme.card);
   ui.focus_ring(hit, around(knob, kKnob), kKnob);
   ui.anchor(parameter.name, "knob", around(knob, kKnob));
-  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  hit.point();
   cursor.y += marks.empty() ? 26 : 42;
 }
 

@@ -22,7 +22,7 @@ void set_cell(Ui& ui, const Cell& cell, double value) {
 // A drag paints every cell it crosses with the opposite of the first.
 void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<Cell>& pinned) {
   const UiState::Grip& grip = ui.state.grip;
-  if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  hit.point();
   if (grip.cell && (hit.tapped || hit.dragging)) {
     set_cell(ui,
              hit.dragging && grid.tensor.at(grip.cell->at) != grip.value ? grid.cell_at(Input::pointer()) : *grip.cell,

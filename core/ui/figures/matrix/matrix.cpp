@@ -15,6 +15,7 @@ constexpr float kNarrowestCell = 27;
 constexpr float kCellWidth = 44;
 constexpr float kWindowSide = 264;
 constexpr float kLongestLabel = 84;
+constexpr float kNarrowestLegend = 88;
 constexpr Font kLabelFont = font::kSmall;
 
 struct Plan {
@@ -151,7 +152,8 @@ float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelle
   float y = top;
   if (labelled && has_roles(grid)) y += draw_axis_roles(ui, grid, box(left + 1, y + 2, width, 16)) + 2;
   if ((grid.tensor.scale == Scale::kUnit && !grid.tensor.whole_numbers) || grid.figure.own_scale) {
-    draw_legend(ui, box(left + 1, y, std::clamp(width - 2, 64.0F, 170.0F), kLegendHeight), grid.scale(), limit);
+    draw_legend(ui, box(left + 1, y, std::clamp(width - 2, kNarrowestLegend, 170.0F), kLegendHeight), grid.scale(),
+                limit);
     y += kLegendHeight;
   }
   if (grid.tensor.is_input() && ui.params().given(grid.tensor.parameter)) {
@@ -170,7 +172,7 @@ float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelle
 Extent measure(Ui& ui, const MatrixFigure& figure, float room) {
   const Grid grid(ui.trace()[figure.tensor], figure);
   const Plan plan = make_plan(ui, grid, room);
-  const float width = plan.margin + std::max(plan.width + plan.side, figure.own_scale ? 66.0F : 0);
+  const float width = plan.margin + std::max(plan.width + plan.side, figure.own_scale ? kNarrowestLegend + 2 : 0);
   const float growth = plan.windowed ? 0 : real(grid.columns) * std::max(0.0F, widest_cell(ui) - plan.cell.x);
   return {width, width + growth, plan.margin, plan.windowed ? nullptr : grid.row_axis.labels.get(), plan.head};
 }

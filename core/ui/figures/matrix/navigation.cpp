@@ -11,8 +11,6 @@ namespace {
 
 Point counts(const Grid& grid) { return {real(grid.columns), real(grid.rows)}; }
 
-MatrixView& view_of(Ui& ui, const Slot& slot) { return ui.state.matrix_views[ui.workspace.lab().id + "/" + slot.key]; }
-
 void apply(Grid& grid, MatrixView& view) {
   view.corner = ImClamp(view.corner, Point(), ImMax(Point(), counts(grid) - grid.frame.GetSize() / grid.cell));
   grid.corner = view.corner;
@@ -51,7 +49,7 @@ int zoom_bar(Ui& ui, const Grid& grid, const Slot& slot, int zoom, int deepest) 
 }  // namespace
 
 void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point largest_cell) {
-  MatrixView& view = view_of(ui, slot);
+  MatrixView& view = ui.view_of(slot.key);
   const MatrixView before = view;
   const Point whole = grid.frame.GetSize() / counts(grid);
   const Point largest = ImMax(whole, largest_cell);
@@ -97,7 +95,7 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
 }
 
 void bring_into_frame(Ui& ui, Grid& grid, const Slot& slot, Index at) {
-  MatrixView& view = view_of(ui, slot);
+  MatrixView& view = ui.view_of(slot.key);
   const Point place(real(grid.place(at).x), real(grid.place(at).y));
   view.corner = ImMin(place, ImMax(view.corner, place + Point(1, 1) - grid.frame.GetSize() / grid.cell));
   apply(grid, view);

@@ -1,0 +1,108 @@
+// An edit recomputes only what depends on it, and what is kept never changes a result.
+#include "canvas.hpp"
+#include "format/trace_json.hpp"
+#include "math/random.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+// Of `names`, those whose numbers are in the same memory after the edit as before it.
+std::string kept_through(std::string_view lab, std::string_view edit, const Words& names) {
+  Runner runner;
+  runner.start(params_of(lab));
+  const auto before = runner.advance(Milliseconds::max());
+  runner.start(params_of(lab, edit));
+  const auto after = runner.advance(Milliseconds::max());
+  Words kept = names;
+  std::erase_if(kept,
+                [&](const std::string& name) { return (*before)[name].values.data() != (*after)[name].values.data(); });
+  return join(kept, " ");
+}
+
+// Another value that is cheap to compute with, or the same one for a kind of parameter that is left alone.
+Value varied(const Params& params, const Parameter& parameter, Random& random) {
+  const Value& value = params.value(parameter.name);
+  if (parameter.kind == Kind::kFlag) return !std::get<bool>(value);
+  if (parameter.kind == Kind::kChoice) return parameter.choices[random.below(count_of(parameter.choices))];
+  if (parameter.kind == Kind::kReal) return std::get<double>(value) * 0.75;
+  if (parameter.is_number()) return parameter.low + random.below(4);
+  if (parameter.kind == Kind::kText) return std::get<std::string>(value) + " kedi";
+  if (const auto* words = std::get_if<Words>(&value)) return Words(words->rbegin(), words->rend());
+  return value;
+}
+
+}  // namespace
+
+TEST_CASE("an edit leaves alone what does not depend on it") {
+  constexpr std::string_view kIdentity = "[[1,0,0,0],[0,1,0,0],[0,0,1,0],[0,0,0,1]]}";
+  const Words stages{"q", "k", "v", "weights", "context", "output"};
+  CHECK(kept_through("self-attention", R"({"wo":)" + std::string(kIdentity), stages) == "q k v weights context");
+  CHECK(kept_through("self-attention", R"({"wv":)" + std::string(kIdentity), stages) == "q k weights");
+  CHECK(kept_through("self-attention", R"({"mask": "none"})", stages) == "q k v");
+  CHECK(kept_through("cross-attention", R"({"decoder_seed": 1})", {"encoder_output", "cross_weights"}) ==
+        "encoder_output");
+  CHECK(kept_through("signal", R"({"formula": "pytorch"})", {"std_plain", "std_batchnorm", "grad_layernorm"}) ==
+        "std_plain grad_layernorm");
+  CHECK(kept_through("embeddings", R"({"analogy": ["erkek", "kral", "kadın"]})", {"cosine", "analogy_scores"}) ==
+        "cosine");
+  CHECK(kept_through("words", R"({"search": "kral"})", {"tfidf", "similarity"}) == "tfidf similarity");
+  CHECK(kept_through("translator", R"({"source": "kuş"})", {"loss", "alignment_accuracy", "alignment"}) ==
+        "loss alignment_accuracy");
+}
+
+TEST_CASE("moving a scale draws no random number again") {
+  for (const auto& [lab, scale] : Facts{{"self-attention", "init_std"},
+                                        {"cross-attention", "init_std"},
+                                        {"decoder", "init_std"},
+                                        {"signal", "init_std"},
+                                        {"batchnorm", "std"}}) {
+    INFO(lab);
+    Workspace workspace;
+    const unsigned at_first = Random::draws;
+    workspace.load({params_of(lab, lab == "batchnorm" ? R"({"steps": 0})" : "{}"), Params(view_settings())});
+    workspace.finish();
+    const unsigned drawn = Random::draws;
+    workspace.set(scale, 0.3);
+    workspace.finish();
+    CHECK(drawn > at_first);
+    CHECK(Random::draws == drawn);
+  }
+}
+
+TEST_CASE("selecting a cell computes no trace") {
+  HeadlessPlatform platform;
+  App app(platform, std::chrono::hours(1));
+  const Point cell = app.locate({"q", "1", "1"}).value_or(Rect()).GetCenter();
+  const int revision = app.workspace().trace_revision();
+  ImGui::GetIO().AddMousePosEvent(cell.x, cell.y);
+  for (const bool down : {true, false}) ImGui::GetIO().AddMouseButtonEvent(0, down);
+  app.frame(0.016);
+  CHECK(app.subject() == "q");
+  CHECK(app.workspace().trace_revision() == revision);
+}
+
+TEST_CASE("after any edit, finished or abandoned, the trace is that of a fresh run") {
+  Random random(0);
+  const std::map<std::string, std::string> small{
+      {"signal", R"({"width": 6, "batch": 4})"},
+      {"cross-attention", R"({"sweep": 20})"},
+      {"translator",
+       R"({"width": 4, "batch": 2, "steps": 2, "rnn": true, "pairs": ["kedi a=b", "c=d e", "f=g", "h=i", "j=k", "l=m", "n=o", "p=q", "r=s", "t=u"]})"}};
+  for (const Lab& lab : labs()) {
+    const Params start = params_of(lab.id, small.contains(lab.id) ? small.at(lab.id) : "{}");
+    Workspace workspace;
+    workspace.load({start, Params(view_settings())});
+    const std::string at_start = trace_to_json(workspace.finish());
+    for (int round = 0; round < 3 * count_of(lab.parameters); ++round) {
+      const Parameter& parameter = lab.parameters[round / 3];
+      INFO(lab.id, ": ", parameter.name);
+      refusal_of([&] { workspace.set(parameter.name, varied(workspace.params(), parameter, random)); });
+      for (int slices = random.below(12); slices > 0; --slices) workspace.work({});
+      if (round % 3 == 1) CHECK(trace_to_json(workspace.finish()) == trace_to_json(*run(workspace.params())));
+      if (round % 3 != 2) continue;
+      workspace.replace(start);
+      CHECK(trace_to_json(workspace.finish()) == at_start);
+    }
+  }
+}
