@@ -5,17 +5,6 @@
 #include "ui/layout.hpp"
 
 namespace dikkat {
-namespace {
-
-template <class Body>
-std::string tensor_behind(const Body& body) {
-  if constexpr (requires { body.tensor; }) return body.tensor;
-  if constexpr (requires { body.series; }) return body.series.front().tensor;
-  if constexpr (requires { body.vectors; }) return body.vectors.front().tensor;
-  return "";
-}
-
-}  // namespace
 
 std::vector<Exportable> exportables(const Workspace& workspace, const Messages& text) {
   std::vector<Exportable> found;
@@ -24,9 +13,7 @@ std::vector<Exportable> exportables(const Workspace& workspace, const Messages& 
   };
   for (const Panel& panel : whole_layout(*workspace.trace(), workspace.params()).panels) {
     for (const Figure& figure : panel.figures) {
-      if (!figure.topic.empty())
-        add({figure.name, figure.title(text),
-             std::visit([](const auto& body) { return tensor_behind(body); }, figure.body)});
+      if (!figure.topic.empty()) add({figure.name, figure.title(text), figure.tensor()});
     }
   }
   for (const Tensor& tensor : workspace.trace()->tensors()) {

@@ -59,7 +59,10 @@ void add_train_mode(Trace& trace) {
   const Matrix normalized = input.values.clone();
   const NormStatistics statistics = normalize(normalized, input.values, options);
   trace.add("batch_mean", statistics.mean).as_list(input.column_axis).made_by(rule::mean(names, options));
-  trace.add("batch_var", statistics.variance).as_list(input.column_axis).made_by(rule::variance(names, options));
+  trace.add("batch_var", statistics.variance)
+      .as_list(input.column_axis)
+      .from_zero()
+      .made_by(rule::variance(names, options));
   trace.add("spread", statistics.spread).as_list(input.column_axis).made_by([options](const Trace&, Index at) {
     return apply(Op::kSqrt, term("batch_var", at) + number(options.epsilon));
   });
@@ -103,7 +106,8 @@ void add_running(Trace& trace, const RunningStatistics& running) {
           if (before.empty()) return number(now(row, at.column));
           return (number(1) - number(momentum)) * number(before(row, at.column)) +
                  number(momentum) * number(latest(row, at.column));
-        });
+        })
+        .never_negative = row == 1;
     const Tensor& curve = (row == 0 ? running.means : running.variances).add_to(trace, name + "_curve", features);
     const float truth = row == 0 ? params.real("mean") : params.real("std") * params.real("std");
     trace.add("true_" + name, Matrix(1, curve.columns(), truth)).as_list(curve.column_axis).unpublished();

@@ -78,9 +78,9 @@ void add_prediction(Trace& trace, const Matrix& logits, const std::vector<int>& 
   add("log_probabilities", log_softmax(logits)).made_by(rule::log_softmax("logits"));
   const Matrix truth = one_hot(targets, logits.columns());
   add("one_hot", truth).from_zero_to_one().counting();
-  add("gradient", difference(probabilities, truth)).made_by([](const Trace&, Index at) {
-    return term("probabilities", at) - term("one_hot", at);
-  });
+  add("gradient", difference(probabilities, truth))
+      .made_by([](const Trace&, Index at) { return term("probabilities", at) - term("one_hot", at); })
+      .bound = 1;
   trace.add("loss", Matrix{{cross_entropy(logits.clone(), logits, targets)}})
       .as_number()
       .made_by([=](const Trace&, Index) {

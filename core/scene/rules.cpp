@@ -10,7 +10,7 @@ Expr sum_of_nonzero(const Trace& trace, const std::string& tensor, int row,
   const Matrix& values = trace[tensor].values;
   std::vector<Expr> terms;
   for (int column = 0; column < values.columns(); ++column) {
-    if (values(row, column) != 0) terms.push_back(make(term(tensor, row, column), column));
+    if (values.columns() <= 8 || values(row, column) != 0) terms.push_back(make(term(tensor, row, column), column));
   }
   return sum_of(std::move(terms));
 }

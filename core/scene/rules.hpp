@@ -5,7 +5,7 @@
 
 namespace dikkat {
 
-// Σ make(term, column) over the cells of a row that are not zero.
+// Σ make(term, column) over the cells of a row that are not zero. A short row is written out whole.
 Expr sum_of_nonzero(const Trace& trace, const std::string& tensor, int row, const std::function<Expr(Expr, int)>& make);
 
 namespace rule {

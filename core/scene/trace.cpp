@@ -88,9 +88,14 @@ Tensor& Tensor::from_zero_to_one() {
   return *this;
 }
 
+Tensor& Tensor::from_zero() {
+  never_negative = true;
+  return *this;
+}
+
 Tensor& Tensor::counting() {
   whole_numbers = true;
-  return *this;
+  return from_zero();
 }
 
 Tensor& Tensor::unpublished() {

@@ -53,6 +53,8 @@ struct Tensor {
   Facts facts;
   Role role = Role::kPlain;
   Scale scale = Scale::kSigned;
+  float bound = 0;  // a size that it cannot pass, at which its colours are then full
+  bool never_negative = false;
   bool whole_numbers = false;
   bool published = true;  // false keeps a bulky intermediate out of the JSON trace
   Matrix allowed;         // rows × columns; a cell with 0 is masked
@@ -82,6 +84,7 @@ struct Tensor {
   Tensor& about(std::string new_topic, Facts new_facts = {});
   Tensor& in_role(Role new_role);
   Tensor& from_zero_to_one();
+  Tensor& from_zero();
   Tensor& counting();
   Tensor& unpublished();
   Tensor& made_by(Rule new_rule);

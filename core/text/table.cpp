@@ -17,6 +17,13 @@ struct Line {
 // Each with its number in the file.
 using FilledLines = std::vector<std::pair<int, std::string_view>>;
 
+bool is_blank(std::string_view text) {
+  while (!text.empty()) {
+    if (!is_space(take_character(text))) return false;
+  }
+  return true;
+}
+
 bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
 
 // "1.234,5" is not a number that we read, but nor is it a word.
@@ -150,14 +157,14 @@ class TableReader {
     bool quoted = false;
     for (std::size_t i = 0; i < line.size(); ++i) {
       const char c = line[i];
-      const bool blank = trimmed(cells.back()).empty();
+      const auto blank = [&] { return is_blank(cells.back()); };
       if (c == '"' && quoted && line.substr(i).starts_with("\"\"")) {
         cells.back() += line[++i];
-      } else if (c == '"' && (quoted || (blank && line.find('"', i + 1) != std::string_view::npos))) {
+      } else if (c == '"' && (quoted || (blank() && line.find('"', i + 1) != std::string_view::npos))) {
         quoted = !quoted;
       } else if (c != separator || quoted) {
         if (cells.back().size() < 400) cells.back() += c;
-      } else if (separator != ' ' || !blank) {
+      } else if (separator != ' ' || !blank()) {
         if (number > 0) count_cell();
         if (count_of(cells) > kMostTableNumbers) break;
         cells.emplace_back();

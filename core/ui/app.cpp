@@ -125,6 +125,7 @@ bool App::pass(bool painting) {
   const float scroll = scroll_;
 
   state_.input.begin_pass();
+  if (ImGui::IsMouseClicked(0)) state_.trace_at_press = workspace_.trace_revision();
   follow_guide();
   state_.locator.begin_pass();
   const unsigned drag = Input::anything_held() || ImGui::IsMouseClicked(0) ? 2 * state_.input.presses() : 0;

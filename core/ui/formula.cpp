@@ -156,7 +156,8 @@ std::string question_about(const Cell& cell, const Trace& trace, const Messages&
   facts.emplace_back("title", text("value." + tensor.topic + ".title", tensor.facts));
   facts.emplace_back("place", join(places, text("formula.comma")));
   facts.emplace_back("value", value_text(tensor, cell.at));
-  const bool query_and_key = tensor.role == Role::kWeight && tensor.row_axis.labels && tensor.column_axis.labels;
+  const bool query_and_key =
+      tensor.rule && tensor.role == Role::kWeight && tensor.row_axis.labels && tensor.column_axis.labels;
   if (!query_and_key) return text(places.empty() ? "formula.number" : "formula.cell", facts);
   facts.emplace_back("query", places[places.size() - 2]);
   facts.emplace_back("key", places.back());

@@ -25,6 +25,19 @@ void keep_shown(Layout& layout, const Params& view) {
                 [&](const Panel& panel) { return panel.figures.empty() && !shows_part(view, "panel." + panel.name); });
 }
 
+// The first figure of the suggested tensor, unless it is a matrix too large to glance at.
+void mark_result(Layout& layout) {
+  for (Panel& panel : layout.panels) {
+    for (Figure& figure : panel.figures) {
+      if (!layout.suggestion || figure.tensor() != layout.suggestion->tensor) continue;
+      const Tensor& tensor = layout.trace[figure.tensor()];
+      figure.is_result =
+          !std::holds_alternative<MatrixFigure>(figure.body) || std::max(tensor.rows(), tensor.columns()) <= 8;
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 std::string Figure::title(const Messages& text) const {
@@ -34,6 +47,17 @@ std::string Figure::title(const Messages& text) const {
 
 std::string Figure::caption(const Messages& text) const {
   return topic.empty() ? "" : text.optional(topic + ".how", facts);
+}
+
+std::string Figure::tensor() const {
+  return std::visit(
+      [](const auto& kind) -> std::string {
+        if constexpr (requires { kind.tensor; }) return kind.tensor;
+        if constexpr (requires { kind.series; }) return kind.series.front().tensor;
+        if constexpr (requires { kind.vectors; }) return kind.vectors.front().tensor;
+        return "";
+      },
+      body);
 }
 
 Figure& Figure::arrow() {
@@ -92,6 +116,7 @@ Layout whole_layout(const Trace& trace, const Params& shown) {
 Layout make_layout(const Trace& trace, const Params& shown, const Params& view) {
   Layout layout = whole_layout(trace, shown);
   if (!view.words("show").empty()) keep_shown(layout, view);
+  mark_result(layout);
   if (!shows_part(view, "inspector")) layout.suggestion.reset();
   return layout;
 }

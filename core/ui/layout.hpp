@@ -147,9 +147,12 @@ struct Figure {
   Role role = Role::kPlain;
   bool after_arrow = false;
   bool starts_row = false;
+  bool is_result = false;  // the one to keep in sight during a drag
 
   std::string title(const Messages& text) const;
   std::string caption(const Messages& text) const;
+  // Whose numbers it shows; empty if none.
+  std::string tensor() const;
 
   Figure& arrow();
   Figure& new_row();

@@ -46,6 +46,8 @@ struct UiState {
     Point corner;
   } grip;
   std::string held_card;
+  int trace_at_press = 0;  // a trace revision
+  Rect result_place;       // of the layout's result figure
 
   // The inspector's lines as last fitted, and what they were fitted to.
   struct Formulas {

@@ -80,7 +80,10 @@ class Workspace {
   const Trace& finish();
   bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
   float progress() const { return runner_.progress(); }
-  Milliseconds time_working() const { return up_to_date() ? Milliseconds() : runner_.time_spent(); }
+  // Whether the trace has been out of date for long enough to say so. After short work that would only flicker.
+  bool is_behind() const { return !up_to_date() && (!trace_ || runner_.time_spent() >= Milliseconds(120)); }
+  // The trace, if a sentence about the scene may quote it.
+  const Trace* current_trace() const { return is_behind() ? nullptr : trace(); }
   bool work_paused() const { return work_paused_; }
   void pause_work(bool paused) { work_paused_ = paused; }
 

@@ -106,3 +106,19 @@ test("without WebGL the HTML view takes over, and a learner's text stays text in
   await page.getByRole('button', { name: 'One step' }).click();
   assert.equal((await learner.params()).steps, 1);
 });
+
+test('on a phone, a drag shows a copy of the result that is out of sight, for as long as it lasts', async (learner, page) => {
+  await learner.open('#lab=self-attention');
+  const [x, y] = await learner.middle('embeddings', 2, 0);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 30, y, { steps: 2 });
+  const clip = await learner.locate('preview');
+  assert.ok(clip.y >= 0 && clip.y + clip.height < y, 'it is above the finger');
+  const before = await page.screenshot({ clip });
+  await page.mouse.move(x + 90, y);
+  await learner.frame();
+  assert.ok(!before.equals(await page.screenshot({ clip })));
+  await page.mouse.up();
+  await assert.rejects(learner.locate('preview'));
+}, { viewport: { width: 390, height: 760 } });

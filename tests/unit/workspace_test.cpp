@@ -92,3 +92,14 @@ TEST_CASE("playing runs to the end and stops, as one undo step") {
   workspace.undo();
   CHECK(workspace.params().integer("reveal") == 0);
 }
+
+TEST_CASE("during long work, the last trace is shown but not quoted") {
+  Workspace workspace;
+  workspace.open(find_lab("translator"));
+  workspace.finish();
+  CHECK(workspace.current_trace() == workspace.trace());
+  workspace.set("steps", 100'000.0);
+  REQUIRE(!workspace.work(Milliseconds(125)));
+  CHECK(workspace.trace() != nullptr);
+  CHECK(workspace.current_trace() == nullptr);
+}

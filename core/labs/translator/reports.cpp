@@ -81,7 +81,7 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
   const int heads = cross.planes;
   trace.add(prefix + "alignment", mean_of_heads(cross.values, heads))
       .over(cross.row_axis, cross.column_axis)
-      .about("alignment")
+
       .in_role(Role::kWeight)
       .from_zero_to_one()
       .made_by([heads, source = cross.name](const Trace&, Index at) {

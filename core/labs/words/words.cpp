@@ -81,6 +81,7 @@ void add_weighted(Trace& trace, const std::string& prefix, const Weighted& weigh
   trace.add(tf, weighted.tf)
       .over(rows, words)
       .about(sklearn ? "sklearn_tf" : "tf")
+      .from_zero()
       .made_by([=](const Trace& traced, Index at) {
         if (sklearn) return term(counts, at);
         return term(counts, at) /
@@ -90,6 +91,7 @@ void add_weighted(Trace& trace, const std::string& prefix, const Weighted& weigh
   trace.add(prefix + "tfidf", weighted.tfidf)
       .over(rows, words)
       .about(sklearn ? "sklearn_tfidf" : "tfidf")
+      .from_zero()
       .made_by([=](const Trace& traced, Index at) {
         Expr product = term(tf, at) * term("idf", 0, at.column);
         if (!sklearn || weighted.lengths(0, at.row) == 0) return product;
@@ -106,6 +108,7 @@ void add_idf(Trace& trace, const Library& library) {
   trace.add("idf", library.model.idf())
       .as_list(library.words)
       .about(sklearn ? "sklearn_idf" : "idf")
+      .from_zero()
       .made_by([=](const Trace&, Index at) {
         if (!sklearn) return apply(Op::kLog, number(n) / term("df", at));
         return apply(Op::kLog, (number(1) + number(n)) / (number(1) + term("df", at))) + number(1);
@@ -165,14 +168,21 @@ Task compute_words(Trace& trace, Memo& memo) {
 }  // namespace
 
 Lab words_lab() noexcept {
+  const std::vector<Value> documents{
+      Words{"kral ve kraliçe sarayda yaşar", "kral ordu ile savaşa gider", "kraliçe bahçede çiçek toplar"},
+      Words{"The king and the queen live in the palace", "The king goes to war with the army",
+            "The queen picks flowers in the garden"},
+      Words{"国王 和 王后 住在 宫殿", "国王 率领 军队 去 打仗", "王后 在 花园 采 花"}};
+  const std::vector<Value> words{Words{"kral", "kraliçe", "masa", "sandalye", "elma"},
+                                 Words{"king", "queen", "table", "chair", "apple"},
+                                 Words{"国王", "王后", "桌子", "椅子", "苹果"}};
   return {.id = "words",
           .parameters =
               {
-                  param::lines("documents", {"kral ve kraliçe sarayda yaşar", "kral ordu ile savaşa gider",
-                                             "kraliçe bahçede çiçek toplar"}),
+                  param::lines("documents", {}).defaults_by("language", documents),
                   param::choice("language", {"tr", "en", "zh"}),
                   param::choice("formula", {"textbook", "sklearn"}),
-                  param::words("one_hot_words", {"kral", "kraliçe", "masa", "sandalye", "elma"}).at(Place::kInFigure),
+                  param::words("one_hot_words", {}).defaults_by("language", words).at(Place::kInFigure),
                   param::flag("shuffled", false).at(Place::kInFigure),
                   param::text("search", "").at(Place::kInFigure),
               },

@@ -31,6 +31,7 @@ std::vector<float> ticks(Range range, int count) {
 }
 
 float signed_limit(Ui& ui, const Tensor& tensor, std::optional<int> plane) {
+  if (tensor.bound > 0) return tensor.bound;
   const auto measure = [&] {
     const float largest = largest_magnitude(plane ? tensor.plane(*plane) : tensor.values);
     if (largest < 1e-37F) return Range{0, 1};
@@ -40,8 +41,8 @@ float signed_limit(Ui& ui, const Tensor& tensor, std::optional<int> plane) {
   return ui.steady_range(tensor.name + " " + std::to_string(plane.value_or(-1)), measure).high;
 }
 
-void draw_legend(Ui& ui, Rect rect, Scale scale, float limit) {
-  const float lowest = scale == Scale::kSigned ? -1 : 0;
+void draw_legend(Ui& ui, Rect rect, Scale scale, float limit, bool from_zero) {
+  const float lowest = scale == Scale::kSigned && !from_zero ? -1 : 0;
   const std::string low = short_text(lowest * limit);
   const std::string high = short_text(limit);
   ui.paint.label(cut_left(rect, text_width(low, font::kTiny) + 6), low, font::kTiny, ui.theme.muted);

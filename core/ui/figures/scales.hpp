@@ -18,6 +18,6 @@ std::vector<float> ticks(Range range, int count);
 float signed_limit(Ui& ui, const Tensor& tensor, std::optional<int> plane = std::nullopt);
 
 inline constexpr float kLegendHeight = 20;
-void draw_legend(Ui& ui, Rect rect, Scale scale, float limit);
+void draw_legend(Ui& ui, Rect rect, Scale scale, float limit, bool from_zero = false);
 
 }  // namespace dikkat

@@ -48,8 +48,10 @@ class Input {
   static bool touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
   static bool anything_held() { return ImGui::GetActiveID() != 0 && ImGui::IsMouseDown(0); }
 
+  // Since the press, further than a tap does.
+  bool has_moved() const { return moved_; }
   bool pressed_within(const Rect& rect) const;
-  // While a figure is drawn for export there is no input, and buttons are left out.
+  // While a figure is drawn for export or as a preview there is no input, and buttons are left out.
   bool inert = false;
 
   // A touch that starts here drags in any direction instead of scrolling the page.

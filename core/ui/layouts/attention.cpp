@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "ui/layout.hpp"
 
 namespace dikkat {
@@ -20,6 +22,22 @@ PlaneFigure state_plane(const Layout& layout) {
   return plane;
 }
 
+// A state that lies along a dimension which is not shown sits at the plane's origin, where no drag can reach it.
+void note_hidden_axis(Panel& panel, const Tensor& states, const PlaneFigure& plane) {
+  for (int row = 0; row < states.rows() && states.columns() == 3; ++row) {
+    const Matrix state = states.values.slice_rows(row, 1);
+    const float shown = std::hypot(state(0, plane.x_column), state(0, plane.y_column));
+    for (int column = 0; column < 3; ++column) {
+      if (std::abs(state(0, column)) <= 3 * shown) continue;
+      panel
+          .note("hidden-axis",
+                {{"word", excerpt(states.row_axis.label(row))}, {"dimension", std::to_string(column + 1)}})
+          .new_row();
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 void attention_layout(Layout& layout) {
@@ -28,9 +46,11 @@ void attention_layout(Layout& layout) {
   stress.add_untitled(NoteFigure{{"note.stress." + layout.shown.text("stress")}, true});
 
   Panel& mix = layout.panel("mix");
-  mix.add("plane", state_plane(layout));
+  const PlaneFigure plane = state_plane(layout);
+  mix.add("plane", plane);
   mix.add(MatrixFigure{.tensor = "scores", .transposed = true, .own_scale = true});
   mix.add("bars", BarsFigure{{{"weights"}}}).arrow().role = Role::kWeight;
+  note_hidden_axis(mix, layout.trace["states"], plane);
 
   Panel& numbers = layout.panel("numbers");
   numbers.add("states");

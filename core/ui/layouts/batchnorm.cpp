@@ -25,16 +25,13 @@ void add_layer_stages(Layout& layout) {
     stages.note("batch-of-one");
     return;
   }
-  const auto column = [](const std::string& tensor) {
-    return MatrixFigure{.tensor = tensor, .transposed = true, .own_scale = true};
-  };
-  stages.add(column(training ? "batch_mean" : "running_mean")).arrow();
-  stages.add(column(training ? "batch_var" : "running_var"));
+  stages.add(apart(training ? "batch_mean" : "running_mean")).arrow();
+  stages.add(apart(training ? "batch_var" : "running_var"));
   stages.add(apart(training ? "normalized" : "eval_normalized")).arrow();
 
   Panel& affine = layout.panel("affine");
-  affine.add(column("gamma"));
-  affine.add(column("beta"));
+  affine.add(apart("gamma"));
+  affine.add(apart("beta"));
   affine.add(apart("output")).arrow();
   if (!training) return;
   const auto in_range = [](const Matrix& m) { return std::ranges::max(m.flat()) <= limit::kNumber; };

@@ -42,6 +42,7 @@ void add_sampling_panel(Layout& layout) {
   const int draws = trace.params().integer("draws");
   Panel& panel = layout.panel("sampling", {"temperature", "top_k", "top_p", "position"});
   panel.add("table", sampling_table(trace, position));
+  if (draws > 0) layout.suggestion = {"sampling", {0, position, argmax(trace["sampling"].values.row(position))}};
   BarsFigure bars{{{"sampling", position, 0, {"figure.samples.chance"}}}};
   if (draws > 0)
     bars.series.push_back({"sample_shares", 0, 1, {"figure.samples.drawn", {{"count", std::to_string(draws)}}}});
@@ -78,8 +79,8 @@ void decoder_layout(Layout& layout) {
   linear.add("logits").arrow();
   if (trained) linear.add("w");
 
+  layout.suggestion = {"probabilities", {0, 0, argmax(trace["one_hot"].values.row(0))}};
   add_sampling_panel(layout);
-  layout.suggestion = {"loss"};
 }
 
 }  // namespace dikkat

@@ -34,7 +34,7 @@ void model_layout(Layout& layout) {
   Panel& ranks = layout.panel("ranks");
   ranks.add("sharpest", ranked_heads(trace["entropy"], true));
   if (const Tensor* previous = trace.find("previous_token")) ranks.add("backward", ranked_heads(*previous, false));
-  ranks.note("own");
+  ranks.note("own").new_row();
   const int row = std::min(1, weights.rows() - 1);
   layout.suggestion = {"weights", {0, row, argmax(weights.values.row(row))}};
 }

@@ -1,3 +1,4 @@
+#include "text/numbers.hpp"
 #include "ui/layout.hpp"
 
 namespace dikkat {
@@ -44,13 +45,17 @@ void signal_layout(Layout& layout) {
   spread.add("forward", curves(layout, "std_", logarithmic));
   spread.add("backward", curves(layout, "grad_", logarithmic));
 
+  const std::string& activation = layout.trace.params().text("activation");
+  const float stuck_share = layout.trace["stuck_plain"].values.flat().back();
+  if (activation == "tanh" && stuck_share > 0.5F)
+    spread.note("saturated", {{"percent", fixed_text(stuck_share * 100, 0)}}).new_row();
+
   Panel& shapes = layout.panel("histograms");
   for (int i = 0; i < count_of(networks(layout)); ++i) {
     const std::string& network = networks(layout)[i];
     shapes.add(network, HistogramFigure{"histogram_" + network, color_of(i)});
   }
 
-  const std::string& activation = layout.trace.params().text("activation");
   if (activation != "linear") {
     Panel& stuck = layout.panel("stuck");
     stuck.add(activation == "relu" ? "dead" : "saturated", curves(layout, "stuck_", false));

@@ -53,6 +53,7 @@ void add_document_panels(Layout& layout) {
   const Tensor* scores = layout.trace.find("search_scores");
   if (scores != nullptr && largest_magnitude(scores->values) > 0) {
     search.add("ranking", ranking(*scores));
+    layout.suggestion = {"search_scores", {0, 0, argmax(scores->values.flat())}};
   } else {
     search.note(scores == nullptr ? "type-a-search" : "nothing-found");
   }

@@ -87,7 +87,7 @@ Json Outliner::guide() const {
                       {"text", text("try")}});
   if (step == nullptr) return json;
   for (const char* part : {"title", "text", "hint"})
-    json[part] = step->say(part, text, workspace.trace(), workspace.params());
+    json[part] = step->say(part, text, workspace.current_trace(), workspace.params());
   json["point"] = join(step->point, ".");
   json["position"] = text("lesson.position", {{"step", json["step"].dump()}, {"steps", json["steps"].dump()}});
   if (step->is_exercise()) json["badge"] = text(workspace.is_solved(*step) ? "lesson.solved" : "lesson.exercise");

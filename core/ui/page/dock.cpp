@@ -43,9 +43,7 @@ float draw_notices(Ui& ui, Point origin, float width) {
 
 float draw_progress(Ui& ui, Point origin, float width) {
   Workspace& workspace = ui.workspace;
-  // Short work shows the last result meanwhile, if there is one, and a bar would only flicker.
-  if (workspace.up_to_date() || (workspace.trace() != nullptr && workspace.time_working() < Milliseconds(120)))
-    return 0;
+  if (!workspace.is_behind()) return 0;
   const Rect rect = box(origin, width, 44);
   draw_shadow(ui.paint, rect, 10);
   ui.paint.card(rect, ui.theme, 10);

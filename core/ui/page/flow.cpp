@@ -13,7 +13,9 @@ float gap_before(const Placed& placed) { return placed.figure->after_arrow ? kAr
 
 Placed beside(const Placed& neighbour, Placed placed) {
   Extent& extent = placed.extent;
-  if (extent.labels != nullptr && extent.labels == neighbour.extent.labels) {
+  // Weights that do not follow from their neighbour are read on their own.
+  const bool alone = placed.figure->role == Role::kWeight && !placed.figure->after_arrow;
+  if (!alone && extent.labels != nullptr && extent.labels == neighbour.extent.labels) {
     extent.width -= extent.margin;
     extent.widest -= std::exchange(extent.margin, 0);
   }

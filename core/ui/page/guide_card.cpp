@@ -53,7 +53,7 @@ float draw_badge(Ui& ui, Point corner, bool solved) {
 float draw_words(Ui& ui, Point origin, float width) {
   const Workspace& workspace = ui.workspace;
   const GuideStep* step = workspace.step();
-  const auto say = [&](const char* part) { return step->say(part, ui.text, workspace.trace(), ui.params()); };
+  const auto say = [&](const char* part) { return step->say(part, ui.text, workspace.current_trace(), ui.params()); };
   const float badge =
       step != nullptr && step->is_exercise() ? draw_badge(ui, origin + Point(0, 1), workspace.is_solved(*step)) : 0;
   float height = ui.paint.paragraph(origin + Point(badge, 0), width - badge,

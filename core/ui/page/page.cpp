@@ -78,20 +78,25 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
       bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
       cursor.x += kSidebarWidth + gap;
     }
+    const Point panels = cursor;
     for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
       const Panel& panel = layout->panels[i];
       cursor.y += draw_if_needed(ui, "panel " + panel.name, cursor.y,
                                  [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
                   gap;
     }
+    // Results of an earlier scene are veiled until the new ones arrive.
+    if (ui.workspace.is_behind() && !Input::anything_held())
+      ui.paint.fill({panels, {right, cursor.y}}, faded(ui.theme.page, 0.6F), 0);
     if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
-      ui.paint.outline(inset(*target, -8), faded(ui.theme.accent, 0.2F), 14, 5);
-      ui.paint.outline(inset(*target, -5), ui.theme.accent, 11, 2);
+      ui.paint.outline(inset(*target, -10), faded(ui.theme.accent, 0.2F), 14, 5);
+      ui.paint.outline(inset(*target, -7), ui.theme.accent, 11, 2);
     }
   }
   const float dock_top = ui.viewport.Max.y - ui.last_height("dock");
   const float dock = draw_if_needed(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
   ui.report_height("dock", dock);
+  if (layout != nullptr) draw_preview(ui, *layout);
   raise_menu();
   return std::ceil(std::max(bottom, cursor.y + dock) + scroll);
 }

@@ -23,6 +23,7 @@ float draw_figures(Ui& ui, const Panel& panel, Point origin, float room, float l
 
 // Pinned to the bottom, between `left` and `right`: progress, notices and the inspector.
 float draw_dock(Ui& ui, float left, float right);
+void draw_preview(Ui& ui, const Layout& layout);
 // Whether the inspector is always open. On a small screen it opens only for a pinned cell.
 // A frame may be as tall as we ask, so there the answer must not depend on the height.
 inline bool inspector_stays_open(const Ui& ui) {

@@ -78,6 +78,7 @@ float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float r
       ui.anchor(figure.name, "", box(slot.origin + Point(slot.margin, 0), slot.width - slot.margin, height));
     const Locator& locator = ui.state.locator;
     const Rect whole(origin + Point(placed.x, 0), slot.origin + Point(slot.width, height));
+    if (figure.is_result) ui.state.result_place = whole;
     // A guide rings a figure with its heading and labels.
     if (locator.for_guide() && locator.found() && !found_earlier && !untitled &&
         (is_matrix || locator.path().size() == 1))

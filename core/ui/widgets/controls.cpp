@@ -53,7 +53,10 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
       ui.paint.label(line, i + 1 == room && count_of(rows) > room ? "…" : rows[i], font::kBody, ui.theme.text);
     }
   } else {
-    ui.paint.label(inset(rect, align == Align::kLeft ? 11 : 2, 0), shown, font::kBody, ui.theme.text, align);
+    const std::string* word =
+        parameter.is_number() ? ui.text.find("param." + parameter.name + ".choice." + shown) : nullptr;
+    ui.paint.label(inset(rect, align == Align::kLeft ? 11 : 2, 0), word != nullptr ? *word : shown, font::kBody,
+                   ui.theme.text, align);
   }
   ui.focus_ring(hit, rect, kControlRadius);
 }

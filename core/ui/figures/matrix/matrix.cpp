@@ -153,7 +153,7 @@ float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelle
   if (labelled && has_roles(grid)) y += draw_axis_roles(ui, grid, box(left + 1, y + 2, width, 16)) + 2;
   if ((grid.tensor.scale == Scale::kUnit && !grid.tensor.whole_numbers) || grid.figure.own_scale) {
     draw_legend(ui, box(left + 1, y, std::clamp(width - 2, kNarrowestLegend, 170.0F), kLegendHeight), grid.scale(),
-                limit);
+                limit, grid.tensor.never_negative);
     y += kLegendHeight;
   }
   if (grid.tensor.is_input() && ui.params().given(grid.tensor.parameter)) {

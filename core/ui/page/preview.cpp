@@ -1,0 +1,51 @@
+// While a drag changes a result that is out of sight, as on a phone it mostly is, a copy of it floats on the page.
+#include <algorithm>
+
+#include "ui/page/page.hpp"
+#include "ui/widgets/menu.hpp"
+
+namespace dikkat {
+namespace {
+
+const Figure* result_of(const Layout& layout) {
+  for (const Panel& panel : layout.panels) {
+    const auto found = std::ranges::find(panel.figures, true, &Figure::is_result);
+    if (found != panel.figures.end()) return &*found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void draw_preview(Ui& ui, const Layout& layout) {
+  const bool editing =
+      Input::anything_held() && ui.state.input.has_moved() && ui.workspace.trace_revision() != ui.state.trace_at_press;
+  const Figure* figure = editing ? result_of(layout) : nullptr;
+  if (figure == nullptr) return;
+  const float top = ui.last_height("top") + card_gap(ui);
+  const float bottom = ui.viewport.Max.y - ui.last_height("dock") - card_gap(ui);
+  const Rect& place = ui.state.result_place;
+  const float seen = std::min(place.Max.y, bottom) - std::max(place.Min.y, top);
+  if (seen > place.GetHeight() / 2 || place.GetHeight() > (bottom - top) * 0.6F) return;
+
+  // At the end of the page that the drag did not begin at.
+  const float padding = card_padding(ui);
+  const float width = std::min(ui.viewport.GetWidth() - 4 * card_gap(ui), 400.0F);
+  const float height = ui.last_height("preview");
+  const bool above = Input::pressed_at().y > (top + bottom) / 2;
+  const Rect card = box(ui.viewport.Max.x - width - 2 * card_gap(ui), above ? top : bottom - height, width, height);
+  const Layer layer(ui, "preview", card);
+  draw_shadow(ui.paint, card, 12);
+  ui.paint.card(card, ui.theme);
+  ui.paint.outline(card, ui.theme.accent, 12, 1.5F);
+  ui.anchor("preview", "", card);
+
+  Panel panel{&layout.trace, "preview", {}, {*figure}};
+  panel.figures.front().is_result = false;
+  if (auto* matrix = std::get_if<MatrixFigure>(&panel.figures.front().body)) matrix->own_scale = true;
+  ui.state.input.inert = true;
+  ui.report_height("preview", 8 + draw_figures(ui, panel, card.Min + Point(padding, 10), width - 2 * padding, 0));
+  ui.state.input.inert = false;
+}
+
+}  // namespace dikkat
