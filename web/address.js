@@ -24,9 +24,11 @@ export function attachAddress({ core, surface }, savedScene) {
     surface.request();
   };
 
+  const due = () => revision !== core.module._dikkat_revision() && !core.module._dikkat_dragging();
+
   const write = () => {
     waiting = false;
-    if (revision === core.module._dikkat_revision() || core.module._dikkat_dragging()) return;
+    if (!due()) return;
     revision = core.module._dikkat_revision();
     const link = core.call('link');
     if (link === written) return;
@@ -56,5 +58,10 @@ export function attachAddress({ core, surface }, savedScene) {
   }
   addEventListener('hashchange', () => open(whole()));
   addEventListener('beforeunload', write);
-  surface.listeners.push(() => waiting || write());
+  // Writing a large scene takes as long as a frame, so it has a task of its own.
+  surface.listeners.push(() => {
+    if (waiting || !due()) return;
+    waiting = true;
+    setTimeout(write);
+  });
 }

@@ -2,12 +2,16 @@
 
 /** @typedef {Page & { textView: import('./text-view/text-view.js').TextView }} Started */
 
+const SLOW_READ_MS = 20;
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
 /** Resolves once the scene's trace is computed and drawn. @param {Page} page */
 async function settle({ core, surface }) {
   surface.draw();
   while (core.module._dikkat_computing()) {
     // A frame that is out of sight gets no animation frames, so a timer keeps the work going.
-    await new Promise((resolve) => setTimeout(resolve));
+    await nextTask();
     surface.draw();
   }
 }
@@ -43,7 +47,10 @@ export function createApi(starting) {
     /** @param {object | string} scene an object, or its JSON */
     async load(scene) {
       const started = await starting;
+      const begun = performance.now();
       started.core.call('load', typeof scene === 'string' ? scene : JSON.stringify(scene ?? null));
+      // A large scene takes a while just to read, and its first frame then waits for a task of its own.
+      if (performance.now() - begun > SLOW_READ_MS) await nextTask();
       await settle(started);
     },
 

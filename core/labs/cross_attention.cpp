@@ -19,14 +19,15 @@ constexpr int kSweepBins = 20;
 // Large scenes try fewer seeds, so that a sweep stays within about this many multiplications.
 constexpr double kSweepWork = 1e8;
 
-Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string x, std::span<const Matrix> draws,
-                        Matrix allowed) {
+Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string x, int first_draw, Matrix allowed) {
+  SquareDraws& draws = square_draws(memo, trace.params(), side + "seed");
   const Words letters{"q", "k", "v"};
   for (int i = 0; i < 3; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue}[i];
-    const Tensor& weights = add_drawn(trace, side + "w" + letters[i], draws[i], trace.params().real("init_std"))
-                                .about("w" + letters[i])
-                                .in_role(role);
+    const Tensor& weights =
+        add_drawn(trace, side + "w" + letters[i], draws[first_draw + i], trace.params().real("init_std"))
+            .about("w" + letters[i])
+            .in_role(role);
     add_projection(trace, memo, side + letters[i], x, weights.name).about(letters[i]).in_role(role);
     co_yield 0;
   }
@@ -62,13 +63,18 @@ Task add_sweep(Trace& trace, Memo& memo) {
   const double work = (100.0 + 2.0 * params.size("target_tokens")) * width * width;
   const int seeds = std::clamp(static_cast<int>(kSweepWork / work), 1, params.integer("sweep"));
 
-  auto& draws = memo.keep("sweep", params, {"width"}, [] { return std::vector<std::vector<Matrix>>(); });
+  auto& draws = memo.keep("sweep", params, {"width", "chain"}, [] { return std::vector<std::vector<Matrix>>(); });
   Probes& probes =
       memo.keep("probes", params, {"target_tokens", "target", "width", "init_std", "chain", "scale", "sweep"},
                 [&] { return Probes{Matrix(seeds, width)}; });
   while (probes.done < seeds) {
     const int seed = probes.done++;
-    if (seed == count_of(draws)) draws.push_back(square_draws(seed, kDecoderDraws, width));
+    if (seed == count_of(draws)) {
+      // Only the numbers are kept: a generator is larger than five small matrices.
+      SquareDraws fresh(seed, width);
+      draws.push_back({fresh[0], fresh[1]});
+      for (int i = 2; params.flag("chain") && i < kDecoderDraws; ++i) draws.back().push_back(fresh[i]);
+    }
     last_word_probe(probes.rows.slice_rows(seed, 1), params, trace["target"].values, draws[seed]);
     if (seed % 16 == 0 || width > 32) co_yield share(seed, seeds);
   }
@@ -91,27 +97,22 @@ Task add_sweep(Trace& trace, Memo& memo) {
 
 Task compute_cross_attention(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
-  const int width = params.integer("width");
   add_word_vectors(trace, memo, "source");
+  co_yield 0;
   const int targets = add_word_vectors(trace, memo, "target").rows();
   co_yield 0;
 
-  const auto& encoder_draws = memo.keep("encoder", params, {"encoder_seed", "width"},
-                                        [&] { return square_draws(params.seed("encoder_seed"), 3, width); });
-  co_yield 0.1F;
-  for (Task encoder = add_self_attention(trace, memo, "encoder_", "source", encoder_draws, {}); encoder.resume();) {
+  for (Task encoder = add_self_attention(trace, memo, "encoder_", "source", 0, {}); encoder.resume();) {
     co_yield 0.2F;
   }
 
-  const std::span<const Matrix> draws = memo.keep("decoder", params, {"decoder_seed", "width"}, [&] {
-    return square_draws(params.seed("decoder_seed"), kDecoderDraws, width);
-  });
-  co_yield 0.3F;
-  Task decoder = add_self_attention(trace, memo, "decoder_", "target", draws.subspan(2), causal_mask(targets));
-  while (decoder.resume()) co_yield 0.4F;
-
+  SquareDraws& draws = square_draws(memo, params, "decoder_seed");
   add_drawn(trace, "cross_wq", draws[0], params.real("init_std")).about("wq").in_role(Role::kQuery);
   add_drawn(trace, "cross_wk", draws[1], params.real("init_std")).about("wk").in_role(Role::kKey);
+  co_yield 0.3F;
+  Task decoder = add_self_attention(trace, memo, "decoder_", "target", 2, causal_mask(targets));
+  while (decoder.resume()) co_yield 0.4F;
+
   const bool chain = params.flag("chain");
   add_projection(trace, memo, "cross_q", chain ? "decoder_output" : "target", "cross_wq")
       .about(chain ? "chained_q" : "cross_q")

@@ -91,11 +91,11 @@ void add_prediction(Trace& trace, const Matrix& logits, const std::vector<int>& 
   trace.add_words("prediction", std::move(prediction));
 }
 
-void add_sampling(Trace& trace) {
+void add_sampling(Trace& trace, const Sampling& stages) {
   const Params& params = trace.params();
   const Tensor& logits = trace["logits"];
   const float temperature = params.real("temperature");
-  const Sampling stages = prepare_sampling(logits.values, {temperature, params.integer("top_k"), params.real("top_p")});
+
   const auto add = [&](const char* name, const Matrix& values) -> Tensor& {
     return trace.add(name, values).over(logits.row_axis, logits.column_axis);
   };
@@ -152,11 +152,17 @@ Task compute_decoder(Trace& trace, Memo& memo) {
   Tensor& trained = trace.add("trained_w", layer.w.clone()).over({}, w.column_axis).about("trained_w", facts);
   if (steps == 0) trained.made_by(rule::copy("w"));
   trace.add("bias", layer.bias.clone()).as_list(w.column_axis).about("bias", facts);
+  co_yield 1;
   add_prediction(trace, layer.logits(states), targets);
   layer.losses.note(steps, {trace["loss"].at({})});
   layer.losses.add_to(trace, "loss_curve");
-  co_yield 1;
-  add_sampling(trace);
+  Sampling sampling(trace["logits"].values,
+                    {params.real("temperature"), params.integer("top_k"), params.real("top_p")});
+  for (int row = 0; row < states.rows(); ++row) {
+    co_yield 1;
+    sampling.work_out(row);
+  }
+  add_sampling(trace, sampling);
 }
 
 }  // namespace

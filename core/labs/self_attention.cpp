@@ -53,12 +53,12 @@ Task compute_self_attention(Trace& trace, Memo& memo) {
   const std::string x = add_positions(trace, embeddings);
   co_yield 0.1F;
 
-  const auto& draws = memo.keep("draws", params, {"seed", "width"},
-                                [&] { return square_draws(params.seed("seed"), 4, embeddings.columns()); });
+  SquareDraws& draws = square_draws(memo, params, "seed");
   const Words letters{"q", "k", "v", "o"};
   for (int i = 0; i < 4; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue, Role::kPlain}[i];
     const Tensor& weights = add_drawn(trace, "w" + letters[i], draws[i], params.real("init_std")).in_role(role);
+    co_yield 0.1F + 0.4F * share(i, 4);
     if (role != Role::kPlain) add_projection(trace, memo, letters[i], x, weights.name).in_role(role);
     co_yield 0.1F + 0.4F * share(i + 1, 4);
   }
@@ -66,6 +66,7 @@ Task compute_self_attention(Trace& trace, Memo& memo) {
   Task attention = add_attention(trace, memo, {.q = "q", .k = "k", .v = "v", .context = "context", .rank = 3},
                                  {params.integer("heads"), params.flag("scale"), add_mask(trace, embeddings.row_axis)});
   while (attention.resume()) co_yield 0.5F + 0.4F * attention.progress();
+  co_yield 0.9F;
   add_projection(trace, memo, "output", "context", "wo");
 }
 

@@ -86,7 +86,10 @@ inline void multiply_tile(float* out, int stride, const float* rows, const float
 }
 
 // One strip of up to four rows of the result. A tile that would reach past the edge is worked out aside.
-void multiply_strip(const Matrix& out, int top, const float* rows, const float* columns, int length, Scaling scaling) {
+// A browser optimises a function between its calls, so as a function of its own this speeds up within the first
+// product.
+[[gnu::noinline]] void multiply_strip(const Matrix& out, int top, const float* rows, const float* columns, int length,
+                                      Scaling scaling) {
   const int height = std::min(kTileRows, out.rows() - top);
   const int whole = height == kTileRows ? out.columns() - out.columns() % kTileColumns : 0;
   for (int left = 0; left < whole; left += kTileColumns) {

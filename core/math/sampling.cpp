@@ -7,30 +7,35 @@
 
 namespace dikkat {
 
-Sampling prepare_sampling(const Matrix& logits, const SamplingOptions& options) {
-  Sampling stages{.tempered = logits.clone()};
-  // A temperature so low that the quotient would overflow is greedy too.
-  const bool greedy = !(largest_magnitude(logits) / options.temperature < 1e30F);
-  for (float& logit : stages.tempered.flat()) logit /= greedy ? 1 : options.temperature;
-  stages.after_top_k = stages.tempered.clone();
-  stages.after_top_p = stages.tempered.clone();
-  const int words = logits.columns();
-  const int top_k = greedy ? 1 : options.top_k;
-  for (int row = 0; row < logits.rows() && (top_k > 0 || options.top_p < 1); ++row) {
-    const std::vector<int> order = largest(stages.tempered.row(row), words);
-    for (int rank = top_k; top_k > 0 && rank < words; ++rank) stages.after_top_k(row, order[rank]) = -kInfinity;
+Sampling::Sampling(const Matrix& logits, const SamplingOptions& options)
+    : tempered(logits.clone()),
+      after_top_k(logits.clone()),
+      after_top_p(logits.clone()),
+      chances(logits.clone()),
+      // A temperature so low that the quotient would overflow is greedy too.
+      options_(largest_magnitude(logits) / options.temperature < 1e30F ? options
+                                                                       : SamplingOptions{1, 1, options.top_p}) {}
 
-    // A word stays while the likelier ones have not yet reached top-p. The likeliest always stays.
-    const Matrix chances = softmax(stages.after_top_k.slice_rows(row, 1));
-    float before = 0;
-    for (const int word : order) {
-      const bool cut = options.top_p < 1 && word != order.front() && before >= options.top_p;
-      stages.after_top_p(row, word) = cut ? -kInfinity : stages.after_top_k(row, word);
-      before += chances(0, word);
-    }
+void Sampling::work_out(int row) {
+  const auto of_row = [row](const Matrix& stage) { return stage.slice_rows(row, 1); };
+  for (float& logit : tempered.row(row)) logit /= options_.temperature;
+  of_row(after_top_k).copy_from(of_row(tempered));
+  const int words = tempered.columns();
+  const bool cuts = options_.top_k > 0 || options_.top_p < 1;
+  const std::vector<int> order = cuts ? largest(tempered.row(row), words) : std::vector<int>();
+  for (int rank = options_.top_k; options_.top_k > 0 && rank < words; ++rank)
+    after_top_k(row, order[rank]) = -kInfinity;
+
+  // A word stays while the likelier ones have not yet reached top-p. The likeliest always stays.
+  of_row(after_top_p).copy_from(of_row(after_top_k));
+  softmax_into(of_row(chances), of_row(after_top_k));
+  if (options_.top_p >= 1) return;
+  float before = 0;
+  for (const int word : order) {
+    if (word != order.front() && before >= options_.top_p) after_top_p(row, word) = -kInfinity;
+    before += chances(row, word);
   }
-  stages.chances = softmax(stages.after_top_p);
-  return stages;
+  softmax_into(of_row(chances), of_row(after_top_p));
 }
 
 Sampler::Sampler(std::span<const float> weights) {

@@ -13,14 +13,20 @@ struct SamplingOptions {
 };
 
 // Each stage has the logits' shape, with −∞ for a word that has been cut.
-struct Sampling {
+class Sampling {
+ public:
+  Sampling(const Matrix& logits, const SamplingOptions& options);
+  // Once for each row. A long one takes a while to sort, so the caller may pause between them.
+  void work_out(int row);
+
   Matrix tempered;
   Matrix after_top_k;
   Matrix after_top_p;
   Matrix chances;
-};
 
-Sampling prepare_sampling(const Matrix& logits, const SamplingOptions& options);
+ private:
+  SamplingOptions options_;
+};
 
 // Draws positions in proportion to their weights.
 class Sampler {

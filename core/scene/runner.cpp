@@ -12,7 +12,7 @@ void Runner::start(const Params& params) {
 }
 
 std::shared_ptr<const Trace> Runner::advance(Milliseconds budget) {
-  if (!task_) return nullptr;
+  if (!task_) return std::move(trace_);
   const auto start = std::chrono::steady_clock::now();
   while (task_->resume()) {
     const Milliseconds elapsed = std::chrono::steady_clock::now() - start;
@@ -22,7 +22,9 @@ std::shared_ptr<const Trace> Runner::advance(Milliseconds budget) {
     }
   }
   task_.reset();
-  return std::move(trace_);
+  // Drawing a large trace for the first time is a slice's work too.
+  const bool overrun = std::chrono::steady_clock::now() - start > budget + Milliseconds(20);
+  return overrun ? nullptr : std::move(trace_);
 }
 
 std::shared_ptr<const Trace> run(const Params& params) {

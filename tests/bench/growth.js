@@ -20,7 +20,7 @@ const GROWTH = [
 
 const kernels = await createKernels();
 
-/** From nothing kept, random draws included. */
+/** With a new memo, so random draws are included. */
 function measure(lab, params) {
   const scene = kernels.stringToNewUTF8(JSON.stringify({ lab, params }));
   const times = [];

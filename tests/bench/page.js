@@ -39,13 +39,17 @@ const LARGE = [
 function instrument() {
   const request = window.requestAnimationFrame;
   window.tasks = [];
+  // Calls that follow each other without a break are one task.
+  let open = false;
   window.timed = (work) => (...args) => {
     const start = performance.now();
     const result = work(...args);
-    window.tasks.push(performance.now() - start);
+    window.tasks.push(performance.now() - start + (open ? (window.tasks.pop() ?? 0) : 0));
+    if (!open) queueMicrotask(() => (open = false));
+    open = true;
     return result;
   };
-  window.requestAnimationFrame = (callback) => request(window.timed(callback));
+  if (!window.timeCalls) window.requestAnimationFrame = (callback) => request(window.timed(callback));
   // Headless Chromium rasterises in software, on the same cores. Reading a pixel back waits until it has finished.
   window.drawn = async () => {
     await new Promise((resolve) => request(resolve));
@@ -65,13 +69,19 @@ function instrument() {
 const round = (value) => Number(value.toFixed(1));
 const { browser, address, close } = await launch();
 
-async function section(rows, measure, { timeCalls = false } = {}) {
+/** Each figure is the median of `runs`, each in a new page, so that its code starts unoptimised. */
+async function section(rows, measure, { timeCalls = false, runs = 3 } = {}) {
   const table = {};
   for (const [name, ...rest] of rows.filter(([label]) => label.includes(process.argv[2] ?? ''))) {
-    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
-    await page.addInitScript(`window.timeCalls = ${timeCalls}; (${instrument})()`);
-    table[name] = await measure(new Learner(page, address), page, ...rest);
-    await page.close();
+    const results = [];
+    while (results.length < runs) {
+      const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+      await page.addInitScript(`window.timeCalls = ${timeCalls}; (${instrument})()`);
+      results.push(await measure(new Learner(page, address), page, ...rest));
+      await page.close();
+    }
+    const median = (column) => results.map((result) => result[column]).sort((a, b) => a - b)[runs >> 1];
+    table[name] = Object.fromEntries(Object.keys(results[0]).map((column) => [column, median(column)]));
   }
   if (Object.keys(table).length) console.table(table);
 }
@@ -130,7 +140,7 @@ await section([['memory over 10,000 edits']], async (learner, page) => {
     }
     return sizes;
   });
-});
+}, { runs: 1 });
 await close();
 
 const files = await Promise.all(['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => readFile(`build/dist/${name}`)));

@@ -75,9 +75,10 @@ void add_placed_vectors(Trace& trace, Memo& memo) {
   vectors.column_axis.translated = true;
 
   const Words& tokens = trace.params().words("tokens");
+  const std::vector<int> numbers = Vocabulary(tokens).numbers(tokens);
   const Matrix same(count_of(tokens), count_of(tokens));
   for (int row = 0; row < same.rows(); ++row) {
-    for (int column = 0; column < same.rows(); ++column) same(row, column) = tokens[row] == tokens[column] ? 1 : 0;
+    std::ranges::transform(numbers, same.row(row).begin(), [&](int other) { return other == numbers[row] ? 1.0F : 0; });
   }
   trace.add("one_hot_cosine", same).over(vectors.row_axis, vectors.row_axis).counting();
 }
@@ -188,6 +189,7 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   for (int row = 0; row < count_of(words); ++row) {
     if (std::ranges::count(shown, row) == 0 && (all || std::ranges::count(abc, row) > 0)) shown.push_back(row);
   }
+  co_yield 1;
   add_pca(trace, memo, shown);
   const auto add_names = [&](const char* name, const std::vector<int>& rows) {
     Words names;

@@ -67,11 +67,14 @@ void check_heads(const Params& params) {
                 {{"width", std::to_string(params.integer("width"))}, {"got", std::to_string(params.integer("heads"))}});
 }
 
-std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width) {
-  Random random(seed);
-  std::vector<Matrix> draws(count);
-  for (Matrix& draw : draws) draw = random.randn(width, width);
-  return draws;
+Matrix SquareDraws::operator[](int index) {
+  while (count_of(draws_) <= index) draws_.push_back(random_.randn(width_, width_));
+  return draws_[index];
+}
+
+SquareDraws& square_draws(Memo& memo, const Params& params, const std::string& seed) {
+  return memo.keep(seed, params, {seed, "width"},
+                   [&] { return SquareDraws(params.seed(seed), params.integer("width")); });
 }
 
 Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset) {

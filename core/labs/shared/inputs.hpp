@@ -1,6 +1,7 @@
 // Inputs that several labs share: word vectors and weights drawn from a seed.
 #pragma once
 
+#include "math/random.hpp"
 #include "scene/lab.hpp"
 #include "scene/trace.hpp"
 
@@ -28,8 +29,20 @@ Parameter weight_scale(double fallback);
 Parameter head_count(int fallback);
 void check_heads(const Params& params);
 
-// `count` draws of width × width in a row, after torch.manual_seed(seed).
-std::vector<Matrix> square_draws(std::uint64_t seed, int count, int width);
+// Draws of width × width in a row, after torch.manual_seed(seed). Each is made when it is first asked for.
+class SquareDraws {
+ public:
+  SquareDraws(std::uint64_t seed, int width) : random_(seed), width_(width) {}
+  Matrix operator[](int index);
+
+ private:
+  Random random_;
+  int width_;
+  std::vector<Matrix> draws_;
+};
+
+// Those of the parameter `seed` and of `width`, kept from run to run.
+SquareDraws& square_draws(Memo& memo, const Params& params, const std::string& seed);
 
 // An editable input that starts as draws × factor + offset.
 Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset = 0);

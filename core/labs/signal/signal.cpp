@@ -98,17 +98,23 @@ void notice_overflow(Trace& trace, const std::string& network) {
 // Layer by layer and side by side, so that each layer's weights are packed once for all of them.
 Task run_networks(std::vector<Network*> networks, const Tensor& weights, const Matrix& upstream) {
   const int layers = weights.planes;
+  // A pause reads the clock, which is not worth doing in a run of a few milliseconds.
+  const bool large = static_cast<double>(weights.values.size()) * upstream.rows() > 5e6;
   PackedMatrix packed;
   for (int layer = 0; layer < layers; ++layer) {
     packed.pack(weights.plane(layer), false);
-    for (Network* network : networks) network->forward(layer, packed);
-    co_yield share(layer, 2 * layers);
+    for (Network* network : networks) {
+      network->forward(layer, packed);
+      if (large) co_yield share(layer, 2 * layers);
+    }
   }
   for (Network* network : networks) network->start_backward(upstream);
   for (int layer = layers - 1; layer >= 0; --layer) {
     packed.pack(weights.plane(layer), true);
-    for (Network* network : networks) network->backward(layer, packed);
-    co_yield share(2 * layers - layer, 2 * layers);
+    for (Network* network : networks) {
+      network->backward(layer, packed);
+      if (large) co_yield share(2 * layers - layer, 2 * layers);
+    }
   }
 }
 
@@ -148,6 +154,7 @@ Task add_networks(Trace& trace, Memo& memo) {
   Task running = run_networks(pending, trace["weights"], trace["upstream"].values);
   while (!pending.empty() && running.resume()) co_yield running.progress();
   for (Kept* one : kept) one->has_run = true;
+  co_yield 1;
   for (int i = 0; i < 3; ++i) {
     Task report = add_kept_part(trace, memo, names[i] + " report", inputs_of(names[i]),
                                 [&](Trace& part) { return report_network(part, kept[i]->network, names[i]); });

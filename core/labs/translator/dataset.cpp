@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "labs/translator/tasks.hpp"
 #include "math/loss.hpp"
@@ -32,16 +33,20 @@ std::vector<WordPair> own_pairs(const Params& params) {
 }
 
 // A tenth of the distinct sources, chosen by their hashes, so that the seed does not change which.
-std::set<std::string> held_out_sources(const std::vector<WordPair>& pairs, bool with_first) {
-  std::set<std::pair<std::uint32_t, std::string>> by_hash;
-  for (const WordPair& pair : pairs) {
-    const std::string text = join(pair.source, " ");
-    by_hash.emplace(with_first && &pair == pairs.data() ? 0 : crc32(text), text);
-  }
-  std::set<std::string> held;
+std::set<std::string_view> held_out_sources(const Words& sources, bool with_first) {
+  std::set<std::pair<std::uint32_t, std::string_view>> by_hash;
+  for (const std::string& text : sources)
+    by_hash.emplace(with_first && &text == sources.data() ? 0 : crc32(text), text);
+  std::set<std::string_view> held;
   const int count = std::min(count_of(by_hash) / 10, kMostHeldOut);
   for (auto entry = by_hash.begin(); count_of(held) < count; ++entry) held.insert(entry->second);
   return held;
+}
+
+Vocabulary words_of(const std::vector<WordPair>& pairs, Words WordPair::* side) {
+  std::unordered_set<std::string_view> distinct;
+  for (const WordPair& pair : pairs) distinct.insert((pair.*side).begin(), (pair.*side).end());
+  return Vocabulary(Words(distinct.begin(), distinct.end()));
 }
 
 Words words_at(const Words& words, const Sentence& sentence) {
@@ -73,22 +78,18 @@ Dataset read_dataset(const Params& params) {
   const bool built_in = pairs.empty();
   if (built_in) pairs = task_pairs(params.text("task"));
   Words sources;
-  Words targets;
-  for (const WordPair& pair : pairs) {
-    sources.insert(sources.end(), pair.source.begin(), pair.source.end());
-    targets.insert(targets.end(), pair.target.begin(), pair.target.end());
-  }
-  const Vocabulary target_words(targets);
-  Dataset data{Vocabulary(sources), {"<bos>", "<eos>"}};
+  for (const WordPair& pair : pairs) sources.push_back(join(pair.source, " "));
+  const Vocabulary target_words = words_of(pairs, &WordPair::target);
+  Dataset data{words_of(pairs, &WordPair::source), {"<bos>", "<eos>"}};
   data.target_words.insert(data.target_words.end(), target_words.words().begin(), target_words.words().end());
 
-  const std::set<std::string> held = held_out_sources(pairs, built_in);
+  const std::set<std::string_view> held = held_out_sources(sources, built_in);
   for (WordPair& words : pairs) {
     Pair pair{data.source_words.numbers(words.source), target_words.numbers(words.target), std::move(words.alignment)};
     for (int& word : pair.target) word += kSpecialWords;
     data.longest_target = std::max(data.longest_target, count_of(pair.target));
     data.longest_sentence = std::max({data.longest_sentence, data.longest_target, count_of(pair.source)});
-    (held.contains(join(words.source, " ")) ? data.held_out : data.training).push_back(std::move(pair));
+    (held.contains(sources[&words - pairs.data()]) ? data.held_out : data.training).push_back(std::move(pair));
   }
   return data;
 }

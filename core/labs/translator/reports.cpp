@@ -122,7 +122,7 @@ Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weig
   const Params& params = trace.params();
   int right = 0;
   int all = 0;
-  for (const auto& pairs : held_out_batches(data, 2 * params.integer("batch"))) {
+  for (const auto& pairs : held_out_batches(data, params.integer("batch"))) {
     Tape tape(false);
     Pass pass(model, tape, {weights});
     model.forward(pass, Batch(pairs), params.flag("causal"));

@@ -62,7 +62,7 @@ void Trainer::take_step() {
 Task Trainer::test() {
   if (tested_step_ == state_.step) co_return;
   std::vector<Sentence> results;
-  for (const auto& pairs : held_out_batches(*data_, 2 * options_.batch)) {
+  for (const auto& pairs : held_out_batches(*data_, options_.batch)) {
     for (Sentence& result : model_->translate(state_.weights, Batch(pairs), data_->longest_target + 1))
       results.push_back(std::move(result));
     co_yield 0;

@@ -10,9 +10,17 @@ namespace {
 
 constexpr int kExamplesShown = 40;
 
+// The check needs the dataset too, and runs on every keystroke, so it is kept outside the runner's memo.
+std::shared_ptr<const Dataset> dataset_of(const Params& params) {
+  static Memo latest;
+  return latest.keep("data", params, {"task", "pairs", "language"},
+                     [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+}
+
 void check_translator(const Params& params) {
   check_heads(params);
-  const Dataset data = read_dataset(params);
+  const auto kept = dataset_of(params);
+  const Dataset& data = *kept;
   const int typed = count_of(source_tokens(params, data.source_words));
   if (typed > kLongestSentence)
     throw Refusal("source", "long-sentence",
@@ -83,15 +91,13 @@ Words after_training(Words inputs, const Params& params) {
 Task compute_translator(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const TrainerOptions options{params.seed("seed"), params.integer("batch"), params.real("learning_rate")};
-  Words inputs{"task", "pairs", "language"};
-  const auto data =
-      memo.keep("data", params, inputs, [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+  const auto data = dataset_of(params);
   const int source_words = data->source_words.size();
   const int target_words = count_of(data->target_words);
   if (data->held_out.empty()) trace.notice("no-held-out");
   co_yield 0;
 
-  inputs.insert(inputs.end(), {"seed", "batch", "width"});
+  Words inputs{"task", "pairs", "language", "seed", "batch", "width"};
   const float rnn_share = params.flag("rnn") ? 0.45F : 0;
   if (params.flag("rnn")) {
     Trainer& rival = memo.keep("rnn", params, inputs, [&] {

@@ -46,6 +46,7 @@ void TfIdf::weigh(const Weighted& out, int row, const std::vector<int>& document
 }
 
 void TfIdf::cosines(const Matrix& out, const Weighted& query, int row, const Weighted& documents) const {
+  out.fill(0);
   const std::span<const float> weights = query.tfidf.row(row);
   const float* weight = weights.data();
   for (int word = 0, words = count_of(weights); word < words; ++word) {

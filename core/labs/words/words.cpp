@@ -53,7 +53,7 @@ Library make_library(const Params& params) {
   const int n = count_of(labels);
   return {std::move(corpus),   labelled_axis("document", std::move(labels)),
           std::move(words),    std::move(model),
-          std::move(weighted), Matrix(n, n)};
+          std::move(weighted), Matrix::uninitialized(n, n)};
 }
 
 void add_one_hot(Trace& trace, Memo& memo) {
@@ -135,6 +135,7 @@ void add_search(Trace& trace, const Library& library) {
 Task compute_words(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   add_one_hot(trace, memo);
+  co_yield 0;
   Library& library = memo.keep("library", params, {"documents", "language", "formula", "shuffled"},
                                [&] { return make_library(params); });
   const int n = library.similarity.rows();
