@@ -44,7 +44,19 @@ void Import::check_size(std::size_t bytes) const {
   if (bytes > most) throw Refusal(file_name_, "file-too-large", {{"most", std::to_string(most >> 20U)}});
 }
 
+std::string Import::with_plain_line_ends(std::string_view piece) {
+  std::string text;
+  for (const char c : piece) {
+    const bool ends_pair = std::exchange(after_return_, c == '\r') && c == '\n';
+    if (!ends_pair) text += c == '\r' ? '\n' : c;
+  }
+  return text;
+}
+
 bool Import::feed(std::string_view piece) {
+  std::string plain;
+  const bool has_returns = after_return_ || piece.find('\r') != std::string_view::npos;
+  if (has_returns && parameter_.file_format != FileFormat::kSafetensors) piece = plain = with_plain_line_ends(piece);
   if (vectors_) return vectors_->feed(piece);
   check_size(content_.size() + piece.size());
   content_ += piece;

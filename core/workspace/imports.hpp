@@ -21,12 +21,15 @@ class Import {
 
  private:
   void check_size(std::size_t bytes) const;
+  // CRLF and a lone CR become LF, even across pieces.
+  std::string with_plain_line_ends(std::string_view piece);
 
   const Lab* lab_;
   Parameter parameter_;
   std::string file_name_;
   std::optional<WordVectorReader> vectors_;
   std::string content_;
+  bool after_return_ = false;
 };
 
 struct DroppedFile {

@@ -163,3 +163,28 @@ TEST_CASE("damaged input to any of our parsers gives a result or a refusal") {
     }
   }
 }
+
+TEST_CASE("lines may end in LF, CRLF or CR, wherever the pieces are cut") {
+  const auto read = [](std::string_view lab, const std::string& parameter, const std::string& text) {
+    Params params = params_of(lab);
+    Import import(params.lab(), parameter, "file", text.size());
+    for (const char& c : text) import.feed({&c, 1});
+    import.finish(params);
+    return params;
+  };
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    CHECK(read("words", "documents", "a b" + end + "c" + end).words("documents") == Words{"a b", "c"});
+    CHECK(read("embeddings", "word_vectors", "a 1" + end + "b 2").file("word_vectors")->words.at("words") ==
+          Words{"a", "b"});
+    CHECK(read("embeddings", "word_labels", "a" + end + "b" + end).file("word_labels")->words.at("words") ==
+          Words{"a", "b"});
+  }
+}
+
+TEST_CASE("dropped files find their parameter by name and size") {
+  const auto pair = destinations_of({{"metadata.tsv", 10}, {"tensors.TSV", 900}}, "king");
+  REQUIRE(pair.size() == 2);
+  CHECK((pair[0].file == 1 && pair[0].parameter == "word_vectors" && pair[1].parameter == "word_labels"));
+  CHECK(destinations_of({{"scene.txt", 10}}, " {").front().is_scene);
+  CHECK(destinations_of({{"small.tsv", 10}}, "1").front().lab == nullptr);
+}
