@@ -66,6 +66,7 @@ void save_file(const std::string& path, std::string_view content) {
 }
 
 std::string ask_program(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): commands are our own, with no user's text in them
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> answer(popen(("(" + command + ") 2>/dev/null").c_str(), "r"),
                                                                pclose);
   std::string line(4096, '\0');

@@ -2,6 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(unit_tests PRIVATE dikkat_exports doctest)
 target_compile_options(unit_tests PRIVATE -O0)
+# Under clang 22 doctest would number cases by their lines, which collide when files are compiled together.
+target_compile_definitions(unit_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(EMSCRIPTEN)
