@@ -13,7 +13,8 @@ target_link_libraries(dikkat PRIVATE dikkat_gl dikkat_exports imgui_glfw CLI11::
 target_compile_definitions(dikkat PRIVATE DIKKAT_VERSION="${PROJECT_VERSION}")
 set_target_properties(dikkat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/../bin")
 # CLI11 takes several times longer to compile when optimised, and parses a few words once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
+# Unoptimised, the standard library would add assertions, and with them the paths of the builder's headers.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-D_GLIBCXX_NO_ASSERTIONS" SKIP_UNITY_BUILD_INCLUSION ON)
 compile_by_folder(dikkat)
 
 # An installation holds its libraries, all but the C library, and can be moved.

@@ -1,6 +1,7 @@
 #include "math/random.hpp"
 #include "support.hpp"
 #include "ui/formula.hpp"
+#include "ui/interaction/selection.hpp"
 #include "workspace/presets.hpp"
 
 using namespace dikkat;
@@ -79,4 +80,12 @@ TEST_CASE("arithmetic is written with the real numbers, and a long sum keeps a s
   CHECK(written(*trace, {"weights", {0, 1, 0}}, 8) == "exp(−1.11) / (exp(−1.11) + exp(0.32) + exp(−∞))");
   CHECK(written(*trace, {"scores", {0, 2, 1}}, 2) ==
         "(−0.70 × −0.21 + −0.24 × −0.62 + [2 smaller terms: −0.055]) / √4");
+}
+
+TEST_CASE("the cosine of two neighbouring rows outlines both as one block") {
+  const auto trace = trace_of("words");
+  Selection selection;
+  selection.begin_pass(trace.get(), 0, Cell{"one_hot_cosine", {0, 0, 1}});
+  REQUIRE(std::ranges::count(selection.sources(), "one_hot", &Source::tensor) == 1);
+  CHECK(selection.sources().front().last == Index{0, 1, 4});
 }

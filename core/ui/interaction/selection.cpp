@@ -44,6 +44,23 @@ bool covers(const Source& outer, const Source& inner) {
          outer.first.column <= inner.first.column && outer.last.column >= inner.last.column;
 }
 
+// Two neighbouring rows, read a column at a time, come as many short runs. They are joined into one block.
+void join_columns(std::vector<Source>& sources) {
+  std::vector<Source> joined;
+  for (const Source& source : sources) {
+    const auto left = std::ranges::find_if(joined, [&](const Source& other) {
+      return other.tensor == source.tensor && other.last.row == source.last.row &&
+             source.first == Index{other.first.plane, other.first.row, other.last.column + 1};
+    });
+    if (left == joined.end()) {
+      joined.push_back(source);
+    } else {
+      left->last = source.last;
+    }
+  }
+  sources = std::move(joined);
+}
+
 }  // namespace
 
 void Selection::begin_pass(const Trace* trace, int trace_revision, const std::optional<Cell>& suggestion) {
@@ -95,6 +112,7 @@ void Selection::add_sources(const Trace& trace, const Expr& arithmetic) {
       sources_.push_back({leaf.cell.tensor, at, at});
     }
   });
+  join_columns(sources_);
   for (auto source = sources_.begin(); source != sources_.end();) {
     const bool repeated = std::ranges::any_of(sources_, [&](const Source& other) { return covers(other, *source); });
     source = repeated ? sources_.erase(source) : source + 1;
