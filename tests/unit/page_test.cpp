@@ -164,3 +164,24 @@ TEST_CASE("a heatmap keeps a thin diagonal, and its masked cells") {
   };
   CHECK(std::ranges::any_of(platform.heatmaps, is_diagonal));
 }
+
+TEST_CASE("a field stays open while a finger moves over another card") {
+  HeadlessPlatform platform;
+  App app(platform, std::chrono::hours(1));
+  ImGuiIO& io = ImGui::GetIO();
+  const auto press = [&](const Words& path) {
+    const Point middle = app.locate(path).value_or(Rect()).GetCenter();
+    io.AddMousePosEvent(middle.x, middle.y);
+    io.AddMouseButtonEvent(0, true);
+    app.frame(0.016);
+    return middle;
+  };
+  press({"seed"});
+  io.AddMouseButtonEvent(0, false);
+  app.frame(0.016);
+  REQUIRE(app.is_typing());
+  const Point finger = press({"q", "1", "1"});
+  io.AddMousePosEvent(finger.x, finger.y + 20);
+  app.frame(0.016);
+  CHECK(app.is_typing());
+}

@@ -15,7 +15,8 @@ constexpr float kWidestPage = 1640;
 // so any other that this pass would not paint keeps its last height and is not laid out.
 float draw_if_needed(Ui& ui, const std::string& name, float top, const std::function<float()>& draw) {
   float& height = ui.state.heights[name];
-  const bool dragging = Input::anything_held() && !ImGui::IsMouseClicked(0);
+  // A field that is not laid out would close.
+  const bool dragging = Input::anything_held() && !ImGui::IsMouseClicked(0) && !ui.state.editor.is_open();
   if (dragging && height > 0 && name != ui.state.held_card && !ui.paint.shows(box(0, top, 1, height))) return height;
   const bool held_before = ImGui::GetActiveID() != 0;
   height = draw();
