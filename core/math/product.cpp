@@ -1,4 +1,4 @@
-// Eigen multiplies a row by a matrix. Its kernel for two matrices reaches about half of this file's speed in
+// Eigen multiplies a row by a matrix. Its kernel for two matrices reaches about 60% of this file's speed in
 // WebAssembly, so those are cut into tiles here.
 #include "math/product.hpp"
 

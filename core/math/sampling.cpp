@@ -9,9 +9,9 @@ namespace dikkat {
 
 Sampling::Sampling(const Matrix& logits, const SamplingOptions& options)
     : tempered(logits.clone()),
-      after_top_k(logits.clone()),
-      after_top_p(logits.clone()),
-      chances(logits.clone()),
+      after_top_k(Matrix::uninitialized(logits.rows(), logits.columns())),
+      after_top_p(Matrix::uninitialized(logits.rows(), logits.columns())),
+      chances(Matrix::uninitialized(logits.rows(), logits.columns())),
       // A temperature so low that the quotient would overflow is greedy too.
       options_(largest_magnitude(logits) / options.temperature < 1e30F ? options
                                                                        : SamplingOptions{1, 1, options.top_p}) {}

@@ -10,7 +10,7 @@
 namespace dikkat {
 namespace {
 
-// For x ≤ 0, to about two units in the last place: exp(x) = 2^n × exp(r), with |r| ≤ ln(2) / 2 for a short series.
+// For x ≤ 0, to a millionth or better: exp(x) = 2^n × exp(r), with |r| ≤ ln(2) / 2 for a short series.
 // A result too small for a normal float is 0.
 Lanes exp_of_negative(Lanes x) {
   using Bits = unsigned __attribute__((vector_size(sizeof(Lanes))));

@@ -65,16 +65,14 @@ void keep_corpus(Trace& trace, const Dataset& data) {
   trace.keep_words("pair_targets", std::move(targets));
 }
 
-Task report_rnn(Trace& trace, Trainer& trainer, const Dataset& data) {
+Task train_and_report(Trace& trace, std::string prefix, Trainer& trainer, const Dataset& data) {
   for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();)
     co_yield training.progress();
-  report_training(trace, "rnn_", trainer, data);
+  report_training(trace, prefix, trainer, data);
 }
 
 Task report_transformer(Trace& trace, Trainer& trainer, const Dataset& data) {
-  for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();)
-    co_yield training.progress();
-  report_training(trace, "", trainer, data);
+  for (Task training = train_and_report(trace, "", trainer, data); training.resume();) co_yield training.progress();
   add_examples(trace, trainer, data);
   keep_corpus(trace, data);
   const auto& model = static_cast<const Transformer&>(trainer.model());
@@ -105,7 +103,7 @@ Task compute_translator(Trace& trace, Memo& memo) {
     });
     rival.set_learning_rate(options.learning_rate);
     Task report = add_kept_part(trace, memo, "rnn report", after_training(inputs, params),
-                                [&](Trace& part) { return report_rnn(part, rival, *data); });
+                                [&](Trace& part) { return train_and_report(part, "rnn_", rival, *data); });
     while (report.resume()) co_yield report.progress() * rnn_share;
   }
 
