@@ -91,8 +91,9 @@ Task add_sweep(Trace& trace, Memo& memo) {
       .about("sweep_preference", facts)
       .from_zero_to_one()
       .made_by([=](const Trace&, Index at) { return number(wins(0, at.column)) / number(seeds); });
-  add_histogram(trace, "sweep_histogram", weights.slice_columns(0, 1).clone(), 1, kSweepBins, 0, 1)
-      .about("sweep_histogram", facts);
+  const Matrix shares(1, kSweepBins);
+  histogram(shares.flat(), weights.slice_columns(0, 1).clone().flat(), {0, 1});
+  add_histogram(trace, "sweep_histogram", shares, seeds, {0, 1}).about("sweep_histogram", facts);
 }
 
 Task compute_cross_attention(Trace& trace, Memo& memo) {

@@ -1,5 +1,6 @@
 #include "math/norms.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace dikkat {
@@ -29,10 +30,9 @@ void set_cells(const Matrix& out, bool per_row, Value value) {
   }
 }
 
-// 1 × groups: Σ term(row, column, group) / divisor.
+// Σ term(row, column, group) / divisor for each group of `m`, into `means`, which start as zeros.
 template <class Term>
-Matrix group_means(const Matrix& m, bool per_row, int divisor, Term term) {
-  Matrix means(1, per_row ? m.rows() : m.columns());
+void group_means(std::span<float> means, const Matrix& m, bool per_row, int divisor, Term term) {
   float* totals = means.data();
   for (int i = 0, rows = m.rows(), columns = m.columns(); i < rows; ++i) {
     if (per_row) {
@@ -45,8 +45,7 @@ Matrix group_means(const Matrix& m, bool per_row, int divisor, Term term) {
       for (int j = 0; j < columns; ++j) totals[j] += term(i, j, j);
     }
   }
-  for (float& total : means.flat()) total /= static_cast<float>(divisor);
-  return means;
+  for (float& total : means) total /= static_cast<float>(divisor);
 }
 
 int group_size(const Matrix& m, const NormOptions& options) { return options.per_row ? m.columns() : m.rows(); }
@@ -56,24 +55,25 @@ int group_size(const Matrix& m, const NormOptions& options) { return options.per
 NormStatistics normalize(const Matrix& normalized, const Matrix& input, const NormOptions& options) {
   const int n = group_size(input, options);
   const Cells x(input);
-  // Summing distances from each group's first member keeps the sums small, and the mean of equal numbers exact.
-  const Matrix firsts = (options.per_row ? input.slice_columns(0, 1) : input.slice_rows(0, 1)).clone();
-  NormStatistics statistics;
-  statistics.mean = group_means(input, options.per_row, n,
-                                [x, first = firsts.data()](int i, int j, int group) { return x(i, j) - first[group]; });
+  const Matrix block(3, options.per_row ? input.rows() : input.columns());
+  NormStatistics statistics{block.slice_rows(0, 1), block.slice_rows(1, 1), block.slice_rows(2, 1)};
   float* mean = statistics.mean.data();
-  for (int group = 0; group < firsts.size(); ++group) mean[group] += firsts.data()[group];
+  float* spread = statistics.spread.data();
 
-  statistics.variance = group_means(input, options.per_row, options.simple ? n - 1 : n, [=](int i, int j, int group) {
+  // Summing distances from each group's first member keeps the sums small, and the mean of equal numbers exact.
+  float* first = spread;
+  for (int group = 0; group < block.columns(); ++group) first[group] = options.per_row ? x(group, 0) : x(0, group);
+  group_means(block.row(0), input, options.per_row, n, [=](int i, int j, int group) { return x(i, j) - first[group]; });
+  for (int group = 0; group < block.columns(); ++group) mean[group] += first[group];
+
+  group_means(block.row(1), input, options.per_row, options.simple ? n - 1 : n, [=](int i, int j, int group) {
     const float deviation = x(i, j) - mean[group];
     return deviation * deviation;
   });
-  statistics.spread = statistics.variance.clone();
-  for (float& spread : statistics.spread.flat()) {
-    spread = options.simple ? std::sqrt(spread) + options.epsilon : std::sqrt(spread + options.epsilon);
-  }
+  std::ranges::transform(block.row(1), spread, [options](float variance) {
+    return options.simple ? std::sqrt(variance) + options.epsilon : std::sqrt(variance + options.epsilon);
+  });
 
-  const float* spread = statistics.spread.data();
   set_cells(normalized, options.per_row,
             [=](int i, int j, int group) { return (x(i, j) - mean[group]) / spread[group]; });
   return statistics;
@@ -86,13 +86,14 @@ void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Mat
   const int n = group_size(d_x, options);
   const Cells g(d_normalized);
   const Cells y(normalized);
-  const Matrix shifts = group_means(d_x, options.per_row, n, [=](int i, int j, int) { return g(i, j); });
-  const Matrix slopes = group_means(d_x, options.per_row, options.simple ? n - 1 : n,
-                                    [=](int i, int j, int) { return g(i, j) * y(i, j); });
+  const Matrix means(2, statistics.mean.columns());
+  group_means(means.row(0), d_x, options.per_row, n, [=](int i, int j, int) { return g(i, j); });
+  group_means(means.row(1), d_x, options.per_row, options.simple ? n - 1 : n,
+              [=](int i, int j, int) { return g(i, j) * y(i, j); });
   const float* spread = statistics.spread.data();
-  const float* shift = shifts.data();
-  float* slope = slopes.data();
-  for (int group = 0; options.simple && group < slopes.columns(); ++group) {
+  const float* shift = means.row(0).data();
+  float* slope = means.row(1).data();
+  for (int group = 0; options.simple && group < means.columns(); ++group) {
     const float deviation = std::sqrt(statistics.variance(0, group));
     slope[group] *= deviation > 0 ? 1 + options.epsilon / deviation : 0;
   }

@@ -68,20 +68,22 @@ struct Scaling {
 
 void put(float* place, Lanes sums, bool adding) { store_lanes(place, sums + (adding ? load_lanes(place) : Lanes{})); }
 
-// out: 4 × 8. rows: length × 4 and columns: length × 8, both interleaved.
-inline void multiply_tile(float* out, int stride, const float* rows, const float* columns, int length,
-                          Scaling scaling) {
-  std::array<std::array<Lanes, 2>, kTileRows> sums{};
+// out: 4 × (4 × kHalves). rows: length × 4 and columns: length × 8, both interleaved.
+template <int kHalves>
+[[gnu::always_inline]] inline void multiply_tile(float* out, int stride, const float* rows, const float* columns,
+                                                 int length, Scaling scaling) {
+  std::array<std::array<Lanes, kHalves>, kTileRows> sums{};
   // Unrolled, it would spill.
 #pragma nounroll
   for (const float* end = rows + length * kTileRows; rows != end; rows += kTileRows, columns += kTileColumns) {
     for (int i = 0; i < kTileRows; ++i) {
-      for (const int half : {0, 1}) sums[i][half] += rows[i] * load_lanes(columns + half * kLanes);
+      for (int half = 0; half < kHalves; ++half) sums[i][half] += rows[i] * load_lanes(columns + half * kLanes);
     }
   }
 #pragma unroll
   for (int i = 0; i < kTileRows; ++i) {
-    for (const int half : {0, 1}) put(out + i * stride + half * kLanes, sums[i][half] * scaling.factor, scaling.adding);
+    for (int half = 0; half < kHalves; ++half)
+      put(out + i * stride + half * kLanes, sums[i][half] * scaling.factor, scaling.adding);
   }
 }
 
@@ -91,13 +93,18 @@ inline void multiply_tile(float* out, int stride, const float* rows, const float
 [[gnu::noinline]] void multiply_strip(const Matrix& out, int top, const float* rows, const float* columns, int length,
                                       Scaling scaling) {
   const int height = std::min(kTileRows, out.rows() - top);
-  const int whole = height == kTileRows ? out.columns() - out.columns() % kTileColumns : 0;
-  for (int left = 0; left < whole; left += kTileColumns) {
-    multiply_tile(&out(top, left), out.stride(), rows, columns + left * length, length, scaling);
+  const int in_place = height == kTileRows ? out.columns() : 0;
+  int left = 0;
+  for (; left + kTileColumns <= in_place; left += kTileColumns) {
+    multiply_tile<2>(&out(top, left), out.stride(), rows, columns + left * length, length, scaling);
   }
-  for (int left = whole; left < out.columns(); left += kTileColumns) {
+  if (left + kLanes == in_place) {
+    multiply_tile<1>(&out(top, left), out.stride(), rows, columns + left * length, length, scaling);
+    return;
+  }
+  for (; left < out.columns(); left += kTileColumns) {
     std::array<float, kTileRows * kTileColumns> tile;
-    multiply_tile(tile.data(), kTileColumns, rows, columns + left * length, length, {scaling.factor});
+    multiply_tile<2>(tile.data(), kTileColumns, rows, columns + left * length, length, {scaling.factor});
     const int width = std::min(kTileColumns, out.columns() - left);
     for (int i = 0; i < height; ++i) {
       float* row = &out(top + i, left);
@@ -151,8 +158,21 @@ void product(const Matrix& out, const Matrix& a, const Matrix& b, Transpose tran
 void PackedMatrix::pack(const Matrix& b, bool transposed) {
   const Lines columns(b, transposed);
   const int padded = (columns.count + kTileColumns - 1) / kTileColumns * kTileColumns;
-  panels_.resize(std::max(count_of(panels_), padded * columns.length));
-  for (int first = 0; first < padded; first += kLanes) {
+  if (panels_.size() < padded * columns.length) panels_ = Matrix::uninitialized(padded, columns.length);
+  int first = 0;
+  if (!transposed) {
+    // Whole panels are filled a row of `b` at a time, which reads memory in order.
+    first = columns.count - columns.count % kTileColumns;
+    for (int k = 0; k < columns.length; ++k) {
+      const float* from = columns.data + k * columns.along;
+      float* to = panels_.data() + k * kTileColumns;
+#pragma nounroll
+      for (const float* end = from + first; from != end; from += kTileColumns, to += kTileColumns * columns.length) {
+        for (const int lane : {0, kLanes}) store_lanes(to + lane, load_lanes(from + lane));
+      }
+    }
+  }
+  for (; first < padded; first += kLanes) {
     const int lane = first % kTileColumns;
     interleave(panels_.data() + (first - lane) * columns.length + lane, kTileColumns, columns, first);
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "math/matrix.hpp"
 
 namespace dikkat {
@@ -27,7 +25,7 @@ class PackedMatrix {
   const float* data() const { return panels_.data(); }
 
  private:
-  std::vector<float> panels_;
+  Matrix panels_;  // a Matrix for its alignment: no load of four numbers then spans two cache lines
 };
 
 // out = a · b

@@ -69,9 +69,9 @@ std::vector<int> largest(std::span<const float> values, int count) {
   return {order.begin(), end};
 }
 
-void histogram(std::span<float> shares, std::span<const float> values, float low, float high) {
+void histogram(std::span<float> shares, std::span<const float> values, Bins range) {
   const int bins = count_of(shares);
-  const float per_unit = static_cast<float>(bins) / (high - low);
+  const float per_unit = static_cast<float>(bins) / (range.high - range.low);
   const auto last = static_cast<float>(bins - 1);
   // Bins are worked out a block at a time, in a loop that vectorises. NaN goes to one past the last.
   // Neighbours are counted apart, so that a run in one bin does not wait on a single counter.
@@ -80,7 +80,7 @@ void histogram(std::span<float> shares, std::span<const float> values, float low
   for (std::size_t first = 0; first < values.size(); first += block.size()) {
     const std::size_t size = std::min(block.size(), values.size() - first);
     for (std::size_t i = 0; i < size; ++i) {
-      const float place = (values[first + i] - low) * per_unit;
+      const float place = (values[first + i] - range.low) * per_unit;
       const float inside = std::min(std::max(place, 0.0F), last);
       // Adding 2^23 leaves the nearest whole number in the low bits, which is far cheaper than a cast in WebAssembly.
       block[i] = std::bit_cast<int>((std::isnan(place) ? last + 1 : std::floor(inside)) + 0x1p23F) & 0xFFFF;

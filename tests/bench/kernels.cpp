@@ -36,8 +36,8 @@ BENCH_EXPORT float* bench_signal() {
   result = Matrix(1, layers);
   for (int layer = 0; layer < layers; ++layer) {
     packed.pack(plane_of(weights, layer, input.columns()), false);
-    network.forward(layer, packed);
-    result(0, layer) = static_cast<float>(standard_deviation(network.output(layer).flat()));
+    network.forward(layer + 1, packed);
+    result(0, layer) = static_cast<float>(standard_deviation(network.outputs(layer + 1).flat()));
   }
   return result.data();
 }

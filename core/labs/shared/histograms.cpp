@@ -2,23 +2,15 @@
 
 #include <cmath>
 
-#include "math/statistics.hpp"
 #include "scene/task.hpp"
 
 namespace dikkat {
 
-Tensor& add_histogram(Trace& trace, const std::string& name, const Matrix& samples, int groups, int bins, float low,
-                      float high) {
+Tensor& add_histogram(Trace& trace, const std::string& name, const Matrix& shares, int total, Bins range) {
+  const int bins = shares.columns();
   const Matrix edges(1, bins + 1);
-  for (int i = 0; i <= bins; ++i) edges(0, i) = low + (high - low) * share(i, bins);
+  for (int i = 0; i <= bins; ++i) edges(0, i) = range.low + (range.high - range.low) * share(i, bins);
   trace.add(name + "_edges", edges).as_list({.name = "bin"}).about("edges");
-
-  const Matrix shares(groups, bins);
-  const int height = samples.rows() / groups;
-  for (int group = 0; group < groups; ++group) {
-    histogram(shares.row(group), plane_of(samples, group, height).flat(), low, high);
-  }
-  const int total = height * samples.columns();
   return trace.add(name, shares)
       .over({.name = ""}, {.name = "bin"})
       .from_zero_to_one()

@@ -68,7 +68,6 @@ Network::Network(std::string name, const Matrix& input, int layers, Activation a
       layers_(layers),
       activation_(activation),
       norm_(norm),
-
       activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
       sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
       normalized_(norm ? Matrix::uninitialized(layers_ * batch_, input.columns()) : sums_),
@@ -79,18 +78,26 @@ Network::Network(std::string name, const Matrix& input, int layers, Activation a
 }
 
 void Network::forward(int layer, const PackedMatrix& weights) {
-  multiply_into(at(sums_, layer), at(activations_, layer), weights);
-  if (norm_) statistics_[layer] = normalize(at(normalized_, layer), at(sums_, layer), *norm_);
-  activate(at(activations_, layer + 1), at(normalized_, layer), activation_);
+  multiply_into(at(sums_, layer - 1), outputs(layer - 1), weights);
+  finish_layer(layer);
 }
 
-void Network::start_backward(const Matrix& upstream) { at(d_activations_, layers_).copy_from(upstream); }
+void Network::start_as(const Network& twin) {
+  at(sums_, 0).copy_from(at(twin.sums_, 0));
+  finish_layer(1);
+}
+
+void Network::finish_layer(int layer) {
+  const Matrix normalized = at(normalized_, layer - 1);
+  if (norm_) statistics_[layer - 1] = normalize(normalized, at(sums_, layer - 1), *norm_);
+  activate(outputs(layer), normalized, activation_);
+}
 
 void Network::backward(int layer, const PackedMatrix& transposed_weights) {
-  const Matrix d_sums = at(d_sums_, layer);
-  activate_backward(d_sums, at(d_activations_, layer + 1), at(activations_, layer + 1), activation_);
-  if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer), statistics_[layer], *norm_);
-  multiply_into(at(d_activations_, layer), d_sums, transposed_weights);
+  const Matrix d_sums = at(d_sums_, layer - 1);
+  activate_backward(d_sums, gradients(layer), outputs(layer), activation_);
+  if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer - 1), statistics_[layer - 1], *norm_);
+  multiply_into(gradients(layer - 1), d_sums, transposed_weights);
 }
 
 void Network::record_norm(Trace& trace, const NormOptions& norm) const {

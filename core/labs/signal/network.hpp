@@ -15,18 +15,23 @@ class Network {
   // input: batch × width.
   Network(std::string name, const Matrix& input, int layers, Activation activation, std::optional<NormOptions> norm);
 
-  Matrix output(int layer) const { return at(activations_, layer + 1); }
+  // Each is batch × width. Layer 0 is the input.
+  Matrix outputs(int layer) const { return at(activations_, layer); }
+  Matrix gradients(int layer) const { return at(d_activations_, layer); }
 
-  // Layers count from 0 here. `backward` runs from the last layer down, after `start_backward`.
+  // From layer 1 up.
   void forward(int layer, const PackedMatrix& weights);
-  void start_backward(const Matrix& upstream);
+  // Layer 1, with the product of a network that has the same input and weights and has already run it.
+  void start_as(const Network& twin);
+  // From the last layer down, whose `gradients` the caller fills.
   void backward(int layer, const PackedMatrix& transposed_weights);
 
   // Adds the intermediates, each named <stage>_<network>. Their rules read "input", "weights" and "upstream".
   void record(Trace& trace) const;
 
  private:
-  Matrix at(const Matrix& stack, int layer) const { return plane_of(stack, layer, batch_); }
+  Matrix at(const Matrix& stack, int plane) const { return plane_of(stack, plane, batch_); }
+  void finish_layer(int layer);
   void record_norm(Trace& trace, const NormOptions& norm) const;
 
   std::string name_;
