@@ -10,6 +10,8 @@ export class Surface {
   #drawing = false;
   #lastTime = performance.now();
   #spacer = document.createElement('div');
+  #pageHeight = 0;
+  #cursor = '';
   /** Called after each frame. @type {(() => void)[]} */
   listeners = [];
   /** Called before each frame that is drawn. */
@@ -68,7 +70,8 @@ export class Surface {
 
   /** Follows the core if it has scrolled something into view. @param {number} from */
   followScroll(from) {
-    this.#spacer.style.height = `${this.module._dikkat_page_height()}px`;
+    const height = this.module._dikkat_page_height();
+    if (height !== this.#pageHeight) this.#spacer.style.height = `${(this.#pageHeight = height)}px`;
     const wanted = this.module._dikkat_scroll();
     if (Math.abs(wanted - from) > 0.5) scrollTo({ top: wanted, behavior: 'instant' });
   }
@@ -85,7 +88,8 @@ export class Surface {
     const scroll = scrollY;
     const used = module._dikkat_frame(seconds, width, height, density, scroll);
     this.followScroll(scroll);
-    canvas.style.cursor = CURSORS[module._dikkat_cursor()] ?? 'default';
+    const cursor = CURSORS[module._dikkat_cursor()] ?? 'default';
+    if (cursor !== this.#cursor) canvas.style.cursor = this.#cursor = cursor;
     return Boolean(used);
   }
 

@@ -19,10 +19,10 @@ struct HeatmapDraw {
   std::array<ImVec4, 4> colors;  // negative, neutral, positive, hatch
 };
 
-void use_program(GLuint program) {
+void use_program(GLuint program, GLint viewport_uniform) {
   const Point size = ImGui::GetDrawData()->DisplaySize;
   glUseProgram(program);
-  glUniform2f(glGetUniformLocation(program, "viewport"), size.x, size.y);
+  glUniform2f(viewport_uniform, size.x, size.y);
 }
 
 void draw_heatmap(const ImDrawList* /*list*/, const ImDrawCmd* command) {
@@ -32,7 +32,7 @@ void draw_heatmap(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   const auto set_rect = [&](const char* name, const Rect& rect) {
     glUniform4f(uniform(name), rect.Min.x, rect.Min.y, rect.Max.x, rect.Max.y);
   };
-  use_program(draw.program);
+  use_program(draw.program, uniform("viewport"));
   glBindTexture(GL_TEXTURE_2D, draw.texture);
   set_rect("rect", draw.rect);
   set_rect("window", draw.window);
@@ -74,7 +74,8 @@ GLint device_pixels(const ImDrawData& frame, float length) {
 
 }  // namespace
 
-Renderer::Renderer() : canvas_program_(link_program("canvas")) {
+Renderer::Renderer()
+    : canvas_program_(link_program("canvas")), viewport_uniform_(glGetUniformLocation(canvas_program_, "viewport")) {
   glGenVertexArrays(1, &vertex_array_);
   glBindVertexArray(vertex_array_);
   glGenBuffers(count_of(buffers_), buffers_.data());
@@ -145,7 +146,7 @@ void Renderer::render(Color background) {
   glClearColor(clear.x, clear.y, clear.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   glEnable(GL_SCISSOR_TEST);
-  use_program(canvas_program_);
+  use_program(canvas_program_, viewport_uniform_);
   for (const ImDrawList* list : frame.CmdLists) draw_list(frame, *list);
   drop_unused_heatmaps();
 }

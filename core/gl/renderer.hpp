@@ -31,6 +31,7 @@ class Renderer {
   void drop_unused_heatmaps();
 
   unsigned canvas_program_ = 0;
+  int viewport_uniform_ = 0;
   unsigned heatmap_program_ = 0;
   unsigned vertex_array_ = 0;
   std::array<unsigned, 2> buffers_{};        // vertices and indices

@@ -130,14 +130,12 @@ bool App::pass(bool painting) {
   state_.locator.begin_pass();
   const unsigned drag = Input::anything_held() || ImGui::IsMouseClicked(0) ? 2 * state_.input.presses() : 0;
   workspace_.set_gesture(state_.editor.is_open() && drag == 0 ? 2 * state_.editor.serial() + 1 : drag);
-  std::optional<Layout> layout;
-  if (workspace_.trace() != nullptr)
-    layout.emplace(make_layout(*workspace_.trace(), workspace_.params(), workspace_.view()));
-  std::optional<Cell> suggestion = layout && inspector_stays_open(ui) ? layout->suggestion : std::nullopt;
+  const Layout* layout = current_layout();
+  std::optional<Cell> suggestion = layout != nullptr && inspector_stays_open(ui) ? layout->suggestion : std::nullopt;
   if (workspace_.step() != nullptr && guide_cell_) suggestion = guide_cell_;
   state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(), suggestion);
 
-  page_height_ = draw_page(ui, layout ? &*layout : nullptr, std::round(scroll_));
+  page_height_ = draw_page(ui, layout, std::round(scroll_));
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
   workspace_.set_gesture(0);
   take_shortcuts();
@@ -151,6 +149,13 @@ bool App::pass(bool painting) {
   const bool typed = state_.editor.take_changed();
   return asked || typed || workspace_.revision() != revision || scroll_ != scroll || state_.selection.unsettled() ||
          state_.input.focus_moved() || ImGui::IsMouseReleased(0);
+}
+
+const Layout* App::current_layout() {
+  if (workspace_.trace() == nullptr) return nullptr;
+  if (std::exchange(layout_revision_, workspace_.revision()) != workspace_.revision() || !layout_)
+    layout_.emplace(make_layout(*workspace_.trace(), workspace_.params(), workspace_.view()));
+  return &*layout_;
 }
 
 // Points at what the current step speaks of, once its scene has been computed.

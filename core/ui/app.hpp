@@ -1,6 +1,7 @@
 // The whole canvas. A shell feeds ImGui its input, calls `frame`, and renders ImGui's draw data.
 #pragma once
 
+#include "ui/layout.hpp"
 #include "ui/ui.hpp"
 
 namespace dikkat {
@@ -49,6 +50,8 @@ class App {
  private:
   // One build of the page. True if another would look different.
   bool pass(bool painting);
+  // Null until there is a trace.
+  const Layout* current_layout();
   void follow_guide();
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
@@ -58,6 +61,8 @@ class App {
   Milliseconds work_per_frame_;
   Workspace workspace_;
   UiState state_;
+  std::optional<Layout> layout_;  // refers into the workspace, as it was at `layout_revision_`
+  int layout_revision_ = 0;
   const Lab* lab_drawn_ = nullptr;
   std::string step_drawn_;
   std::optional<Cell> guide_cell_;  // the cell that the step points at

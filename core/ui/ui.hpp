@@ -39,13 +39,21 @@ struct UiState {
   std::map<std::string, MeasuredRange> ranges;
   std::map<std::string, float> heights;  // of what must be placed before it is drawn
 
+  // For `draw_part`.
+  struct Part {
+    float height = 0;
+    unsigned press = 0;       // the last one that began in it
+    bool pointed_at = false;  // by the guide
+    Picture picture;
+  };
+  std::map<std::string, Part> parts;
+
   // What a drag began on.
   struct Grip {
     std::optional<Cell> cell;
     float value = 0;
     Point corner;
   } grip;
-  std::string held_card;
   int trace_at_press = 0;  // a trace revision
   Rect result_place;       // of the layout's result figure
 

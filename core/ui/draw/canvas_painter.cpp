@@ -1,12 +1,21 @@
 #include "ui/draw/canvas_painter.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace dikkat {
 namespace {
 
 // Edges on whole device pixels stay sharp.
 Point snapped(Point point) {
   const float density = ImGui::GetIO().DisplayFramebufferScale.x;
-  return {std::round(point.x * density) / density, std::round(point.y * density) / density};
+  return {std::floor(point.x * density + 0.5F) / density, std::floor(point.y * density + 0.5F) / density};
+}
+
+template <class Item>
+void keep_from(ImVector<Item>& kept, const ImVector<Item>& all, int first) {
+  kept.resize(all.Size - first);
+  std::copy_n(all.Data + first, kept.Size, kept.Data);
 }
 
 }  // namespace
@@ -60,6 +69,34 @@ void CanvasPainter::text(Point origin, std::string_view text, Font font, Color c
 
 void CanvasPainter::heatmap(const Heatmap& heatmap) {
   if (shows(heatmap.rect)) platform_.draw_heatmap(list(), heatmap);
+}
+
+void CanvasPainter::repeat(Picture& picture, ImGuiID key, const std::function<void()>& paint) {
+  ImDrawList& to = list();
+  // What is clipped is never painted, and glyphs move when their atlas is packed again.
+  const ImGuiIO& io = ImGui::GetIO();
+  const std::array surroundings{to.GetClipRectMin(), to.GetClipRectMax(),
+                                Point(io.DisplayFramebufferScale.x, real(io.Fonts->TexData->UniqueID))};
+  key = ImHashData(surroundings.data(), sizeof surroundings, key);
+  const int first_vertex = to.VtxBuffer.Size;
+  if (key == picture.key) {
+    to.PrimReserve(picture.indices.Size, picture.vertices.Size);
+    to._VtxWritePtr = std::copy_n(picture.vertices.Data, picture.vertices.Size, to._VtxWritePtr);
+    const unsigned shift = first_vertex - picture.first_vertex;
+    to._IdxWritePtr = std::ranges::transform(picture.indices, to._IdxWritePtr, [shift](ImDrawIdx index) {
+                        return index + shift;
+                      }).out;
+    to._VtxCurrentIdx += picture.vertices.Size;
+    return;
+  }
+  const int first_index = to.IdxBuffer.Size;
+  const int commands = to.CmdBuffer.Size;
+  paint();
+  // A clip or a heatmap is more than triangles.
+  picture.key = to.CmdBuffer.Size == commands ? key : 0;
+  picture.first_vertex = first_vertex;
+  keep_from(picture.vertices, to.VtxBuffer, first_vertex);
+  keep_from(picture.indices, to.IdxBuffer, first_index);
 }
 
 }  // namespace dikkat

@@ -22,6 +22,14 @@ struct Heatmap {
   const Theme* theme = nullptr;
 };
 
+// What was painted, ready to be used again.
+struct Picture {
+  ImGuiID key = 0;
+  ImVector<ImDrawVert> vertices;
+  ImVector<ImDrawIdx> indices;
+  unsigned first_vertex = 0;  // what the indices count from
+};
+
 class Painter {
  public:
   virtual ~Painter() = default;
@@ -41,6 +49,8 @@ class Painter {
   virtual void push_clip(const Rect& rect) = 0;
   virtual void pop_clip() = 0;
   virtual bool shows(const Rect& rect) const = 0;
+  // Calls `paint`, or adds what it painted the last time if `key` is the same.
+  virtual void repeat(Picture& /*picture*/, ImGuiID /*key*/, const std::function<void()>& paint) { paint(); }
 
   // One line, centred vertically, and cut with an ellipsis if it is too long.
   void label(const Rect& rect, std::string_view text, Font font, Color color, Align align = Align::kLeft);

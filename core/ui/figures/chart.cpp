@@ -2,6 +2,7 @@
 
 #include "text/numbers.hpp"
 #include "ui/figures/scales.hpp"
+#include "ui/part.hpp"
 
 namespace dikkat {
 namespace {
@@ -12,19 +13,7 @@ std::vector<float> whole_ticks(Range range, int count) {
   return ticks(range, std::min(count, static_cast<int>(range.high - range.low)));
 }
 
-}  // namespace
-
-float Chart::y_of(float value) const {
-  const double level = logarithmic ? std::log10(std::max(double{value}, 1e-46)) : value;
-  const double share = ImClamp((level - y.low) / (double{y.high} - y.low), 0.0, 1.0);
-  return ImLerp(area.Max.y, area.Min.y, static_cast<float>(share));
-}
-
-Rect chart_area(const Slot& slot, float height) {
-  return box(slot.origin + Point(kTickRoom, 8), slot.width - kTickRoom - 10, height);
-}
-
-void draw_chart_frame(Ui& ui, const Chart& chart, const std::string& x_title) {
+void paint_axes(Ui& ui, const Chart& chart, const std::string& x_title) {
   const Rect& area = chart.area;
   for (const float tick : chart.logarithmic ? whole_ticks(chart.y, 5) : ticks(chart.y, 5)) {
     const float y =
@@ -43,6 +32,31 @@ void draw_chart_frame(Ui& ui, const Chart& chart, const std::string& x_title) {
   }
   ui.paint.label(box(area.Min.x, area.Max.y + 20, area.GetWidth(), 16), x_title, font::kSmall, ui.theme.muted,
                  Align::kCenter);
+}
+
+}  // namespace
+
+float Chart::y_of(float value) const {
+  const double level = logarithmic ? std::log10(std::max(double{value}, 1e-46)) : value;
+  const double share = ImClamp((level - y.low) / (double{y.high} - y.low), 0.0, 1.0);
+  return ImLerp(area.Max.y, area.Min.y, static_cast<float>(share));
+}
+
+Rect chart_area(const Slot& slot, float height) {
+  return box(slot.origin + Point(kTickRoom, 8), slot.width - kTickRoom - 10, height);
+}
+
+void draw_chart_frame(Ui& ui, const Slot& slot, const Chart& chart, const std::string& x_title) {
+  const Rect& area = chart.area;
+  const Appearance appearance =
+      appearance_of({area.Min.x, area.Min.y, area.Max.x, area.Max.y, chart.x.low, chart.x.high, chart.y.low,
+                     chart.y.high, real(chart.logarithmic), real(chart.whole_x), real(chart.percent_y)},
+                    x_title);
+  const auto draw = [&] {
+    paint_axes(ui, chart, x_title);
+    return area.Max.y + kChartFoot - slot.origin.y;
+  };
+  draw_part(ui, "axes " + slot.key, slot.origin.y, draw, appearance);
 }
 
 }  // namespace dikkat

@@ -22,6 +22,6 @@ inline constexpr Extent kChartExtent{.width = 210, .widest = 720};
 
 // The area of a chart that fills its slot, less the room for tick labels.
 Rect chart_area(const Slot& slot, float height);
-void draw_chart_frame(Ui& ui, const Chart& chart, const std::string& x_title);
+void draw_chart_frame(Ui& ui, const Slot& slot, const Chart& chart, const std::string& x_title);
 
 }  // namespace dikkat

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "scene/task.hpp"
 #include "ui/figures/chart.hpp"
 #include "ui/figures/scales.hpp"
 
@@ -24,7 +25,7 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   } else {
     chart.y = {0, signed_limit(ui, tensor)};
   }
-  draw_chart_frame(ui, chart,
+  draw_chart_frame(ui, slot, chart,
                    ui.text(side_by_side ? "axis." + tensor.row_axis.name + ".name" : "value." + tensor.topic + ".axis",
                            tensor.facts));
 
@@ -36,12 +37,17 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
             chart.y_of(edges(0, bin))};
   };
   const Color color = faded(ui.theme.of_series(figure.color), 0.85F);
-  for (int row = 0; row < tensor.rows() && ui.paint.shows(area); ++row) {
-    const float tallest = std::ranges::max(tensor.values.row(row));
-    for (int bin = 0; bin < bins; ++bin) {
+  std::vector<float> peaks(tensor.rows());
+  for (int row = 0; row < tensor.rows(); ++row) peaks[row] = std::ranges::max(tensor.values.row(row));
+  for (int bin = 0; bin < bins; ++bin) {
+    const Rect first_place = place_of(0, bin);
+    if (!ui.paint.shows(first_place)) continue;
+    for (int row = 0; row < tensor.rows(); ++row) {
       const float part = tensor.values(row, bin);
       if (part <= 0) continue;
-      Rect bar = place_of(row, bin);
+      const float tallest = peaks[row];
+      Rect bar = first_place;
+      bar.TranslateX(area.GetWidth() * share(row, tensor.rows()));
       // A bar thinner than a pixel is drawn a pixel wide, and fainter.
       const float opacity = side_by_side ? ImClamp(bar.GetWidth() * part / tallest, 0.15F, 1.0F) : 1;
       if (side_by_side) {

@@ -78,7 +78,7 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
   const Range needed = y_range(trace, figure);
   const Range held = ui.steady_range(slot.key + (figure.logarithmic ? " log" : ""), [&] { return needed; });
   chart.y = Input::anything_held() ? Range{std::min(held.low, needed.low), std::max(held.high, needed.high)} : needed;
-  draw_chart_frame(ui, chart, ui.text("axis." + first.column_axis.name + ".name"));
+  draw_chart_frame(ui, slot, chart, ui.text("axis." + first.column_axis.name + ".name"));
   if (figure.marker) {
     const float x = chart.x_of(ImClamp(*figure.marker, chart.x.low, chart.x.high));
     ui.paint.dashes({x, chart.area.Min.y}, {x, chart.area.Max.y}, ui.theme.faint);

@@ -1,5 +1,6 @@
 #include "labs/registry.hpp"
 #include "ui/page/page.hpp"
+#include "ui/part.hpp"
 #include "ui/widgets/menu.hpp"
 
 namespace dikkat {
@@ -111,11 +112,7 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
       {{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, items});
 }
 
-}  // namespace
-
-float draw_header(Ui& ui) {
-  const Rect whole = box(0, 0, ui.viewport.GetWidth(), kHeight);
-  const Layer layer(ui, "header", whole);
+float draw_bar(Ui& ui, const Rect& whole) {
   ui.paint.fill(whole, ui.theme.card, 0);
   ui.paint.fill(box(0, kHeight - 1, whole.GetWidth(), 1), ui.theme.border, 0);
   const bool phone = whole.GetWidth() < 620;
@@ -150,6 +147,15 @@ float draw_header(Ui& ui) {
     }
   }
   return kHeight;
+}
+
+}  // namespace
+
+float draw_header(Ui& ui) {
+  const Rect whole = box(0, 0, ui.viewport.GetWidth(), kHeight);
+  const Layer layer(ui, "header", whole);
+  const Appearance appearance = appearance_of({real(ui.workspace.can_undo()), real(ui.workspace.can_redo())});
+  return draw_part(ui, "header bar", 0, [&] { return draw_bar(ui, whole); }, appearance);
 }
 
 }  // namespace dikkat

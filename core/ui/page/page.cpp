@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/control_plan.hpp"
+#include "ui/part.hpp"
 #include "ui/widgets/menu.hpp"
 
 namespace dikkat {
@@ -11,19 +12,6 @@ namespace {
 constexpr float kSidebarWidth = 268;
 constexpr float kWidestPage = 1640;
 
-// Returns the height of a card that `draw` puts at `top`. During a drag only the card that it began in takes input,
-// so any other that this pass would not paint keeps its last height and is not laid out.
-float draw_if_needed(Ui& ui, const std::string& name, float top, const std::function<float()>& draw) {
-  float& height = ui.state.heights[name];
-  // A field that is not laid out would close.
-  const bool dragging = Input::anything_held() && !ImGui::IsMouseClicked(0) && !ui.state.editor.is_open();
-  if (dragging && height > 0 && name != ui.state.held_card && !ui.paint.shows(box(0, top, 1, height))) return height;
-  const bool held_before = ImGui::GetActiveID() != 0;
-  height = draw();
-  if (!held_before && ImGui::GetActiveID() != 0) ui.state.held_card = name;
-  return height;
-}
-
 // It scrolls until its top, or if it is taller than the viewport its bottom, would leave, and then stays.
 float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin) {
   const float gap = card_gap(ui);
@@ -31,7 +19,7 @@ float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls,
   const float resting = std::min(ui.last_height("top") + gap, bottom - ui.last_height("sidebar"));
   const float top = std::max(origin.y, resting);
   ui.sticky_shift = top - origin.y;
-  const float height = draw_if_needed(
+  const float height = draw_part(
       ui, "controls", top, [&] { return draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top); });
   ui.sticky_shift = 0;
   ui.report_height("sidebar", height);
@@ -45,7 +33,7 @@ bool pins_guide(Ui& ui) {
 }
 
 float draw_guide(Ui& ui, Point origin, float width, float header) {
-  if (!pins_guide(ui)) return draw_if_needed(ui, "title", origin.y, [&] { return draw_guide_card(ui, origin, width); });
+  if (!pins_guide(ui)) return draw_part(ui, "title", origin.y, [&] { return draw_guide_card(ui, origin, width); });
   const Rect band(0, header, ui.viewport.Max.x, ui.last_height("top") + 4);
   const Layer layer(ui, "guide", band);
   ui.paint.fill(band, ui.theme.page, 0);
@@ -58,13 +46,13 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   const float gap = card_gap(ui);
   const float margin = std::max(gap, std::floor((ui.viewport.GetWidth() - kWidestPage) / 2));
   const float right = ui.viewport.Max.x - margin;
+  const float dock_top = ui.viewport.Max.y - ui.last_height("dock");
   Point cursor(margin, 0);
   float bottom = 0;
   {
     const Layer page(ui, "page", ui.viewport, true);
     const Params& view = ui.workspace.view();
-    const float header =
-        shows_part(view, "header") ? draw_if_needed(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
+    const float header = shows_part(view, "header") ? draw_part(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
     ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
     cursor.y = header + gap - scroll;
     if (ui.state.path_open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
@@ -72,20 +60,22 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
     const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
     const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
     if (has_sidebar && ui.narrow()) {
-      cursor.y += draw_if_needed(ui, "controls", cursor.y,
-                                 [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) +
-                  gap;
+      cursor.y +=
+          draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) +
+          gap;
     } else if (has_sidebar) {
       bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
       cursor.x += kSidebarWidth + gap;
     }
     const Point panels = cursor;
+    ui.paint.push_clip({ui.viewport.Min, {ui.viewport.Max.x, dock_top}});
     for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
       const Panel& panel = layout->panels[i];
-      cursor.y += draw_if_needed(ui, "panel " + panel.name, cursor.y,
-                                 [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
+      cursor.y += draw_part(ui, "panel " + panel.name, cursor.y,
+                            [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
                   gap;
     }
+    ui.paint.pop_clip();
     // Results of an earlier scene are veiled until the new ones arrive.
     if (ui.workspace.is_behind() && !Input::anything_held())
       ui.paint.fill({panels, {right, cursor.y}}, faded(ui.theme.page, 0.6F), 0);
@@ -94,8 +84,7 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
       ui.paint.outline(inset(*target, -7), ui.theme.accent, 11, 2);
     }
   }
-  const float dock_top = ui.viewport.Max.y - ui.last_height("dock");
-  const float dock = draw_if_needed(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
+  const float dock = draw_part(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
   ui.report_height("dock", dock);
   if (layout != nullptr) draw_preview(ui, *layout);
   raise_menu();

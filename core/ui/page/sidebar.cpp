@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ui/page/page.hpp"
+#include "ui/part.hpp"
 #include "ui/widgets/controls.hpp"
 #include "ui/widgets/menu.hpp"
 #include "workspace/presets.hpp"
@@ -22,6 +23,27 @@ void draw_presets(Ui& ui, const Rect& rect) {
     }
     return items;
   });
+}
+
+// Only for a control that shows nothing but its own value.
+std::optional<Appearance> control_appearance(const Ui& ui, const Parameter& parameter, Point origin, float width) {
+  const bool follows_others = parameter.has_ceiling() || parameter.suggestions || parameter.marks ||
+                              parameter.play_rate > 0 || !parameter.defaults.empty();
+  if (follows_others || ui.state.editor.problem(parameter.name) != nullptr) return std::nullopt;
+  const Value& value = ui.params().value(parameter.name);
+  const auto at_origin = [&](double number, std::string_view text = {}) {
+    return appearance_of({origin.x, origin.y, width, number}, text);
+  };
+  if (const auto* number = std::get_if<double>(&value)) return at_origin(*number);
+  if (const auto* flag = std::get_if<bool>(&value)) return at_origin(*flag ? 1 : 0);
+  if (parameter.kind == Kind::kChoice) return at_origin(0, std::get<std::string>(value));
+  return std::nullopt;
+}
+
+float draw_control_part(Ui& ui, const Parameter& parameter, Point origin, float width) {
+  return draw_part(
+      ui, "control " + parameter.name, origin.y, [&] { return draw_control(ui, parameter, origin, width); },
+      control_appearance(ui, parameter, origin, width));
 }
 
 }  // namespace
@@ -52,7 +74,7 @@ float draw_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point 
       const Point corner = cursor + Point(real(i % columns) * (column_width + kColumnGap), 0);
       // Beside labelled controls, a switch lines up with their fields.
       const float drop = columns > 1 && parameters[i]->kind == Kind::kFlag ? 28 : 0;
-      tallest = std::max(tallest, drop + draw_control(ui, *parameters[i], corner + Point(0, drop), column_width));
+      tallest = std::max(tallest, drop + draw_control_part(ui, *parameters[i], corner + Point(0, drop), column_width));
       if ((i + 1) % columns == 0 || i + 1 == count_of(parameters)) cursor.y += std::exchange(tallest, 0) + kControlGap;
     }
   };
