@@ -1,9 +1,10 @@
 #include "math/elementwise.hpp"
 
-#include <Eigen/Core>
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/core/xassign.hpp>
 #include <xtensor/core/xmath.hpp>
+
+#include "math/tanh.hpp"
 
 namespace dikkat {
 namespace {
@@ -18,11 +19,6 @@ void assign(const Matrix& out, const Expression& expression) {
   auto target = tensor(out);
   // Both are flat and of one size. An ordinary assignment would also bring the code for strides and broadcasting.
   xt::linear_assigner<true>::run(target, expression);
-}
-
-// Eigen's is one rational function, and several times faster than xtensor's.
-void tanh_into(const Matrix& out, const Matrix& x) {
-  Eigen::Map<Eigen::ArrayXf>(out.data(), out.size()) = Eigen::Map<const Eigen::ArrayXf>(x.data(), x.size()).tanh();
 }
 
 Matrix like(const Matrix& m) { return Matrix::uninitialized(m.rows(), m.columns()); }
@@ -71,7 +67,7 @@ Matrix gather_rows(const Matrix& m, std::span<const int> rows) {
 
 void activate(const Matrix& out, const Matrix& x, Activation activation) {
   switch (activation) {
-    case Activation::kTanh: tanh_into(out, x); break;
+    case Activation::kTanh: tanh_into(out.flat(), x.flat()); break;
     // Written so that NaN passes through, as it does in PyTorch.
     case Activation::kRelu: std::ranges::transform(x.flat(), out.data(), [](float v) { return v < 0 ? 0 : v; }); break;
     case Activation::kSigmoid: assign(out, 1.0F / (1.0F + xt::exp(-tensor(x)))); break;

@@ -1,4 +1,4 @@
-// Four floats at a time, for the inner loops of products and softmax. One instruction each in WebAssembly SIMD.
+// Four floats at a time, for the inner loops of the kernels. One instruction each in WebAssembly SIMD.
 #pragma once
 
 #include <cstring>

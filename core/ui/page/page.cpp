@@ -33,7 +33,12 @@ bool pins_guide(Ui& ui) {
 }
 
 float draw_guide(Ui& ui, Point origin, float width, float header) {
-  if (!pins_guide(ui)) return draw_part(ui, "title", origin.y, [&] { return draw_guide_card(ui, origin, width); });
+  if (!pins_guide(ui)) {
+    // A step's card changes as its exercise is solved; the title's does not.
+    std::optional<Appearance> appearance;
+    if (ui.workspace.step_number() == 0) appearance = appearance_of({origin.y, ui.last_height("guide")});
+    return draw_part(ui, "title", origin.y, [&] { return draw_guide_card(ui, origin, width); }, appearance);
+  }
   const Rect band(0, header, ui.viewport.Max.x, ui.last_height("top") + 4);
   const Layer layer(ui, "guide", band);
   ui.paint.fill(band, ui.theme.page, 0);
