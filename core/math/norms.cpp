@@ -52,31 +52,47 @@ int group_size(const Matrix& m, const NormOptions& options) { return options.per
 
 }  // namespace
 
+NormStatistics NormStatistics::zeros(int runs, int groups) {
+  const Matrix block(3 * runs, groups);
+  return {plane_of(block, 0, runs), plane_of(block, 1, runs), plane_of(block, 2, runs)};
+}
+
+NormStatistics NormStatistics::of_run(int run) const {
+  return {mean.slice_rows(run, 1), variance.slice_rows(run, 1), spread.slice_rows(run, 1)};
+}
+
 NormStatistics normalize(const Matrix& normalized, const Matrix& input, const NormOptions& options) {
+  NormStatistics statistics = NormStatistics::zeros(1, options.groups(input));
+  normalize_into(normalized, statistics, input, options);
+  return statistics;
+}
+
+void normalize_into(const Matrix& normalized, const NormStatistics& statistics, const Matrix& input,
+                    const NormOptions& options) {
   const int n = group_size(input, options);
   const Cells x(input);
-  const Matrix block(3, options.per_row ? input.rows() : input.columns());
-  NormStatistics statistics{block.slice_rows(0, 1), block.slice_rows(1, 1), block.slice_rows(2, 1)};
+  const int groups = options.groups(input);
   float* mean = statistics.mean.data();
   float* spread = statistics.spread.data();
 
   // Summing distances from each group's first member keeps the sums small, and the mean of equal numbers exact.
   float* first = spread;
-  for (int group = 0; group < block.columns(); ++group) first[group] = options.per_row ? x(group, 0) : x(0, group);
-  group_means(block.row(0), input, options.per_row, n, [=](int i, int j, int group) { return x(i, j) - first[group]; });
-  for (int group = 0; group < block.columns(); ++group) mean[group] += first[group];
+  for (int group = 0; group < groups; ++group) first[group] = options.per_row ? x(group, 0) : x(0, group);
+  group_means(statistics.mean.row(0), input, options.per_row, n,
+              [=](int i, int j, int group) { return x(i, j) - first[group]; });
+  for (int group = 0; group < groups; ++group) mean[group] += first[group];
 
-  group_means(block.row(1), input, options.per_row, options.simple ? n - 1 : n, [=](int i, int j, int group) {
-    const float deviation = x(i, j) - mean[group];
-    return deviation * deviation;
-  });
-  std::ranges::transform(block.row(1), spread, [options](float variance) {
+  group_means(statistics.variance.row(0), input, options.per_row, options.simple ? n - 1 : n,
+              [=](int i, int j, int group) {
+                const float deviation = x(i, j) - mean[group];
+                return deviation * deviation;
+              });
+  std::ranges::transform(statistics.variance.row(0), spread, [options](float variance) {
     return options.simple ? std::sqrt(variance) + options.epsilon : std::sqrt(variance + options.epsilon);
   });
 
   set_cells(normalized, options.per_row,
             [=](int i, int j, int group) { return (x(i, j) - mean[group]) / spread[group]; });
-  return statistics;
 }
 
 // With g = d_normalized and y = normalized: d_x = (g − mean(g) − y × mean(g × y)) / spread.

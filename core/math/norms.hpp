@@ -12,16 +12,25 @@ struct NormOptions {
   // false: spread = √(population variance + ε), as PyTorch. true: spread = sample standard deviation + ε.
   bool simple = false;
   float epsilon = kNormEpsilon;
+
+  int groups(const Matrix& input) const { return per_row ? input.rows() : input.columns(); }
 };
 
-// Each is 1 × columns, or 1 × rows when `per_row`.
+// A column for each group that is normalised together, and a row for each run.
 struct NormStatistics {
+  static NormStatistics zeros(int runs, int groups);
+  NormStatistics of_run(int run) const;
+
   Matrix mean;
   Matrix variance;  // divided by n, or by n − 1 when `simple`
   Matrix spread;
 };
 
 NormStatistics normalize(const Matrix& normalized, const Matrix& input, const NormOptions& options);
+
+// The same, into one run's statistics, which must be zeros.
+void normalize_into(const Matrix& normalized, const NormStatistics& statistics, const Matrix& input,
+                    const NormOptions& options);
 
 // `d_x` may be `d_normalized`.
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,

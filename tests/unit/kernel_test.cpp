@@ -5,6 +5,7 @@
 #include "math/random.hpp"
 #include "math/softmax.hpp"
 #include "math/statistics.hpp"
+#include "math/tanh.hpp"
 #include "support.hpp"
 
 using namespace dikkat;
@@ -66,6 +67,23 @@ TEST_CASE("softmax is within a few units of the last place, down to the smallest
   CHECK(softmax(Matrix{{-kInfinity, 3, -1e30F, -500, -kInfinity}}) == Matrix{{0, 1, 0, 0, 0}});
   CHECK(softmax(Matrix(1, 5, -kInfinity)) == Matrix(1, 5));
   CHECK(std::isnan(softmax(Matrix{{1, std::nanf("")}})(0, 0)));
+}
+
+TEST_CASE("tanh is within a few units of the last place, and never passes 1") {
+  std::vector<float> x;
+  for (int i = -8000; i <= 400; ++i) x.push_back(std::exp(static_cast<float>(i) / 100));
+  for (int i = 1; i <= 90'000; ++i) x.push_back(static_cast<float>(i) / -10'000);
+  std::vector<float> y(x.size());
+  tanh_into(y, x);
+  double worst = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) worst = std::max(worst, std::abs(y[i] / std::tanh(double{x[i]}) - 1));
+  CHECK(worst < 4e-7);
+  CHECK(largest_magnitude(Matrix::row_vector(y)) == 1);
+
+  const Matrix ends{{std::nanf(""), 0, 9, -3e38, kInfinity, -kInfinity, std::nanf("")}};
+  tanh_into(ends.flat(), ends.flat());
+  CHECK(ends.slice_columns(1, 5) == Matrix{{0, 1, -1, 1, -1}});
+  CHECK((std::isnan(ends(0, 0)) && std::isnan(ends(0, 6))));
 }
 
 TEST_CASE("spreads survive a large mean, large values and equal ones") {

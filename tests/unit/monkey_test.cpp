@@ -15,7 +15,8 @@ void act_at_random(App& app, HeadlessPlatform& platform, Random& random) {
   if (choice < 6) {
     move();
     io.AddMouseButtonEvent(0, true);
-    if (choice < 2) {
+    // A drag, with frames between its press and its release.
+    for (int moves = choice < 2 ? 2 + choice : 0; moves > 0; --moves) {
       app.frame(0.016);
       move();
     }

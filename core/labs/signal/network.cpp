@@ -73,7 +73,7 @@ Network::Network(std::string name, const Matrix& input, int layers, Activation a
       normalized_(norm ? Matrix::uninitialized(layers_ * batch_, input.columns()) : sums_),
       d_activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
       d_sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
-      statistics_(layers_) {
+      statistics_(norm ? NormStatistics::zeros(layers_, norm->groups(input)) : NormStatistics()) {
   at(activations_, 0).copy_from(input);
 }
 
@@ -89,29 +89,26 @@ void Network::start_as(const Network& twin) {
 
 void Network::finish_layer(int layer) {
   const Matrix normalized = at(normalized_, layer - 1);
-  if (norm_) statistics_[layer - 1] = normalize(normalized, at(sums_, layer - 1), *norm_);
+  if (norm_) normalize_into(normalized, statistics_.of_run(layer - 1), at(sums_, layer - 1), *norm_);
   activate(outputs(layer), normalized, activation_);
 }
 
 void Network::backward(int layer, const PackedMatrix& transposed_weights) {
   const Matrix d_sums = at(d_sums_, layer - 1);
   activate_backward(d_sums, gradients(layer), outputs(layer), activation_);
-  if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer - 1), statistics_[layer - 1], *norm_);
+  if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer - 1), statistics_.of_run(layer - 1), *norm_);
   multiply_into(gradients(layer - 1), d_sums, transposed_weights);
 }
 
 void Network::record_norm(Trace& trace, const NormOptions& norm) const {
   const NormNames names{"sums_" + name_, "mean_" + name_, "spread_" + name_};
-  const int groups = statistics_.front().mean.columns();
-  const Matrix means(layers_, groups);
-  const Matrix spreads(layers_, groups);
-  for (int layer = 0; layer < layers_; ++layer) {
-    means.slice_rows(layer, 1).copy_from(statistics_[layer].mean);
-    spreads.slice_rows(layer, 1).copy_from(statistics_[layer].spread);
-  }
   const Axis group{.name = norm.per_row ? "sample" : "unit"};
-  add_stack(trace, "mean", name_, means, layers_, 1).over({.name = ""}, group).made_by(rule::mean(names, norm));
-  add_stack(trace, "spread", name_, spreads, layers_, 1).over({.name = ""}, group).made_by(rule::spread(names, norm));
+  add_stack(trace, "mean", name_, statistics_.mean, layers_, 1)
+      .over({.name = ""}, group)
+      .made_by(rule::mean(names, norm));
+  add_stack(trace, "spread", name_, statistics_.spread, layers_, 1)
+      .over({.name = ""}, group)
+      .made_by(rule::spread(names, norm));
   add_stack(trace, "normalized", name_, normalized_, layers_, 1).made_by(rule::normalized(names, norm));
 }
 

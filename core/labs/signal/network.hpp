@@ -44,7 +44,7 @@ class Network {
   Matrix normalized_;   // `sums_` itself without a norm
   Matrix d_activations_;
   Matrix d_sums_;
-  std::vector<NormStatistics> statistics_;
+  NormStatistics statistics_;  // a run for each layer
 };
 
 }  // namespace dikkat

@@ -20,6 +20,14 @@ void keep_from(ImVector<Item>& kept, const ImVector<Item>& all, int first) {
 
 }  // namespace
 
+ImDrawList& CanvasPainter::list() const {
+  if (fixed_list_ != nullptr) return *fixed_list_;
+  // Outside every Layer the current window is ImGui's "Debug", which `GetWindowDrawList` would put on the screen.
+  ImGuiWindow* window = ImGui::GetCurrentWindowRead();
+  IM_ASSERT(!window->IsFallbackWindow);
+  return *window->DrawList;
+}
+
 bool CanvasPainter::shows(const Rect& rect) const {
   return inset(rect, -4).Overlaps({list().GetClipRectMin(), list().GetClipRectMax()});
 }

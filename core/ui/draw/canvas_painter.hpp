@@ -22,7 +22,7 @@ class CanvasPainter : public Painter {
   void repeat(Picture& picture, ImGuiID key, const std::function<void()>& paint) override;
 
  private:
-  ImDrawList& list() const { return fixed_list_ != nullptr ? *fixed_list_ : *ImGui::GetWindowDrawList(); }
+  ImDrawList& list() const;
 
   Platform& platform_;
   ImDrawList* fixed_list_;

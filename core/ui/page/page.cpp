@@ -54,40 +54,40 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   const float dock_top = ui.viewport.Max.y - ui.last_height("dock");
   Point cursor(margin, 0);
   float bottom = 0;
-  {
-    const Layer page(ui, "page", ui.viewport, true);
-    const Params& view = ui.workspace.view();
-    const float header = shows_part(view, "header") ? draw_part(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
-    ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
-    cursor.y = header + gap - scroll;
-    if (ui.state.path_open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
-    if (shows_part(view, "guide")) cursor.y += draw_guide(ui, cursor, right - cursor.x, header) + gap;
-    const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
-    const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
-    if (has_sidebar && ui.narrow()) {
-      cursor.y +=
-          draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) +
-          gap;
-    } else if (has_sidebar) {
-      bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
-      cursor.x += kSidebarWidth + gap;
-    }
-    const Point panels = cursor;
-    ui.paint.push_clip({ui.viewport.Min, {ui.viewport.Max.x, dock_top}});
-    for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
-      const Panel& panel = layout->panels[i];
-      cursor.y += draw_part(ui, "panel " + panel.name, cursor.y,
-                            [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
-                  gap;
-    }
-    ui.paint.pop_clip();
-    // Results of an earlier scene are veiled until the new ones arrive.
-    if (ui.workspace.is_behind() && !Input::anything_held())
-      ui.paint.fill({panels, {right, cursor.y}}, faded(ui.theme.page, 0.6F), 0);
-    if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
-      ui.paint.outline(inset(*target, -10), faded(ui.theme.accent, 0.2F), 14, 5);
-      ui.paint.outline(inset(*target, -7), ui.theme.accent, 11, 2);
-    }
+  const Layer page(ui, "page", ui.viewport, true);
+  const Params& view = ui.workspace.view();
+  const float header = shows_part(view, "header") ? draw_part(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
+  ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
+  cursor.y = header + gap - scroll;
+  if (ui.state.path_open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
+  if (shows_part(view, "guide")) cursor.y += draw_guide(ui, cursor, right - cursor.x, header) + gap;
+  const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
+  const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
+  if (has_sidebar && ui.narrow()) {
+    cursor.y +=
+        draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) +
+        gap;
+  } else if (has_sidebar) {
+    bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
+    cursor.x += kSidebarWidth + gap;
+  }
+  const Point panels = cursor;
+  // The dock hides what lies under it.
+  for (Painter* painter : {&ui.paint, &ui.backdrop})
+    painter->push_clip({ui.viewport.Min, {ui.viewport.Max.x, dock_top}});
+  for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
+    const Panel& panel = layout->panels[i];
+    cursor.y += draw_part(ui, "panel " + panel.name, cursor.y,
+                          [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
+                gap;
+  }
+  for (Painter* painter : {&ui.paint, &ui.backdrop}) painter->pop_clip();
+  // Results of an earlier scene are veiled until the new ones arrive.
+  if (ui.workspace.is_behind() && !Input::anything_held())
+    ui.paint.fill({panels, {right, cursor.y}}, faded(ui.theme.page, 0.6F), 0);
+  if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
+    ui.paint.outline(inset(*target, -10), faded(ui.theme.accent, 0.2F), 14, 5);
+    ui.paint.outline(inset(*target, -7), ui.theme.accent, 11, 2);
   }
   const float dock = draw_part(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
   ui.report_height("dock", dock);

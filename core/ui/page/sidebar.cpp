@@ -12,7 +12,7 @@ namespace {
 constexpr float kControlGap = 12;
 constexpr float kColumnGap = 22;
 
-void draw_presets(Ui& ui, const Rect& rect) {
+void presets_menu(Ui& ui, const Rect& rect) {
   menu(ui, rect, {.name = "presets", .label = ui.text("action.presets"), .trailing = Icon::kDown}, [&] {
     std::vector<MenuItem> items;
     for (const Preset& preset : presets(ui.workspace.lab(), ui.language)) {
@@ -23,6 +23,14 @@ void draw_presets(Ui& ui, const Rect& rect) {
     }
     return items;
   });
+}
+
+void draw_presets(Ui& ui, const Rect& rect) {
+  const auto draw = [&] {
+    presets_menu(ui, rect);
+    return rect.GetHeight();
+  };
+  draw_part(ui, "presets", rect.Min.y, draw, appearance_of({rect.Min.x, rect.Min.y, rect.Max.x}));
 }
 
 // Only for a control that shows nothing but its own value.
