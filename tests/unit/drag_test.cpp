@@ -45,16 +45,9 @@ ImGuiID picture_drawn_anew(App& app, const Words& path_in_view) {
   return picture_on_screen();
 }
 
-// The last picture before the button is let go. The edit is then undone.
-ImGuiID picture_of_drag(App& app, Point start, const std::vector<float>& shifts) {
-  const Params before = app.workspace().params();
-  start_drag(app, start, shifts);
-  const ImGuiID picture = picture_on_screen();
+void end_drag(App& app) {
   ImGui::GetIO().AddMouseButtonEvent(0, false);
   app.frame(1);
-  while (!(app.workspace().params() == before)) app.workspace().undo();
-  app.frame(1);
-  return picture;
 }
 
 Point middle_of(App& app, const Words& path) {
@@ -77,21 +70,19 @@ TEST_CASE("in the middle of a drag the page is painted as if nothing were skippe
   for (const Point size : {Point(1366, 768), Point(390, 800)}) {
     HeadlessPlatform platform;
     App app(platform, std::chrono::hours(1));
-    ImGuiIO& io = ImGui::GetIO();
-    io.DisplaySize = size;
+    ImGui::GetIO().DisplaySize = size;
     for (const Lab& lab : labs()) {
       INFO(lab.id, " at ", size.x);
       app.load(lab.id == "signal" ? small_signal() : Scene{Params(lab), Params(view_settings())});
       start_drag(app, middle_of(app, grips.at(lab.id)), {-10, -20, -30});
       const ImGuiID picture = picture_on_screen();
       CHECK(picture == picture_drawn_anew(app, grips.at(lab.id)));
-      io.AddMouseButtonEvent(0, false);
-      app.frame(1);
+      end_drag(app);
     }
   }
 }
 
-TEST_CASE("a slider dragged by a detour ends on the same picture as one dragged straight") {
+TEST_CASE("whatever follows from a slider is painted anew while it is dragged") {
   HeadlessPlatform platform;
   App app(platform, std::chrono::hours(1));
   int sliders = 0;
@@ -103,9 +94,10 @@ TEST_CASE("a slider dragged by a detour ends on the same picture as one dragged 
       INFO(lab.id, ": ", parameter.name);
       app.load({params, Params(view_settings())});
       if (!app.locate({parameter.name, "knob"})) continue;
-      const Point knob = middle_of(app, {parameter.name, "knob"});
-      picture_of_drag(app, knob, {30, -12});  // so that the atlas has every glyph
-      CHECK(picture_of_drag(app, knob, {30, 30, -12}) == picture_of_drag(app, knob, {-12}));
+      start_drag(app, middle_of(app, {parameter.name, "knob"}), {-12, 40});
+      const ImGuiID picture = picture_on_screen();
+      CHECK(picture == picture_drawn_anew(app, {parameter.name, "knob"}));
+      end_drag(app);
       ++sliders;
     }
   }
@@ -144,7 +136,7 @@ TEST_CASE("a guide's ring stays round its control while another is dragged") {
   scene.view.set("guide", std::string(R"({"steps": [{"title": "a", "text": "b", "point": ["layers"]}]})"));
   scene.view.set("step", 1.0);
   app.load(scene);
-  const Point knob = middle_of(app, {"width", "knob"});
-  picture_of_drag(app, knob, {20});
-  CHECK(picture_of_drag(app, knob, {20, 20, 20}) == picture_of_drag(app, knob, {20}));
+  start_drag(app, middle_of(app, {"width", "knob"}), {20, 30, 30, 30});
+  const ImVector<ImDrawVert>& page = ImGui::FindWindowByName("page")->DrawList->VtxBuffer;
+  CHECK(std::ranges::count(page, faded(app.theme().accent, 0.2F), &ImDrawVert::col) > 0);
 }

@@ -9,7 +9,6 @@
 namespace dikkat {
 namespace {
 
-constexpr float kSidebarWidth = 268;
 constexpr float kWidestPage = 1640;
 
 // It scrolls until its top, or if it is taller than the viewport its bottom, would leave, and then stays.

@@ -6,6 +6,8 @@
 
 namespace dikkat {
 
+inline constexpr float kSidebarWidth = 268;
+
 // Pinned to the top: the labs, undo and the settings.
 float draw_header(Ui& ui);
 

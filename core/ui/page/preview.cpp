@@ -28,12 +28,17 @@ void draw_preview(Ui& ui, const Layout& layout) {
   const float seen = std::min(place.Max.y, bottom) - std::max(place.Min.y, top);
   if (seen > place.GetHeight() / 2 || place.GetHeight() > (bottom - top) * 0.6F) return;
 
+  // Over the sidebar, where it hides no other result, unless the drag is there or there is none.
+  const float gap = card_gap(ui);
+  const float beside = ui.state.dock_left - gap;
+  const bool over_sidebar = beside > kSidebarWidth && Input::pressed_at().x > beside;
+  const float width = over_sidebar ? kSidebarWidth + gap : std::min(ui.viewport.GetWidth() - 4 * gap, 400.0F);
+  const float right = over_sidebar ? beside + gap / 2 : ui.viewport.Max.x - 2 * gap;
   // At the end of the page that the drag did not begin at.
-  const float padding = card_padding(ui);
-  const float width = std::min(ui.viewport.GetWidth() - 4 * card_gap(ui), 400.0F);
-  const float height = ui.last_height("preview");
   const bool above = Input::pressed_at().y > (top + bottom) / 2;
-  const Rect card = box(ui.viewport.Max.x - width - 2 * card_gap(ui), above ? top : bottom - height, width, height);
+  const float padding = card_padding(ui);
+  const float height = ui.last_height("preview");
+  const Rect card = box(right - width, above ? top : bottom - height, width, height);
   const Layer layer(ui, "preview", card);
   draw_shadow(ui.paint, card, 12);
   ui.paint.card(card, ui.theme);
