@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <random>
 
 #include "math/matrix.hpp"
+#include "math/twister.hpp"
 
 namespace dikkat {
 
@@ -17,16 +17,16 @@ class Random {
   // Calls of `randn` by all generators, by which tests see that an edit drew nothing again.
   static inline unsigned draws = 0;
   // torch.rand(1)
-  float uniform() { return static_cast<float>(words_() & 0xFFFFFFU) / 0x1p24F; }
+  float uniform();
   // torch.randint(count, (1,))
-  int below(int count) { return static_cast<int>(words_() % static_cast<unsigned>(count)); }
+  int below(int count) { return static_cast<int>(words_.next() % static_cast<unsigned>(count)); }
 
  private:
   double wide_uniform();
   float next_normal();
-  void fill_block(float* block);
+  void fill_blocks(std::span<float> blocks);
 
-  std::mt19937 words_;
+  Twister words_;
   std::optional<double> spare_normal_;
 };
 

@@ -16,6 +16,7 @@ const DRAGS = [
   ['translator', 'translator', {}, ['learning_rate', 'knob']],
   ['model', 'model', {}, ['lines']],
   ['signal', 'signal', {}, SLIDER],
+  ['signal, widths around 100', 'signal', { width: 133 }, ['width', 'knob']],
   ['batchnorm', 'batchnorm', {}, ['input', 0, 0]],
   ['128 tokens, width 64, 4 heads', 'self-attention', { tokens: words(128), width: 64, heads: 4 }, SLIDER],
   ['512 tokens', 'self-attention', { tokens: words(512) }, SLIDER],

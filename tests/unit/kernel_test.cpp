@@ -1,4 +1,8 @@
 // The hand-vectorised loops, against plain ones in double.
+#include <numbers>
+#include <random>
+
+#include "math/box_muller.hpp"
 #include "math/elementwise.hpp"
 #include "math/norms.hpp"
 #include "math/product.hpp"
@@ -84,6 +88,40 @@ TEST_CASE("tanh is within a few units of the last place, and never passes 1") {
   tanh_into(ends.flat(), ends.flat());
   CHECK(ends.slice_columns(1, 5) == Matrix{{0, 1, -1, 1, -1}});
   CHECK((std::isnan(ends(0, 0)) && std::isnan(ends(0, 6))));
+}
+
+TEST_CASE("the twister gives the standard library's words, however they are taken") {
+  for (const std::uint32_t seed : {0U, 5489U, 0xFFFFFFFFU}) {
+    Twister ours(seed);
+    std::mt19937 standard(seed);
+    int wrong = 0;
+    for (std::size_t most = 1; most < 2000; most += 97) {
+      for (const std::uint32_t word : ours.take(most)) wrong += word == standard() ? 0 : 1;
+      wrong += ours.next() == standard() ? 0 : 1;
+    }
+    CHECK(wrong == 0);
+  }
+}
+
+TEST_CASE("normal draws are within a few units of the last place, at both ends of the uniform ones too") {
+  Random random(0);
+  double worst = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const float step = static_cast<float>(trial + 1) * 0x1p-24F;
+    const Lanes u{step, 1 - step, random.uniform(), random.uniform()};
+    const Lanes v{random.uniform(), static_cast<float>(trial % 8) / 8, 1 - step, random.uniform()};
+    const Normals normals = box_muller(u, v);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const double radius = std::sqrt(-2 * std::log(1.0 - u[lane]));
+      const double angle = 2 * std::numbers::pi_v<float> * v[lane];
+      for (const double error :
+           {normals.by_cosine[lane] / radius - std::cos(angle), normals.by_sine[lane] / radius - std::sin(angle)}) {
+        worst = std::max(worst, std::isnan(error) ? 1 : std::abs(error));
+      }
+    }
+  }
+  CHECK(worst < 3e-7);
+  CHECK(box_muller(Lanes{}, Lanes{}).by_cosine[0] == 0);
 }
 
 TEST_CASE("spreads survive a large mean, large values and equal ones") {
