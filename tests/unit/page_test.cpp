@@ -33,9 +33,8 @@ class TextRecorder : public BlindPainter {
 };
 
 std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& workspace, const std::string& language,
-                                           float width) {
+                                           float width, UiState& state) {
   ImGui::GetIO().DisplaySize = {width, 20'000};
-  UiState state;
   state.more_controls = true;
   TextRecorder paint;
   const Layout layout = make_layout(*workspace.trace(), workspace.params(), workspace.view());
@@ -52,6 +51,7 @@ std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& worksp
           language,
           Messages(language, workspace.lab().id),
           {{0, 0}, ImGui::GetIO().DisplaySize}};
+    state.locator.begin_pass();
     state.selection.begin_pass(workspace.trace(), 0, std::nullopt);
     draw_page(ui, &layout, 0);
     ImGui::EndFrame();
@@ -94,12 +94,41 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
         workspace.finish();
         for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
           INFO(language, ", ", lab.id, ", ", preset.name, ", ", width);
-          CHECK(faults(page_texts(platform, workspace, language, width), width, message_table(language)) == "");
+          UiState state;
+          CHECK(faults(page_texts(platform, workspace, language, width, state), width, message_table(language)) == "");
         }
       }
     }
   }
   CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");
+}
+
+TEST_CASE("a long sentence's last labels have room too") {
+  HeadlessPlatform platform;
+  const App app(platform);
+  Workspace workspace;
+  Words tokens(100, "a");
+  tokens.resize(128, "kraliçe");
+  workspace.set("tokens", tokens);
+  workspace.finish();
+  UiState state;
+  const auto texts = page_texts(platform, workspace, "en", 1366, state);
+  CHECK(std::ranges::count(texts, "kraliçe", &TextRecorder::Text::text) > 0);
+}
+
+TEST_CASE("a guide's ring takes in a caption that is wider than its figure") {
+  HeadlessPlatform platform;
+  const App app(platform);
+  Workspace workspace;
+  workspace.load({params_of("cross-attention"), Params(view_settings())});
+  workspace.finish();
+  UiState state;
+  state.locator.search({"encoder_weights"}, true);
+  const auto texts = page_texts(platform, workspace, "tr", 768, state);
+  const Rect ring = state.locator.found().value_or(Rect());
+  const auto caption = std::ranges::find_if(texts, [](const auto& one) { return contains(one.text, "maskesiz"); });
+  REQUIRE(caption != texts.end());
+  CHECK(ring.Contains(caption->rect));
 }
 
 TEST_CASE("the bundled fonts have every character of the messages, Chinese apart") {

@@ -41,7 +41,10 @@ std::optional<Index> shown_in(const Ui& ui, const std::string& tensor) {
 
 float label_width(const Ui& ui, const Axis& axis, int count, Font font, float most) {
   if (!axis.labels) return text_width(axis.label(count - 1), font);
-  float widest = 0;
+  // Measuring hundreds on every pass would be slow, so the longest stands for all after the first few.
+  const std::span labels(axis.labels->begin(), std::min(count, limit::kTokens));
+  const auto longest = std::ranges::max_element(labels, {}, [](const std::string& label) { return label.size(); });
+  float widest = labels.empty() ? 0 : text_width(axis.label(static_cast<int>(longest - labels.begin()), ui.text), font);
   for (int i = 0; i < std::min(count, 48); ++i) widest = std::max(widest, text_width(axis.label(i, ui.text), font));
   return std::min(widest, most);
 }

@@ -44,6 +44,18 @@ std::vector<Placed> measure_all(Ui& ui, const Panel& panel, float room) {
   return figures;
 }
 
+// A heading may reach as far as the next figure.
+float heading_room(const Row& row, const Placed& placed, float room) {
+  return (&placed == &row.back() ? room : (&placed + 1)->x - 14) - placed.x;
+}
+
+// From the figure's left edge to the end of its heading's longest line.
+float heading_reach(const Ui& ui, const Placed& placed, float room) {
+  const Heading heading = heading_of(ui, *placed.figure);
+  const float words = std::max(text_width(heading.title, font::kHeading), text_width(heading.caption, font::kSmall));
+  return std::min(placed.extent.margin + 1 + words, room);
+}
+
 // Returns the height.
 float draw_heading(Ui& ui, const Placed& placed, Point origin, float room) {
   const Heading heading = heading_of(ui, *placed.figure);
@@ -59,8 +71,7 @@ float draw_heading(Ui& ui, const Placed& placed, Point origin, float room) {
 float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float room, float limit) {
   float top = 0;
   for (const Placed& placed : row) {
-    const float next_x = &placed == &row.back() ? room : (&placed + 1)->x - 14;
-    top = std::max(top, draw_heading(ui, placed, origin, next_x - placed.x) + placed.extent.head);
+    top = std::max(top, draw_heading(ui, placed, origin, heading_room(row, placed, room)) + placed.extent.head);
   }
   float bottom = 0;
   for (const Placed& placed : row) {
@@ -81,8 +92,10 @@ float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float r
     if (figure.is_result) ui.state.result_place = whole;
     // A guide rings a figure with its heading and labels.
     if (locator.for_guide() && locator.found() && !found_earlier && !untitled &&
-        (is_matrix || locator.path().size() == 1))
-      ui.found(whole);
+        (is_matrix || locator.path().size() == 1)) {
+      const float reach = heading_reach(ui, placed, heading_room(row, placed, room));
+      ui.found(box(whole.Min, std::max(whole.GetWidth(), reach), whole.GetHeight()));
+    }
     if (!untitled && ui.state.input.pressed_within(whole)) ui.state.last_figure = figure.name;
     if (figure.after_arrow && &placed != row.data()) {
       const Placed& before = *(&placed - 1);
