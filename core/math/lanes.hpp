@@ -16,4 +16,16 @@ inline Lanes load_lanes(const float* from) {
 
 inline void store_lanes(float* to, Lanes lanes) { std::memcpy(to, &lanes, sizeof lanes); }
 
+// A constant for a loop. Chromium builds a literal vector anew at each use, but keeps an unknown one in a register.
+inline Lanes held(float value) {
+  const volatile float unknown = value;
+  return Lanes{} + unknown;
+}
+
+// NaN passes through.
+inline Lanes clamped(Lanes x, Lanes low, Lanes high) {
+  const Lanes raised = x < low ? low : x;
+  return high < raised ? high : raised;
+}
+
 }  // namespace dikkat

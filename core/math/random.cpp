@@ -54,19 +54,23 @@ void Random::fill_blocks(std::span<float> blocks) {
 }
 
 Matrix Random::randn(int rows, int columns) {
-  ++draws;
   Matrix result = Matrix::uninitialized(rows, columns);
+  randn_into(result);
+  return result;
+}
+
+void Random::randn_into(const Matrix& result) {
+  ++draws;
   const int size = result.size();
   if (size < kBlock) {
     for (float& value : result.flat()) value = next_normal();
-    return result;
+    return;
   }
   const int tail = size % kBlock;
   fill_blocks(result.flat().first(size - tail));
   // A ragged tail uses up its uniforms, and then the last 16 places are drawn afresh.
   for (int i = 0; i < tail; ++i) words_.next();
   if (tail > 0) fill_blocks(result.flat().last(kBlock));
-  return result;
 }
 
 }  // namespace dikkat

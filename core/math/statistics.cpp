@@ -69,30 +69,4 @@ std::vector<int> largest(std::span<const float> values, int count) {
   return {order.begin(), end};
 }
 
-void histogram(std::span<float> shares, std::span<const float> values, Bins range) {
-  const int bins = count_of(shares);
-  const float per_unit = static_cast<float>(bins) / (range.high - range.low);
-  const auto last = static_cast<float>(bins - 1);
-  // Bins are worked out a block at a time, in a loop that vectorises. NaN goes to one past the last.
-  // Neighbours are counted apart, so that a run in one bin does not wait on a single counter.
-  std::vector<std::array<int, 4>> counts(bins + 1);
-  std::array<int, 256> block{};
-  for (std::size_t first = 0; first < values.size(); first += block.size()) {
-    const std::size_t size = std::min(block.size(), values.size() - first);
-    for (std::size_t i = 0; i < size; ++i) {
-      const float place = (values[first + i] - range.low) * per_unit;
-      const float inside = std::min(std::max(place, 0.0F), last);
-      // Adding 2^23 leaves the nearest whole number in the low bits, which is far cheaper than a cast in WebAssembly.
-      block[i] = std::bit_cast<int>((std::isnan(place) ? last + 1 : std::floor(inside)) + 0x1p23F) & 0xFFFF;
-    }
-    std::fill(block.begin() + size, block.end(), bins);
-    for (std::size_t i = 0; i < size; i += 4) {
-      for (const int lane : {0, 1, 2, 3}) ++counts[block[i + lane]][lane];
-    }
-  }
-  for (int bin = 0; bin < bins; ++bin)
-    shares[bin] =
-        static_cast<float>(std::reduce(counts[bin].begin(), counts[bin].end())) / static_cast<float>(values.size());
-}
-
 }  // namespace dikkat

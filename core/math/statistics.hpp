@@ -23,13 +23,4 @@ int argmax(std::span<const float> values);
 // The positions of the `count` largest values, largest first. Ties keep their order, and NaN comes last.
 std::vector<int> largest(std::span<const float> values, int count);
 
-// What a histogram's equal bins span together.
-struct Bins {
-  float low = 0;
-  float high = 1;
-};
-
-// The share of `values` in each bin. The end bins also take what lies beyond; NaN is in none.
-void histogram(std::span<float> shares, std::span<const float> values, Bins range);
-
 }  // namespace dikkat

@@ -6,15 +6,6 @@
 #include "math/lanes.hpp"
 
 namespace dikkat {
-namespace {
-
-// A constant for a loop. Chromium builds a literal vector anew at each use, but keeps an unknown one in a register.
-Lanes held(float value) {
-  const volatile float unknown = value;
-  return Lanes{} + unknown;
-}
-
-}  // namespace
 
 void tanh_into(std::span<float> out, std::span<const float> x) {
   // tanh(x) ≈ x × P(x²) / Q(x²), fitted for the least relative error over [0, 8]. Highest power first.
@@ -26,9 +17,7 @@ void tanh_into(std::span<float> out, std::span<const float> x) {
   const Lanes high = held(kFlatFrom);
   const Lanes low = held(-kFlatFrom);
   const auto tanh_of = [&](Lanes values) {
-    // Written so that NaN passes through.
-    const Lanes raised = values < low ? low : values;
-    const Lanes inside = high < raised ? high : raised;
+    const Lanes inside = clamped(values, low, high);
     const Lanes square = inside * inside;
     const auto polynomial = [&](const std::array<Lanes, 4>& c) {
       return (((c[0] * square + c[1]) * square + c[2]) * square + c[3]) * square + one;

@@ -4,6 +4,7 @@
 
 #include "math/box_muller.hpp"
 #include "math/elementwise.hpp"
+#include "math/histogram.hpp"
 #include "math/norms.hpp"
 #include "math/product.hpp"
 #include "math/random.hpp"
@@ -122,6 +123,29 @@ TEST_CASE("normal draws are within a few units of the last place, at both ends o
   }
   CHECK(worst < 3e-7);
   CHECK(box_muller(Lanes{}, Lanes{}).by_cosine[0] == 0);
+}
+
+TEST_CASE("a histogram counts every number once, and NaN never") {
+  Random random(0);
+  for (const int size : {1, 15, 16, 17, 4080, 4081, 20'001}) {
+    for (const int bins : {1, 7, 25, 250}) {
+      INFO(size, " numbers in ", bins, " bins");
+      // Enough of them are alike to fill a byte's count.
+      const Matrix values = scaled(random.randn(1, size), size > 5000 ? 1e-3F : 3, 0.3F);
+      const std::array ends{std::nanf(""), kInfinity, -kInfinity, -2.0F, 2.0F};
+      for (int i = 0; i < count_of(ends) && 2 * i + 1 < size; ++i) values(0, size - 1 - 2 * i) = ends[i];
+      const Matrix counts(1, bins);
+      for (const float value : values.flat()) {
+        const float place =
+            std::clamp((value + 2) * (static_cast<float>(bins) / 4), 0.0F, static_cast<float>(bins - 1));
+        if (!std::isnan(value)) counts(0, static_cast<int>(place)) += 1;
+      }
+      for (float& count : counts.flat()) count /= static_cast<float>(size);
+      const Matrix shares(1, bins);
+      histogram(shares.flat(), values.flat(), {-2, 2});
+      CHECK(shares == counts);
+    }
+  }
 }
 
 TEST_CASE("spreads survive a large mean, large values and equal ones") {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "math/statistics.hpp"
+#include "math/histogram.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {

@@ -105,7 +105,7 @@ Task compute(Trace& trace, Memo& memo) {
     return fresh;
   });
   while (draws.layers_drawn < layers) {
-    plane_of(draws.weights, draws.layers_drawn++, width).copy_from(draws.random.randn(width, width));
+    draws.random.randn_into(plane_of(draws.weights, draws.layers_drawn++, width));
     co_yield 0.25F * share(draws.layers_drawn, layers);
   }
   if (draws.upstream.empty()) draws.upstream = draws.random.randn(batch, width);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "labs/shared/histograms.hpp"
+#include "math/statistics.hpp"
 
 namespace dikkat {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "math/elementwise.hpp"
-#include "math/statistics.hpp"
+#include "math/histogram.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {
