@@ -14,7 +14,6 @@ namespace dikkat {
 namespace {
 
 using Bytes = std::uint8_t __attribute__((vector_size(sizeof(Lanes))));
-using Wholes = std::uint32_t __attribute__((vector_size(sizeof(Lanes))));
 
 constexpr int kPerBytes = sizeof(Bytes);
 constexpr int kMostBytes = 255;  // that can be counted in one byte
@@ -31,12 +30,12 @@ std::span<const Bytes> sort_into_bins(std::span<Bytes> room, std::span<const flo
   // Adding 2^23 leaves a whole number in the low bits, which is far cheaper than a cast in WebAssembly.
   const Lanes to_low_bits = held(0x1p23F);
   const auto bins_of = [&](const float* sixteen) {
-    Wholes packed{};
+    LaneBits packed{};
     for (int i = 0; i < kPerBytes; i += kLanes) {
       const Lanes inside = clamped((load_lanes(sixteen + i) - low) * per_unit, first, last);
       Lanes place = inside < no_bin ? inside : no_bin;
       for (int lane = 0; lane < kLanes; ++lane) place[lane] = std::floor(place[lane]);
-      packed = packed << 8U | (std::bit_cast<Wholes>(place + to_low_bits) ^ std::bit_cast<Wholes>(to_low_bits));
+      packed = packed << 8U | (std::bit_cast<LaneBits>(place + to_low_bits) ^ std::bit_cast<LaneBits>(to_low_bits));
     }
     return std::bit_cast<Bytes>(packed);
   };
@@ -60,8 +59,8 @@ void count_bins(int* counts, int first_bin, std::span<const Bytes> sorted) {
       tallies[i] -= std::bit_cast<Bytes>(sixteen == static_cast<std::uint8_t>(first_bin + i));
   }
   for (int i = 0; i < kBinsAtOnce; ++i) {
-    const Wholes fours = std::bit_cast<Wholes>(tallies[i]);
-    const Wholes pairs = (fours & 0xFF00FFU) + (fours >> 8U & 0xFF00FFU);
+    const LaneBits fours = std::bit_cast<LaneBits>(tallies[i]);
+    const LaneBits pairs = (fours & 0xFF00FFU) + (fours >> 8U & 0xFF00FFU);
     const std::uint32_t halves = pairs[0] + pairs[1] + pairs[2] + pairs[3];
     counts[i] += static_cast<int>((halves & 0xFFFFU) + (halves >> 16U));
   }

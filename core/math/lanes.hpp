@@ -7,6 +7,7 @@ namespace dikkat {
 
 inline constexpr int kLanes = 4;
 using Lanes = float __attribute__((vector_size(kLanes * sizeof(float))));
+using LaneBits = unsigned __attribute__((vector_size(sizeof(Lanes))));
 
 inline Lanes load_lanes(const float* from) {
   Lanes lanes;

@@ -48,8 +48,6 @@ void group_means(std::span<float> means, const Matrix& m, bool per_row, int divi
   for (float& total : means) total /= static_cast<float>(divisor);
 }
 
-int group_size(const Matrix& m, const NormOptions& options) { return options.per_row ? m.columns() : m.rows(); }
-
 }  // namespace
 
 NormStatistics NormStatistics::zeros(int runs, int groups) {
@@ -69,7 +67,7 @@ NormStatistics normalize(const Matrix& normalized, const Matrix& input, const No
 
 void normalize_into(const Matrix& normalized, const NormStatistics& statistics, const Matrix& input,
                     const NormOptions& options) {
-  const int n = group_size(input, options);
+  const int n = options.group_size(input);
   const Cells x(input);
   const int groups = options.groups(input);
   float* mean = statistics.mean.data();
@@ -99,7 +97,7 @@ void normalize_into(const Matrix& normalized, const NormStatistics& statistics, 
 // The simple formula divides Σ g × y by n − 1, and multiplies it by spread / standard deviation.
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
                         const NormStatistics& statistics, const NormOptions& options) {
-  const int n = group_size(d_x, options);
+  const int n = options.group_size(d_x);
   const Cells g(d_normalized);
   const Cells y(normalized);
   const Matrix means(2, statistics.mean.columns());

@@ -14,6 +14,7 @@ struct NormOptions {
   float epsilon = kNormEpsilon;
 
   int groups(const Matrix& input) const { return per_row ? input.rows() : input.columns(); }
+  int group_size(const Matrix& input) const { return per_row ? input.columns() : input.rows(); }
 };
 
 // A column for each group that is normalised together, and a row for each run.

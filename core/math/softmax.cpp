@@ -13,7 +13,6 @@ namespace {
 // For x ≤ 0, to a millionth or better: exp(x) = 2^n × exp(r), with |r| ≤ ln(2) / 2 for a short series.
 // A result too small for a normal float is 0.
 Lanes exp_of_negative(Lanes x) {
-  using Bits = unsigned __attribute__((vector_size(sizeof(Lanes))));
   // Adding this rounds to a whole number, and leaves the exponent field of 2^n in the low bits.
   constexpr float kRounder = 0x1.8p23F + 127;
   // ln(2) in two parts, of which the first is short enough to multiply by n exactly.
@@ -24,7 +23,7 @@ Lanes exp_of_negative(Lanes x) {
   const Lanes r = x - n * kLnHigh - n * kLnLow;
   const Lanes r2 = r * r;
   const Lanes tail = (0.5F + r * (1.0F / 6)) + r2 * (1.0F / 24 + r * (1.0F / 120) + r2 * (1.0F / 720));
-  const Lanes power = std::bit_cast<Lanes>(std::bit_cast<Bits>(rounded) << 23U);
+  const Lanes power = std::bit_cast<Lanes>(std::bit_cast<LaneBits>(rounded) << 23U);
   return x < -87.0F ? Lanes{} : (1.0F + (r + r2 * tail)) * power;
 }
 

@@ -27,4 +27,10 @@ class HeadlessPlatform : public Platform {
   std::vector<Matrix> heatmaps;
 };
 
+inline Point middle_of(App& app, const Words& path) {
+  const std::optional<Rect> rect = app.locate(path);
+  REQUIRE(rect);
+  return rect.value_or(Rect()).GetCenter();
+}
+
 }  // namespace dikkat

@@ -50,12 +50,6 @@ void end_drag(App& app) {
   app.frame(1);
 }
 
-Point middle_of(App& app, const Words& path) {
-  const std::optional<Rect> rect = app.locate(path);
-  REQUIRE(rect);
-  return rect.value_or(Rect()).GetCenter();
-}
-
 Scene small_signal() { return {params_of("signal", R"({"width": 20, "batch": 8})"), Params(view_settings())}; }
 
 }  // namespace

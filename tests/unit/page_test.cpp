@@ -168,7 +168,7 @@ TEST_CASE("an edit and all that follows from it are drawn in one frame") {
   HeadlessPlatform platform;
   App app(platform, std::chrono::hours(1));
   app.frame(0.016);
-  const Point cell = app.locate({"embeddings", "2", "0"}).value_or(Rect()).GetCenter();
+  const Point cell = middle_of(app, {"embeddings", "2", "0"});
   ImGuiIO& io = ImGui::GetIO();
   io.AddMousePosEvent(cell.x, cell.y);
   io.AddMouseButtonEvent(0, true);
@@ -199,7 +199,7 @@ TEST_CASE("a field stays open while a finger moves over another card") {
   App app(platform, std::chrono::hours(1));
   ImGuiIO& io = ImGui::GetIO();
   const auto press = [&](const Words& path) {
-    const Point middle = app.locate(path).value_or(Rect()).GetCenter();
+    const Point middle = middle_of(app, path);
     io.AddMousePosEvent(middle.x, middle.y);
     io.AddMouseButtonEvent(0, true);
     app.frame(0.016);

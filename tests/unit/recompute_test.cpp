@@ -73,7 +73,7 @@ TEST_CASE("moving a scale draws no random number again") {
 TEST_CASE("selecting a cell computes no trace") {
   HeadlessPlatform platform;
   App app(platform, std::chrono::hours(1));
-  const Point cell = app.locate({"q", "1", "1"}).value_or(Rect()).GetCenter();
+  const Point cell = middle_of(app, {"q", "1", "1"});
   const int revision = app.workspace().trace_revision();
   ImGui::GetIO().AddMousePosEvent(cell.x, cell.y);
   for (const bool down : {true, false}) ImGui::GetIO().AddMouseButtonEvent(0, down);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "labs/shared/histograms.hpp"
+#include "math/histogram.hpp"
 #include "math/statistics.hpp"
 
 namespace dikkat {
@@ -57,7 +58,6 @@ void notice_overflow(Trace& trace, const std::string& network, std::span<const f
 
 Summary::Summary(int layers, Activation activation)
     : activation_(activation),
-      bins_(bins_for(activation)),
       spreads_(1, layers + 1),
       gradient_spreads_(1, layers + 1),
       stuck_counts_(1, layers),
@@ -67,7 +67,7 @@ void Summary::take_outputs(int layer, const Matrix& outputs) {
   spreads_(0, layer) = static_cast<float>(standard_deviation(outputs.flat()));
   if (layer == 0) return;
   stuck_counts_(0, layer - 1) = static_cast<float>(count_stuck(outputs, activation_));
-  histogram(shares_.row(layer - 1), outputs.flat(), bins_);
+  histogram(shares_.row(layer - 1), outputs.flat(), bins_for(activation_));
 }
 
 void Summary::take_gradients(int layer, const Matrix& gradients) {
@@ -86,7 +86,8 @@ void Summary::record(Trace& trace, const std::string& network) const {
       .made_by([counts = stuck_counts_, total](const Trace&, Index at) {
         return number(counts(0, at.column)) / number(total);
       });
-  add_histogram(trace, "histogram_" + network, shares_, total, bins_).about("histogram").row_axis.name = "layer";
+  add_histogram(trace, "histogram_" + network, shares_, total, bins_for(activation_)).about("histogram").row_axis.name =
+      "layer";
   notice_overflow(trace, network, spreads_.flat(), gradient_spreads_.flat());
 }
 

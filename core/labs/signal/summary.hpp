@@ -2,7 +2,6 @@
 #pragma once
 
 #include "math/elementwise.hpp"
-#include "math/histogram.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {
@@ -20,7 +19,6 @@ class Summary {
 
  private:
   Activation activation_;
-  Bins bins_;
   Matrix spreads_;           // 1 × (layers + 1)
   Matrix gradient_spreads_;  // 1 × (layers + 1)
   Matrix stuck_counts_;      // 1 × layers
