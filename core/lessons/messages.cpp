@@ -27,7 +27,7 @@ MessageTable load_table(std::string_view language) {
   for (const Resource& file : resources()) {
     if (!file.name.starts_with(folder)) continue;
     const std::string stem(file.name.substr(folder.size(), file.name.rfind('.') - folder.size()));
-    flatten(Json::parse(file.bytes), stem == "common" ? "" : stem + ".", table);
+    flatten(Json::parse(file.bytes), stem.starts_with("common/") ? "" : stem + ".", table);
   }
   return table;
 }

@@ -28,7 +28,7 @@ using MessageTable = std::map<std::string, std::string, std::less<>>;
 const std::vector<std::string>& languages();
 // In that language.
 std::string language_name(std::string_view language);
-// Nested objects become dotted keys; <lab>.json's keys start with the lab's name, common.json's with nothing.
+// Nested objects become dotted keys. Those of <lab>.json start with the lab's name, those under common/ with nothing.
 const MessageTable& message_table(std::string_view language);
 
 // The table of one language, as one lab sees it: the lab's own entry wins over the common one.
