@@ -34,8 +34,4 @@ if(EMSCRIPTEN)
   set_source_files_properties(characters/characters.cpp PROPERTIES HEADER_FILE_ONLY ON)
   target_link_options(dikkat_characters INTERFACE "--js-library=${characters}")
   set_target_properties(dikkat_characters PROPERTIES INTERFACE_LINK_DEPENDS "${characters}")
-  # Code to free temporaries when an exception passes is up to a sixth of these layers, and a refusal passes none of theirs:
-  # the canvas hands Workspace its edits by reference, and `refusal_from` catches what comes back.
-  target_compile_options(dikkat_math PRIVATE -fignore-exceptions)
-  target_compile_options(dikkat_ui PRIVATE -fignore-exceptions)
 endif()

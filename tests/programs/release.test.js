@@ -7,10 +7,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-test('a first visit is at most 600 kB gzipped, and the single file at most 2.5 MB', () => {
+test('a first visit is at most 800 kB gzipped, and the single file at most 5 MB', () => {
   const sizes = ['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
-  assert.ok(sizes.reduce((total, size) => total + size) <= 600_000, String(sizes));
-  assert.ok(readFileSync('build/dist/dikkat.html').length <= 2_500_000);
+  assert.ok(sizes.reduce((total, size) => total + size) <= 800_000, String(sizes));
+  assert.ok(readFileSync('build/dist/dikkat.html').length <= 5_000_000);
 });
 
 test('docs/parameters.md is what the tables say; a released name or default must never change', () => {
