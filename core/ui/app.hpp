@@ -30,6 +30,8 @@ class App {
   std::string subject() const;
   // The matrix parameter that a pasted table is meant for: the selected one, else the lab's first. May be empty.
   std::string table_target() const;
+  // The cell that a click or the keyboard has selected.
+  const std::optional<Cell>& pinned_cell() const { return state_.selection.pinned(); }
   void show_path() { state_.path_open = true; }
 
   // Takes the queued input, computes what it changed, and leaves the result in ImGui's draw data.

@@ -90,15 +90,18 @@ void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values
   replace(std::move(next));
 }
 
-void Workspace::set_cell(const Cell& cell, float value) {
-  const Tensor& tensor = (*trace_)[cell.tensor];
+void Workspace::set_block(const Cell& corner, const Matrix& block) {
+  const Tensor& tensor = (*trace_)[corner.tensor];
   const Parameter& parameter = params().parameter(tensor.parameter);
   // The scene may be ahead of the trace while a slow run is under way.
   const Matrix& latest = params().matrix(parameter.name);
   const Matrix edited = (latest.same_shape(tensor.values) ? latest : tensor.values).clone();
-  for (int row = 0; row < edited.rows(); ++row) {
-    const bool same_word = parameter.per_word && tensor.row_axis.label(row) == tensor.row_axis.label(cell.at.row);
-    if (row == cell.at.row || same_word) edited(row, cell.at.column) = value;
+  for (int i = 0; i < block.rows(); ++i) {
+    const int meant = corner.at.row + i;
+    for (int row = 0; row < edited.rows(); ++row) {
+      const bool same_word = parameter.per_word && tensor.row_axis.label(row) == tensor.row_axis.label(meant);
+      if (row == meant || same_word) std::ranges::copy(block.row(i), edited.row(row).begin() + corner.at.column);
+    }
   }
   if (edited == tensor.original) {
     revert(parameter.name);

@@ -38,7 +38,9 @@ class Workspace {
   void set(const std::string& name, const Value& value);
   void type(const std::string& name, const std::string& text);
   void set_all(const std::vector<std::pair<std::string, Value>>& values);
-  void set_cell(const Cell& cell, float value);
+  void set_cell(const Cell& cell, float value) { set_block(cell, Matrix{{value}}); }
+  // Writes `block` over an input, from `corner` on. It must fit.
+  void set_block(const Cell& corner, const Matrix& block);
   void type_cell(const Cell& cell, const std::string& text);
   void revert(const std::string& name);
   void reset() { replace(Params(lab())); }
