@@ -15,6 +15,9 @@ struct Lab {
   // Throws a Refusal for values that are each allowed but do not go together. It runs before anything is allocated.
   void (*check)(const Params&) = nullptr;
   Words check_reads;  // the parameters that a slow `check` depends on; all of them if empty
+  // After an edit or an import, brings along the settings that were made for what it replaced. A scene or a link is
+  // taken as it is.
+  void (*follow)(Params& next, const Params& before) = nullptr;
   // Fills the trace from `trace.params()`, which have been checked.
   Task (*compute)(Trace& trace, Memo& memo) = nullptr;
 };

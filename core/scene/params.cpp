@@ -123,6 +123,7 @@ void Params::adopt_shapes() {
 
 void Params::follow_shapes(const Params& before) {
   set_implied();
+  if (lab_->follow != nullptr) lab_->follow(*this, before);
   for (const Parameter& table : lab_->parameters) {
     if (table.columns.empty() || !given(table.name) || !same(before, table.name)) continue;
     const auto changed = [&](const std::string& name) {

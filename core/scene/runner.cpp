@@ -2,6 +2,12 @@
 
 namespace dikkat {
 
+void Runner::clear() {
+  task_.reset();
+  trace_ = nullptr;
+  memo_ = {};
+}
+
 void Runner::start(const Params& params) {
   task_.reset();
   if (lab_ != &params.lab()) memo_ = {};

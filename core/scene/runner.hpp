@@ -14,6 +14,8 @@ class Runner {
  public:
   // Abandons any work under way.
   void start(const Params& params);
+  // Drops the work under way and all that is kept, which a failure may have left half made.
+  void clear();
   // Works for about `budget`, and returns the trace if it was finished.
   std::shared_ptr<const Trace> advance(Milliseconds budget);
 

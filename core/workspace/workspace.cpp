@@ -20,9 +20,12 @@ Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
 
 const Params& Workspace::params_of(const Lab& of) const { return desks_[lab_index(of)].history.current(); }
 
-void Workspace::changed() {
+void Workspace::changed() { pause_work(false); }
+
+void Workspace::pause_work(bool paused) {
   ++revision_;
-  work_paused_ = false;
+  work_paused_ = paused;
+  if (!paused) failure_.reset();
 }
 
 void Workspace::commit(Params params, unsigned gesture) {
@@ -217,17 +220,33 @@ bool Workspace::should_restart() const {
   return gesture_ == 0 || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
 }
 
+std::shared_ptr<const Trace> Workspace::advance(Milliseconds budget) {
+  try {
+    if (should_restart()) runner_.start(params());
+    return runner_.advance(budget);
+  } catch (const std::bad_alloc&) {
+    runner_.clear();
+    failure_.emplace(lab().id, "memory");
+  } catch (const std::exception& error) {
+    runner_.clear();
+    failure_.emplace(lab().id, "failed", Facts{{"detail", error.what()}});
+  }
+  pause();
+  pause_work(true);
+  return nullptr;
+}
+
 const Trace& Workspace::finish() {
-  work_paused_ = false;
-  while (!up_to_date()) work(Milliseconds::max());
+  if (work_paused_) pause_work(false);
+  while (!up_to_date() && !failure_) work(Milliseconds::max());
+  if (failure_) throw Refusal(*failure_);
   return *trace_;
 }
 
 bool Workspace::work(Milliseconds budget) {
   review_exercise();
   if (up_to_date() || work_paused_) return false;
-  if (should_restart()) runner_.start(params());
-  std::shared_ptr<const Trace> finished = runner_.advance(budget);
+  std::shared_ptr<const Trace> finished = advance(budget);
   if (!finished) return false;
   trace_ = std::move(finished);
   ++trace_revision_;

@@ -78,7 +78,7 @@ class Workspace {
 
   // Computes for about `budget`. True if a new trace arrived.
   bool work(Milliseconds budget);
-  // However long it takes.
+  // However long it takes. Throws a Refusal if the work fails.
   const Trace& finish();
   bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
   float progress() const { return runner_.progress(); }
@@ -86,8 +86,11 @@ class Workspace {
   bool is_behind() const { return !up_to_date() && (!trace_ || runner_.time_spent() >= Milliseconds(120)); }
   // The trace, if a sentence about the scene may quote it.
   const Trace* current_trace() const { return is_behind() ? nullptr : trace(); }
+  // Work that has failed is paused too, until the scene changes or it is resumed.
   bool work_paused() const { return work_paused_; }
-  void pause_work(bool paused) { work_paused_ = paused; }
+  void pause_work(bool paused);
+  // Why the scene could not be computed, such as a lack of memory.
+  std::optional<Message> failure() const { return failure_ ? std::optional(failure_->message()) : std::nullopt; }
 
  private:
   // What is kept for each lab.
@@ -105,6 +108,7 @@ class Workspace {
   void commit(Params params, unsigned gesture);
   void changed();
   bool should_restart() const;
+  std::shared_ptr<const Trace> advance(Milliseconds budget);
 
   std::vector<Desk> desks_;
   int current_ = 0;
@@ -117,6 +121,7 @@ class Workspace {
 
   Runner runner_;
   bool work_paused_ = false;
+  std::optional<Refusal> failure_;
   std::shared_ptr<const Trace> trace_;
   std::shared_ptr<const Trace> before_edit_;
   int trace_revision_ = 0;
