@@ -32,7 +32,8 @@ std::string what_it_takes(const Parameter& parameter) {
 
 std::string default_text(const Params& params, const Parameter& parameter) {
   if (parameter.kind == Kind::kFile) return "none";
-  if (parameter.is_table() && !parameter.fill) return "drawn from the seed";
+  if (parameter.is_drawn()) return "drawn from the seed";
+  if (!parameter.default_from.empty()) return code(parameter.default_from);
   const Value value = parameter.is_table() ? parameter.fill(params) : params.value(parameter.name);
   return code(excerpt(value_to_json(parameter, value).dump(), 130)) +
          (parameter.defaults.empty() ? "" : "; follows " + code(parameter.default_chooser));

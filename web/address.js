@@ -1,63 +1,90 @@
 // Keeps the scene in the address, and opens the scene of an address that was changed.
+//
+// The address lags behind the scene, and holds one lab. So an entry that this page wrote only says which lab to show,
+// and the labs themselves come from memory or, after a reload, from the tab's storage.
 import { recall, remember } from './storage.js';
 
 /** Safari throws past 100 changes of address in 30 seconds. */
 const INTERVAL_MS = 350;
 /** Firefox takes no longer an address. A larger scene survives a reload in the tab's storage. */
 const LONGEST_ADDRESS = 1_000_000;
-const LABS_KEY = 'dikkat.labs';
+const SESSION_KEY = 'dikkat.session';
+/** Release 1.0.0 kept a link for each lab here. */
+const LINKS_KEY = 'dikkat.labs';
 
 /** @param {string} link */
 const labOf = (link) => link.split('&')[0];
+/** @param {string} link */
+const fitted = (link) => (link.length <= LONGEST_ADDRESS ? link : labOf(link));
+
+/** @returns {string[]} each lab's entry of the session, as JSON */
+function storedLabs() {
+  const labs = recall('sessionStorage', SESSION_KEY);
+  return labs.length ? labs : recall('sessionStorage', LINKS_KEY).map((scene) => JSON.stringify({ scene, start: labOf(scene) }));
+}
 
 /** @param {Page} page @param {string | undefined} savedScene the JSON that a saved page opens on */
 export function attachAddress({ core, surface }, savedScene) {
   const alone = window === top;
+  const savedLink = savedScene ? core.call('link', savedScene) : '';
   let revision = -1;
   let written = '';
   let waiting = false;
 
-  /** @param {string} link */
-  const open = (link) => {
-    core.call('open-link', link || (savedScene ? core.call('link', savedScene) : ''));
+  /** @param {string} entry @returns {boolean} false if another version of the page wrote it, and this one cannot read it */
+  const restore = (entry) => {
+    try {
+      core.call('restore', entry);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  const store = () => {
+    if (!alone) return;
+    /** @type {object[]} */
+    const labs = JSON.parse(core.call('session'));
+    remember('sessionStorage', SESSION_KEY, labs.map((lab) => JSON.stringify(lab)));
+  };
+  /** What marks an entry as this page's: the link that its lab was opened with. */
+  const mark = () => ({ start: fitted(core.call('start')) });
+
+  /** @param {boolean} remembered whether the core holds the labs as they were last seen */
+  const open = (remembered) => {
+    const { hash } = location;
+    /** @type {string | undefined} */
+    const start = history.state?.cut ? hash : history.state?.start;
+    if (start) core.call('open-lab', labOf(start).slice('#lab='.length));
+    const resumed = start && ((remembered && mark().start === start) || restore(JSON.stringify({ scene: hash || start, start })));
+    if (!resumed && core.call('open-link', hash || savedLink) !== 'refused') history.replaceState(mark(), '');
     written = core.call('link');
     surface.request();
   };
 
   const due = () => revision !== core.module._dikkat_revision() && !core.module._dikkat_dragging();
-
   const write = () => {
     waiting = false;
     if (!due()) return;
     revision = core.module._dikkat_revision();
     const link = core.call('link');
-    if (link === written) return;
+    if (link === written && (!history.state || mark().start === history.state.start)) return;
     // Back returns to the previous lab. In a frame it would be the host's Back, so nothing is added there.
     const newEntry = alone && labOf(link) !== labOf(written);
     written = link;
-    const fits = link.length <= LONGEST_ADDRESS;
-    if (alone) remember('sessionStorage', LABS_KEY, [link, ...JSON.parse(core.call('other-links'))]);
-    history[newEntry ? 'pushState' : 'replaceState']({ cut: !fits }, '', location.href.split('#')[0] + (fits ? link : labOf(link)));
+    store();
+    history[newEntry ? 'pushState' : 'replaceState'](mark(), '', location.href.split('#')[0] + fitted(link));
     waiting = true;
     setTimeout(write, INTERVAL_MS);
   };
 
-  const whole = () => {
-    const stored = history.state?.cut && recall('sessionStorage', LABS_KEY).find((link) => labOf(link) === location.hash);
-    return stored || location.hash;
-  };
-
-  open(whole());
+  // A saved page's own lab has its scene and its guide, whichever lab the address names.
+  if (savedLink) core.call('open-link', savedLink);
+  // A new visit takes over the tab's edits, but not into a saved page, and not a lab that an embed's link cut down.
+  const stored = (alone ? storedLabs() : []).filter((entry) => history.state || !(savedLink || entry.includes('&show=')));
+  open(stored.filter(restore).length > 0);
   if (alone && !location.hash && !savedScene) core.call('show-path');
-  for (const link of alone ? recall('sessionStorage', LABS_KEY) : []) {
-    try {
-      core.call('restore', link);
-    } catch {
-      // Another version of the page wrote it.
-    }
-  }
-  addEventListener('hashchange', () => open(whole()));
-  addEventListener('beforeunload', write);
+  addEventListener('popstate', () => open(true));
+  addEventListener('pagehide', store);
   // Writing a large scene takes as long as a frame, so it has a task of its own.
   surface.listeners.push(() => {
     if (waiting || !due()) return;

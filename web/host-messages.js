@@ -1,5 +1,5 @@
 // What a page that holds Dikkat in a frame can ask and is told: docs/page-api.md.
-import { onSolved } from './progress.js';
+import { onSolved, publicId } from './progress.js';
 
 // A sandboxed frame cannot know its host's origin, and what it sends is what the host can already see.
 /** @param {object} message */
@@ -41,6 +41,6 @@ export function reportToHost(page) {
   onSolved(page, (id, { solved, here }) => {
     const lab = id.slice(0, id.indexOf('/'));
     const done = here.filter((exercise) => solved.includes(exercise));
-    send({ dikkat: 'exercise', lab, exercise: id.slice(lab.length + 1), solved: done.length, total: here.length });
+    send({ dikkat: 'exercise', lab, exercise: publicId(id).slice(lab.length + 1), solved: done.length, total: here.length });
   });
 }

@@ -38,8 +38,7 @@ async function start() {
 
   const saved = document.getElementById('dikkat-scene');
   attachAddress(page, saved?.textContent || undefined);
-  const scorm = saved?.dataset.scorm;
-  if (scorm) reportToLms(page, scorm === 'all' ? 'all' : 'here');
+  if (saved?.dataset.scorm) reportToLms(page, saved.textContent ?? '');
   else if (window === top) keepProgress(page);
   if (window !== top) reportToHost(page);
 

@@ -3,7 +3,10 @@ import { recall, remember } from './storage.js';
 
 const PROGRESS_KEY = 'dikkat.progress';
 
-/** @typedef {{ solved: string[], here: string[], all: string[] }} Progress */
+/** @typedef {{ solved: string[], here: string[] }} Progress */
+
+/** An exercise as hosts and course platforms know it: without the mark of the teacher's guide. @param {string} id */
+export const publicId = (id) => id.replace(/@\d+$/, '');
 
 /**
  * Calls `listener` with each exercise that is solved from now on.
@@ -27,6 +30,6 @@ export function onSolved({ core, surface }, listener) {
 export function keepProgress(page) {
   const stored = () => recall('localStorage', PROGRESS_KEY);
   for (const id of stored()) page.core.call('mark-solved', id);
-  // Teachers' guides share ids, so only our own exercises are kept. Another tab may have added some meanwhile.
-  onSolved(page, (id) => id.includes('/own-') || remember('localStorage', PROGRESS_KEY, [...new Set([...stored(), id])]));
+  // Another tab may have added some meanwhile.
+  onSolved(page, (id) => remember('localStorage', PROGRESS_KEY, [...new Set([...stored(), id])]));
 }

@@ -1,9 +1,11 @@
 // Reports completion and score to a SCORM 1.2 course platform.
-import { onSolved } from './progress.js';
+import { onSolved, publicId } from './progress.js';
 
-/** @typedef {Record<'LMSInitialize' | 'LMSGetValue' | 'LMSSetValue' | 'LMSCommit' | 'LMSFinish', (...args: string[]) => string>} Lms */
+/** @typedef {Record<'LMSInitialize' | 'LMSGetValue' | 'LMSSetValue' | 'LMSCommit' | 'LMSFinish' | 'LMSGetLastError', (...args: string[]) => string>} Lms */
 
 const SUSPEND_DATA_LENGTH = 4096;
+const NOT_INITIALIZED = '301';
+const FINISHED_STATUSES = ['completed', 'passed'];
 
 /** The platform puts its API in a window above ours, or above the one that opened ours. @param {Window | null} from @returns {Lms | undefined} */
 function findLms(from) {
@@ -18,32 +20,74 @@ function findLms(from) {
   return undefined;
 }
 
-/** @param {Page} page @param {'here' | 'all'} scope whether the opening lab's exercises count, or every lab's */
-export function reportToLms(page, scope) {
-  const lms = findLms(parent) ?? findLms(top?.opener);
-  if (!lms || String(lms.LMSInitialize('')) !== 'true') return;
-  /** @type {string[]} */
-  const exercises = JSON.parse(page.core.call('progress'))[scope];
-  for (const id of String(lms.LMSGetValue('cmi.suspend_data')).split(',').filter(Boolean)) {
-    const known = exercises.find((exercise) => encodeURIComponent(exercise) === id);
-    if (known) page.core.call('mark-solved', known);
-  }
+/** As HHHH:MM:SS. @param {number} milliseconds */
+function timespan(milliseconds) {
+  const seconds = Math.round(milliseconds / 1000);
+  return [seconds / 3600, (seconds / 60) % 60, seconds % 60].map((part) => String(Math.floor(part)).padStart(2, '0')).join(':');
+}
 
-  /** @param {string[]} solved */
-  const report = (solved) => {
+/** Sets and commits. @param {Lms} lms @param {Record<string, string | number>} values @returns {string} the first error's code, or nothing */
+function record(lms, values) {
+  /** @param {string} answer */
+  const errorOf = (answer) => (String(answer) === 'true' ? '' : String(lms.LMSGetLastError()));
+  const errors = Object.entries(values).map(([name, value]) => errorOf(lms.LMSSetValue(name, String(value))));
+  return [...errors, errorOf(lms.LMSCommit(''))].find(Boolean) ?? '';
+}
+
+/** @param {Page} page @param {string} sceneJson the package's scene, whose exercises count; empty for every lab's */
+export function reportToLms(page, sceneJson) {
+  const { core, surface } = page;
+  /** @type {string[]} */
+  const exercises = JSON.parse(core.call('start-grading', sceneJson));
+  const lms = findLms(parent) ?? findLms(top?.opener);
+  if (!lms) return;
+  /** @param {string} code */
+  const warn = (code) => {
+    core.call('not-recorded', code);
+    surface.request();
+  };
+  // A platform refuses to start twice, as after a reload that it missed. Whether it answers is what counts.
+  lms.LMSInitialize('');
+  const status = String(lms.LMSGetValue('cmi.core.lesson_status'));
+  // Without knowing what was earned before, any report could take it away.
+  const failure = status ? '0' : String(lms.LMSGetLastError());
+  if (failure !== '0') return warn(failure);
+  const earlierScore = Number(lms.LMSGetValue('cmi.core.score.raw')) || 0;
+  const earlier = String(lms.LMSGetValue('cmi.suspend_data')).split(',');
+  /** @param {string} id */
+  const stored = (id) => encodeURIComponent(publicId(id));
+  for (const id of exercises) if (earlier.includes(stored(id))) core.call('mark-solved', id);
+
+  /** A mark never goes down, and a package without exercises gives none. @returns {Record<string, string | number>} */
+  const standing = () => {
+    const finished = FINISHED_STATUSES.includes(status);
+    if (exercises.length === 0) return { 'cmi.core.lesson_status': finished ? status : 'browsed' };
+    /** @type {string[]} */
+    const solved = JSON.parse(core.call('progress')).solved;
     const counted = exercises.filter((id) => solved.includes(id));
-    const values = {
+    return {
       'cmi.core.score.min': 0,
       'cmi.core.score.max': 100,
-      'cmi.core.score.raw': exercises.length ? Math.round((100 * counted.length) / exercises.length) : 100,
-      'cmi.core.lesson_status': counted.length === exercises.length ? 'completed' : 'incomplete',
-      'cmi.suspend_data': counted.map(encodeURIComponent).join(',').slice(0, SUSPEND_DATA_LENGTH),
-      'cmi.core.exit': 'suspend',
+      'cmi.core.score.raw': Math.max(earlierScore, Math.round((100 * counted.length) / exercises.length)),
+      'cmi.core.lesson_status': finished ? status : counted.length === exercises.length ? 'completed' : 'incomplete',
+      'cmi.suspend_data': counted.map(stored).join(',').slice(0, SUSPEND_DATA_LENGTH),
     };
-    for (const [name, value] of Object.entries(values)) lms.LMSSetValue(name, String(value));
-    lms.LMSCommit('');
   };
-  report(JSON.parse(page.core.call('progress')).solved);
-  onSolved(page, (_, { solved }) => report(solved));
-  addEventListener('pagehide', () => lms.LMSFinish(''), { once: true });
+  let started = performance.now();
+  const send = () => record(lms, { ...standing(), 'cmi.core.exit': 'suspend', 'cmi.core.session_time': timespan(performance.now() - started) });
+  const report = () => {
+    let error = send();
+    if (error === NOT_INITIALIZED && String(lms.LMSInitialize('')) === 'true') {
+      started = performance.now();
+      error = send();
+    }
+    if (error) warn(error);
+  };
+  report();
+  onSolved(page, report);
+  // A page that goes into the browser's cache may come back, and must still be able to report.
+  addEventListener('pagehide', ({ persisted }) => {
+    send();
+    if (!persisted) lms.LMSFinish('');
+  });
 }

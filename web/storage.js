@@ -1,4 +1,4 @@
-// What the browser remembers: progress for good, and the other labs' edits for as long as the tab lives.
+// What the browser remembers: progress for good, and every lab's edits for as long as the tab lives.
 // Storage may be denied or full, and merely naming it can throw; the page then works without it.
 
 /** @param {'localStorage' | 'sessionStorage'} where @param {string} key @returns {string[]} */
@@ -16,6 +16,7 @@ export function remember(where, key, list) {
   try {
     window[where].setItem(key, JSON.stringify(list));
   } catch {
-    // See above.
+    // What was stored before would pass for the latest.
+    if (where === 'sessionStorage' && list.length > 0) remember(where, key, []);
   }
 }

@@ -1,5 +1,6 @@
 #include "format/json.hpp"
 
+#include "scene/edits.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -18,6 +19,8 @@ double number_from_json(const Parameter& parameter, const Json& json) {
 
 void read_row(const Parameter& parameter, const Json& json, const Matrix& matrix, int row) {
   for (int column = 0; column < matrix.columns(); ++column) {
+    matrix(row, column) = kGap;
+    if (json[column].is_null() && parameter.is_drawn()) continue;
     const double entry = number_from_json(parameter, json[column]);
     expect(entry >= parameter.low && entry <= parameter.high, parameter, json[column]);
     matrix(row, column) = static_cast<float>(entry);
@@ -54,7 +57,8 @@ Json row_to_json(const Matrix& matrix, int row) {
   Json list = Json::array();
   // Through text, so that 0.3f is written as 0.3.
   for (int column = 0; column < matrix.columns(); ++column) {
-    list.push_back(number_to_json(std::stod(exact_text(matrix(row, column)))));
+    const float entry = matrix(row, column);
+    list.push_back(is_gap(entry) ? Json() : number_to_json(std::stod(exact_text(entry))));
   }
   return list;
 }

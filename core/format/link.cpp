@@ -41,11 +41,9 @@ std::string decoded(std::string_view text, bool plus_is_space) {
   return result;
 }
 
-void append_changes(std::string& link, const Params& params) {
-  for (const Parameter& parameter : params.lab().parameters) {
-    if (params.is_default(parameter.name) || parameter.kind == Kind::kFile) continue;
-    link += "&" + parameter.name + "=" + encoded(value_to_text(parameter, params.value(parameter.name)));
-  }
+void append_changes(std::string& link, const Params& params, const std::vector<const Parameter*>& written) {
+  for (const Parameter* parameter : written)
+    link += "&" + parameter->name + "=" + encoded(value_to_text(*parameter, params.value(parameter->name)));
 }
 
 }  // namespace
@@ -84,8 +82,8 @@ Scene scene_from_link(std::string_view link) {
 
 std::string scene_to_link(const Scene& scene) {
   std::string link = "#lab=" + scene.params.lab().id;
-  append_changes(link, scene.params);
-  append_changes(link, scene.view);
+  append_changes(link, scene.params, written_parameters(scene));
+  append_changes(link, scene.view, written_parameters(scene.view));
   return link;
 }
 

@@ -19,13 +19,24 @@ void apply_object(Params& params, const Json& object, const std::string& subject
   params.adopt_shapes();
 }
 
-Json changes(const Params& params) {
+Json changes(const Params& params, const std::vector<const Parameter*>& written) {
   Json object = Json::object();
-  for (const Parameter& parameter : params.lab().parameters) {
-    if (params.is_default(parameter.name) || parameter.kind == Kind::kFile) continue;
-    object[parameter.name] = value_to_json(parameter, params.value(parameter.name));
-  }
+  for (const Parameter* parameter : written)
+    object[parameter->name] = value_to_json(*parameter, params.value(parameter->name));
   return object;
+}
+
+bool is_implied_otherwise(const Params& params, const Parameter& parameter) {
+  const std::optional<Value> implied = parameter.implied != nullptr ? parameter.implied(params) : std::nullopt;
+  return implied && *implied != params.value(parameter.name);
+}
+
+std::vector<const Parameter*> given_parameters(const Params& params) {
+  std::vector<const Parameter*> given;
+  for (const Parameter& parameter : params.lab().parameters) {
+    if (params.given(parameter.name) && parameter.kind != Kind::kFile) given.push_back(&parameter);
+  }
+  return given;
 }
 
 void check_shown_parts(const Params& view) {
@@ -84,12 +95,25 @@ Scene scene_from_json(std::string_view json) {
   return scene;
 }
 
+std::vector<const Parameter*> written_parameters(const Params& params) {
+  std::vector<const Parameter*> written = given_parameters(params);
+  std::erase_if(written, [&](const Parameter* parameter) {
+    return params.is_default(parameter->name) && !is_implied_otherwise(params, *parameter);
+  });
+  return written;
+}
+
+std::vector<const Parameter*> written_parameters(const Scene& scene) {
+  std::vector<const Parameter*> written = written_parameters(scene.params);
+  return written.empty() && scene.view.integer("step") > 0 ? given_parameters(scene.params) : written;
+}
+
 std::string scene_to_json(const Scene& scene) {
   Json root;
   root["format"] = kSceneFormat;
   root["lab"] = scene.params.lab().id;
-  root["params"] = changes(scene.params);
-  if (Json view = changes(scene.view); !view.empty()) root["view"] = std::move(view);
+  root["params"] = changes(scene.params, written_parameters(scene));
+  if (Json view = changes(scene.view, written_parameters(scene.view)); !view.empty()) root["view"] = std::move(view);
   return root.dump();
 }
 

@@ -28,7 +28,12 @@ Scene scene_from_json(std::string_view json);
 // A whole address, or just the part after its "#".
 Scene scene_from_link(std::string_view link);
 
-// Both hold only what differs from the defaults.
+// The parameters that are written: those that differ from what a reader would take without them.
+std::vector<const Parameter*> written_parameters(const Params& params);
+// The same of the lab's. At a guide step, a scene with no parameters stands for the step's own, so there the given
+// ones are written even if all of them are defaults.
+std::vector<const Parameter*> written_parameters(const Scene& scene);
+
 std::string scene_to_json(const Scene& scene);
 std::string scene_to_link(const Scene& scene);
 

@@ -1,6 +1,7 @@
 #include "format/value_text.hpp"
 
 #include "format/json.hpp"
+#include "scene/edits.hpp"
 #include "text/numbers.hpp"
 #include "text/tokens.hpp"
 
@@ -16,14 +17,40 @@ double number_from_text(const Parameter& parameter, std::string_view text) {
   return *number;
 }
 
+// "_3" is three gaps.
+void append_entry(Json& row, const Parameter& parameter, const std::string& entry) {
+  const int gaps = entry.starts_with('_') && parameter.is_drawn() ? parse_indices(Words{entry.substr(1)}).front() : 0;
+  if (gaps < 1 || gaps > limit::kVocabulary) {
+    row.push_back(number_from_text(parameter, entry));
+  } else {
+    row.insert(row.end(), gaps, nullptr);
+  }
+}
+
+std::string row_text(std::span<const float> row) {
+  Words entries;
+  for (auto entry = row.begin(); entry != row.end();) {
+    const auto gaps = static_cast<int>(std::find_if_not(entry, row.end(), is_gap) - entry);
+    entries.push_back(gaps > 0 ? "_" + std::to_string(gaps) : exact_text(*entry));
+    entry += std::max(gaps, 1);
+  }
+  return join(entries, ",");
+}
+
 // Rows end at a semicolon or a new line, and numbers at a comma or a space.
 Value matrix_from_text(const Parameter& parameter, std::string text) {
   std::ranges::replace(text, ',', ' ');
   std::ranges::replace(text, ';', parameter.kind == Kind::kMatrix ? '\n' : ' ');
   Json rows = Json::array();
+  std::size_t cells = 0;
   for (const std::string& line : parameter.kind == Kind::kMatrix ? split(text, '\n') : Words{text}) {
     Json row = Json::array();
-    for (const std::string& entry : split_at_spaces(line)) row.push_back(number_from_text(parameter, entry));
+    for (const std::string& entry : split_at_spaces(line)) {
+      append_entry(row, parameter, entry);
+      // A few characters can stand for many gaps.
+      if (cells + row.size() > limit::kSceneBytes / 2) throw Refusal(parameter.name, "too-large");
+    }
+    cells += row.size();
     if (!row.empty() || parameter.kind != Kind::kMatrix) rows.push_back(std::move(row));
   }
   return value_from_json(parameter, parameter.kind == Kind::kMatrix ? rows : rows[0]);
@@ -53,11 +80,7 @@ std::string plain_text(const Parameter& parameter, const Value& value) {
   if (const auto* file = std::get_if<SharedFile>(&value)) return *file ? (*file)->name : "";
   const auto& matrix = std::get<Matrix>(value);
   Words rows;
-  for (int row = 0; row < matrix.rows(); ++row) {
-    Words entries;
-    for (int column = 0; column < matrix.columns(); ++column) entries.push_back(exact_text(matrix(row, column)));
-    rows.push_back(join(entries, ","));
-  }
+  for (int row = 0; row < matrix.rows(); ++row) rows.push_back(row_text(matrix.row(row)));
   return join(rows, ";");
 }
 
@@ -78,6 +101,22 @@ Value value_from_plain_text(const Parameter& parameter, std::string_view text) {
     case Kind::kFile: throw wrong_value(parameter, "");
     default: return matrix_from_text(parameter, std::string(text));
   }
+}
+
+Value value_from_typed_text(const Parameter& parameter, std::string_view text) {
+  Value value = value_from_plain_text(parameter, text);
+  if (!parameter.is_number()) return value;
+  // Three digits after a mark may be thousands. After a point they are taken as decimals, where those are allowed.
+  const std::string_view typed = trimmed(text);
+  const std::size_t mark = typed.find_first_of(parameter.kind == Kind::kReal ? "," : ",.");
+  const double size = std::abs(std::get<double>(value));
+  const bool three_digits = mark != std::string_view::npos && typed.size() == mark + 4 &&
+                            typed.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
+  if (!three_digits || size < 1 || size >= 1000) return value;
+  throw Refusal(parameter.name, "thousands",
+                {{"got", std::string(typed)},
+                 {"small", exact_text(std::get<double>(value))},
+                 {"large", std::string(typed).erase(mark, 1)}});
 }
 
 std::string value_to_text(const Parameter& parameter, const Value& value) {

@@ -8,6 +8,7 @@
 #include "labs/shared/training.hpp"
 #include "math/elementwise.hpp"
 #include "math/random.hpp"
+#include "scene/rules.hpp"
 
 namespace dikkat {
 namespace {
@@ -75,8 +76,20 @@ void add_train_mode(Trace& trace) {
   }
 }
 
-void add_eval_mode(Trace& trace) {
+// What eval mode is given. They start as the first batch's samples, but they train nothing.
+const Tensor& add_samples(Trace& trace) {
   const Tensor& input = trace["input"];
+  Tensor& samples = trace.add_input("samples", input.values).over(input.row_axis, input.column_axis);
+  if (samples.original.same_shape(samples.values)) samples.made_by(rule::copy("input"));
+  if (const int count = trace.params().integer("evaluated"); count > 0) {
+    for (Matrix* rows : {&samples.values, &samples.original})
+      *rows = rows->slice_rows(0, std::min(count, rows->rows()));
+  }
+  return samples;
+}
+
+void add_eval_mode(Trace& trace) {
+  const Tensor& input = add_samples(trace);
   const float epsilon = trace.params().real("eps");
   const Matrix normalized = input.values.clone();
   for (int column = 0; column < normalized.columns(); ++column) {
@@ -88,7 +101,7 @@ void add_eval_mode(Trace& trace) {
   trace.add("eval_normalized", normalized)
       .over(input.row_axis, input.column_axis)
       .made_by([epsilon](const Trace&, Index at) {
-        return (term("input", at) - term("running_mean", 0, at.column)) /
+        return (term("samples", at) - term("running_mean", 0, at.column)) /
                apply(Op::kSqrt, term("running_var", 0, at.column) + number(epsilon));
       });
   add_affine(trace, "eval_output", "eval_normalized");
@@ -152,17 +165,40 @@ Task compute_batchnorm(Trace& trace, Memo& memo) {
   } else {
     trace.notice("batch-of-one");
   }
+  if (params.text("mode") == "eval" && running.before.empty()) trace.notice("never-trained");
+}
+
+// A batch changes the statistics only in train mode, so feeding one goes back to it.
+void follow_feeding(Params& next, const Params& before) {
+  if (next.integer("steps") > before.integer("steps") && next.same(before, "mode")) next.reset("mode");
+}
+
+void check_samples(const Params& params) {
+  const int rows = params.matrix("samples").rows();
+  if (rows <= limit::kBatch) return;
+  throw Refusal("samples", "too-many-rows", {{"got", std::to_string(rows)}, {"most", std::to_string(limit::kBatch)}});
+}
+
+double samples_at_hand(const Params& params) {
+  for (const char* name : {"samples", "input"}) {
+    if (params.given(name)) return params.matrix(name).rows();
+  }
+  return params.integer("batch");
 }
 
 }  // namespace
 
 Lab batchnorm_lab() noexcept {
   Parameter input = param::matrix("input", "batch", "features").setting_shape();
-  input.any_rows = true;
+  Parameter samples = param::matrix("samples", "batch", "features");
+  input.any_rows = samples.any_rows = true;
+  Parameter evaluated = param::integer("evaluated", 0, 0, limit::kBatch).when("mode", "eval");
+  evaluated.ceiling = samples_at_hand;
   return {.id = "batchnorm",
           .parameters =
               {
                   param::choice("mode", {"train", "eval"}),
+                  evaluated,
                   training_steps(20, 100, 12),
                   param::real("momentum", 0.1, 0, 1).sliding(0, 1),
                   param::integer("batch", 8, 1, limit::kBatch),
@@ -172,9 +208,12 @@ Lab batchnorm_lab() noexcept {
                   param::integer("features", 4, 1, limit::kWidth).at(Place::kMore),
                   param::real("eps", 1e-5, 1e-30).sliding(1e-6, 10, true).at(Place::kMore),
                   input,
+                  samples,
                   param::vector("gamma", "features").filled_by(ones),
                   param::vector("beta", "features").filled_by(zeros),
               },
+          .check = check_samples,
+          .follow = follow_feeding,
           .compute = compute_batchnorm};
 }
 

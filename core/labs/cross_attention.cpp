@@ -9,18 +9,27 @@
 #include "math/elementwise.hpp"
 #include "math/product.hpp"
 #include "math/statistics.hpp"
+#include "scene/edits.hpp"
 
 namespace dikkat {
 namespace {
 
-// The decoder's seed draws the cross-attention's Wq and Wk, and then its own Wq, Wk and Wv.
-constexpr int kDecoderDraws = 5;
+// The decoder's seed draws these, in this order.
+constexpr std::array kDecoderWeights{"cross_wq", "cross_wk", "decoder_wq", "decoder_wk", "decoder_wv"};
 constexpr int kSweepBins = 20;
 // Large scenes try fewer seeds, so that a sweep stays within about this many multiplications.
 constexpr double kSweepWork = 1e8;
 
+SeededDraws squares(std::uint64_t seed, int width) {
+  return {seed, SeededDraws::Shapes(kDecoderWeights.size(), {width, width})};
+}
+
+SeededDraws& square_draws(Memo& memo, const Params& params, const std::string& seed) {
+  return memo.keep(seed, params, {seed, "width"}, [&] { return squares(params.seed(seed), params.integer("width")); });
+}
+
 Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string x, int first_draw, Matrix allowed) {
-  SquareDraws& draws = square_draws(memo, trace.params(), side + "seed");
+  SeededDraws& draws = square_draws(memo, trace.params(), side + "seed");
   const Words letters{"q", "k", "v"};
   for (int i = 0; i < 3; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue}[i];
@@ -41,14 +50,29 @@ Task add_self_attention(Trace& trace, Memo& memo, std::string side, std::string 
 void last_word_probe(const Matrix& probe, const Params& params, const Matrix& target,
                      const std::vector<Matrix>& draws) {
   const float init_std = params.real("init_std");
+  // The learner's edits stay whatever the seed. Without any, the product itself applies the scale.
+  const auto weights = [&](int draw) {
+    const Matrix& edits = params.matrix(kDecoderWeights[draw]);
+    return edits.empty() ? std::pair(draws[draw], init_std)
+                         : std::pair(with_edits(scaled(draws[draw], init_std), edits), 1.0F);
+  };
   const auto project = [&](const Matrix& x, int draw) {
-    return multiply(x, draws[draw], Transpose::kNeither, init_std);
+    const auto [w, scale] = weights(draw);
+    return multiply(x, w, Transpose::kNeither, scale);
   };
   Matrix last = target.slice_rows(target.rows() - 1, 1);
   if (params.flag("chain")) {
     last = attend(project(last, 2), project(target, 3), project(target, 4), {.scale = params.flag("scale")}).context;
   }
-  add_product(probe, project(last, 0), draws[1], Transpose::kSecond, init_std);
+  const auto [wk, scale] = weights(1);
+  add_product(probe, project(last, 0), wk, Transpose::kSecond, scale);
+}
+
+// Words that tie for the largest weight share the seed equally.
+void share_win(std::span<float> wins, std::span<const float> weights) {
+  const float largest = std::ranges::max(weights);
+  const auto winners = static_cast<float>(std::ranges::count(weights, largest));
+  for (std::size_t word = 0; word < wins.size(); ++word) wins[word] += weights[word] == largest ? 1 / winners : 0;
 }
 
 struct Probes {
@@ -64,16 +88,16 @@ Task add_sweep(Trace& trace, Memo& memo) {
   const int seeds = std::clamp(static_cast<int>(kSweepWork / work), 1, params.integer("sweep"));
 
   auto& draws = memo.keep("sweep", params, {"width", "chain"}, [] { return std::vector<std::vector<Matrix>>(); });
-  Probes& probes =
-      memo.keep("probes", params, {"target_tokens", "target", "width", "init_std", "chain", "scale", "sweep"},
-                [&] { return Probes{Matrix(seeds, width)}; });
+  Words reads{"target_tokens", "target", "width", "init_std", "chain", "scale", "sweep"};
+  reads.insert(reads.end(), kDecoderWeights.begin(), kDecoderWeights.end());
+  Probes& probes = memo.keep("probes", params, reads, [&] { return Probes{Matrix(seeds, width)}; });
   while (probes.done < seeds) {
     const int seed = probes.done++;
     if (seed == count_of(draws)) {
       // Only the numbers are kept: a generator is larger than five small matrices.
-      SquareDraws fresh(seed, width);
+      SeededDraws fresh = squares(seed, width);
       draws.push_back({fresh[0], fresh[1]});
-      for (int i = 2; params.flag("chain") && i < kDecoderDraws; ++i) draws.back().push_back(fresh[i]);
+      for (int i = 2; params.flag("chain") && i < count_of(kDecoderWeights); ++i) draws.back().push_back(fresh[i]);
     }
     last_word_probe(probes.rows.slice_rows(seed, 1), params, trace["target"].values, draws[seed]);
     if (seed % 16 == 0 || width > 32) co_yield share(seed, seeds);
@@ -81,7 +105,7 @@ Task add_sweep(Trace& trace, Memo& memo) {
   const Matrix& memory = trace["encoder_output"].values;
   const Matrix weights = attend(probes.rows, memory, memory, {.scale = params.flag("scale")}).weights;
   const Matrix wins(1, source.rows());
-  for (int seed = 0; seed < seeds; ++seed) wins(0, argmax(weights.row(seed))) += 1;
+  for (int seed = 0; seed < seeds; ++seed) share_win(wins.flat(), weights.row(seed));
 
   const Facts facts{{"seeds", std::to_string(seeds)},
                     {"query", excerpt(params.words("target_tokens").back())},
@@ -107,7 +131,7 @@ Task compute_cross_attention(Trace& trace, Memo& memo) {
     co_yield 0.2F;
   }
 
-  SquareDraws& draws = square_draws(memo, params, "decoder_seed");
+  SeededDraws& draws = square_draws(memo, params, "decoder_seed");
   add_drawn(trace, "cross_wq", draws[0], params.real("init_std")).about("wq").in_role(Role::kQuery);
   add_drawn(trace, "cross_wk", draws[1], params.real("init_std")).about("wk").in_role(Role::kKey);
   co_yield 0.3F;

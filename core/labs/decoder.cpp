@@ -65,6 +65,21 @@ void check_decoder(const Params& params) {
                     1e6);
 }
 
+// The vocabulary gains the words that the sentence needs, and loses those that only the last sentence did.
+void follow_targets(Params& next, const Params& before) {
+  const Words& targets = next.words("targets");
+  Words vocabulary = next.words("vocabulary");
+  const auto has = [](const Words& words, const std::string& word) { return std::ranges::count(words, word) > 0; };
+  if (next.same(before, "vocabulary") && !next.same(before, "targets")) {
+    std::erase_if(vocabulary,
+                  [&](const std::string& word) { return has(before.words("targets"), word) && !has(targets, word); });
+  }
+  for (const std::string& word : targets) {
+    if (!has(vocabulary, word)) vocabulary.push_back(word);
+  }
+  if (vocabulary != next.words("vocabulary")) next.set("vocabulary", std::move(vocabulary));
+}
+
 void add_prediction(Trace& trace, const Matrix& logits, const std::vector<int>& targets) {
   const Axis& positions = trace["states"].row_axis;
   const Axis& words = trace["w"].column_axis;
@@ -146,7 +161,6 @@ Task compute_decoder(Trace& trace, Memo& memo) {
     layer.train(states, targets, params.real("learning_rate"));
     co_yield share(layer.step, steps);
   }
-  notice_divergence(trace, layer.divergence);
 
   const Facts facts{{"steps", std::to_string(steps)}};
   Tensor& trained = trace.add("trained_w", layer.w.clone()).over({}, w.column_axis).about("trained_w", facts);
@@ -155,9 +169,11 @@ Task compute_decoder(Trace& trace, Memo& memo) {
   co_yield 1;
   add_prediction(trace, layer.logits(states), targets);
   layer.losses.note(steps, {trace["loss"].at({})});
-  layer.losses.add_to(trace, "loss_curve");
-  Sampling sampling(trace["logits"].values,
-                    {params.real("temperature"), params.integer("top_k"), params.real("top_p")});
+  const std::span<const float> losses = layer.losses.add_to(trace, "loss_curve").values.flat();
+  // Words that a plane can separate are still learned by steps that overshoot.
+  notice_divergence(trace, layer.divergence, losses.back() < losses.front() ? "overshot" : "diverged");
+  Sampling sampling(trace["logits"].values, {params.real("temperature"), params.integer("top_k"), params.real("top_p"),
+                                             params.text("ties") == "keep"});
   for (int row = 0; row < states.rows(); ++row) {
     co_yield 1;
     sampling.work_out(row);
@@ -184,10 +200,12 @@ Lab decoder_lab() noexcept {
                   param::integer("position", 1, 1, limit::kTokens).up_to("targets").at(Place::kInFigure),
                   param::real("temperature", 1, 0).sliding(0, 3).at(Place::kInFigure),
                   top_k,
+                  param::choice("ties", {"first", "keep"}).at(Place::kMore),
                   param::real("top_p", 1, 0, 1).sliding(0, 1).at(Place::kInFigure),
                   param::integer("draws", 0, 0, limit::kSteps).at(Place::kInFigure),
               },
           .check = check_decoder,
+          .follow = follow_targets,
           .compute = compute_decoder};
 }
 

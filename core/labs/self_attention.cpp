@@ -47,13 +47,36 @@ std::string add_positions(Trace& trace, const Tensor& embeddings) {
       .name;
 }
 
+// Adds <name>_of_head: heads × n × (width / heads), each head's own columns of `name`.
+void add_head_shares(Trace& trace, const std::string& name) {
+  const int heads = trace.params().integer("heads");
+  if (heads == 1) return;
+  const Tensor& whole = trace[name];
+  const int width = whole.columns() / heads;
+  const Matrix shares = Matrix::uninitialized(heads * whole.rows(), width);
+  for (int head = 0; head < heads; ++head)
+    plane_of(shares, head, whole.rows()).copy_from(whole.values.slice_columns(head * width, width));
+  trace.add(name + "_of_head", shares)
+      .stacked(heads)
+      .over(whole.row_axis)
+      .about(whole.topic)
+      .in_role(whole.role)
+      .unpublished()
+      .made_by([name, width](const Trace&, Index at) { return term(name, at.row, at.plane * width + at.column); });
+}
+
 Task compute_self_attention(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const Tensor& embeddings = add_word_vectors(trace, memo, "embeddings");
   const std::string x = add_positions(trace, embeddings);
   co_yield 0.1F;
 
-  SquareDraws& draws = square_draws(memo, params, "seed");
+  SeededDraws& draws = memo.keep("draws", params, {"seed", "width", "key_width", "value_width"}, [&] {
+    const int width = params.integer("width");
+    const int keys = params.integer("key_width");
+    const int values = params.integer("value_width");
+    return SeededDraws(params.seed("seed"), {{width, keys}, {width, keys}, {width, values}, {values, width}});
+  });
   const Words letters{"q", "k", "v", "o"};
   for (int i = 0; i < 4; ++i) {
     const Role role = std::array{Role::kQuery, Role::kKey, Role::kValue, Role::kPlain}[i];
@@ -68,6 +91,25 @@ Task compute_self_attention(Trace& trace, Memo& memo) {
   while (attention.resume()) co_yield 0.5F + 0.4F * attention.progress();
   co_yield 0.9F;
   add_projection(trace, memo, "output", "context", "wo");
+  for (const char* name : {"v", "context"}) add_head_shares(trace, name);
+}
+
+void check_self_attention(const Params& params) {
+  for (const char* width : {"key_width", "value_width"}) check_heads_divide(params, width);
+}
+
+// Padding and the rows revealed so far belong to the sentence that they were set for.
+void follow_sentence(Params& next, const Params& before) {
+  if (next.same(before, "tokens")) return;
+  if (next.same(before, "reveal")) next.reset("reveal");
+  if (!next.same(before, "padding")) return;
+  const Words& words = next.words("tokens");
+  std::vector<float> kept;
+  std::ranges::copy_if(before.matrix("padding").flat(), std::back_inserter(kept), [&](float position) {
+    const int at = static_cast<int>(position);
+    return at < count_of(words) && words[at] == before.words("tokens")[at];
+  });
+  next.set("padding", Matrix::row_vector(kept));
 }
 
 }  // namespace
@@ -96,15 +138,17 @@ Lab self_attention_lab() noexcept {
                   param::choice("positions", {"none", "sinusoidal"}).at(Place::kMore),
                   param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
                   param::indices("padding", "tokens").at(Place::kMore),
-                  param::matrix("wq", "width", "width"),
-                  param::matrix("wk", "width", "width"),
-                  param::matrix("wv", "width", "width"),
-                  param::matrix("wo", "width", "width"),
+                  param::integer("key_width", 4, 1, limit::kWidth).defaulting_to("width").at(Place::kMore),
+                  param::integer("value_width", 4, 1, limit::kWidth).defaulting_to("width").at(Place::kMore),
+                  param::matrix("wq", "width", "key_width").setting_shape(),
+                  param::matrix("wk", "width", "key_width").setting_shape(),
+                  param::matrix("wv", "width", "value_width").setting_shape(),
+                  param::matrix("wo", "value_width", "width"),
                   head,
-
                   param::flag("transposed", false).for_display(Place::kMore),
               },
-          .check = check_heads,
+          .check = check_self_attention,
+          .follow = follow_sentence,
           .compute = compute_self_attention};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 #include <xtensor/containers/xtensor.hpp>
 
 namespace dikkat {
@@ -86,8 +87,9 @@ void Matrix::fill(float value) const {
 bool Matrix::operator==(const Matrix& other) const {
   if (!same_shape(other)) return false;
   if (empty() || (data_ == other.data_ && stride_ == other.stride_)) return true;
+  const auto same = [](float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   for (int i = 0; i < rows_; ++i) {
-    if (!std::ranges::equal(row(i), other.row(i))) return false;
+    if (!std::ranges::equal(row(i), other.row(i), same)) return false;
   }
   return true;
 }

@@ -49,6 +49,7 @@ class Matrix {
   void copy_from(const Matrix& source) const;
   void fill(float value) const;
 
+  // A NaN equals a NaN.
   bool operator==(const Matrix& other) const;
 
  private:

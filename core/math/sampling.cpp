@@ -23,8 +23,10 @@ void Sampling::work_out(int row) {
   const int words = tempered.columns();
   const bool cuts = options_.top_k > 0 || options_.top_p < 1;
   const std::vector<int> order = cuts ? largest(tempered.row(row), words) : std::vector<int>();
-  for (int rank = options_.top_k; options_.top_k > 0 && rank < words; ++rank)
-    after_top_k(row, order[rank]) = -kInfinity;
+  for (int rank = options_.top_k; options_.top_k > 0 && rank < words; ++rank) {
+    const bool tied = tempered(row, order[rank]) == tempered(row, order[options_.top_k - 1]);
+    if (!tied || !options_.keep_ties) after_top_k(row, order[rank]) = -kInfinity;
+  }
 
   // A word stays while the likelier ones have not yet reached top-p. The likeliest always stays.
   of_row(after_top_p).copy_from(of_row(after_top_k));

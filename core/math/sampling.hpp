@@ -10,6 +10,7 @@ struct SamplingOptions {
   float temperature = 1;  // 0 is greedy
   int top_k = 0;          // 0 is off
   float top_p = 1;
+  bool keep_ties = false;  // a word that ties with the k-th stays too, as in transformers
 };
 
 // Each stage has the logits' shape, with −∞ for a word that has been cut.

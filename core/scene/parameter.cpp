@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/edits.hpp"
 #include "scene/params.hpp"
 #include "text/numbers.hpp"
 
@@ -46,6 +47,11 @@ Parameter Parameter::filled_by(Matrix (*make)(const Params&)) && {
 Parameter Parameter::defaults_by(std::string choice, std::vector<Value> values) && {
   default_chooser = std::move(choice);
   defaults = std::move(values);
+  return std::move(*this);
+}
+
+Parameter Parameter::defaulting_to(std::string other) && {
+  default_from = std::move(other);
   return std::move(*this);
 }
 
@@ -179,7 +185,9 @@ void check_value(const Parameter& parameter, const Value& value) {
     for (const std::string& word : *words) check_text(parameter, word);
   } else if (const auto* matrix = std::get_if<Matrix>(&value)) {
     if (parameter.is_table() && matrix->empty()) throw wrong_value(parameter, "[]");
-    for (const float entry : matrix->flat()) check_number(parameter, entry);
+    for (const float entry : matrix->flat()) {
+      if (!is_gap(entry) || !parameter.is_drawn()) check_number(parameter, entry);
+    }
   }
 }
 

@@ -59,6 +59,8 @@ struct Parameter {
   // Or a default for each option of a choice, as an example has one for each language.
   std::string default_chooser;
   std::vector<Value> defaults;
+  // Or the value of another parameter, as the keys' width is the words'.
+  std::string default_from;
   // A value that other parameters suggest, which is set for it if the scene gives none.
   std::optional<Value> (*implied)(const Params&) = nullptr;
   // The range of a number or of a matrix's entries, or of the length of a list.
@@ -70,7 +72,8 @@ struct Parameter {
   // The parameters that give a matrix its shape: a whole number, or a list by its length.
   std::string rows;
   std::string columns;
-  // The matrix when the scene gives none, and the new cells when it is resized. Without it, a resize drops the edits.
+  // The matrix when the scene gives none, and the new cells when it is resized. Without it, the lab draws the
+  // matrix, and the scene may give only some cells: see scene/edits.hpp.
   std::function<Matrix(const Params&)> fill;
   bool sets_shape = false;  // a given matrix overrides `columns`, and numbers `rows` if those words are not given
   bool per_word = false;    // a row belongs to its word, wherever that word moves
@@ -91,6 +94,7 @@ struct Parameter {
   bool is_number() const { return kind == Kind::kInteger || kind == Kind::kSeed || kind == Kind::kReal; }
   bool has_ceiling() const { return ceiling || !ceiling_rows.empty(); }
   bool is_table() const { return kind == Kind::kVector || kind == Kind::kMatrix; }
+  bool is_drawn() const { return kind == Kind::kMatrix && !fill; }
 
   // Each returns the parameter with one thing more said about it.
   Parameter at(Place where) &&;
@@ -101,6 +105,7 @@ struct Parameter {
   Parameter up_to(const std::string& size) &&;
   Parameter filled_by(Matrix (*make)(const Params&)) &&;
   Parameter setting_shape() &&;
+  Parameter defaulting_to(std::string other) &&;
   Parameter defaults_by(std::string choice, std::vector<Value> values) &&;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/edits.hpp"
 #include "scene/lab.hpp"
 #include "text/numbers.hpp"
 
@@ -20,7 +21,8 @@ int source_row(const Parameter& parameter, const Params& before, const Params& a
 
 Matrix resized(const Parameter& parameter, const Params& before, const Params& after) {
   const Matrix& old = before.matrix(parameter.name);
-  Matrix fresh = parameter.fill(after);
+  Matrix fresh =
+      parameter.fill ? parameter.fill(after) : Matrix(after.size(parameter.rows), after.size(parameter.columns), kGap);
   const int kept = std::min(old.columns(), fresh.columns());
   for (int row = 0; row < fresh.rows(); ++row) {
     const int source = source_row(parameter, before, after, row);
@@ -70,6 +72,7 @@ const Value& Params::value(std::string_view name) const {
 }
 
 const Value& Params::default_of(const Parameter& parameter) const {
+  if (!parameter.default_from.empty()) return value(parameter.default_from);
   return parameter.defaults.empty() ? parameter.fallback : parameter.defaults[choice_index(parameter.default_chooser)];
 }
 
@@ -83,6 +86,8 @@ int Params::size(std::string_view name) const {
   return list != nullptr ? count_of(*list) : integer(name);
 }
 
+bool Params::gives_nothing() const { return std::ranges::count(given_, nullptr) == count_of(given_); }
+
 void Params::set(std::string_view name, Value value) {
   check_value(parameter(name), value);
   if (auto* list = std::get_if<Words>(&value)) {
@@ -90,7 +95,9 @@ void Params::set(std::string_view name, Value value) {
   } else if (auto* line = std::get_if<std::string>(&value)) {
     *line = composed(*line);
   }
-  given_[index(name)] = std::make_shared<const Value>(std::move(value));
+  const auto* table = std::get_if<Matrix>(&value);
+  const bool untouched = table != nullptr && parameter(name).is_drawn() && count_gaps(*table) == table->size();
+  given_[index(name)] = untouched ? nullptr : std::make_shared<const Value>(std::move(value));
 }
 
 void Params::set_implied() {
@@ -112,7 +119,9 @@ void Params::adopt_shapes() {
     // Where two matrices share a size, the first sets it and the second must agree.
     if (std::ranges::count(adopted, table.columns) == 0) {
       check_count("too-many-columns", numbers.columns(), parameter(table.columns).high);
-      set(table.columns, static_cast<double>(numbers.columns()));
+      // A size that follows another goes on doing so while the two agree.
+      if (size(table.columns) != numbers.columns() || parameter(table.columns).default_from.empty())
+        set(table.columns, static_cast<double>(numbers.columns()));
       adopted.push_back(table.columns);
     }
     check_count("too-many-rows", numbers.rows(), parameter(table.rows).high);
@@ -129,17 +138,24 @@ void Params::follow_shapes(const Params& before) {
     const auto changed = [&](const std::string& name) {
       return !name.empty() && (table.per_word ? !same(before, name) : size(name) != before.size(name));
     };
-    if (!changed(table.rows) && !changed(table.columns)) continue;
+    const bool own_rows = table.any_rows && !table.sets_shape;
+    if ((own_rows || !changed(table.rows)) && !changed(table.columns)) continue;
     if (table.kind == Kind::kIndices) {
       std::vector<float> kept;
       std::ranges::copy_if(matrix(table.name).flat(), std::back_inserter(kept),
                            [&](float position) { return static_cast<int>(position) < size(table.columns); });
       set(table.name, Matrix::row_vector(kept));
-    } else if (table.fill) {
+    } else if (table.fill || count_gaps(matrix(table.name)) > 0) {
       set(table.name, resized(table, before, *this));
     } else {
       reset(table.name);
     }
+  }
+  // A choice of something that is gone, such as the fourth of two heads, goes too.
+  for (const Parameter& choice : lab_->parameters) {
+    if (!choice.ceiling || !given(choice.name) || !same(before, choice.name)) continue;
+    const double top = choice.ceiling(*this);
+    if (top < choice.ceiling(before) && number(choice.name) > top) reset(choice.name);
   }
 }
 

@@ -39,13 +39,16 @@ class Params {
   bool given(std::string_view name) const { return given_[index(name)] != nullptr; }
   bool is_default(std::string_view name) const { return !given(name) || value(name) == default_of(parameter(name)); }
 
+  bool gives_nothing() const;
+
   // Checks the value alone; `check` then tests the parameters against each other.
   void set(std::string_view name, Value value);
   void reset(std::string_view name) { given_[index(name)] = nullptr; }
 
   // Lets given matrices set the sizes that they imply. For parameters that arrive together, as in a scene.
   void adopt_shapes();
-  // Reshapes the matrices and positions that depend on a size that differs from `before`. For a single edit.
+  // Brings along whatever was made for something that differs from `before`: matrices, positions and choices.
+  // For a single edit.
   void follow_shapes(const Params& before);
   // Parameters known to be `valid` spare the lab a check whose inputs have not changed since.
   void check(const Params* valid = nullptr) const;

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "scene/edits.hpp"
+
 namespace dikkat {
 
 std::string Axis::label(int position, const Messages& text) const {
@@ -117,7 +119,7 @@ Tensor& Trace::add(std::string name, Matrix values) {
 }
 
 Tensor& Trace::add_input(const std::string& parameter, Matrix original) {
-  Tensor& tensor = add(parameter, params_.given(parameter) ? params_.matrix(parameter) : original);
+  Tensor& tensor = add(parameter, with_edits(original, params_.matrix(parameter)));
   tensor.parameter = parameter;
   tensor.original = std::move(original);
   return tensor;

@@ -110,7 +110,7 @@ class Trace {
   const Params& params() const { return params_; }
 
   Tensor& add(std::string name, Matrix values);
-  // An input named after its parameter: the scene's matrix if it gives one, else `original`.
+  // An input named after its parameter: `original`, with the cells that the scene gives.
   Tensor& add_input(const std::string& parameter, Matrix original);
   // The same, with the parameter's own `fill` as the original.
   Tensor& add_input(const std::string& parameter);

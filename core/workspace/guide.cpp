@@ -41,10 +41,15 @@ GuideStep read_step(const Lab& lab, const Json& json, bool own, int number) {
     } else if (field == "point") {
       require(value.is_array(), field, R"(["weights", 0, 2, 1])");
       for (const Json& part : value) step.point.push_back(part.is_string() ? part.get<std::string>() : part.dump());
+    } else if (field == "free") {
+      require(value.is_array() && std::ranges::all_of(value, &Json::is_string), field, R"(["seed", …])");
+      step.free.emplace();
+      for (const Json& name : value) step.free->push_back(Params(lab).parameter(name.get<std::string>()).name);
     } else if (field == "check") {
       for (const Json& check : value) step.checks.push_back(read_check(check));
     } else {
-      require(field == "params" || field == "solution", field, "id, title, text, params, point, check, hint, solution");
+      require(field == "params" || field == "solution", field,
+              "id, title, text, params, point, free, check, hint, solution");
     }
   }
   if (json.contains("params")) step.params = read_params(Params(lab), json["params"]);
@@ -52,14 +57,15 @@ GuideStep read_step(const Lab& lab, const Json& json, bool own, int number) {
   return step;
 }
 
+Found read_side(const std::string& side, const Trace& trace, const Params& shown) {
+  if (const std::optional<double> number = parse_number(side)) return *number;
+  if (side.size() > 1 && side.starts_with('"') && side.ends_with('"')) return side.substr(1, side.size() - 2);
+  return look_up_reference(side, trace, shown);
+}
+
 bool holds(const Check& check, const Trace& trace, const Params& shown) {
-  const auto read = [&](const std::string& side) -> Found {
-    if (const std::optional<double> number = parse_number(side)) return *number;
-    if (side.size() > 1 && side.starts_with('"') && side.ends_with('"')) return side.substr(1, side.size() - 2);
-    return look_up_reference(side, trace, shown);
-  };
-  const Found left = read(check.left);
-  const Found right = read(check.right);
+  const Found left = read_side(check.left, trace, shown);
+  const Found right = read_side(check.right, trace, shown);
   const std::string& sign = check.comparison;
   if (left.index() != right.index() || std::holds_alternative<std::monostate>(left)) return false;
   if (std::holds_alternative<std::string>(left)) return sign == "!=" ? left != right : sign == "==" && left == right;
@@ -73,8 +79,31 @@ bool holds(const Check& check, const Trace& trace, const Params& shown) {
 
 }  // namespace
 
+bool GuideStep::fits(const Params& scene) const {
+  if (!free || !params) return true;
+  return std::ranges::all_of(scene.lab().parameters, [&](const Parameter& parameter) {
+    const std::string& name = parameter.name;
+    // What is only shown matters if the step sets it, and a default that follows a free choice is free too.
+    const bool unspoken = !params->given(name) && (parameter.display_only || scene.is_default(name));
+    return unspoken || std::ranges::count(*free, name) > 0 || scene.same(*params, name);
+  });
+}
+
 bool GuideStep::is_solved_by(const Trace& trace, const Params& shown) const {
-  return is_exercise() && std::ranges::all_of(checks, [&](const Check& check) { return holds(check, trace, shown); });
+  return is_exercise() && fits(shown) &&
+         std::ranges::all_of(checks, [&](const Check& check) { return holds(check, trace, shown); });
+}
+
+std::string GuideStep::unknown_name(const Trace& trace, const Params& shown) const {
+  for (const Check& check : checks) {
+    for (const std::string& side : {check.left, check.right}) {
+      // The length of nothing is 0, so it is the value itself that is looked for.
+      const std::string name = side.ends_with('#') ? side.substr(0, side.size() - 1) : side;
+      if (side.ends_with('#') && trace.find(name) != nullptr) continue;
+      if (std::holds_alternative<std::monostate>(read_side(name, trace, shown))) return side;
+    }
+  }
+  return "";
 }
 
 std::string GuideStep::say(const std::string& part, const Messages& text, const Trace* trace,
@@ -90,6 +119,13 @@ std::string GuideStep::say(const std::string& part, const Messages& text, const 
     facts.emplace_back(reference, trace != nullptr ? reference_text(reference, *trace, shown, text) : "…");
   }
   return fill_placeholders(source, facts);
+}
+
+Scene with_step_params(Scene scene) {
+  if (scene.view.integer("step") == 0 || !scene.params.gives_nothing()) return scene;
+  const std::vector<GuideStep> guide = read_guide(scene.params.lab(), scene.view.text("guide"));
+  scene.params = guide[std::min(scene.view.integer("step"), count_of(guide)) - 1].params.value_or(scene.params);
+  return scene;
 }
 
 std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json) {

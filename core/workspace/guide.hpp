@@ -1,6 +1,7 @@
 // A lab's guide: steps that set a scene and say something about it. docs/teachers.md gives the format.
 #pragma once
 
+#include "format/scene.hpp"
 #include "scene/trace.hpp"
 
 namespace dikkat {
@@ -19,12 +20,21 @@ struct GuideStep {
   Words point;                   // a path for `locate`
   std::vector<Check> checks;     // an exercise is solved when all of them hold
   std::optional<Params> solution;
+  // What the learner may change with the step's words staying true. Without the list, anything.
+  std::optional<Words> free;
 
   bool is_exercise() const { return !checks.empty(); }
+  // Whether the scene is still the one that the step speaks of.
+  bool fits(const Params& scene) const;
   bool is_solved_by(const Trace& trace, const Params& shown) const;
+  // The first side of a check that is nothing in this scene, as a mistyped name is. Empty if there is none.
+  std::string unknown_name(const Trace& trace, const Params& shown) const;
   // "title", "text" or "hint", with its numbers taken from the trace. Without one, they read as "…".
   std::string say(const std::string& part, const Messages& text, const Trace* trace, const Params& shown) const;
 };
+
+// The scene, with the parameters of its step if it gives none of its own.
+Scene with_step_params(Scene scene);
 
 // The teacher's guide if `own_json` has one, else the lab's. Throws a Refusal that names a bad step.
 std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json = {});

@@ -5,6 +5,7 @@
 
 #include "format/value_text.hpp"
 #include "labs/registry.hpp"
+#include "scene/edits.hpp"
 
 namespace dikkat {
 
@@ -15,7 +16,8 @@ void check_scene(const Scene& scene) {
 }
 
 Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
-  for (const Lab& lab : labs()) desks_.push_back({History(Params(lab)), Params(view_settings())});
+  for (const Lab& lab : labs())
+    desks_.push_back({History(Params(lab)), Params(view_settings()), default_scene(lab.id)});
 }
 
 const Params& Workspace::params_of(const Lab& of) const { return desks_[lab_index(of)].history.current(); }
@@ -36,33 +38,19 @@ void Workspace::commit(Params params, unsigned gesture) {
 
 void Workspace::load(const Scene& scene) {
   check_scene(scene);
-  const bool first = revision_ == 0;
   open(scene.params.lab());
   pause();
-  desks_[current_].view = scene.view;
-  desks_[current_].guide.clear();
-  // A scene that names a step and nothing else opens as that step sets it.
-  const bool bare = step() != nullptr && scene.params == Params(lab());
-  const Params params = bare ? step()->params.value_or(scene.params) : scene.params;
+  desk().view = scene.view;
+  spread_preferences(scene.view);
+  desk().start = scene;
+  desk().set_aside.reset();
+  desk().guide.clear();
+  const Params params = with_step_params(scene).params;
   // The scene that the page opens on is where its history starts.
-  if (first) history() = History(params);
+  if (!under_way_) history() = History(params);
   commit(params, 0);
   before_edit_ = nullptr;
   changed();
-}
-
-std::vector<Scene> Workspace::other_scenes() const {
-  std::vector<Scene> scenes;
-  for (const Desk& desk : desks_) {
-    const Params& kept = desk.history.current();
-    if (&kept.lab() != &lab() && !(kept == Params(kept.lab()))) scenes.push_back({kept, desk.view});
-  }
-  return scenes;
-}
-
-void Workspace::restore(const Scene& scene) {
-  check_scene(scene);
-  if (&scene.params.lab() != &lab()) desks_[lab_index(scene.params.lab())] = {History(scene.params), scene.view};
 }
 
 void Workspace::replace(Params params) {
@@ -83,7 +71,7 @@ void Workspace::set(const std::string& name, const Value& value) {
 }
 
 void Workspace::type(const std::string& name, const std::string& text) {
-  set(name, value_from_plain_text(params().parameter(name), text));
+  set(name, value_from_typed_text(params().parameter(name), text));
 }
 
 void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values) {
@@ -98,7 +86,10 @@ void Workspace::set_block(const Cell& corner, const Matrix& block) {
   const Parameter& parameter = params().parameter(tensor.parameter);
   // The scene may be ahead of the trace while a slow run is under way.
   const Matrix& latest = params().matrix(parameter.name);
-  const Matrix edited = (latest.same_shape(tensor.values) ? latest : tensor.values).clone();
+  const bool covers = latest.rows() >= tensor.rows() && latest.columns() == tensor.columns();
+  const int rows = parameter.any_rows ? std::max(tensor.rows(), params().size(parameter.rows)) : tensor.rows();
+  const Matrix untouched = parameter.is_drawn() ? Matrix(rows, tensor.columns(), kGap) : tensor.values;
+  const Matrix edited = (covers ? latest : untouched).clone();
   for (int i = 0; i < block.rows(); ++i) {
     const int meant = corner.at.row + i;
     for (int row = 0; row < edited.rows(); ++row) {
@@ -106,6 +97,11 @@ void Workspace::set_block(const Cell& corner, const Matrix& block) {
       if (row == meant || same_word) std::ranges::copy(block.row(i), edited.row(row).begin() + corner.at.column);
     }
   }
+  // A cell that is put back follows the seed again.
+  const auto [plane, row, column] = corner.at;
+  const bool put_back =
+      block.size() == 1 && tensor.original.same_shape(tensor.values) && tensor.original(row, column) == block(0, 0);
+  if (parameter.is_drawn() && put_back) edited(row, column) = kGap;
   if (edited == tensor.original) {
     revert(parameter.name);
   } else {
@@ -116,7 +112,7 @@ void Workspace::set_block(const Cell& corner, const Matrix& block) {
 void Workspace::type_cell(const Cell& cell, const std::string& text) {
   const Parameter& table = params().parameter((*trace_)[cell.tensor].parameter);
   const Parameter entry = param::real(table.name, 0, table.low, table.high);
-  const Value typed = value_from_plain_text(entry, text);
+  const Value typed = value_from_typed_text(entry, text);
   check_value(entry, typed);
   set_cell(cell, static_cast<float>(std::get<double>(typed)));
 }
@@ -129,15 +125,21 @@ void Workspace::revert(const std::string& name) {
   commit(std::move(next), gesture_);
 }
 
+// These belong to the learner; the other view settings belong to a lab.
+void Workspace::spread_preferences(const Params& view) {
+  for (Desk& one : desks_) {
+    for (const char* name : {"lang", "theme", "interface"}) one.view.set(name, view.value(name));
+  }
+}
+
 void Workspace::set_view(const std::string& name, Value value) {
-  desks_[current_].view.set(name, std::move(value));
+  desk().view.set(name, std::move(value));
+  spread_preferences(view());
   ++revision_;
 }
 
 void Workspace::open(const Lab& lab) {
   if (&lab == &this->lab()) return;
-  // These belong to the learner and go along; the others belong to the lab.
-  for (const char* name : {"lang", "theme", "interface"}) desks_[lab_index(lab)].view.set(name, view().value(name));
   current_ = lab_index(lab);
   trace_ = before_edit_ = nullptr;
   ++trace_revision_;
@@ -244,6 +246,7 @@ const Trace& Workspace::finish() {
 }
 
 bool Workspace::work(Milliseconds budget) {
+  under_way_ = true;
   review_exercise();
   if (up_to_date() || work_paused_) return false;
   std::shared_ptr<const Trace> finished = advance(budget);

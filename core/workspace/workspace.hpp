@@ -11,6 +11,11 @@ namespace dikkat {
 // Throws a Refusal unless the parameters, the view and any guide of its own can all be used.
 void check_scene(const Scene& scene);
 
+// An exercise is known by "<lab>/<step>". Teachers' guides share step names, so theirs end in "@<the guide's CRC>".
+std::string exercise_id(const Scene& scene, const GuideStep& step);
+// None if the scene hides its guide.
+Words exercises_of(const Scene& scene);
+
 class Workspace {
  public:
   Workspace();
@@ -19,10 +24,12 @@ class Workspace {
   const Params& params_of(const Lab& of) const;
   const Lab& lab() const { return params().lab(); }
   const Params& view() const { return desks_[current_].view; }
-  Scene scene() const { return {params(), view()}; }
-  // The labs other than the current one that have been changed, and the way to put one back.
-  std::vector<Scene> other_scenes() const;
-  void restore(const Scene& scene);
+  Scene scene() const { return scene_of(desk()); }
+  // The scene that was last loaded into this lab: a teacher's, or the lab's defaults.
+  const Scene& start() const { return desk().start; }
+  // A JSON list with all that each lab holds but its undo steps, and the way to put one entry back.
+  std::string session() const;
+  void restore(std::string_view lab_session);
   // Counts every change to the scene or the trace.
   int revision() const { return revision_; }
 
@@ -43,7 +50,8 @@ class Workspace {
   void set_block(const Cell& corner, const Matrix& block);
   void type_cell(const Cell& cell, const std::string& text);
   void revert(const std::string& name);
-  void reset() { replace(Params(lab())); }
+  // To the scene of the guide's step, or else to the one that was loaded.
+  void reset();
   void set_view(const std::string& name, Value value);
   void open(const Lab& lab);
 
@@ -61,18 +69,27 @@ class Workspace {
   double top_of(const Parameter& parameter) const;
   void tick(double seconds);
 
-  // Steps count from 1, and 0 is outside the guide. Going to a step sets its scene.
-  const std::vector<GuideStep>& guide() const { return guide_of(lab()); }
-  int step_number() const;
-  const GuideStep* step() const;
+  // Steps count from 1, and 0 is outside the guide. Going to a step sets its scene, and leaving the guide gives back
+  // a scene of the learner's own that it replaced.
+  const std::vector<GuideStep>& guide() const { return guide_of(desk()); }
+  int step_number() const { return step_number_of(desk()); }
+  const GuideStep* step() const { return step_of(desk()); }
   void go_to_step(int number);
-
-  // An exercise is known by "<lab>/<step>". Once solved, it stays so.
+  bool step_fits() const { return step() == nullptr || step()->fits(params()); }
+  // The trace, if the step's words may quote it.
+  const Trace* quoted_trace() const { return step_fits() ? current_trace() : nullptr; }
+  // What the learner should know beside the step's own words.
+  std::optional<Message> step_remark() const;
+  // Once solved, an exercise stays so.
   Words exercises(const Lab& of) const;
   const std::set<std::string>& solved() const { return solved_; }
-  bool is_solved(const GuideStep& step) const { return solved_.contains(exercise_id(lab(), step)); }
+  bool is_solved(const GuideStep& step) const { return solved_.contains(exercise_id({params(), view()}, step)); }
   void mark_solved(const std::string& id);
 
+  // While a field is open or a drag is held, the scenes that pass solve no exercise.
+  bool mid_edit = false;
+  // Nor does this one, which a graded page was handed out on.
+  std::optional<Params> unearned;
   // With this, Play goes straight to the end.
   bool reduced_motion = false;
 
@@ -97,11 +114,18 @@ class Workspace {
   struct Desk {
     History history;
     Params view;
+    Scene start;
+    std::optional<Params> set_aside;       // the learner's own, while the guide shows its examples
     mutable std::vector<GuideStep> guide;  // read when it is first needed
   };
 
-  static std::string exercise_id(const Lab& lab, const GuideStep& step);
-  const std::vector<GuideStep>& guide_of(const Lab& of) const;
+  static const std::vector<GuideStep>& guide_of(const Desk& desk);
+  static int step_number_of(const Desk& desk);
+  static const GuideStep* step_of(const Desk& desk);
+  static Scene scene_of(const Desk& desk);
+  const Desk& desk() const { return desks_[current_]; }
+  Desk& desk() { return desks_[current_]; }
+  void spread_preferences(const Params& view);
   void review_exercise();
   const History& history() const { return desks_[current_].history; }
   History& history() { return desks_[current_].history; }
@@ -115,6 +139,7 @@ class Workspace {
   std::set<std::string> solved_;
   unsigned gesture_ = 0;
   int revision_ = 0;
+  bool under_way_ = false;  // the first frame has come
 
   std::string playing_;
   double steps_owed_ = 0;

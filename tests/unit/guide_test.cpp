@@ -59,7 +59,8 @@ TEST_CASE("a teacher's guide sets the scene, reads the trace and checks an exerc
   CHECK(workspace.solved().empty());
   workspace.set("query", Matrix{{-1, 0, 0}});
   workspace.work(Milliseconds::max());
-  CHECK(workspace.solved() == std::set<std::string>{"attention/own-last"});
+  REQUIRE(workspace.solved().size() == 1);
+  CHECK(workspace.solved().begin()->starts_with("attention/own-last@"));
   CHECK(scene_from_link(scene_to_link(workspace.scene())).view == workspace.view());
 }
 

@@ -1,7 +1,7 @@
 // An edit recomputes only what depends on it, and what is kept never changes a result.
 #include "canvas.hpp"
+#include "edits.hpp"
 #include "format/trace_json.hpp"
-#include "math/random.hpp"
 
 using namespace dikkat;
 
@@ -18,18 +18,6 @@ std::string kept_through(std::string_view lab, std::string_view edit, const Word
   std::erase_if(kept,
                 [&](const std::string& name) { return (*before)[name].values.data() != (*after)[name].values.data(); });
   return join(kept, " ");
-}
-
-// Another value that is cheap to compute with, or the same one for a kind of parameter that is left alone.
-Value varied(const Params& params, const Parameter& parameter, Random& random) {
-  const Value& value = params.value(parameter.name);
-  if (parameter.kind == Kind::kFlag) return !std::get<bool>(value);
-  if (parameter.kind == Kind::kChoice) return parameter.choices[random.below(count_of(parameter.choices))];
-  if (parameter.kind == Kind::kReal) return std::get<double>(value) * 0.75;
-  if (parameter.is_number()) return parameter.low + random.below(4);
-  if (parameter.kind == Kind::kText) return std::get<std::string>(value) + " kedi";
-  if (const auto* words = std::get_if<Words>(&value)) return Words(words->rbegin(), words->rend());
-  return value;
 }
 
 }  // namespace
@@ -84,20 +72,15 @@ TEST_CASE("selecting a cell computes no trace") {
 
 TEST_CASE("after any edit, finished or abandoned, the trace is that of a fresh run") {
   Random random(0);
-  const std::map<std::string, std::string> small{
-      {"signal", R"({"width": 6, "batch": 4})"},
-      {"cross-attention", R"({"sweep": 20})"},
-      {"translator",
-       R"({"width": 4, "batch": 2, "steps": 2, "rnn": true, "pairs": ["kedi a=b", "c=d e", "f=g", "h=i", "j=k", "l=m", "n=o", "p=q", "r=s", "t=u"]})"}};
   for (const Lab& lab : labs()) {
-    const Params start = params_of(lab.id, small.contains(lab.id) ? small.at(lab.id) : "{}");
+    const Params start = small_params(lab);
     Workspace workspace;
     workspace.load({start, Params(view_settings())});
     const std::string at_start = trace_to_json(workspace.finish());
     for (int round = 0; round < 3 * count_of(lab.parameters); ++round) {
       const Parameter& parameter = lab.parameters[round / 3];
       INFO(lab.id, ": ", parameter.name);
-      refusal_of([&] { workspace.set(parameter.name, varied(workspace.params(), parameter, random)); });
+      vary(workspace, parameter, random);
       for (int slices = random.below(12); slices > 0; --slices) workspace.work({});
       if (round % 3 == 1) CHECK(trace_to_json(workspace.finish()) == trace_to_json(*run(workspace.params())));
       if (round % 3 != 2) continue;

@@ -48,7 +48,7 @@ TEST_CASE("masks and padding follow the sentence's length") {
   Workspace workspace;
   workspace.replace(params_of(
       "self-attention", R"({"mask": "custom", "allowed": [[1, 1, 1], [0, 1, 0], [0, 0, 1]], "padding": [0, 2]})"));
-  workspace.set("tokens", Words{"a", "b"});
+  workspace.set("tokens", Words{"Kedi", "b"});
   CHECK(workspace.params().matrix("allowed") == Matrix{{1, 1}, {0, 1}});
   CHECK(workspace.params().matrix("padding") == Matrix{{0}});
 }

@@ -50,7 +50,6 @@ void act(App& app, const Json& request) {
 std::string outline(App& app, const Json& request) {
   const Workspace& workspace = app.workspace();
   const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object())};
-  if (request.value("parts", false)) return outliner.parts().dump();
   Json page = outliner.page(cell_from_json(request.value("selected", Json()), workspace.trace()));
   Words commands = Shell::instance().commands();
   std::erase(commands, "text-view");

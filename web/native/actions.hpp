@@ -8,7 +8,7 @@ namespace dikkat {
 // {action, name, text, ...}. Throws a Refusal.
 void act(App& app, const Json& request);
 
-// {selected, corners} for the page, or {parts: true} for what can be kept in an embed.
+// {selected, corners}
 std::string outline(App& app, const Json& request);
 
 }  // namespace dikkat

@@ -5,6 +5,8 @@
 #include "labs/registry.hpp"
 #include "shell.hpp"
 #include "transfers.hpp"
+#include "ui/outline/outline.hpp"
+#include "ui/outline/sharing.hpp"
 
 namespace dikkat {
 namespace {
@@ -48,29 +50,31 @@ std::string locate(std::string_view path) {
 }
 
 // A bad link has no caller to tell, so the page says what is wrong with it.
-void open_link(std::string_view link) {
+std::string open_link(std::string_view link) {
   try {
     app().load(scene_from_link(link));
   } catch (const Refusal& refusal) {
     app().alert(refusal);
+    return "refused";
   }
+  return "";
 }
 
 std::string progress() {
   const Workspace& workspace = app().workspace();
-  Json json;
-  json["solved"] = workspace.solved();
-  json["here"] = shows_part(workspace.view(), "guide") ? workspace.exercises(workspace.lab()) : Words();
-  for (const Lab& lab : labs()) {
-    for (const std::string& id : workspace.exercises(lab)) json["all"].push_back(id);
-  }
-  return json.dump();
+  return object({{"solved", workspace.solved()}, {"here", exercises_of(workspace.scene())}}).dump();
 }
 
-std::string other_links() {
-  Json links = Json::array();
-  for (const Scene& scene : app().workspace().other_scenes()) links.push_back(scene_to_link(scene));
-  return links.dump();
+// The exercises that a graded page counts: its scene's, or without one every lab's. The scene itself solves none.
+std::string start_grading(std::string_view scene_json) {
+  if (!scene_json.empty()) {
+    const Scene scene = with_step_params(scene_from_json(scene_json));
+    app().workspace().unearned = scene.params;
+    return Json(exercises_of(scene)).dump();
+  }
+  Words all;
+  for (const Lab& lab : labs()) std::ranges::copy(exercises_of(default_scene(lab.id)), std::back_inserter(all));
+  return Json(all).dump();
 }
 
 void prefer(const Json& system) {
@@ -84,7 +88,13 @@ void prefer(const Json& system) {
 std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "scene") return scene_to_json(app().workspace().scene());
   if (command == "link") return scene_to_link(argument.empty() ? app().workspace().scene() : scene_from_json(argument));
-  if (command == "other-links") return other_links();
+  if (command == "open-link") return open_link(argument);
+  if (command == "session") return app().workspace().session();
+  if (command == "start") return scene_to_link(app().workspace().start());
+  if (command == "sharing") return sharing_outline(app().workspace(), app().messages()).dump();
+  if (command == "cautions")
+    return Json(cautions(app().workspace(), scene_from_json(argument), app().messages())).dump();
+  if (command == "start-grading") return start_grading(argument);
   if (command == "trace") return trace_to_json(app().workspace().finish(), app().language());
   if (command == "locate") return locate(argument);
   if (command == "appearance") return appearance();
@@ -93,14 +103,16 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "text") return app().messages()(argument);
   if (command == "load") {
     app().load(scene_from_json(argument));
-  } else if (command == "open-link") {
-    open_link(argument);
   } else if (command == "restore") {
-    app().workspace().restore(scene_from_link(argument));
+    app().workspace().restore(argument);
+  } else if (command == "open-lab") {
+    app().workspace().open(find_lab(argument));
   } else if (command == "act") {
     act(app(), Json::parse(argument));
   } else if (command == "mark-solved") {
     app().workspace().mark_solved(std::string(argument));
+  } else if (command == "not-recorded") {
+    app().tell(Message{"lesson.not-recorded", {{"code", std::string(argument)}}});
   } else if (command == "show-path") {
     app().show_path();
   } else if (command == "prefer") {

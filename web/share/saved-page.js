@@ -6,12 +6,12 @@ const SAVED_SCENE = /<script type="application\/json" id="dikkat-scene"[^>]*>[^<
 /**
  * @param {string} html the single-file page
  * @param {string} sceneJson empty for the default scene
- * @param {'here' | 'all'} [scorm] which exercises are reported to a course platform
+ * @param {boolean} [scorm] whether it reports to a course platform
  */
 export function savedPage(html, sceneJson, scorm) {
   // With every "<" escaped, no text in the scene can end the element.
   const scene = sceneJson.replaceAll('<', '\\u003c');
-  return html.replace(SAVED_SCENE, (element) => `${element.slice(0, element.indexOf('scene"'))}scene"${scorm ? ` data-scorm="${scorm}"` : ''}>${scene}${element.slice(element.lastIndexOf('<'))}`);
+  return html.replace(SAVED_SCENE, (element) => `${element.slice(0, element.indexOf('scene"'))}scene"${scorm ? ' data-scorm="yes"' : ''}>${scene}${element.slice(element.lastIndexOf('<'))}`);
 }
 
 /** @param {string} html @param {string} sceneJson @param {string} title */
@@ -25,5 +25,5 @@ export function scormPackage(html, sceneJson, title) {
 <resources><resource identifier="page" type="webcontent" adlcp:scormtype="sco" href="index.html"><file href="index.html"/></resource></resources>
 </manifest>
 `;
-  return zipSync({ 'imsmanifest.xml': strToU8(manifest), 'index.html': strToU8(savedPage(html, sceneJson, sceneJson ? 'here' : 'all')) });
+  return zipSync({ 'imsmanifest.xml': strToU8(manifest), 'index.html': strToU8(savedPage(html, sceneJson, true)) });
 }

@@ -2,6 +2,7 @@
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { download } from '../download.js';
+import { loadScript } from '../scripts.js';
 import { button } from '../text-view/controls.js';
 import { savedPage, scormPackage } from './saved-page.js';
 
@@ -11,11 +12,10 @@ const LONGEST_LINK = 8000;
 /** The single file holds itself; the site has it as a neighbour. It is read now, before the page is changed. */
 const ownHtml = document.getElementById('dikkat-wasm') ? `<!doctype html>\n${document.documentElement.outerHTML}` : undefined;
 
+/** It comes as a script, which a sandboxed frame may load though it may not fetch. */
 async function singleFile() {
-  if (ownHtml) return ownHtml;
-  const response = await fetch('dikkat.html');
-  if (!response.ok) throw new Error(`dikkat.html: ${response.status} ${response.statusText}`);
-  return response.text();
+  if (!ownHtml && !window.dikkatPage) await loadScript('dikkat-page.js');
+  return ownHtml ?? window.dikkatPage ?? '';
 }
 
 /** @param {string} text */
@@ -29,7 +29,7 @@ class Sharing {
     this.core = page.core;
     this.scene = JSON.parse(this.core.call('scene'));
     /** @type {PartsOutline} */
-    this.parts = JSON.parse(this.core.call('outline', '{"parts": true}'));
+    this.parts = JSON.parse(this.core.call('sharing'));
     this.everything = [...this.parts.around, ...this.parts.controls, ...this.parts.panels].map(({ value }) => value);
     /** @type {Set<string>} */
     this.kept = new Set(this.scene.view?.show ?? this.everything);
@@ -40,10 +40,17 @@ class Sharing {
     return this.everything.every((part) => this.kept.has(part));
   }
 
-  /** Students get their own theme and view. */
-  get sceneJson() {
-    const view = { ...this.scene.view, theme: undefined, interface: undefined, show: this.keepsAll || this.kept.size === 0 ? undefined : [...this.kept] };
-    return JSON.stringify({ ...this.scene, view });
+  /** Students get their own theme and view. @param {object} [params] */
+  sceneJson(params = this.scene.params) {
+    const view = { ...this.scene.view, theme: undefined, interface: undefined, show: this.keepsAll ? undefined : [...this.kept] };
+    return JSON.stringify({ ...this.scene, params, view });
+  }
+
+  cautions() {
+    const { text } = this.dialog;
+    /** @type {string[]} */
+    const found = JSON.parse(this.core.call('cautions', this.sceneJson()));
+    return found.concat(location.protocol === 'file:' ? [text('share.local')] : []).map((caution) => h('p', { class: 'notice' }, caution));
   }
 
   /** @param {string} label @param {boolean} checked @param {() => void} flip @param {string} value */
@@ -83,10 +90,12 @@ class Sharing {
     /** @param {string} kind @param {string} extension @param {() => Promise<BlobPart>} make */
     const offer = (kind, extension, make) =>
       button(text(`share.${kind}`), () => this.dialog.attempt(async () => download(name + extension, await make())), { path: kind });
+    const scormRemark = this.kept.has('guide') ? this.parts.unsolved && 'share.solved' : 'share.no-score';
     return h('div', { class: 'row', role: 'group', 'aria-label': text('share.files') }, [
-      offer('save-scene', '.json', async () => this.sceneJson),
-      offer('save-page', '.html', async () => savedPage(await singleFile(), this.sceneJson)),
-      offer('save-scorm', '.zip', async () => scormPackage(await singleFile(), this.sceneJson, document.title)),
+      offer('save-scene', '.json', async () => this.sceneJson()),
+      offer('save-page', '.html', async () => savedPage(await singleFile(), this.sceneJson())),
+      offer('save-scorm', '.zip', async () => scormPackage(await singleFile(), this.sceneJson(this.parts.unsolved), document.title)),
+      scormRemark && h('small', null, text(scormRemark)),
     ]);
   }
 
@@ -99,12 +108,13 @@ class Sharing {
 
   content() {
     const { dialog } = this;
-    const link = location.href.split('#')[0] + this.core.call('link', this.sceneJson);
+    if (this.kept.size === 0) return h('div', { class: 'columns' }, h('div', null, h('p', { class: 'notice' }, dialog.text('share.nothing'))), this.ticks());
+    const link = location.href.split('#')[0] + this.core.call('link', this.sceneJson());
     const fits = link.length <= LONGEST_LINK;
-    const snippet = `<iframe src="${escaped(link)}" title="${escaped(document.title)}" width="100%" height="${this.height}" sandbox="allow-scripts" loading="lazy" style="border: 0"></iframe>`;
+    const snippet = `<iframe src="${escaped(link)}" title="${escaped(document.title)}" width="100%" height="${this.height}" sandbox="allow-scripts allow-downloads" loading="lazy" style="border: 0"></iframe>`;
     const ways = [
       fits ? [dialog.copyable('link', dialog.text('share.link'), link, 2), dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3)] : h('p', { class: 'notice' }, dialog.text('share.too-large')),
-      location.protocol === 'file:' && h('p', null, h('small', null, dialog.text('share.local'))),
+      this.cautions(),
       this.files(),
       fits && h('h3', null, dialog.text('share.preview')),
       fits && h('iframe', { ref: (frame) => void (frame && this.preview(/** @type {HTMLIFrameElement} */ (frame), link)), title: dialog.text('share.preview') }),
@@ -116,7 +126,9 @@ class Sharing {
   preview(frame, link) {
     if (frame.dataset.link === link) return;
     frame.dataset.link = link;
-    frame.contentWindow?.location.replace(link);
+    // A frame has no window until it is in the document.
+    if (frame.contentWindow) frame.contentWindow.location.replace(link);
+    else frame.src = link;
   }
 }
 

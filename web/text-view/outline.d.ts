@@ -82,4 +82,5 @@ interface PartsOutline {
   around: Choice[];
   controls: Choice[];
   panels: (Choice & { figures: Choice[] })[];
+  unsolved?: object;
 }

@@ -54,27 +54,29 @@ Parameter head_count(int fallback) {
   heads.suggestions = [](const Params& params) {
     std::vector<double> counts;
     for (int count = 1; count <= limit::kHeads; ++count) {
-      if (params.integer("width") % count == 0) counts.push_back(count);
+      const auto divides = [&](const char* width) { return params.integer(width) % count == 0; };
+      if (params.has("key_width") ? divides("key_width") && divides("value_width") : divides("width"))
+        counts.push_back(count);
     }
     return counts;
   };
   return heads;
 }
 
-void check_heads(const Params& params) {
-  if (params.integer("width") % params.integer("heads") == 0) return;
+void check_heads(const Params& params) { check_heads_divide(params, "width"); }
+
+void check_heads_divide(const Params& params, const std::string& width) {
+  if (params.integer(width) % params.integer("heads") == 0) return;
   throw Refusal("heads", "heads",
-                {{"width", std::to_string(params.integer("width"))}, {"got", std::to_string(params.integer("heads"))}});
+                {{"width", std::to_string(params.integer(width))}, {"got", std::to_string(params.integer("heads"))}});
 }
 
-Matrix SquareDraws::operator[](int index) {
-  while (count_of(draws_) <= index) draws_.push_back(random_.randn(width_, width_));
+Matrix SeededDraws::operator[](int index) {
+  while (count_of(draws_) <= index) {
+    const auto [rows, columns] = shapes_[draws_.size()];
+    draws_.push_back(random_.randn(rows, columns));
+  }
   return draws_[index];
-}
-
-SquareDraws& square_draws(Memo& memo, const Params& params, const std::string& seed) {
-  return memo.keep(seed, params, {seed, "width"},
-                   [&] { return SquareDraws(params.seed(seed), params.integer("width")); });
 }
 
 Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset) {

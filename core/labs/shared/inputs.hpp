@@ -28,21 +28,20 @@ Parameter weight_scale(double fallback);
 // `heads`, and the check that it divides `width`.
 Parameter head_count(int fallback);
 void check_heads(const Params& params);
+void check_heads_divide(const Params& params, const std::string& width);
 
-// Draws of width × width in a row, after torch.manual_seed(seed). Each is made when it is first asked for.
-class SquareDraws {
+// Draws in a row, after torch.manual_seed(seed). Each is made when it is first asked for.
+class SeededDraws {
  public:
-  SquareDraws(std::uint64_t seed, int width) : random_(seed), width_(width) {}
+  using Shapes = std::vector<std::pair<int, int>>;
+  SeededDraws(std::uint64_t seed, Shapes shapes) : random_(seed), shapes_(std::move(shapes)) {}
   Matrix operator[](int index);
 
  private:
   Random random_;
-  int width_;
+  Shapes shapes_;
   std::vector<Matrix> draws_;
 };
-
-// Those of the parameter `seed` and of `width`, kept from run to run.
-SquareDraws& square_draws(Memo& memo, const Params& params, const std::string& seed);
 
 // An editable input that starts as draws × factor + offset.
 Tensor& add_drawn(Trace& trace, const std::string& parameter, const Matrix& draws, float factor, float offset = 0);

@@ -52,7 +52,7 @@ void record_attention(Trace& trace, const AttentionNames& names, const Attention
   trace.add(names.context, result.context)
       .over(q.row_axis, v.column_axis)
       .in_role(Role::kValue)
-      .made_by(mix_rule(weights.name, v.name, head_width));
+      .made_by(mix_rule(weights.name, v.name, v.columns() / options.heads));
 }
 
 Task add_attention(Trace& trace, Memo& memo, AttentionNames names, AttentionOptions options) {

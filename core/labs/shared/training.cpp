@@ -40,11 +40,11 @@ Tensor& Curve::add_to(Trace& trace, const std::string& name, Axis rows) const {
   return curve;
 }
 
-void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence) {
+void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, const char* code) {
   if (!divergence) return;
-  trace.notice("diverged", {{"step", std::to_string(divergence->step)},
-                            {"size", short_text(divergence->largest_weight)},
-                            {"rate", short_text(trace.params().number("learning_rate"))}});
+  trace.notice(code, {{"step", std::to_string(divergence->step)},
+                      {"size", short_text(divergence->largest_weight)},
+                      {"rate", short_text(trace.params().number("learning_rate"))}});
 }
 
 }  // namespace dikkat

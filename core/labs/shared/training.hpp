@@ -40,6 +40,6 @@ struct Divergence {
 };
 
 // Only if there was one.
-void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence);
+void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, const char* code = "diverged");
 
 }  // namespace dikkat

@@ -31,21 +31,26 @@ Range y_range(const Trace& trace, const PlotFigure& figure) {
           static_cast<float>(std::min(std::ceil(range.high / step) * step, 3.4e38))};
 }
 
-// A curve stops where it overflows, at a cross on the top edge.
+// A curve stops where it overflows, at a cross on the top edge. A logarithmic axis has no place for 0 either, so
+// there it stops at a cross on the bottom edge, marked "0".
 void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Series& series) {
   const Tensor& tensor = ui.trace()[series.tensor];
   const Color color = ui.theme.of_series(series.color);
   std::vector<Point> points;
-  const auto finite = [&](int column) {
-    return tensor.contains({0, 0, column}) && std::isfinite(tensor.values(series.row, column));
+  const auto has_place = [&](int column) {
+    if (!tensor.contains({0, 0, column})) return false;
+    const float value = tensor.values(series.row, column);
+    return std::isfinite(value) && (value > 0 || !figure.logarithmic);
   };
   for (int column = 0; column < tensor.columns(); ++column) {
     const float value = tensor.values(series.row, column);
     const float x = chart.x_of(x_value(ui.trace(), figure, tensor, column));
-    if (std::isfinite(value)) {
+    if (has_place(column)) {
       points.emplace_back(x, chart.y_of(value));
-    } else if (finite(column - 1) || finite(column + 1)) {
-      draw_icon(ui.paint, Icon::kClose, {x, chart.area.Min.y}, color);
+    } else if (has_place(column - 1) || has_place(column + 1)) {
+      draw_icon(ui.paint, Icon::kClose, {x, value == 0 ? chart.area.Max.y : chart.area.Min.y}, color);
+      if (value == 0)
+        ui.paint.label(box(x - 16, chart.area.Max.y - 22, 32, 16), "= 0", font::kTiny, ui.theme.text, Align::kCenter);
     }
   }
   if (series.dashed && points.size() > 1) {

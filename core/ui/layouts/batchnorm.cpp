@@ -20,7 +20,7 @@ void add_layer_stages(Layout& layout) {
   const bool training = trace.params().text("mode") == "train";
   const auto apart = [](const std::string& tensor) { return MatrixFigure{.tensor = tensor, .own_scale = true}; };
   Panel& stages = layout.panel(training ? "train" : "eval");
-  stages.add(apart("input"));
+  stages.add(apart(training ? "input" : "samples"));
   if (trace.find("output") == nullptr) {
     stages.note("batch-of-one");
     return;
@@ -32,7 +32,7 @@ void add_layer_stages(Layout& layout) {
   Panel& affine = layout.panel("affine");
   affine.add(apart("gamma"));
   affine.add(apart("beta"));
-  affine.add(apart("output")).arrow();
+  affine.add({.tensor = "output", .mark_moved = true, .own_scale = true}).arrow();
   if (!training) return;
   const auto in_range = [](const Matrix& m) { return std::ranges::max(m.flat()) <= limit::kNumber; };
   if (in_range(trace["spread"].values) && in_range(trace["batch_mean"].values)) {
@@ -52,12 +52,14 @@ void batchnorm_layout(Layout& layout) {
   Panel& running = layout.panel("running");
   running.add("mean", against_truth(trace, "mean"));
   running.add("variance", against_truth(trace, "var"));
-  running.add({.tensor = "running_mean", .own_scale = true}).new_row();
+  const bool training = trace.params().text("mode") == "train";
+  if (!training) running.add({.tensor = "input", .own_scale = true}).new_row().topic = "figure.first-batch";
+  running.add({.tensor = "running_mean", .own_scale = true}).starts_row = training;
   running.add({.tensor = "running_var", .own_scale = true});
 
   Panel& modes = layout.panel("modes");
   if (trace.find("train_output") != nullptr) modes.add({.tensor = "train_output", .mark_moved = true});
-  modes.add({.tensor = "eval_output", .mark_moved = true});
+  modes.add({.tensor = "eval_output", .mark_moved = !training});
   modes.note("modes");
 
   Panel& axes = layout.panel("axes");

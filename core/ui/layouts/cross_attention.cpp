@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "text/numbers.hpp"
 #include "ui/layout.hpp"
 
@@ -27,7 +29,8 @@ void add_sweep(Layout& layout) {
   Panel& panel = layout.panel("sweep");
   panel.add("preference", BarsFigure{{{"sweep_preference"}}}, facts);
   panel.add("spread", HistogramFigure{"sweep_histogram"}, facts);
-  panel.note("luck", facts).new_row();
+  const auto [least, most] = std::ranges::minmax(preference.values.flat());
+  panel.note(least == most && preference.columns() > 1 ? "tie" : "luck", facts).new_row();
   panel.add_untitled(ButtonFigure{.name = "next-lab", .label = {"action.to-translator"}, .opens_lab = "translator"})
       .new_row();
 }

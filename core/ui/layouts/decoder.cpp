@@ -34,6 +34,11 @@ void add_predictions(Layout& layout) {
                                {{"target", excerpt(targets[row], 12)}, {"predicted", excerpt(predicted[row], 12)}});
     figure.topic = targets[row] == predicted[row] ? "figure.right" : "figure.wrong";
   }
+  if (count_of(targets) <= kMostPositionsAsBars) return;
+  panel
+      .note("more-positions",
+            {{"shown", std::to_string(kMostPositionsAsBars)}, {"count", std::to_string(targets.size())}})
+      .new_row();
 }
 
 void add_sampling_panel(Layout& layout) {

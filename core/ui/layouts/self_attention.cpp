@@ -33,12 +33,18 @@ void add_stages(Layout& layout) {
   for (int plane = 0; plane < heads; ++plane) all.add({.tensor = "weights", .plane = plane, .visible_rows = rows});
 }
 
+// One head's product: its own columns of V and of the context.
 void add_transposed(Layout& layout) {
   Panel& panel = layout.panel("transposed");
-  const int head = layout.chosen("head", layout.trace["weights"].planes);
-  panel.add({.tensor = "v", .transposed = true}).topic = "figure.v-transposed";
-  panel.add({.tensor = "weights", .plane = head, .transposed = true}).topic = "figure.weights-transposed";
-  panel.add({.tensor = "context", .transposed = true}).arrow().topic = "figure.context-transposed";
+  const int heads = layout.trace["weights"].planes;
+  const int head = layout.chosen("head", heads);
+  for (const std::string name : {"v", "weights", "context"}) {
+    const std::string tensor = heads > 1 && name != "weights" ? name + "_of_head" : name;
+    Figure& figure = panel.add({.tensor = tensor, .plane = head, .transposed = true});
+    figure.name = name;
+    figure.topic = "figure." + name + "-transposed";
+    figure.after_arrow = name == "context";
+  }
 }
 
 }  // namespace

@@ -49,6 +49,13 @@ void signal_layout(Layout& layout) {
   const float stuck_share = layout.trace["stuck_plain"].values.flat().back();
   if (activation == "tanh" && stuck_share > 0.5F)
     spread.note("saturated", {{"percent", fixed_text(stuck_share * 100, 0)}}).new_row();
+  const std::span<const float> gradients = layout.trace["grad_batchnorm"].values.flat();
+  if (gradients.front() > 100 * gradients.back()) {
+    spread
+        .note("gradient-grows",
+              {{"layers", std::to_string(gradients.size() - 1)}, {"size", short_text(gradients.front())}})
+        .new_row();
+  }
 
   Panel& shapes = layout.panel("histograms");
   for (int i = 0; i < count_of(networks(layout)); ++i) {

@@ -87,7 +87,9 @@ Json Outliner::guide() const {
                       {"text", text("try")}});
   if (step == nullptr) return json;
   for (const char* part : {"title", "text", "hint"})
-    json[part] = step->say(part, text, workspace.current_trace(), workspace.params());
+    json[part] = step->say(part, text, workspace.quoted_trace(), workspace.params());
+  if (const std::optional<Message> remark = workspace.step_remark()) json["remark"] = text(*remark);
+  json["strayed"] = !workspace.step_fits();
   json["point"] = join(step->point, ".");
   json["position"] = text("lesson.position", {{"step", json["step"].dump()}, {"steps", json["steps"].dump()}});
   if (step->is_exercise()) json["badge"] = text(workspace.is_solved(*step) ? "lesson.solved" : "lesson.exercise");
@@ -132,29 +134,6 @@ Json Outliner::page(const std::optional<Cell>& selected) const {
     entry["figures"] = Json::array();
     for (const Figure& one : panel.figures)
       entry["figures"].push_back(figure(one, panel.name + "." + std::to_string(entry["figures"].size())));
-    json["panels"].push_back(std::move(entry));
-  }
-  return json;
-}
-
-Json Outliner::parts() const {
-  Json json = object({{"around", Json::array()}, {"controls", Json::array()}, {"panels", Json::array()}});
-  for (const std::string part : {"header", "guide", "examples", "inspector"})
-    json["around"].push_back(option(part, text("share." + part)));
-  for (const Parameter& parameter : workspace.lab().parameters) {
-    if (has_control(workspace.params(), parameter))
-      json["controls"].push_back(option("control." + parameter.name, text("param." + parameter.name + ".label")));
-  }
-  if (workspace.trace() == nullptr) return json;
-  const Layout whole = whole_layout(*workspace.trace(), workspace.params());
-  std::set<std::string> listed;
-  for (const Panel& panel : whole.panels) {
-    Json entry = option("panel." + panel.name, text("panel." + panel.name));
-    entry["figures"] = Json::array();
-    for (const Figure& one : panel.figures) {
-      if (!one.topic.empty() && listed.insert(one.name).second)
-        entry["figures"].push_back(option("figure." + one.name, one.title(text)));
-    }
     json["panels"].push_back(std::move(entry));
   }
   return json;

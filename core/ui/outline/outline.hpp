@@ -14,8 +14,6 @@ struct Outliner {
   Json corners;  // by table key: the first row and column to give of a large table
 
   Json page(const std::optional<Cell>& selected) const;
-  // Every part that a scene's `show` can name, with its label.
-  Json parts() const;
 
   Json control(const Parameter& parameter) const;
   Json figure(const Figure& figure, const std::string& key) const;

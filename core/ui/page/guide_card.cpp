@@ -49,21 +49,48 @@ float draw_badge(Ui& ui, Point corner, bool solved) {
   return rect.GetWidth() + 8;
 }
 
+// Returns the height. It keeps its room during a drag, or the page would move under the pointer.
+float draw_remark(Ui& ui, Point origin, float width) {
+  const float before = ui.last_height("guide remark");
+  const std::optional<Message> remark = ui.workspace.step_remark();
+  if (Input::anything_held() && (before == 0 || !remark)) return before;
+  float height = 0;
+  if (remark) {
+    const bool strayed = !ui.workspace.step_fits();
+    const Button back{.name = "guide", .part = "return", .label = ui.text("lesson.return"), .look = Look::kSoft};
+    const std::string words = ui.text(*remark);
+    const bool beside = !strayed || width - back.width() > 300;
+    const float room = width - 20 - (strayed && beside ? back.width() + 10 : 0);
+    const float words_height = paragraph_height(words, font::kSmall, room);
+    const float with_button = beside ? std::max(words_height, kControlHeight) : words_height + 4 + kControlHeight;
+    const Rect band = box(origin + Point(0, 6), width, (strayed ? with_button : words_height) + 10);
+    ui.paint.fill(band, ui.theme.notice, 8);
+    const float top = beside ? band.GetCenter().y - words_height / 2 : band.Min.y + 5;
+    ui.paint.paragraph({band.Min.x + 10, top}, room, words, font::kSmall, ui.theme.notice_text);
+    ui.anchor("guide", "remark", band);
+    const Rect place = box(band.Max - Point(back.width() + 5, kControlHeight + 5), back.width(), kControlHeight);
+    if (strayed && button(ui, place, back)) ui.state.step_to_open = ui.workspace.step_number();
+    height = band.GetHeight() + 6;
+  }
+  ui.report_height("guide remark", height);
+  return height;
+}
+
 // Returns the height.
 float draw_words(Ui& ui, Point origin, float width) {
   const Workspace& workspace = ui.workspace;
   const GuideStep* step = workspace.step();
-  const auto say = [&](const char* part) { return step->say(part, ui.text, workspace.current_trace(), ui.params()); };
+  const auto say = [&](const char* part) { return step->say(part, ui.text, workspace.quoted_trace(), ui.params()); };
   const float badge =
       step != nullptr && step->is_exercise() ? draw_badge(ui, origin + Point(0, 1), workspace.is_solved(*step)) : 0;
   float height = ui.paint.paragraph(origin + Point(badge, 0), width - badge,
                                     step != nullptr ? say("title") : ui.text("title"), font::kTitle, ui.theme.text) +
                  2;
   height += ui.paint.paragraph(origin + Point(0, height), width, step != nullptr ? say("text") : ui.text("try"),
-                               font::kBody, step != nullptr ? ui.theme.text : ui.theme.muted);
+                               font::kBody, step != nullptr && workspace.step_fits() ? ui.theme.text : ui.theme.muted);
   if (step != nullptr && ui.state.hint_shown)
     height += 4 + ui.paint.paragraph(origin + Point(0, height + 4), width, say("hint"), font::kBody, ui.theme.accent);
-  return height;
+  return height + draw_remark(ui, origin + Point(0, height), width);
 }
 
 }  // namespace
