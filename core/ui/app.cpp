@@ -43,8 +43,10 @@ std::string App::language() const {
 }
 
 void App::load(const Scene& scene) {
+  state_.editor.close();
+  workspace_.set_gesture(0);
   workspace_.load(scene);
-  state_.editor.forget_all();
+  if (&workspace_.lab() == lab_drawn_) state_.editor.forget_all();
   state_.alert.reset();
   state_.path_open = false;
   step_drawn_.clear();
@@ -80,34 +82,70 @@ bool App::busy() const {
   return unsettled_ || !workspace_.playing().empty() || (!workspace_.up_to_date() && !workspace_.work_paused());
 }
 
-// An immediate-mode widget learns of an edit while the page is half drawn. Building the page again, with the new
-// trace, puts the edit and all that follows from it in the same frame.
+void App::cancel_press() {
+  state_.input.give_up_press();
+  if (ImGui::IsMouseDown(0) && std::exchange(editing_press_, 0) == state_.input.presses()) workspace_.undo();
+}
+
+std::optional<Message> App::failure() const {
+  return state_.draw_failure && failed_revision_ == workspace_.revision() ? state_.draw_failure : workspace_.failure();
+}
+
 void App::frame(double seconds) {
-  ImGuiIO& io = ImGui::GetIO();
-  io.DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
-  workspace_.tick(std::min(seconds, 0.1));
-  const auto deadline = std::chrono::steady_clock::now() + work_per_frame_;
-  for (int passes = 1;; ++passes) {
-    const Milliseconds left = deadline - std::chrono::steady_clock::now();
-    if (passes == 1 || left > Milliseconds()) workspace_.work(left);
-    const ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
-    const bool painting = events.empty() || passes == kMostPasses;
-    ImGui::NewFrame();
-    unsettled_ = pass(painting) || !painting || !events.empty();
-    if (!unsettled_ || passes == kMostPasses) break;
-    ImGui::EndFrame();
-    io.DeltaTime = 1e-4F;
+  try {
+    work_and_draw(seconds);
+  } catch (const std::bad_alloc&) {
+    draw_after_failure({"app.no-memory-to-draw"});
+  } catch (const Refusal& refusal) {
+    draw_after_failure({"app.not-drawn", {}, std::make_shared<const Message>(refusal.message())});
+  } catch (const std::exception& error) {
+    draw_after_failure({"app.not-drawn", {{"detail", error.what()}}});
   }
   ImGui::Render();
+}
+
+// An immediate-mode widget learns of an edit while the page is half drawn. Building the page again, with the new
+// trace, puts the edit and all that follows from it in the same frame.
+void App::work_and_draw(double seconds) {
+  ImGui::GetIO().DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
+  workspace_.tick(std::min(seconds, 0.1));
+  const auto deadline = std::chrono::steady_clock::now() + work_per_frame_;
+  for (int passes = 1; passes == 1 || (unsettled_ && passes <= kMostPasses); ++passes) {
+    const Milliseconds left = deadline - std::chrono::steady_clock::now();
+    // With nothing to compute, `work` only reviews the exercise, which the end of a gesture must not miss.
+    if (passes == 1 || left > Milliseconds() || workspace_.up_to_date()) workspace_.work(left);
+    next_pass(passes == kMostPasses);
+  }
+}
+
+void App::draw_after_failure(Message why) {
+  layout_.reset();
+  workspace_.pause();
+  failed_revision_ = workspace_.revision();
+  state_.draw_failure = std::move(why);
+  state_.input.inert = false;
+  next_pass(true);
+}
+
+void App::next_pass(bool last) {
+  const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+  if (imgui.WithinFrameScope) {
+    ImGui::EndFrame();
+    ImGui::GetIO().DeltaTime = 1e-4F;
+  }
+  const bool painting = imgui.InputEventsQueue.empty() || last;
+  ImGui::NewFrame();
+  unsettled_ = pass(painting) || !painting || !imgui.InputEventsQueue.empty();
 }
 
 bool App::pass(bool painting) {
   if (std::exchange(lab_drawn_, &workspace_.lab()) != &workspace_.lab()) {
     state_.selection.pin(std::nullopt);
-    state_.editor.forget_all();
+    state_.editor.visit(workspace_.lab());
     state_.last_figure.clear();
     scroll_ = 0;
   }
+  if (failed_revision_ != workspace_.revision()) state_.draw_failure.reset();
   CanvasPainter paint(platform_);
   CanvasPainter backdrop(platform_, ImGui::GetBackgroundDrawList());
   BlindPainter blind;
@@ -128,15 +166,16 @@ bool App::pass(bool painting) {
   if (ImGui::IsMouseClicked(0)) state_.trace_at_press = workspace_.trace_revision();
   follow_guide();
   state_.locator.begin_pass();
-  const unsigned drag = Input::anything_held() || ImGui::IsMouseClicked(0) ? 2 * state_.input.presses() : 0;
-  workspace_.set_gesture(state_.editor.is_open() && drag == 0 ? 2 * state_.editor.serial() + 1 : drag);
+  workspace_.set_gesture(gesture(Input::anything_held() || ImGui::IsMouseClicked(0) || ImGui::IsMouseReleased(0)));
   const Layout* layout = current_layout();
   std::optional<Cell> suggestion = layout != nullptr && inspector_stays_open(ui) ? layout->suggestion : std::nullopt;
   if (workspace_.step() != nullptr && guide_cell_) suggestion = guide_cell_;
-  state_.selection.begin_pass(workspace_.trace(), workspace_.trace_revision(), suggestion);
+  state_.selection.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(),
+                              suggestion);
 
   page_height_ = draw_page(ui, layout, std::round(scroll_));
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
+  if (state_.input.press().is_drag() && workspace_.revision() != revision) editing_press_ = state_.input.presses();
   workspace_.set_gesture(0);
   take_shortcuts();
   if (const std::optional<int> step = std::exchange(state_.step_to_open, std::nullopt)) workspace_.go_to_step(*step);
@@ -144,6 +183,8 @@ bool App::pass(bool painting) {
   settle_scroll(ui);
   state_.input.end_pass();
   state_.editor.end_pass();
+  // It holds between passes too, while the workspace computes.
+  workspace_.set_gesture(gesture(Input::anything_held()));
 
   const bool asked = std::exchange(state_.another_pass, false);
   const bool typed = state_.editor.take_changed();
@@ -151,8 +192,13 @@ bool App::pass(bool painting) {
          state_.input.focus_moved() || ImGui::IsMouseReleased(0);
 }
 
+unsigned App::gesture(bool pressing) const {
+  if (pressing) return 2 * state_.input.presses();
+  return state_.editor.is_open() ? 2 * state_.editor.serial() + 1 : 0;
+}
+
 const Layout* App::current_layout() {
-  if (workspace_.trace() == nullptr) return nullptr;
+  if (workspace_.trace() == nullptr || state_.draw_failure) return nullptr;
   if (std::exchange(layout_revision_, workspace_.revision()) != workspace_.revision() || !layout_)
     layout_.emplace(make_layout(*workspace_.trace(), workspace_.params(), workspace_.view()));
   return &*layout_;
@@ -194,8 +240,11 @@ void App::take_shortcuts() {
   if (state_.input.key(ImGuiKey_V)) platform_.run_command("paste", "");
   const bool z = state_.input.key(ImGuiKey_Z);
   if (!z && !state_.input.key(ImGuiKey_Y)) return;
-  z && !io.KeyShift ? workspace_.undo() : workspace_.redo();
-  state_.editor.forget_all();
+  if (z && !io.KeyShift) {
+    state_.editor.undo(workspace_);
+  } else {
+    state_.editor.start_afresh(workspace_, [&] { workspace_.redo(); });
+  }
 }
 
 void App::scroll_by_hand(Ui& ui) {
@@ -226,6 +275,7 @@ void App::settle_scroll(const Ui& ui) {
 
 std::optional<Rect> App::locate(const Words& path) {
   frame(0);
+  if (!ImGui::IsMouseDown(0)) state_.input.aim_anew();
   state_.locator.search(path);
   frame(0);
   if (!state_.locator.found() && !state_.more_controls) {

@@ -34,7 +34,13 @@ class App {
   const std::optional<Cell>& pinned_cell() const { return state_.selection.pinned(); }
   void show_path() { state_.path_open = true; }
 
+  // The browser has taken the press for a scroll or a pinch. What it changed as a drag is undone.
+  void cancel_press();
+  // Why the scene could not be computed, or its figures drawn.
+  std::optional<Message> failure() const;
+
   // Takes the queued input, computes what it changed, and leaves the result in ImGui's draw data.
+  // After an exception that is the page without its figures, and a message.
   void frame(double seconds);
   // Plays and computes as a frame does, and draws nothing.
   void advance(double seconds);
@@ -50,10 +56,16 @@ class App {
   std::optional<Rect> locate(const Words& path);
 
  private:
+  void work_and_draw(double seconds);
+  void draw_after_failure(Message why);
+  // Takes some of the queued input, and builds the page. Unless it is the `last`, it paints only if no input is left.
+  void next_pass(bool last);
   // One build of the page. True if another would look different.
   bool pass(bool painting);
-  // Null until there is a trace.
+  // Null until there is a trace, and after drawing has failed.
   const Layout* current_layout();
+  // A number for the press or the typing that is under way, or 0.
+  unsigned gesture(bool pressing) const;
   void follow_guide();
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
@@ -65,6 +77,8 @@ class App {
   UiState state_;
   std::optional<Layout> layout_;  // refers into the workspace, as it was at `layout_revision_`
   int layout_revision_ = 0;
+  int failed_revision_ = 0;     // the workspace's, when drawing last failed
+  unsigned editing_press_ = 0;  // the last one whose drag changed the scene
   const Lab* lab_drawn_ = nullptr;
   std::string step_drawn_;
   std::optional<Cell> guide_cell_;  // the cell that the step points at

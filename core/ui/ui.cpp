@@ -37,7 +37,8 @@ bool Ui::set(const std::string& name, const Value& value) {
 Range Ui::steady_range(const std::string& key, const std::function<Range()>& measure) {
   UiState::MeasuredRange& kept = state.ranges[workspace.lab().id + "/" + key];
   const bool stale = kept.trace_revision != workspace.trace_revision();
-  if (stale && (kept.trace_revision < 0 || !Input::anything_held())) kept = {workspace.trace_revision(), measure()};
+  const bool held = Input::anything_held() || ImGui::IsMouseReleased(0);
+  if (stale && (kept.trace_revision < 0 || !held)) kept = {workspace.trace_revision(), measure()};
   return kept.range;
 }
 

@@ -50,7 +50,7 @@ struct UiState {
 
   // What a drag began on.
   struct Grip {
-    std::optional<Cell> cell;
+    std::optional<Cell> cell;  // while a mask is painted, the last one reached
     float value = 0;
     Point corner;
   } grip;
@@ -74,7 +74,8 @@ struct UiState {
   float dock_left = 0;
   std::string open_menu;
   bool more_controls = false;
-  std::optional<Message> alert;  // a refusal that belongs to no field
+  std::optional<Message> alert;         // a refusal that belongs to no field
+  std::optional<Message> draw_failure;  // while it stands, the figures are left out
   std::optional<Rect> to_reveal;
   bool another_pass = false;
 };

@@ -62,6 +62,7 @@ TEST_CASE("2,000 random clicks, drags and keys across all labs break nothing") {
       }
       const Params before = app.workspace().params();
       act_at_random(app, platform, random);
+      REQUIRE(!app.failure());
       edits += app.workspace().params() == before ? 0 : 1;
       for (int slice = 0; slice < 12; ++slice) app.workspace().work({});
       const Scene scene = app.workspace().scene();

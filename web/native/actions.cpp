@@ -35,6 +35,8 @@ void act(App& app, const Json& request) {
   if (action == "revert") workspace.revert(name);
   if (action == "play") workspace.play(name);
   if (action == "pause") workspace.pause();
+  if (action == "pause-work") workspace.pause_work(true);
+  if (action == "resume-work") workspace.pause_work(false);
   if (action == "undo") workspace.undo();
   if (action == "redo") workspace.redo();
   if (action == "reset") workspace.reset();
@@ -44,7 +46,11 @@ void act(App& app, const Json& request) {
   if (action == "button" && workspace.trace() != nullptr) press_button(workspace, name);
   if (const auto cell = cell_from_json(request.value("cell", Json()), workspace.trace()); cell && action == "cell")
     workspace.type_cell(*cell, text);
-  workspace.set_gesture(0);
+}
+
+std::optional<int> percent_done(const Workspace& workspace) {
+  if (!workspace.is_behind() || workspace.failure()) return std::nullopt;
+  return static_cast<int>(workspace.progress() * 100);
 }
 
 std::string outline(App& app, const Json& request) {
@@ -55,6 +61,12 @@ std::string outline(App& app, const Json& request) {
   std::erase(commands, "text-view");
   page["commands"] = commands;
   if (const std::string alert = app.alert_text(); !alert.empty()) page["notices"].push_back(alert);
+  if (const std::optional<Message> failure = workspace.failure()) page["failure"] = app.messages()(*failure);
+  if (const std::optional<int> percent = percent_done(workspace)) {
+    page["progress"] = object({{"percent", *percent},
+                               {"label", app.messages()("app.computing", {{"percent", std::to_string(*percent)}})},
+                               {"paused", workspace.work_paused()}});
+  }
   return page.dump();
 }
 

@@ -5,8 +5,11 @@
 
 namespace dikkat {
 
-// {action, name, text, ...}. Throws a Refusal.
+// {action, name, text, gesture, ...}. A gesture lasts until an action comes without it. Throws a Refusal.
 void act(App& app, const Json& request);
+
+// Nothing unless the work has taken long enough to show.
+std::optional<int> percent_done(const Workspace& workspace);
 
 // {selected, corners}
 std::string outline(App& app, const Json& request);

@@ -3,14 +3,17 @@
 
 #include <cstdlib>
 
+#include "actions.hpp"
 #include "format/json.hpp"
 #include "glyphs.hpp"
 #include "imports.hpp"
+#include "reserve.hpp"
 
 namespace dikkat {
 
 Shell& Shell::instance() {
   static Shell* const shell = [] {
+    guard_imgui_allocations();
     ImGui::CreateContext();
     load_fonts(add_browser_glyphs);
     return new Shell;
@@ -31,6 +34,7 @@ TextReply Shell::edit_text(const TextRequest& request) {
   json["numeric"] = request.numeric;
   json["invalid"] = request.invalid;
   const std::unique_ptr<char, decltype(&std::free)> answer(browser_edit_text(json.dump().c_str()), std::free);
+  if (!answer) throw std::bad_alloc();
   const Json reply = Json::parse(std::string_view(answer.get()));
   return {reply["text"], static_cast<TextReply::State>(reply["state"].get<int>())};
 }
@@ -52,6 +56,19 @@ ImGuiIO& io() {
   return ImGui::GetIO();
 }
 
+// Tries once more with the reserve, and then answers −1. An exception must not leave the module, whose stack pointer
+// would stay where the throw left it.
+int unless_it_fails(const std::function<bool()>& work) {
+  keep_reserve();
+  for (;;) {
+    try {
+      return work() ? 1 : 0;
+    } catch (const std::exception&) {
+      if (!spend_reserve()) return -1;
+    }
+  }
+}
+
 }  // namespace
 
 DIKKAT_EXPORT void dikkat_set_graphics(bool available) {
@@ -60,17 +77,34 @@ DIKKAT_EXPORT void dikkat_set_graphics(bool available) {
 }
 
 // Returns whether the input since the last frame was used.
-DIKKAT_EXPORT bool dikkat_frame(double seconds, float width, float height, float density, float scroll) {
-  io().DisplaySize = {width, height};
-  io().DisplayFramebufferScale = {density, density};
-  App& app = shell().app;
-  app.set_scroll(scroll);
-  app.frame(seconds);
-  if (std::optional<Renderer>& renderer = shell().renderer) renderer->render(app.theme().page);
-  return app.input().take_used();
+DIKKAT_EXPORT int dikkat_frame(double seconds, float width, float height, float density, float scroll) {
+  return unless_it_fails([&] {
+    io().DisplaySize = {width, height};
+    io().DisplayFramebufferScale = {density, density};
+    App& app = shell().app;
+    app.set_scroll(scroll);
+    app.frame(seconds);
+    if (std::optional<Renderer>& renderer = shell().renderer) renderer->render(app.theme().page);
+    return app.input().take_used();
+  });
 }
 
-DIKKAT_EXPORT void dikkat_advance(double seconds) { shell().app.advance(seconds); }
+DIKKAT_EXPORT int dikkat_advance(double seconds) {
+  return unless_it_fails([&] {
+    shell().app.advance(seconds);
+    return false;
+  });
+}
+
+// Why the scene could not be computed or drawn, or an empty text. It lasts until the next call.
+DIKKAT_EXPORT const char* dikkat_failure() {
+  static std::string text;
+  const std::optional<Message> failure = shell().app.failure();
+  text = failure ? shell().app.messages()(*failure) : "";
+  return text.c_str();
+}
+
+DIKKAT_EXPORT int dikkat_percent_done() { return percent_done(shell().app.workspace()).value_or(-1); }
 DIKKAT_EXPORT int dikkat_solved_count() { return count_of(shell().app.workspace().solved()); }
 DIKKAT_EXPORT const void* dikkat_font(bool bold) { return Font{.bold = bold}.face()->Sources[0]->FontData; }
 DIKKAT_EXPORT int dikkat_font_size(bool bold) { return Font{.bold = bold}.face()->Sources[0]->FontDataSize; }
@@ -90,6 +124,7 @@ DIKKAT_EXPORT void dikkat_pointer_move(float x, float y, bool touch) {
 }
 DIKKAT_EXPORT void dikkat_pointer_leave() { io().AddMousePosEvent(-FLT_MAX, -FLT_MAX); }
 DIKKAT_EXPORT void dikkat_pointer_button(bool down) { io().AddMouseButtonEvent(0, down); }
+DIKKAT_EXPORT void dikkat_pointer_cancel() { shell().app.cancel_press(); }
 DIKKAT_EXPORT void dikkat_wheel(float x, float y) { io().AddMouseWheelEvent(x, y); }
 
 DIKKAT_EXPORT void dikkat_modifiers(bool control, bool shift) {

@@ -134,6 +134,13 @@ void place_label(Ui& ui, const Plane& plane, Point tip, const std::string& label
   }
 }
 
+constexpr int kMostLabels = 80;
+
+// In a crowd only the named inputs have one, which leaves a finger room to scroll the page.
+bool has_handle(const Ui& ui, const PlaneFigure& figure, const PlaneFigure::Vector& vector) {
+  return ui.trace()[vector.tensor].is_input() && (!vector.label.key.empty() || count_of(figure.vectors) <= kMostLabels);
+}
+
 void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane,
                const std::vector<Point>& tips) {
   const Hit hit = ui.item(slot.key, "", plane.area, false);
@@ -143,7 +150,7 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
   for (int i = 0; i < count_of(tips); ++i) {
     const PlaneFigure::Vector& vector = figure.vectors[i];
     const bool input = ui.trace()[vector.tensor].is_input();
-    if (input) ui.state.input.grab_touches(around(tips[i], 16));
+    if (has_handle(ui, figure, vector)) ui.state.input.grab_touches(around(tips[i], 16));
     if (!ui.state.locator.path().empty())
       ui.anchor(slot.key, vector.tensor + "." + std::to_string(vector.row), around(tips[i], 8));
     // An input wins over a result that lies on top of it.
@@ -176,7 +183,6 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
 
 // Returns the room that tips and labels took.
 std::vector<Rect> draw_vectors(Ui& ui, const PlaneFigure& figure, const Plane& plane, const std::vector<Point>& tips) {
-  constexpr int kMostLabels = 80;
   const auto color_of = [&](const PlaneFigure::Vector& vector) {
     return vector.faint ? ui.theme.muted : ui.theme.of(ui.trace()[vector.tensor].role);
   };
@@ -186,7 +192,7 @@ std::vector<Rect> draw_vectors(Ui& ui, const PlaneFigure& figure, const Plane& p
     const PlaneFigure::Vector& vector = figure.vectors[i];
     const Color color = color_of(vector);
     const bool named = !vector.label.key.empty();
-    const bool handle = ui.trace()[vector.tensor].is_input() && (named || !crowded);
+    const bool handle = has_handle(ui, figure, vector);
     if (vector.arrow && (named || !crowded))
       ui.paint.arrow(plane.pixel({}), tips[i], named ? color : faded(color, 0.6F), named ? 2.4F : 1.5F);
     if (handle) ui.paint.dot(tips[i], 9, faded(color, 0.18F));

@@ -1,17 +1,35 @@
 #include "ui/interaction/editor.hpp"
 
+#include <algorithm>
+
 namespace dikkat {
 
 void Editor::open(const std::string& key) {
   if (is_open(key)) return;
+  close();
   open_ = key;
-  opened_on_.reset();
   ++serial_;
   shown_ = changed_ = true;
 }
 
+void Editor::close() {
+  const std::optional<Typing> left = std::exchange(typing_, std::nullopt);
+  if (left && left->field.numeric && left->text != left->field.text) submit(left->field, left->text);
+  changed_ = changed_ || is_open();
+  open_.clear();
+}
+
 void Editor::end_pass() {
-  if (!std::exchange(shown_, false)) open_.clear();
+  if (!std::exchange(shown_, false)) close();
+}
+
+void Editor::visit(const Lab& lab) {
+  typing_.reset();
+  open_.clear();
+  std::erase_if(problems_, [](const auto& entry) { return !entry.second.typed; });
+  of_other_labs_[lab_].swap(problems_);
+  lab_ = &lab;
+  problems_ = std::exchange(of_other_labs_[lab_], {});
 }
 
 bool Editor::attempt(const std::string& key, const std::function<void()>& edit) {
@@ -33,7 +51,20 @@ void Editor::submit(const Field& field, const std::string& text) {
   problems_[field.key].in_force = field.text;
 }
 
-std::string Editor::show(const Field& field, Platform& platform, const Theme& theme) {
+// Going back is a step of its own, so that Undo returns to what was typed.
+void Editor::cancel(const Field& field, Workspace& workspace) {
+  if (field.numeric) {
+    problems_.erase(field.key);
+    return;
+  }
+  undoably(workspace, [&] {
+    workspace.set_gesture(0);
+    if (field.text != typing_->field.text) workspace.replace(typing_->params_before);
+    problems_.erase(field.key);
+  });
+}
+
+std::string Editor::show(const Field& field, Workspace& workspace, Platform& platform, const Theme& theme) {
   std::string shown = field.text;
   if (const auto found = problems_.find(field.key); found != problems_.end() && found->second.typed) {
     if (found->second.in_force == field.text) {
@@ -45,26 +76,51 @@ std::string Editor::show(const Field& field, Platform& platform, const Theme& th
   if (!is_open(field.key)) return shown;
 
   shown_ = true;
-  if (!opened_on_) {
-    opened_on_ = field.text;
-    last_typed_ = shown;
-  }
-  const TextReply reply = platform.edit_text({serial_, field.rect, last_typed_, field.label, field.multiline,
+  if (!typing_) typing_ = Typing{field, workspace.params(), shown};
+  const TextReply reply = platform.edit_text({serial_, field.rect, typing_->text, field.label, field.multiline,
                                               field.numeric, problem(field.key) != nullptr, &theme});
-  const bool typed = std::exchange(last_typed_, reply.text) != reply.text;
+  const bool typed = std::exchange(typing_->text, reply.text) != reply.text;
   if (reply.state == TextReply::State::kCancelled) {
-    if (field.text != *opened_on_) submit(field, *opened_on_);
-    forget(field.key);
+    cancel(field, workspace);
   } else if (field.numeric ? reply.state != TextReply::State::kTyping : typed) {
     submit(field, reply.text);
   }
   // Enter on a refused value keeps the editor open, to be corrected.
   const bool refused = reply.state == TextReply::State::kEntered && problem(field.key) != nullptr;
   if (reply.state != TextReply::State::kTyping && !refused) {
-    open_.clear();
-    changed_ = true;
+    typing_.reset();
+    close();
   }
   return "";
+}
+
+void Editor::undoably(Workspace& workspace, const std::function<void()>& change) {
+  const auto count_typed = [](const Problems& problems) {
+    return std::ranges::count_if(problems, [](const auto& entry) { return entry.second.typed.has_value(); });
+  };
+  Problems problems = problems_;
+  const Params before = workspace.params();
+  change();
+  if (count_typed(problems) > count_typed(problems_))
+    cleared_ = Cleared{std::move(problems), workspace.params(), !(before == workspace.params())};
+}
+
+void Editor::start_afresh(Workspace& workspace, const std::function<void()>& change) {
+  undoably(workspace, [&] {
+    change();
+    forget_all();
+  });
+}
+
+bool Editor::can_bring_back(const Workspace& workspace) const {
+  return cleared_ && &cleared_->params_after.lab() == &workspace.lab() && cleared_->params_after == workspace.params();
+}
+
+void Editor::undo(Workspace& workspace) {
+  std::optional<Cleared> back = can_bring_back(workspace) ? std::exchange(cleared_, std::nullopt) : std::nullopt;
+  if (!back || back->made_step) workspace.undo();
+  problems_ = back ? std::move(back->problems) : Problems();
+  changed_ = true;
 }
 
 }  // namespace dikkat

@@ -1,10 +1,11 @@
-// Typing into fields, and the refusals that stand beside them.
+// Typing into fields, and the refusals that stand beside them. Nothing typed is dropped without a way back.
 #pragma once
 
 #include <map>
 #include <optional>
 
 #include "ui/platform.hpp"
+#include "workspace/workspace.hpp"
 
 namespace dikkat {
 
@@ -14,28 +15,38 @@ struct Field {
   std::string text;  // the value in force
   std::string label;
   bool multiline = false;
-  bool numeric = false;                           // a number is applied when it is entered, and text as it is typed
-  std::function<void(const std::string&)> apply;  // throws a Refusal
+  bool numeric = false;  // a number is applied when it is entered, and text as it is typed
+  // Throws a Refusal. It may be called after the pass, and so owns what it needs.
+  std::function<void(const std::string&)> apply;
 };
 
 class Editor {
  public:
   void open(const std::string& key);
+  // As a click elsewhere does: a number that was being typed is applied.
+  void close();
   bool is_open(const std::string& key) const { return open_ == key; }
   bool is_open() const { return !open_.empty(); }
   int serial() const { return serial_; }
 
   // Runs the platform's editor if this field is the open one. Returns what the field shows: after a refusal, that is
   // the text as typed.
-  std::string show(const Field& field, Platform& platform, const Theme& theme);
+  std::string show(const Field& field, Workspace& workspace, Platform& platform, const Theme& theme);
   // Closes the editor if its field is no longer on the page.
   void end_pass();
+  // Each lab keeps its own refused texts.
+  void visit(const Lab& lab);
 
   // Runs an edit, and keeps its refusal under `key`. True if it took effect.
   bool attempt(const std::string& key, const std::function<void()>& edit);
   const Message* problem(const std::string& key) const;
-  void forget(const std::string& key) { problems_.erase(key); }
   void forget_all() { problems_.clear(); }
+
+  // Runs a change of the whole scene, and clears the refusals.
+  void start_afresh(Workspace& workspace, const std::function<void()>& change);
+  // A refused text is in no scene, so the workspace cannot bring it back. These do, along with the scene's own step.
+  bool can_undo(const Workspace& workspace) const { return workspace.can_undo() || can_bring_back(workspace); }
+  void undo(Workspace& workspace);
 
   // Whether anything changed since this was last asked.
   bool take_changed() { return std::exchange(changed_, false); }
@@ -46,13 +57,32 @@ class Editor {
     std::optional<std::string> typed;
     std::string in_force;  // once the value moves on from this, the typed text is stale
   };
+  using Problems = std::map<std::string, Problem>;
+
+  struct Typing {
+    Field field;  // as it was when it was opened
+    Params params_before;
+    std::string text;
+  };
+
+  // Refused texts that a change cleared.
+  struct Cleared {
+    Problems problems;
+    Params params_after;
+    bool made_step = false;
+  };
 
   void submit(const Field& field, const std::string& text);
+  void cancel(const Field& field, Workspace& workspace);
+  void undoably(Workspace& workspace, const std::function<void()>& change);
+  bool can_bring_back(const Workspace& workspace) const;
 
-  std::map<std::string, Problem> problems_;
+  Problems problems_;
+  std::map<const Lab*, Problems> of_other_labs_;
+  const Lab* lab_ = nullptr;
+  std::optional<Cleared> cleared_;
   std::string open_;
-  std::optional<std::string> opened_on_;
-  std::string last_typed_;
+  std::optional<Typing> typing_;  // once the open field has been shown
   int serial_ = 0;
   bool shown_ = false;
   bool changed_ = false;

@@ -11,16 +11,32 @@ ImGuiID id_of(std::string_view key) { return ImHashData(key.data(), key.size());
 }  // namespace
 
 void Input::begin_pass() {
+  follow_press();
   order_.clear();
   touch_grabs_.clear();
   modal_start_ = modal_end_ = 0;
+}
+
+void Input::follow_press() {
   if (ImGui::IsMouseClicked(0)) {
     ++presses_;
-    ring_ = moved_ = false;
+    press_ = {};
+    ring_ = false;
+    const int clicks = ImGui::GetIO().MouseClickedCount[0];
+    repeats_tap_ = repeats_tap_ && (clicks == 2 || clicks == 3);
   }
-  if (ImGui::IsMouseDown(0) && ImGui::IsMousePosValid() && distance(pointer(), pressed_at()) > (touch() ? 8 : 3)) {
-    moved_ = true;
+  if ((ImGui::IsMouseDown(0) || ImGui::IsMouseReleased(0)) && ImGui::IsMousePosValid())
+    press_.move(pointer() - pressed_at(), touch(), grabs_touch(pressed_at()));
+}
+
+std::vector<Point> Input::trail() {
+  std::vector<Point> places;
+  for (const ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsTrail) {
+    if (event.Type != ImGuiInputEventType_MousePos) continue;
+    const Point place(event.MousePos.PosX, event.MousePos.PosY);
+    if (ImGui::IsMousePosValid(&place)) places.push_back(place);
   }
+  return places;
 }
 
 void Input::end_pass() {
@@ -51,13 +67,21 @@ Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   Hit hit{.id = id_of(key)};
   if (inert) return hit;
   if (focusable) order_.push_back(hit.id);
-  if (ImGui::ItemAdd(rect, hit.id, nullptr, ImGuiItemFlags_NoNav)) {
-    hit.tapped = ImGui::ButtonBehavior(rect, hit.id, &hit.hovered, &hit.held, ImGuiButtonFlags_NoNavFocus) && !moved_;
-  }
+  const bool was_held = ImGui::GetActiveID() == hit.id;
+  const bool released = ImGui::ItemAdd(rect, hit.id, nullptr, ImGuiItemFlags_NoNav) &&
+                        ImGui::ButtonBehavior(rect, hit.id, &hit.hovered, &hit.held, ImGuiButtonFlags_NoNavFocus);
+  // The first click of a double click may put something else under the pointer, which the second was not meant for.
+  const bool meant = !repeats_tap_ || last_tapped_ == hit.id;
+  const bool last_move = was_held && ImGui::IsMouseReleased(0) && ImGui::GetIO().MouseDelta != Point();
+  hit.held = hit.held && meant;
   hit.pressed = hit.held && ImGui::IsMouseClicked(0);
-  hit.dragging = hit.held && moved_ && ImGui::IsMousePosValid();
+  hit.dragging = (hit.held || (last_move && meant)) && press_.is_drag() && ImGui::IsMousePosValid();
+  hit.tapped = released && meant && press_.may_be_tap();
   hit.double_tapped = hit.tapped && last_tapped_ == hit.id && ImGui::GetIO().MouseClickedLastCount[0] == 2;
-  if (hit.tapped) last_tapped_ = hit.id;
+  if (hit.tapped) {
+    last_tapped_ = hit.id;
+    repeats_tap_ = true;
+  }
   if (hit.pressed && focusable) focused_ = hit.id;
 
   hit.focused = focused_ == hit.id;

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "ui/draw/geometry.hpp"
+#include "ui/interaction/press.hpp"
 
 namespace dikkat {
 
@@ -15,8 +15,8 @@ struct Hit {
   bool hovered = false;
   bool pressed = false;  // went down in this pass
   bool held = false;
-  bool dragging = false;  // held, and moved further than a tap does
-  bool tapped = false;    // released without a drag
+  bool dragging = false;  // the press is known to be a drag; this includes its last move, as it is let go
+  bool tapped = false;    // released without a drag or a scroll
   bool clicked = false;   // tapped, or Enter or Space while focused
   bool double_tapped = false;
   bool focused = false;
@@ -45,11 +45,16 @@ class Input {
 
   static Point pointer() { return ImGui::GetIO().MousePos; }
   static Point pressed_at() { return ImGui::GetIO().MouseClickedPos[0]; }
+  // Every place that the pointer has been since the last pass, in order.
+  static std::vector<Point> trail();
   static bool touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
   static bool anything_held() { return ImGui::GetActiveID() != 0 && ImGui::IsMouseDown(0); }
 
-  // Since the press, further than a tap does.
-  bool has_moved() const { return moved_; }
+  // The latest one.
+  const Press& press() const { return press_; }
+  void give_up_press() { press_.give_up(); }
+  // The next click is aimed at what lies under it, however soon it follows the last.
+  void aim_anew() { repeats_tap_ = false; }
   bool pressed_within(const Rect& rect) const;
   // While a figure is drawn for export or as a preview there is no input, and buttons are left out.
   bool inert = false;
@@ -74,10 +79,12 @@ class Input {
   unsigned presses() const { return presses_; }
 
  private:
+  void follow_press();
   void move_focus(int step);
 
   std::vector<ImGuiID> order_;
   std::vector<Rect> touch_grabs_;
+  Press press_;
   ImGuiID focused_ = 0;
   ImGuiID last_tapped_ = 0;
   int modal_start_ = 0;
@@ -85,7 +92,7 @@ class Input {
   unsigned presses_ = 0;
   bool ring_ = false;
   bool arriving_ = false;
-  bool moved_ = false;
+  bool repeats_tap_ = false;  // a press now would be, or is, part of a double click on `last_tapped_`
   bool used_ = false;
 };
 

@@ -28,6 +28,8 @@ class Selection {
   bool unsettled() const { return next_hovered_ != hovered_ || drawn_pin_ != pinned_; }
 
   void hover(Cell cell) { next_hovered_ = std::move(cell); }
+  // Takes back what this pass has hovered so far.
+  void ignore_hover() { next_hovered_.reset(); }
   void pin(std::optional<Cell> cell);
   // Pins a term of the current explanation, and remembers the way back.
   void follow(const Cell& cell);

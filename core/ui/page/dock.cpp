@@ -8,17 +8,20 @@ namespace {
 
 constexpr float kNoticeGap = 6;
 
-// Returns the height, and whether it was dismissed.
-std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std::string& name,
-                                   const std::string& text) {
+// Returns the height, and whether its button was pressed. That closes it, or after a failure tries again.
+std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std::string& name, const std::string& text,
+                                   bool failure = false) {
   const float inner = width - 52;
   const Rect rect = box(origin, width, paragraph_height(text, font::kBody, inner) + 18);
   ui.paint.fill(rect, ui.theme.notice, 10);
   ui.paint.outline(rect, faded(ui.theme.notice_text, 0.25F), 10, 1);
   ui.paint.paragraph(origin + Point(14, 9), inner, text, font::kBody, ui.theme.notice_text);
   ui.anchor("notice", name, rect);
-  const Button close{
-      .name = "dismiss", .part = name, .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
+  const Button close{.name = failure ? "retry" : "dismiss",
+                     .part = name,
+                     .icon = failure ? Icon::kReset : Icon::kClose,
+                     .look = Look::kQuiet,
+                     .tip = ui.text(failure ? "action.retry" : "action.close")};
   return {rect.GetHeight() + kNoticeGap, button(ui, box(rect.Max.x - 34, rect.Min.y + 4, 30, 30), close)};
 }
 
@@ -37,6 +40,15 @@ float draw_notices(Ui& ui, Point origin, float width) {
         draw_notice(ui, origin + Point(0, height), width, part, ui.text("notice." + notice.code, notice.facts));
     if (dismissed) ui.state.notices_dismissed_at = ui.workspace.trace_revision();
     height += used;
+  }
+  return height;
+}
+
+float draw_failure(Ui& ui, Point origin, float width, const Message& failure) {
+  const auto [height, again] = draw_notice(ui, origin, width, "failure", ui.text(failure), true);
+  if (again) {
+    ui.state.draw_failure.reset();
+    ui.workspace.pause_work(false);
   }
   return height;
 }
@@ -78,7 +90,8 @@ float draw_dock(Ui& ui, float left, float right) {
     ui.paint.fill({left - 2, top, right + 2, band < 4 ? top + 2 : ui.viewport.Max.y},
                   faded(ui.theme.page, share(band + 1, 5)), 0);
   }
-  float height = draw_progress(ui, origin, width);
+  const std::optional<Message> failure = ui.state.draw_failure ? ui.state.draw_failure : ui.workspace.failure();
+  float height = failure ? draw_failure(ui, origin, width, *failure) : draw_progress(ui, origin, width);
   height += draw_notices(ui, origin + Point(0, height), width);
   const Selection& selection = ui.state.selection;
   if (!shows_part(ui.workspace.view(), "inspector") || !selection.shown() ||

@@ -64,19 +64,18 @@ std::vector<Action> actions(Ui& ui) {
     return Button{
         .name = name, .icon = icon, .look = Look::kQuiet, .enabled = enabled, .tip = ui.text("action." + name)};
   };
-  const auto afresh = [&ui](void (Workspace::*change)()) {
-    return [&ui, change] {
-      (ui.workspace.*change)();
-      ui.state.editor.forget_all();
-    };
+  Workspace& workspace = ui.workspace;
+  Editor& editor = ui.state.editor;
+  const auto afresh = [&](void (Workspace::*change)()) {
+    return [&workspace, &editor, change] { editor.start_afresh(workspace, [&] { (workspace.*change)(); }); };
   };
   const bool dark = &ui.theme == &dark_theme();
   // Choosing what the system prefers goes back to following it.
   const std::string other_theme = dark ? "light" : "dark";
   const std::string next_theme = dark != ui.platform.prefers_dark() ? "auto" : other_theme;
   return {
-      {icon_button("undo", Icon::kUndo, ui.workspace.can_undo()), afresh(&Workspace::undo)},
-      {icon_button("redo", Icon::kRedo, ui.workspace.can_redo()), afresh(&Workspace::redo)},
+      {icon_button("undo", Icon::kUndo, editor.can_undo(workspace)), [&workspace, &editor] { editor.undo(workspace); }},
+      {icon_button("redo", Icon::kRedo, workspace.can_redo()), afresh(&Workspace::redo)},
       {icon_button("reset", Icon::kReset, true), afresh(&Workspace::reset)},
       {icon_button("theme", Icon::kTheme, true), [&ui, next_theme] { ui.workspace.set_view("theme", next_theme); }},
       {{.name = "lang", .label = ui.text("app.language-code"), .look = Look::kQuiet},
@@ -154,7 +153,8 @@ float draw_bar(Ui& ui, const Rect& whole) {
 float draw_header(Ui& ui) {
   const Rect whole = box(0, 0, ui.viewport.GetWidth(), kHeight);
   const Layer layer(ui, "header", whole);
-  const Appearance appearance = appearance_of({real(ui.workspace.can_undo()), real(ui.workspace.can_redo())});
+  const Appearance appearance =
+      appearance_of({real(ui.state.editor.can_undo(ui.workspace)), real(ui.workspace.can_redo())});
   return draw_part(ui, "header bar", 0, [&] { return draw_bar(ui, whole); }, appearance);
 }
 

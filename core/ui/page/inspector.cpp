@@ -109,6 +109,8 @@ void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
   const Hit hit = ui.item("cell", "value", field);
   const std::string key = "inspector " + cell_key(cell);
   if (hit.clicked) ui.state.editor.open(key);
+  // Another cell's explanation would take the field away.
+  if (ui.state.editor.is_open(key)) ui.state.selection.ignore_hover();
   ui.paint.outline(field, ui.theme.field_border, kControlRadius, 1);
   ui.paint.label(inset(field, 4, 0), cell_field(ui, key, cell, field), font::kBody, ui.theme.text, Align::kCenter);
   ui.focus_ring(hit, field, kControlRadius);

@@ -82,7 +82,7 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   }
   for (Painter* painter : {&ui.paint, &ui.backdrop}) painter->pop_clip();
   // Results of an earlier scene are veiled until the new ones arrive.
-  if (ui.workspace.is_behind() && !Input::anything_held())
+  if ((ui.workspace.is_behind() || ui.workspace.failure()) && !Input::anything_held())
     ui.paint.fill({panels, {right, cursor.y}}, faded(ui.theme.page, 0.6F), 0);
   if (const std::optional<Rect>& target = ui.state.locator.found(); target && ui.state.locator.for_guide()) {
     ui.paint.outline(inset(*target, -10), faded(ui.theme.accent, 0.2F), 14, 5);

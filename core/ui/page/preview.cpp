@@ -18,8 +18,8 @@ const Figure* result_of(const Layout& layout) {
 }  // namespace
 
 void draw_preview(Ui& ui, const Layout& layout) {
-  const bool editing =
-      Input::anything_held() && ui.state.input.has_moved() && ui.workspace.trace_revision() != ui.state.trace_at_press;
+  const bool editing = Input::anything_held() && ui.state.input.press().is_drag() &&
+                       ui.workspace.trace_revision() != ui.state.trace_at_press;
   const Figure* figure = editing ? result_of(layout) : nullptr;
   if (figure == nullptr) return;
   const float top = ui.last_height("top") + card_gap(ui);

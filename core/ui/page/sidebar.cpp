@@ -17,8 +17,7 @@ void presets_menu(Ui& ui, const Rect& rect) {
     std::vector<MenuItem> items;
     for (const Preset& preset : presets(ui.workspace.lab(), ui.language)) {
       items.push_back({{std::to_string(items.size()), preset.name, preset.params == ui.params()}, [&ui, preset] {
-                         ui.workspace.replace(preset.params);
-                         ui.state.editor.forget_all();
+                         ui.state.editor.start_afresh(ui.workspace, [&] { ui.workspace.replace(preset.params); });
                        }});
     }
     return items;

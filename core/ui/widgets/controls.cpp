@@ -34,14 +34,15 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
   const Hit hit = ui.item(parameter.name, part, rect);
   if (hit.clicked || hit.tabbed_to) ui.state.editor.open(parameter.name);
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
-  const Field field{parameter.name,
-                    rect,
-                    plain_text(parameter, ui.params().value(parameter.name)),
-                    label_of(ui, parameter),
-                    multiline,
-                    parameter.is_number(),
-                    [&](const std::string& text) { ui.workspace.type(parameter.name, text); }};
-  const std::string shown = ui.state.editor.show(field, ui.platform, ui.theme);
+  const Field field{
+      parameter.name,
+      rect,
+      plain_text(parameter, ui.params().value(parameter.name)),
+      label_of(ui, parameter),
+      multiline,
+      parameter.is_number(),
+      [&workspace = ui.workspace, name = parameter.name](const std::string& text) { workspace.type(name, text); }};
+  const std::string shown = ui.state.editor.show(field, ui.workspace, ui.platform, ui.theme);
   if (shown.empty() && !multiline) {
     ui.paint.label(inset(rect, 11, 0), ui.text.optional("param." + parameter.name + ".placeholder"), font::kBody,
                    ui.theme.muted);

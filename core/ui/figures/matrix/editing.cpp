@@ -19,16 +19,31 @@ void set_cell(Ui& ui, const Cell& cell, double value) {
   ui.state.editor.attempt(cell_key(cell), [&] { ui.workspace.set_cell(cell, allowed); });
 }
 
+// Paints the cells after `from`, up to `to`. A quick pointer is seen only every few cells.
+void paint_line(Ui& ui, const Cell& from, const Cell& to, float value) {
+  const int down = to.at.row - from.at.row;
+  const int across = to.at.column - from.at.column;
+  const int steps = std::max(std::abs(down), std::abs(across));
+  for (int step = 1; step <= steps; ++step) {
+    Cell cell = from;
+    cell.at.row += static_cast<int>(std::lround(share(down * step, steps)));
+    cell.at.column += static_cast<int>(std::lround(share(across * step, steps)));
+    set_cell(ui, cell, value);
+  }
+}
+
 // A drag paints every cell it crosses with the opposite of the first.
 void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<Cell>& pinned) {
-  const UiState::Grip& grip = ui.state.grip;
+  UiState::Grip& grip = ui.state.grip;
   hit.point();
-  if (grip.cell && (hit.tapped || hit.dragging)) {
-    set_cell(ui,
-             hit.dragging && grid.tensor.at(grip.cell->at) != grip.value ? grid.cell_at(Input::pointer()) : *grip.cell,
-             1 - grip.value);
-  } else if (hit.clicked && !hit.tapped && pinned) {
-    set_cell(ui, *pinned, 1 - grid.tensor.at(pinned->at));
+  if (hit.clicked && !hit.tapped && pinned) set_cell(ui, *pinned, 1 - grid.tensor.at(pinned->at));
+  if (!(hit.tapped || hit.dragging) || !grip.cell || !grid.tensor.contains(grip.cell->at)) return;
+  set_cell(ui, *grip.cell, 1 - grip.value);
+  if (!hit.dragging) return;
+  for (const Point place : Input::trail()) {
+    const Cell reached = grid.cell_at(ImClamp(place, grid.frame.Min, grid.frame.Max - Point(0.01F, 0.01F)));
+    paint_line(ui, *grip.cell, reached, 1 - grip.value);
+    grip.cell = reached;
   }
 }
 
@@ -54,10 +69,13 @@ void nudge_cell(Ui& ui, const Cell& cell, int steps) {
 
 std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const Rect& rect) {
   const Tensor& tensor = ui.trace()[cell.tensor];
-  const auto apply = [&](const std::string& text) { ui.workspace.type_cell(cell, text); };
+  const auto apply = [&workspace = ui.workspace, cell](const std::string& text) {
+    const Tensor* latest = workspace.trace() != nullptr ? workspace.trace()->find(cell.tensor) : nullptr;
+    if (latest != nullptr && latest->is_input() && latest->contains(cell.at)) workspace.type_cell(cell, text);
+  };
   const std::string label = ui.text("value." + tensor.topic + ".title", tensor.facts);
   std::string shown = ui.state.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply},
-                                           ui.platform, ui.theme);
+                                           ui.workspace, ui.platform, ui.theme);
   if (const Message* problem = ui.state.editor.problem(key)) {
     tooltip(ui, rect, ui.text(*problem), ui.theme.danger, ui.theme.ink_on(ui.theme.danger));
   }
@@ -75,8 +93,10 @@ void edit_cells(Ui& ui, const Grid& grid, const Hit& hit, float limit) {
     state.grip.cell = draggable ? std::optional(under) : std::nullopt;
     state.grip.value = grid.tensor.at(under.at);
   }
+  // A finger that goes up or down means to scroll, in a window as on the page.
+  if (hit.dragging && Input::touch() && !state.input.press().began_sideways()) state.grip.cell.reset();
   if (ui.params().parameter(grid.tensor.parameter).binary) {
-    if (hit.tapped) state.grip.cell = under;
+    if (hit.tapped && !state.grip.cell) state.grip.cell = under;
     paint_cells(ui, grid, hit, pinned);
     return;
   }

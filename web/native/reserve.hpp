@@ -1,0 +1,14 @@
+// Memory that is held back for drawing, so that a page whose scene has taken all the rest can still say so.
+#pragma once
+
+namespace dikkat {
+
+// Before ImGui's context is made. ImGui then has the reserve to fall back on.
+void guard_imgui_allocations();
+
+// Takes the reserve again if it was spent and there is room.
+void keep_reserve();
+// False if there was none.
+bool spend_reserve();
+
+}  // namespace dikkat
