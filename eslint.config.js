@@ -6,7 +6,7 @@ const readonly = (...names) => Object.fromEntries(names.map((name) => [name, 're
 export default [
   { ignores: ['build/'] },
   js.configs.recommended,
-  { files: ['web/**'], languageOptions: { globals: globals.browser } },
+  { files: ['web/**'], languageOptions: { globals: { ...globals.browser, ...readonly('STATUS_MESSAGES') } } },
   { files: ['web/tools/**'], languageOptions: { globals: globals.node } },
   // Tests hand functions to the browser, so they see both sets of names.
   { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

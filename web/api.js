@@ -1,4 +1,5 @@
 // window.dikkat. Its names and what they return are public: docs/page-api.md.
+import { statusText } from './status.js';
 
 /** @typedef {Page & { textView: import('./text-view/text-view.js').TextView }} Started */
 
@@ -6,13 +7,15 @@ const SLOW_READ_MS = 20;
 
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
-/** Resolves once the scene's trace is computed and drawn. @param {Page} page */
-async function settle({ core, surface }) {
-  surface.draw();
-  while (core.module._dikkat_computing()) {
-    // A frame that is out of sight gets no animation frames, so a timer keeps the work going.
-    await nextTask();
+/** Resolves once the scene's trace is computed and drawn, and rejects if it cannot be. @param {Page} page */
+async function settle({ core: { module }, surface }) {
+  for (;;) {
     surface.draw();
+    const failure = surface.failed ? statusText('not-shown') : module.UTF8ToString(module._dikkat_failure());
+    if (failure) throw new Error(failure);
+    if (!module._dikkat_computing()) return;
+    // A page that is out of sight gets no animation frames, so a timer keeps the work going.
+    await nextTask();
   }
 }
 

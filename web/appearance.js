@@ -34,7 +34,7 @@ export function attachAppearance({ core, surface }, chooseView) {
     root.style.colorScheme = dark ? 'dark' : 'light';
     for (const [name, color] of Object.entries(colors)) root.style.setProperty(`--${name}`, color);
     document.title = title;
-    surface.canvas.ariaLabel = description;
+    surface.canvas.setAttribute('aria-label', description);
     chooseView(textView);
   });
 }

@@ -1,12 +1,13 @@
 // Loads the WebAssembly core.
 import createCore from 'dikkat-core';
+import { statusText } from './status.js';
 
 /** A page with no origin of its own, from disk or in a sandbox, may not fetch. It may still run a script. */
 function fromScript() {
   return new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement('script'), { src: 'dikkat-wasm.js' });
     script.onload = () => resolve(window.dikkatWasm);
-    script.onerror = () => reject(new Error('dikkat-wasm.js is missing.'));
+    script.onerror = () => reject(new Error('dikkat-wasm.js'));
     document.head.append(script);
   });
 }
@@ -29,9 +30,30 @@ export class Core {
   /** @param {Host} host */
   static async load(host) {
     const compiled = await WebAssembly.compile(await wasmBytes());
-    /** @type {(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void} */
-    const instantiateWasm = (imports, done) => void WebAssembly.instantiate(compiled, imports).then(done);
-    return new Core(await createCore({ host, instantiateWasm }));
+    const module = await new Promise((resolve, reject) => {
+      /** @type {(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void} */
+      const instantiateWasm = (imports, done) => void WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
+      createCore({ host, instantiateWasm }).then(resolve, reject);
+    });
+    return new Core(module);
+  }
+
+  /**
+   * Lends `use` a copy of the bytes in the module's memory, with a zero after them.
+   * @template Result
+   * @param {Uint8Array} bytes @param {(address: number) => Result} use
+   */
+  lend(bytes, use) {
+    const { module } = this;
+    const address = module._malloc(bytes.length + 1);
+    if (address === 0) throw new Error(statusText('no-memory'));
+    try {
+      module.HEAPU8.set(bytes, address);
+      module.HEAPU8[address + bytes.length] = 0;
+      return use(address);
+    } finally {
+      module._free(address);
+    }
   }
 
   /**
@@ -41,9 +63,10 @@ export class Core {
    */
   call(command, argument = '') {
     const { module } = this;
-    const texts = [command, argument].map((text) => module.stringToNewUTF8(text.toWellFormed()));
-    const answer = module.UTF8ToString(module._dikkat_call(...texts));
-    for (const text of texts) module._free(text);
+    const encoder = new TextEncoder();
+    const answer = this.lend(encoder.encode(command), (name) =>
+      this.lend(encoder.encode(argument), (text) => module.UTF8ToString(module._dikkat_call(name, text))),
+    );
     if (answer.startsWith('-')) throw new Error(answer.slice(1));
     return answer.slice(1);
   }

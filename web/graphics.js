@@ -10,14 +10,12 @@ export class Graphics {
   #context = null;
   /** @type {WEBGL_lose_context | null} */
   #release = null;
-  #poster = Object.assign(document.createElement('canvas'), { ariaHidden: 'true' });
+  #poster = Object.assign(document.createElement('canvas'), { className: 'poster' });
   #handle = 0;
   #wanted = false;
   #restorable = false;
   #resting = false;
   #idleTimer = 0;
-  /** A frame waits to hear that it is in sight. */
-  #inSight = window === top;
   /** Called if the browser has no WebGL 2. */
   onMissing = () => {};
 
@@ -25,7 +23,7 @@ export class Graphics {
   constructor(surface) {
     this.surface = surface;
     const { canvas } = surface;
-    this.#poster.className = 'poster';
+    this.#poster.setAttribute('aria-hidden', 'true');
     canvas.addEventListener('webglcontextlost', (event) => {
       event.preventDefault();
       this.#detach();
@@ -39,15 +37,11 @@ export class Graphics {
       this.#attach();
       surface.draw();
     });
-    new IntersectionObserver((entries) => {
-      this.#inSight = window === top || entries[entries.length - 1].isIntersecting;
-      if (this.#inSight) surface.draw();
-    }).observe(document.documentElement);
   }
 
   /** Before each frame. */
   use() {
-    if (this.#resting || !this.#inSight) return;
+    if (this.#resting || !this.surface.inSight) return;
     this.#wanted = true;
     this.#acquire();
     clearTimeout(this.#idleTimer);

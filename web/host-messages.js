@@ -30,13 +30,22 @@ export function answerHost(api) {
 
 /** The page's height, and each exercise as it is solved. @param {Page} page */
 export function reportToHost(page) {
-  // The body is as tall as its content, whatever the frame's own height.
-  new ResizeObserver(() => {
+  let reported = 0;
+  const reportHeight = () => {
+    // The body is as tall as its content, whatever the frame's own height.
     const height = Math.ceil(document.body.getBoundingClientRect().height);
-    if (height === 0) return;
+    if (height === 0 || height === reported) return;
+    reported = height;
     send({ dikkat: 'height', height });
     send({ subject: 'lti.frameResize', height });
-  }).observe(document.body);
+  };
+  // In a task of its own, so that `ready` comes first.
+  setTimeout(() => {
+    // Out of sight the observer is never called.
+    page.surface.listeners.push(() => page.surface.inSight || reportHeight());
+    new ResizeObserver(reportHeight).observe(document.body);
+    reportHeight();
+  });
 
   onSolved(page, (id, { solved, here }) => {
     const lab = id.slice(0, id.indexOf('/'));

@@ -3,6 +3,9 @@
 /** In the order of dikkat_key's table. */
 const KEYS = ['tab', 'enter', ' ', 'escape', 'arrowleft', 'arrowright', 'arrowup', 'arrowdown', 'z', 'y'];
 
+/** Whether an input method has the key. Safari ends the composition first, and then only the key code tells. @param {KeyboardEvent} event */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
 /**
  * @param {import('./surface.js').Surface} surface
  * @param {import('./text-editor.js').TextEditor} editor

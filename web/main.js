@@ -10,13 +10,15 @@ import { attachPointer } from './pointer.js';
 import { keepProgress } from './progress.js';
 import { reportToLms } from './scorm.js';
 import { share } from './share/share.js';
+import { hideStatus, showStatus } from './status.js';
 import { Surface } from './surface.js';
 import { TextEditor } from './text-editor.js';
 import { TextView } from './text-view/text-view.js';
 import { openExport } from './transfer/export.js';
 import { attachDropAndPaste, Importing } from './transfer/import.js';
 
-const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0, role: 'application' });
+const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0 });
+canvas.setAttribute('role', 'application');
 
 async function start() {
   const editor = new TextEditor(canvas);
@@ -48,6 +50,7 @@ async function start() {
     textView.show(true);
   };
   surface.beforeFrame = () => graphics.use();
+  hideStatus();
   surface.draw();
   return { ...page, textView };
 }
@@ -55,8 +58,7 @@ async function start() {
 document.body.append(canvas);
 window.dikkat = createApi(start());
 if (window !== top) answerHost(window.dikkat);
-// The message table is in the module that failed to load.
 window.dikkat.ready.catch((error) => {
-  const textContent = `Dikkat could not start. ${error.message}`;
-  canvas.replaceWith(Object.assign(document.createElement('p'), { className: 'status', role: 'alert', textContent }));
+  canvas.remove();
+  showStatus('not-started', error.message);
 });

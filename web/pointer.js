@@ -3,15 +3,22 @@
 const PIXELS_PER_NOTCH = 100;
 const PIXELS_PER_LINE = 33;
 
+/** A pen on the glass scrolls the page as a finger does. Above it, it hovers as a mouse does. @param {MouseEvent} event */
+function canScroll(event) {
+  if (!(event instanceof PointerEvent)) return false;
+  return event.pointerType === 'touch' || (event.pointerType === 'pen' && (event.buttons !== 0 || event.type === 'pointerup'));
+}
+
 /** @param {import('./surface.js').Surface} surface */
 export function attachPointer(surface) {
   const { canvas, module } = surface;
+  let stopsFling = false;
   const takeFocus = () => canvas.focus({ preventScroll: true });
 
   /** @param {MouseEvent} event */
   const move = (event) => {
     module._dikkat_modifiers(event.ctrlKey || event.metaKey, event.shiftKey);
-    module._dikkat_pointer_move(event.clientX, event.clientY, 'pointerType' in event && event.pointerType === 'touch');
+    module._dikkat_pointer_move(event.clientX, event.clientY, canScroll(event));
   };
 
   /** @param {'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel' | 'pointerleave'} type @param {(event: PointerEvent) => void} handle */
@@ -22,12 +29,17 @@ export function attachPointer(surface) {
       surface.request();
     });
 
-  on('pointermove', move);
+  on('pointermove', (event) => {
+    // A quick stroke turns corners between two events.
+    for (const between of event.getCoalescedEvents?.() ?? []) move(between);
+    move(event);
+  });
   on('pointerleave', () => module._dikkat_pointer_leave());
   on('pointerdown', (event) => {
     if (event.button !== 0) return;
     // A finger may only be scrolling, which should not close the keyboard.
-    if (event.pointerType !== 'touch') takeFocus();
+    if (!canScroll(event)) takeFocus();
+    stopsFling = false;
     canvas.setPointerCapture(event.pointerId);
     move(event);
     module._dikkat_pointer_button(true);
@@ -37,11 +49,14 @@ export function attachPointer(surface) {
     if (event.button !== 0) return;
     takeFocus();
     move(event);
+    // Let go over nothing, it is no tap.
+    if (stopsFling) module._dikkat_pointer_leave();
     module._dikkat_pointer_button(false);
     // At once: a phone opens its keyboard only for a field that is focused during the touch.
     surface.draw();
   });
   on('pointercancel', () => {
+    module._dikkat_pointer_cancel();
     module._dikkat_pointer_leave();
     module._dikkat_pointer_button(false);
   });
@@ -52,6 +67,8 @@ export function attachPointer(surface) {
   canvas.addEventListener(
     'touchstart',
     (event) => {
+      // A finger that lands while the page still glides only means to stop it, and its event cannot be cancelled.
+      stopsFling = !event.cancelable;
       const [touch] = event.touches;
       const grabbed = event.touches.length === 1 && module._dikkat_grabs_touch(touch.clientX, touch.clientY);
       if (grabbed && event.cancelable) event.preventDefault();

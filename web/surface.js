@@ -1,12 +1,22 @@
 // Frames: drawn after an event or while the core is busy, and never otherwise.
+import { hideStatus, showStatus } from './status.js';
 
 /** By ImGuiMouseCursor. */
 const CURSORS = ['default', 'text', 'move', 'ns-resize', 'ew-resize', 'nesw-resize', 'nwse-resize', 'pointer'];
 /** Many phones' GPUs take no larger a drawing buffer. */
 const MOST_PIXELS = 4096;
+/** Between the frames of an embed that is out of sight. */
+const UNSEEN_MS = 50;
+
+/** The core answers −1 where it has met an exception. @param {number} answer */
+function checked(answer) {
+  if (answer < 0) throw new Error('The core could not finish a frame.');
+  return answer > 0;
+}
 
 export class Surface {
   #requested = false;
+  #unseenTimer = 0;
   #drawing = false;
   #lastTime = performance.now();
   #spacer = document.createElement('div');
@@ -18,6 +28,10 @@ export class Surface {
   beforeFrame = () => {};
   /** While the HTML view is shown, frames compute and draw nothing. */
   hidden = false;
+  /** A frame waits to hear that it is in sight. */
+  inSight = window === top;
+  /** Whether the last frame ended in an error. */
+  failed = false;
 
   /** @param {HTMLCanvasElement} canvas @param {CoreModule} module */
   constructor(canvas, module) {
@@ -28,6 +42,7 @@ export class Surface {
     // Resizing clears the canvas, so it is drawn again before the browser paints.
     new ResizeObserver(() => this.draw()).observe(canvas);
     this.#watchDensity();
+    if (window !== top) this.#watchSight();
   }
 
   /** @param {boolean} hidden */
@@ -38,6 +53,13 @@ export class Surface {
   }
 
   request() {
+    // Out of sight a frame gets no animation frames, yet it must finish its work to know its height.
+    if (!this.inSight && !this.#unseenTimer) {
+      this.#unseenTimer = window.setTimeout(() => {
+        this.#unseenTimer = 0;
+        this.draw();
+      }, UNSEEN_MS);
+    }
     if (this.#requested) return;
     this.#requested = true;
     requestAnimationFrame(() => {
@@ -52,20 +74,20 @@ export class Surface {
       this.request();
       return false;
     }
+    const failedBefore = this.failed;
+    let used = false;
     this.#drawing = true;
-    try {
-      const now = performance.now();
-      const seconds = (now - this.#lastTime) / 1000;
-      this.#lastTime = now;
-      if (!this.hidden) this.beforeFrame();
-      if (this.hidden) this.module._dikkat_advance(seconds);
-      const used = !this.hidden && this.#frame(seconds);
-      for (const listener of this.listeners) listener();
+    this.failed = false;
+    this.#attempt(() => (used = this.#step()));
+    for (const listener of this.listeners) this.#attempt(listener);
+    this.#drawing = false;
+    if (this.failed) {
+      showStatus('not-shown');
+    } else {
+      if (failedBefore) hideStatus();
       if (this.module._dikkat_busy()) this.request();
-      return used;
-    } finally {
-      this.#drawing = false;
     }
+    return used;
   }
 
   /** Follows the core if it has scrolled something into view. @param {number} from */
@@ -74,6 +96,24 @@ export class Surface {
     if (height !== this.#pageHeight) this.#spacer.style.height = `${(this.#pageHeight = height)}px`;
     const wanted = this.module._dikkat_scroll();
     if (Math.abs(wanted - from) > 0.5) scrollTo({ top: wanted, behavior: 'instant' });
+  }
+
+  /** One part's error leaves the others to run: the address, above all, still follows the scene. @param {() => unknown} part */
+  #attempt(part) {
+    try {
+      part();
+    } catch (error) {
+      this.failed = true;
+      reportError(error);
+    }
+  }
+
+  #step() {
+    const now = performance.now();
+    const seconds = (now - this.#lastTime) / 1000;
+    this.#lastTime = now;
+    if (!this.hidden) this.beforeFrame();
+    return this.hidden ? checked(this.module._dikkat_advance(seconds)) : this.#frame(seconds);
   }
 
   /** @param {number} seconds */
@@ -86,11 +126,18 @@ export class Surface {
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
 
     const scroll = scrollY;
-    const used = module._dikkat_frame(seconds, width, height, density, scroll);
+    const used = checked(module._dikkat_frame(seconds, width, height, density, scroll));
     this.followScroll(scroll);
     const cursor = CURSORS[module._dikkat_cursor()] ?? 'default';
     if (cursor !== this.#cursor) canvas.style.cursor = this.#cursor = cursor;
-    return Boolean(used);
+    return used;
+  }
+
+  #watchSight() {
+    new IntersectionObserver((entries) => {
+      this.inSight = entries[entries.length - 1].isIntersecting;
+      this.draw();
+    }).observe(document.documentElement);
   }
 
   #watchDensity() {

@@ -1,4 +1,5 @@
 // A real input laid over the field being typed in, which brings IME, dead keys, paste and the phone's keyboard.
+import { isComposing } from './keyboard.js';
 
 /** As TextReply::State in core/ui/platform.hpp. */
 const State = { typing: 0, entered: 1, left: 2, cancelled: 3 };
@@ -26,12 +27,13 @@ export class TextEditor {
     const field = !fresh && this.#field ? this.#field : this.#open(request);
     const { x, y, width, height } = request;
     Object.assign(field.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-    field.ariaInvalid = String(request.invalid);
+    field.setAttribute('aria-invalid', String(request.invalid));
     if (fresh) {
       field.focus({ preventScroll: true });
       if (request.numeric) field.select();
     }
-    const reply = { text: this.#text.toWellFormed(), state: this.#state };
+    // Half of a surrogate pair has no UTF-8.
+    const reply = { text: this.#text.replace(/\p{Surrogate}/gu, '\uFFFD'), state: this.#state };
     this.#state = State.typing;
     return reply;
   }
@@ -52,8 +54,9 @@ export class TextEditor {
     this.#state = State.typing;
     this.#text = field.value = request.text;
     // No inputmode="decimal": that keyboard has no minus sign on iOS.
-    Object.assign(field, { className: 'editor', ariaLabel: request.label, spellcheck: false, autocomplete: 'off' });
-    field.autocapitalize = 'none';
+    Object.assign(field, { className: 'editor', spellcheck: false, autocomplete: 'off' });
+    field.setAttribute('autocapitalize', 'none');
+    field.setAttribute('aria-label', request.label);
     field.classList.toggle('numeric', request.numeric);
 
     /** @param {number} state */
@@ -71,7 +74,7 @@ export class TextEditor {
     // Switching to another window blurs the field too, and the typing goes on when the learner is back.
     element.addEventListener('blur', () => document.activeElement === field || report(State.left));
     element.addEventListener('keydown', (event) => {
-      if (event.isComposing) return;
+      if (isComposing(event)) return;
       if (event.key === 'Enter' && !request.multiline) report(State.entered);
       if (event.key === 'Escape') report(State.cancelled);
       if (event.key === 'Tab') {

@@ -43,6 +43,9 @@ declare module 'dikkat-core' {
   export default function createCore(options: object): Promise<CoreModule>;
 }
 
+/** The messages under `status` in each language's common/page.json. The bundler writes them in. */
+declare const STATUS_MESSAGES: Record<string, Record<string, string>>;
+
 /** The running page, as its parts are handed it. */
 interface Page {
   core: import('./core.js').Core;

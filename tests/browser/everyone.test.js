@@ -1,64 +1,16 @@
-// Touch, input methods, and the HTML view.
+// The HTML view, and results that a drag keeps in sight.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import axe from 'axe-core';
-import { assertClose, browserTests } from './harness.js';
+import { browserTests } from './harness.js';
 
 const test = browserTests();
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-
-async function swipe(learner, [x, y], dx, dy) {
-  const browser = await learner.page.context().newCDPSession(learner.page);
-  await browser.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x, y }] });
-  for (let part = 1; part <= 5; part++) {
-    await browser.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: [{ x: x + (dx * part) / 5, y: y + (dy * part) / 5 }] });
-    await learner.frame();
-  }
-  await browser.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-  await learner.frame();
-}
 
 async function violations(page) {
   await page.evaluate(axe.source);
   const { violations: found } = await page.evaluate(() => window.axe.run({ iframes: false }));
   return found.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 160)}`);
 }
-
-test('on a phone a finger drags a cell sideways and a tip any way, and scrolls from a cell without changing it', async (learner, page) => {
-  await learner.open('#lab=attention');
-  const scroll = () => page.evaluate(() => scrollY);
-  const tip = await learner.middle('plane', 'query', 0);
-  const before = await scroll();
-  await swipe(learner, tip, 0, -60);
-  assert.ok((await learner.params()).query[1] > 0.9);
-  assert.equal(await scroll(), before);
-
-  await swipe(learner, await learner.middle('states', 0, 0), 50, 0);
-  assertClose((await learner.params()).states[0][0], 2.6, 0.05);
-
-  const params = await learner.params();
-  const cell = await learner.middle('states', 1, 1);
-  const top = await scroll();
-  await swipe(learner, cell, 0, -120);
-  assert.ok((await scroll()) > top + 50);
-  assert.deepEqual(await learner.params(), params);
-
-  await page.waitForFunction(() => new Promise((resolve) => setTimeout((was) => resolve(was === scrollY), 300, scrollY)));
-  await page.touchscreen.tap(...(await learner.middle('tokens')));
-  assert.equal(await page.evaluate(() => document.activeElement.className), 'editor');
-}, PHONE);
-
-test('text being composed with an input method counts only once it is committed', async (learner, page) => {
-  await learner.open('#lab=self-attention&tokens=a');
-  await learner.click('tokens');
-  await page.keyboard.type(' ');
-  const browser = await page.context().newCDPSession(page);
-  await browser.send('Input.imeSetComposition', { text: 'mao', selectionStart: 3, selectionEnd: 3 });
-  await learner.frame();
-  assert.deepEqual((await learner.params()).tokens, ['a']);
-  await browser.send('Input.insertText', { text: '猫' });
-  assert.deepEqual((await learner.params()).tokens, ['a', '猫']);
-});
 
 test("no lab's HTML view has an axe-core violation, in either theme, and nor has the Share dialog", async (learner, page) => {
   await learner.open('#interface=text');
@@ -92,6 +44,67 @@ test('the first Tab offers the HTML view, which edits, refuses, explains and und
   assert.match(await page.innerText('.dock'), /Why does “çıktı” give “masaya”[^]*exp\(/);
   await page.getByRole('button', { name: 'Undo' }).click();
   assert.equal((await learner.params()).mask, undefined);
+});
+
+test('in the HTML view a drag of a slider is one step, which Ctrl+Z undoes before what was typed earlier', async (learner, page) => {
+  await learner.open('#lab=self-attention&interface=text');
+  await page.fill('[data-path=tokens]', 'a b');
+  const slider = page.getByRole('slider', { name: 'Weight scale' });
+  await slider.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await slider.boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.9, y + height / 2, { steps: 5 });
+  await page.mouse.up();
+  const slid = await learner.params();
+  assert.ok(slid.init_std > 1);
+
+  await page.keyboard.press('Control+z');
+  assert.deepEqual(await learner.params(), { tokens: ['a', 'b'] });
+  await page.keyboard.press('Control+Shift+z');
+  assert.deepEqual(await learner.params(), slid);
+  await page.focus('[data-path=tokens]');
+  await page.keyboard.type('x');
+  await page.keyboard.press('Control+z');
+  assert.equal(await page.inputValue('[data-path=tokens]'), 'a b');
+  assert.deepEqual(await learner.params(), slid);
+});
+
+test('in the HTML view a refusal waits out a visit to another lab, and ends with its cell or its value', async (learner, page) => {
+  await learner.open('#lab=self-attention&interface=text');
+  const enter = async (path, text) => {
+    await page.fill(`[data-path="${path}"]`, text);
+    await page.keyboard.press('Enter');
+  };
+  const refusals = () => page.locator('.dock .problem').count();
+  await enter('embeddings.2.0', 'many');
+  await page.selectOption('[data-path=lab]', 'attention');
+  assert.equal(await refusals(), 0);
+  await page.selectOption('[data-path=lab]', 'self-attention');
+  assert.equal(await page.inputValue('[data-path="embeddings.2.0"]'), 'many');
+  assert.equal(await refusals(), 1);
+
+  await enter('tokens', 'a b');
+  assert.equal(await refusals(), 0);
+  await enter('tokens', 'a b c');
+  assert.equal(await page.locator('[aria-invalid=true]').count(), 0);
+
+  await enter('embeddings.0.0', 'many');
+  await learner.load('self-attention', { tokens: ['a'], embeddings: [[7, 0, 0, 0]] }, { interface: 'text' });
+  assert.equal(await page.inputValue('[data-path="embeddings.0.0"]'), '7');
+  assert.equal(await refusals(), 0);
+});
+
+test('the HTML view shows how far long work has come, and pauses it', async (learner, page) => {
+  await learner.open('#lab=translator&steps=3000&interface=text');
+  await page.waitForFunction(() => document.querySelector('progress')?.value > 0, null, { timeout: 120_000 });
+  await page.click('[data-path="progress.pause"]');
+  assert.equal(await page.innerText('[data-path="progress.pause"]'), 'Resume');
+  assert.equal(await learner.asksForFrames(), false);
+  assert.deepEqual(await violations(page), []);
+  const paused = await page.evaluate(() => document.querySelector('progress').value);
+  await page.click('[data-path="progress.pause"]');
+  await page.waitForFunction((percent) => document.querySelector('progress').value > percent, paused, { timeout: 120_000 });
 });
 
 test("without WebGL the HTML view takes over, and a learner's text stays text in it", async (learner, page) => {

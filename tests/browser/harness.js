@@ -1,4 +1,5 @@
-// Headless Chromium on the built page. Every test also checks for console errors and requests to other origins.
+// Headless Chromium on the built page. Every test also checks for console errors and requests to other origins;
+// one that causes errors on purpose names them in its option `expected`.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -16,6 +17,8 @@ export async function launch() {
   };
   return { browser, address, close };
 }
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** The page, driven as a learner would drive it. */
 export class Learner {
@@ -37,6 +40,17 @@ export class Learner {
   locate = (...path) => this.page.evaluate((parts) => window.dikkat.locate(...parts), path);
   frame = () => this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 
+  /** Whether the page goes on drawing by itself: it then asks for a frame in each of the next ten. */
+  asksForFrames = () =>
+    this.page.evaluate(async () => {
+      const request = window.requestAnimationFrame;
+      let asked = 0;
+      window.requestAnimationFrame = (callback) => (asked++, request(callback));
+      for (let frame = 0; frame < 10; frame++) await new Promise((resolve) => request(resolve));
+      window.requestAnimationFrame = request;
+      return asked >= 9;
+    });
+
   async middle(...path) {
     const { x, y, width, height } = await this.locate(...path);
     return [x + width / 2, y + height / 2];
@@ -55,6 +69,25 @@ export class Learner {
     await this.page.mouse.up();
     await this.frame();
   }
+
+  /** A finger that lands on a place and goes through the others, given from there. */
+  async touch([x, y], ...offsets) {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const send = (type, touchPoints) => browser.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await send('touchStart', [{ x, y }]);
+    for (const [dx, dy] of offsets) {
+      await send('touchMove', [{ x: x + dx, y: y + dy }]);
+      await this.frame();
+    }
+    await send('touchEnd', []);
+    await this.frame();
+  }
+
+  /** A straight one. It starts slowly, as a finger does, so that the page sees it before the browser scrolls. */
+  swipe = (place, dx, dy) => this.touch(place, ...[0.04, 0.08, 0.12, 0.16, 0.25, 0.5, 1].map((part) => [dx * part, dy * part]));
+
+  /** Waits until the page has stopped gliding. */
+  atRest = () => this.page.waitForFunction(() => new Promise((resolve) => setTimeout((was) => resolve(was === scrollY), 300, scrollY)));
 
   /** Replaces a field's text and leaves the field. */
   async type(path, text) {
@@ -88,7 +121,7 @@ export function browserTests() {
   before(async () => void (launched = await launch()));
   after(() => launched.close());
 
-  return (name, run, options = {}) =>
+  return (name, run, { expected, ...options } = {}) =>
     test(name, async () => {
       const context = await launched.browser.newContext({ viewport: { width: 1366, height: 768 }, locale: 'en-US', ...options });
       const page = await context.newPage();
@@ -100,12 +133,24 @@ export function browserTests() {
       });
       try {
         await run(new Learner(page, launched.address), page);
-        assert.deepEqual(faults, []);
+        assert.deepEqual(faults.filter((fault) => !expected?.test(fault)), []);
       } finally {
         await context.close();
       }
     });
 }
+
+/** A course page with this body, which keeps what its frames tell it. */
+export async function host({ page, address }, body, files = {}) {
+  const listen = '<script>window.heard = []; addEventListener("message", (event) => heard.push(event.data));</script>';
+  for (const [name, text] of Object.entries({ 'host.html': `<!doctype html><link rel="icon" href="data:,">${listen}${body}`, ...files })) {
+    await page.route(address + name, (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: text }));
+  }
+  await page.goto(`${address}host.html`);
+}
+
+export const heard = (page, kind, count = 1) =>
+  page.waitForFunction(([name, least]) => window.heard.filter((message) => (message.dikkat ?? message.subject) === name).length >= least, [kind, count], { timeout: 120_000, polling: 200 });
 
 export function assertClose(got, want, tolerance = 1e-3) {
   assert.ok(Math.abs(got - want) <= tolerance, `${got} is not within ${tolerance} of ${want}`);

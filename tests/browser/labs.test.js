@@ -148,10 +148,11 @@ test('Train learns the alignment, the scrubber goes back, and a block shows its 
 
 test('a link with many steps replays them behind a progress bar that can be paused', async (learner) => {
   await learner.open('#lab=translator&steps=100000');
-  await learner.click('progress', 'pause');
-  const paused = await learner.pixels('progress');
-  await learner.frame();
-  assert.equal(await learner.pixels('progress'), paused);
+  assert.equal(await learner.asksForFrames(), true);
+  for (const working of [false, true, false]) {
+    await learner.click('progress', 'pause');
+    assert.equal(await learner.asksForFrames(), working);
+  }
   await learner.click('steps', 'reset');
   assert.deepEqual((await learner.values()).loss_curve_steps, [0]);
 });

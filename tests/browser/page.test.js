@@ -47,6 +47,16 @@ test("the inspector's terms lead back to an input, which it can change", async (
   assert.deepEqual((await learner.params()).embeddings[2], [0.4, 0.3, 1.2, 0]);
 });
 
+test('a double click on a term follows it once, and presses nothing that appears under it', async (learner, page) => {
+  await learner.open();
+  await learner.click('q', 2, 0);
+  const [x, y] = await learner.middle('term', 'q', 0);
+  await page.mouse.dblclick(x, y);
+  const minus = await learner.locate('cell', 'down');
+  assert.ok(x > minus.x && x < minus.x + minus.width && y > minus.y && y < minus.y + minus.height);
+  assert.deepEqual(await learner.params(), {});
+});
+
 test('the page takes no focus on load, and Tab goes through it and out', async (learner, page) => {
   await learner.open('#lab=attention');
   assert.equal(await page.evaluate(() => document.activeElement.tagName), 'BODY');

@@ -1,4 +1,4 @@
-// Links, embeds, saved pages and SCORM.
+// Links, the Share dialog, saved pages and SCORM.
 import assert from 'node:assert/strict';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { after } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { strFromU8, unzipSync } from 'fflate';
-import { browserTests, Learner } from './harness.js';
+import { browserTests, heard, host, Learner } from './harness.js';
 
 const test = browserTests();
 const scratch = await mkdtemp(join(tmpdir(), 'dikkat '));
@@ -25,18 +25,6 @@ const EDITS = {
   batchnorm: { mode: 'eval', gamma: [1, 2, 3, 4] },
 };
 
-/** A course page with this body, which keeps what its frames tell it. */
-async function host({ page, address }, body, files = {}) {
-  const listen = '<script>window.heard = []; addEventListener("message", (event) => heard.push(event.data));</script>';
-  for (const [name, text] of Object.entries({ 'host.html': `<!doctype html><link rel="icon" href="data:,">${listen}${body}`, ...files })) {
-    await page.route(address + name, (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: text }));
-  }
-  await page.goto(`${address}host.html`);
-}
-
-const heard = (page, kind, count = 1) =>
-  page.waitForFunction(([name, least]) => window.heard.filter((message) => (message.dikkat ?? message.subject) === name).length >= least, [kind, count], { timeout: 120_000, polling: 200 });
-
 async function save(learner, kind) {
   const downloading = learner.page.waitForEvent('download');
   await learner.page.click(`dialog [data-path=${kind}]`);
@@ -44,16 +32,6 @@ async function save(learner, kind) {
   const path = join(scratch, download.suggestedFilename());
   await download.saveAs(path);
   return path;
-}
-
-/** How many pixels of a picture are the colour of a full weight. */
-function fullWeights(page, png) {
-  return page.evaluate(async (bytes) => {
-    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    return new Uint32Array(context.getImageData(0, 0, image.width, image.height).data.buffer).filter((pixel) => pixel === 0xffc02f4a).length;
-  }, [...png]);
 }
 
 test("each lab's link brings its scene back, and neither reload nor Back loses an edit", async (learner, page) => {
@@ -108,30 +86,6 @@ test('a scene too large for a link is offered as a file', async (learner, page) 
   await learner.click('share');
   assert.equal(await page.locator('#link').count(), 0);
   assert.deepEqual(JSON.parse(await readFile(await save(learner, 'save-scene'), 'utf8')).params, { documents });
-});
-
-test('the example course loads its figures when they are near, sizes them and hears an exercise', async (learner, page) => {
-  await page.goto(`${learner.address}course.html`);
-  await page.waitForFunction(() => !['', '400'].includes(document.querySelector('iframe').height));
-  assert.equal(await page.locator('iframe').last().getAttribute('src'), null);
-  await page.locator('dikkat-lab').nth(1).scrollIntoViewIfNeeded();
-  await page.waitForFunction(() => document.querySelectorAll('iframe')[1].height !== '400');
-  await new Learner(page.frames()[2]).load('attention', { query: [0, 0, 3] }, { step: 6 });
-  await page.waitForFunction(() => document.getElementById('score').value === 'solved');
-}, { viewport: { width: 800, height: 300 } });
-
-test('twenty embeds in sight at once are all drawn', async (learner, page) => {
-  const frame = (seed) => `<iframe src="index.html#seed=${seed}&show=figure.weights" width="260" height="170" style="border: 0"></iframe>`;
-  await host(learner, Array.from({ length: 20 }, (_, seed) => frame(seed)).join(''));
-  await heard(page, 'ready', 20);
-  for (const embed of page.frames().slice(1)) await embed.waitForSelector('.poster', { timeout: 120_000 });
-  const picture = await page.screenshot();
-  const one = await fullWeights(page, await page.locator('iframe').first().screenshot());
-  assert.ok(one > 500);
-  assert.ok((await fullWeights(page, picture)) > 19.5 * one);
-
-  await page.locator('iframe').last().hover();
-  await page.frames().at(-1).waitForSelector('.poster', { state: 'detached' });
 });
 
 test('a lost WebGL context comes back with the same picture', async (learner, page) => {

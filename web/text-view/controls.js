@@ -26,7 +26,7 @@ export function select(label, value, choices, choose, path) {
  * @param {Record<string, unknown>} attributes @param {'input' | 'textarea'} [tag]
  */
 export function field(view, id, value, commit, attributes, tag = 'input') {
-  const problem = view.problems.get(id);
+  const problem = view.problems.of(id, value);
   const current = /** @type {HTMLInputElement | null} */ (document.getElementById(id));
   const typing = current?.dataset.typing && current === document.activeElement;
   return h(tag, {
@@ -41,18 +41,20 @@ export function field(view, id, value, commit, attributes, tag = 'input') {
       delete (/** @type {HTMLElement} */ (event.currentTarget).dataset.typing);
       commit(valueOf(event));
     },
+    // A text that is typed back to what it was makes no change event.
+    onBlur: (/** @type {Event} */ event) => delete (/** @type {HTMLElement} */ (event.currentTarget).dataset.typing),
     ...attributes,
   });
 }
 
-/** @param {TextView} view @param {string} id @param {string} [hint] */
-export function fieldNote(view, id, hint = '') {
-  const problem = view.problems.get(id);
+/** @param {TextView} view @param {string} id @param {string} value @param {string} [hint] */
+export function fieldNote(view, id, value, hint = '') {
+  const problem = view.problems.of(id, value);
   return h('small', { id: `${id}-note`, class: problem && 'problem' }, problem?.message ?? hint);
 }
 
-/** @param {ControlOutline} control @param {(text: string) => void} set */
-function slider({ label, value, slider: range }, set) {
+/** @param {TextView} view @param {ControlOutline} control @param {string} id of its field */
+function slider(view, { name, label, value, slider: range }, id) {
   if (!range) return null;
   const { min, max, logarithmic, whole } = range;
   const [toPlace, fromPlace] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
@@ -60,10 +62,11 @@ function slider({ label, value, slider: range }, set) {
   /** @param {Event} event */
   const slide = (event) => {
     const number = fromPlace(Number(valueOf(event)));
-    set(String(whole ? Math.round(number) : Number(number.toPrecision(3))));
+    view.slide(name, String(whole ? Math.round(number) : Number(number.toPrecision(3))), id);
   };
   const place = toPlace(Math.max(Number(value), min));
-  return h('input', { type: 'range', min: toPlace(min), max: toPlace(max), step, value: place, 'aria-label': label, 'aria-valuetext': value, onInput: slide });
+  const handlers = { onInput: slide, onPointerDown: () => view.beginDrag() };
+  return h('input', { type: 'range', min: toPlace(min), max: toPlace(max), step, value: place, 'aria-label': label, 'aria-valuetext': value, ...handlers });
 }
 
 /** @param {TextView} view @param {ControlOutline} control @param {(text: string) => void} set */
@@ -94,5 +97,5 @@ export function control(view, outline) {
     const lines = kind === 'lines';
     input = h('label', null, label, field(view, id, value, set, { 'data-path': name, rows: lines ? 6 : undefined }, lines ? 'textarea' : 'input'));
   }
-  return h('div', { class: 'control', key: name }, input, slider(outline, set), transport(view, outline, set), fieldNote(view, id, hint));
+  return h('div', { class: 'control', key: name }, input, slider(view, outline, id), transport(view, outline, set), fieldNote(view, id, value, hint));
 }

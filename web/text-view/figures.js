@@ -1,5 +1,6 @@
 // Figures of the HTML view, as tables.
 import { h } from 'preact';
+import { isComposing } from '../keyboard.js';
 import { button, control, field, fieldNote } from './controls.js';
 
 /** @typedef {import('./text-view.js').TextView} TextView */
@@ -11,7 +12,7 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 function moveFocus(event) {
   const cell = /** @type {HTMLElement} */ (event.target).closest('td');
   const step = ARROWS[event.key];
-  if (!cell || !step || (step[1] !== 0 && event.target instanceof HTMLInputElement)) return;
+  if (!cell || !step || isComposing(event) || (step[1] !== 0 && event.target instanceof HTMLInputElement)) return;
   const row = /** @type {HTMLTableRowElement} */ (cell.parentElement);
   const next = cell.closest('table')?.rows[row.rowIndex + step[0]]?.cells[cell.cellIndex + step[1]];
   /** @type {HTMLElement | null | undefined} */ (next?.querySelector('button, input'))?.focus();
@@ -24,8 +25,8 @@ export function explain(view, cell) {
   view.render();
 }
 
-/** @param {TextView} view @param {CellOutline} outline @param {{ id: string, label: string, first: boolean }} place */
-function entry(view, { text, cell, path, input, state }, { id, label, first }) {
+/** @param {TextView} view @param {CellOutline} outline @param {{ table: string, label: string, first: boolean }} place */
+function entry(view, { text, cell, path, input, state }, { table, label, first }) {
   if (!cell) return h('td', null, text);
   const mark = state && h('small', null, view.text(`text-view.${state}`));
   const chosen = String(view.selected) === String(cell) && 'chosen';
@@ -33,18 +34,19 @@ function entry(view, { text, cell, path, input, state }, { id, label, first }) {
     const number = h('button', { type: 'button', 'data-path': path, tabIndex: first ? 0 : -1, onClick: () => explain(view, cell) }, text);
     return h('td', { class: chosen || undefined }, number, mark);
   }
+  const id = `cell-${table}-${cell.join('-')}`;
   /** @param {string} typed */
   const commit = (typed) => view.act({ action: 'cell', cell, text: typed }, id);
-  return h('td', null, field(view, id, input, commit, { 'data-path': path, 'aria-label': label, size: 6 }), mark, fieldNote(view, id));
+  return h('td', null, field(view, id, input, commit, { 'data-path': path, 'aria-label': label, size: 6 }), mark, fieldNote(view, id, input));
 }
 
 /** @param {TextView} view @param {FigureOutline} figure @param {TableOutline} table */
 function tableOf(view, { name, title, caption }, { key, corner, columns, rows, range, pages }) {
   const head = h('tr', null, h(corner ? 'th' : 'td', null, corner), columns.map((label) => h('th', { scope: 'col' }, label)));
   const firstNumber = rows.flatMap(({ cells }) => cells).find((cell) => cell.cell && cell.input === undefined);
-  const body = rows.map(({ label, cells }, row) => {
+  const body = rows.map(({ label, cells }) => {
     const entries = cells.map((cell, column) =>
-      entry(view, cell, { id: `cell-${key}-${row}-${column}`, label: `${title}: ${label}, ${columns[column]}`, first: cell === firstNumber }),
+      entry(view, cell, { table: key, label: `${title}: ${label}, ${columns[column]}`, first: cell === firstNumber }),
     );
     return h('tr', null, h('th', { scope: 'row' }, label), entries);
   });

@@ -75,6 +75,8 @@ interface Outline {
   controls: ControlOutline[];
   panels: { name: string; title: string; controls: ControlOutline[]; figures: FigureOutline[] }[];
   notices: string[];
+  failure?: string;
+  progress?: { percent: number; label: string; paused: boolean };
   explanation?: { question: string; note: string; lines: CellOutline[][] };
 }
 

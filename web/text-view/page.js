@@ -56,17 +56,34 @@ function settings(view, { examples, controls }) {
   ]);
 }
 
+/** It changes too often to be read out. @param {TextView} view @param {NonNullable<Outline['progress']>} progress */
+function progressBar(view, { percent, label, paused }) {
+  return h('div', { class: 'row progress', 'aria-live': 'off' }, [
+    h('label', null, label, h('progress', { max: 100, value: percent, 'data-path': 'progress' })),
+    button(view.text(paused ? 'action.resume' : 'action.pause'), () => view.act({ action: paused ? 'resume-work' : 'pause-work' }), { path: 'progress.pause' }),
+  ]);
+}
+
+/** @param {TextView} view @param {string} failure */
+function failureNotice(view, failure) {
+  const retry = button(view.text('action.retry'), () => view.act({ action: 'resume-work' }), { path: 'retry.failure' });
+  return h('p', { class: 'problem', 'data-path': 'notice.failure' }, failure, ' ', retry);
+}
+
 /** Notices, refusals and the selected number's arithmetic: all that is read out as it changes. @param {TextView} view @param {Outline} outline */
-function dock(view, { notices, explanation, inspector, busy }) {
+function dock(view, { notices, explanation, inspector, busy, progress, failure }) {
   /** @param {CellOutline} piece */
   const term = ({ text, cell, label }) => (cell ? h('button', { type: 'button', title: label, onClick: () => explain(view, cell) }, text) : text);
-  const refusals = [...view.problems.values()].map(({ message }) => h('p', { class: 'problem' }, message));
+  const refusals = [...view.problems.messages, view.refusal].filter(Boolean).map((message) => h('p', { class: 'problem' }, message));
   const arithmetic = explanation && [
     h('p', null, h('b', null, explanation.question)),
     explanation.lines.map((pieces) => h('p', { class: 'formula' }, pieces.map(term))),
     h('p', null, h('small', null, explanation.note)),
   ];
-  return h('aside', { class: 'dock', tabIndex: 0, 'data-path': 'inspector', 'aria-label': view.text('text-view.explanation'), 'aria-live': 'polite', 'aria-busy': busy }, [
+  const working = busy && !failure && !progress?.paused;
+  return h('aside', { class: 'dock', tabIndex: 0, 'data-path': 'inspector', 'aria-label': view.text('text-view.explanation'), 'aria-live': 'polite', 'aria-busy': working }, [
+    progress && progressBar(view, progress),
+    failure && failureNotice(view, failure),
     notices.map((notice) => h('p', { class: 'notice' }, notice)),
     refusals,
     inspector && (arithmetic ?? h('p', null, view.text('text-view.select'))),

@@ -1,19 +1,29 @@
 // The HTML view: the same labs as labelled controls and real tables, for screen readers and browsers without WebGL.
 import { h, render } from 'preact';
 import { pageView } from './page.js';
+import { Problems } from './problems.js';
+
+/** The actions that put another scene in place of this one. */
+const AFRESH = ['undo', 'redo', 'reset', 'example'];
 
 export class TextView {
   #root = Object.assign(document.createElement('div'), { className: 'text-view' });
   #skip = Object.assign(document.createElement('button'), { className: 'skip' });
   #revision = -1;
+  #percent = -1;
+  /** Numbers each drag of a slider, from far above the canvas's own gestures. */
+  #drags = 2 ** 30;
+  /** @type {{ gesture: number, sceneBefore?: string } | undefined} */
+  #drag;
   /** Without WebGL there is no other view. */
   forced = false;
   /** @type {CellAddress | undefined} */
   selected;
   /** The first row and column shown of each large table. @type {Record<string, number[]>} */
   corners = {};
-  /** What was typed and refused, by field. @type {Map<string, { text: string, message: string }>} */
-  problems = new Map();
+  problems = new Problems();
+  /** Of the last action, if it came from no field. */
+  refusal = '';
   hintShown = false;
 
   /** @param {Page} page */
@@ -23,8 +33,12 @@ export class TextView {
     page.surface.canvas.before(this.#skip);
     this.#skip.addEventListener('click', () => this.switchTo('text'));
     page.surface.listeners.push(() => {
-      if (page.surface.hidden && this.#revision !== page.core.module._dikkat_revision()) this.render();
+      const { module } = page.core;
+      if (page.surface.hidden && (this.#revision !== module._dikkat_revision() || this.#percent !== module._dikkat_percent_done())) this.render();
     });
+    addEventListener('keydown', (event) => this.#takeShortcut(event));
+    addEventListener('pointerup', () => this.#endDrag(false));
+    addEventListener('pointercancel', () => this.#endDrag(true));
   }
 
   /** @param {string} key */
@@ -38,6 +52,7 @@ export class TextView {
     if (shown === surface.hidden) return;
     this.#skip.hidden = shown;
     surface.setHidden(shown);
+    document.documentElement.classList.toggle('showing-text', shown);
     if (shown) document.body.append(this.#root);
     else this.#root.remove();
     if (shown) this.render();
@@ -51,26 +66,65 @@ export class TextView {
 
   /**
    * Runs one of web/native/actions.cpp's. A refusal is kept, with what was typed, beside `field`.
-   * @param {{ action: string, text?: string, [more: string]: unknown }} request
+   * @param {{ action: string, text?: string, gesture?: number, [more: string]: unknown }} request
    * @param {string} [field]
    */
   act(request, field) {
+    const { core, surface } = this.page;
+    this.refusal = '';
     try {
-      this.page.core.call('act', JSON.stringify(request));
-      if (field) this.problems.delete(field);
-      else this.problems.clear();
+      core.call('act', JSON.stringify(request));
+      if (field) this.problems.forget(field);
+      if (AFRESH.includes(request.action)) this.problems.forgetAll();
     } catch (error) {
-      this.problems.set(field ?? '', { text: request.text ?? '', message: /** @type {Error} */ (error).message });
+      const { message } = /** @type {Error} */ (error);
+      if (field) this.problems.add(field, request.text ?? '', message);
+      else this.refusal = message;
     }
     this.#revision = -1;
-    this.page.surface.draw();
+    surface.draw();
+  }
+
+  /** Until the pointer is let go, all that `slide` does is one undo step. */
+  beginDrag() {
+    this.#drag = { gesture: ++this.#drags };
+  }
+
+  /** @param {string} name @param {string} text @param {string} field */
+  slide(name, text, field) {
+    // A browser moves the slider before it moves the focus, which would put what was typed in the middle of the drag.
+    /** @type {HTMLElement | null} */ (this.#root.querySelector('[data-typing]'))?.blur();
+    if (this.#drag) this.#drag.sceneBefore ??= this.page.core.call('scene');
+    this.act({ action: 'set', name, text, gesture: this.#drag?.gesture }, field);
+  }
+
+  /** @param {boolean} scrolling whether the browser has taken the touch to scroll with */
+  #endDrag(scrolling) {
+    const drag = this.#drag;
+    this.#drag = undefined;
+    if (!drag?.sceneBefore) return;
+    this.act({ action: scrolling && drag.sceneBefore !== this.page.core.call('scene') ? 'undo' : 'end-gesture' });
+  }
+
+  /** The browser's own undo knows only typing, so it is left only what has not been entered yet. @param {KeyboardEvent} event */
+  #takeShortcut(event) {
+    const key = event.key?.toLowerCase();
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (!this.page.surface.hidden || !(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
+    if (target.dataset.typing || target.closest('dialog')) return;
+    event.preventDefault();
+    this.act({ action: key === 'z' && !event.shiftKey ? 'undo' : 'redo' });
   }
 
   render() {
     const { core } = this.page;
     this.#revision = core.module._dikkat_revision();
+    this.#percent = core.module._dikkat_percent_done();
+    /** @type {Outline} */
     const outline = JSON.parse(core.call('outline', JSON.stringify({ selected: this.selected, corners: this.corners })));
+    this.problems.begin(outline.lab);
     render(h(pageView, { view: this, outline }), this.#root);
+    if (!outline.busy) this.problems.dropUndrawn();
   }
 
   /** As window.dikkat.locate. @param {string[]} path */

@@ -1,26 +1,43 @@
 // Makes the site and the single file from the compiled core: node bundle.js CORE.cjs OUTPUT_FOLDER
-import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
 const [core, folder] = process.argv.slice(2);
 const wasm = core.replace(/\.cjs$/, '.wasm');
 
+/** What the page says without the core, by language. @type {typeof STATUS_MESSAGES} */
+const statuses = {};
+for (const language of (await readdir('core/lessons')).filter((name) => /^[a-z]{2}$/.test(name))) {
+  statuses[language] = JSON.parse(await readFile(`core/lessons/${language}/common/page.json`, 'utf8')).status;
+}
+
 // Classic scripts, because a module script does not run from disk or in a sandboxed frame.
 /** @param {string} entry */
 async function bundled(entry) {
-  const { outputFiles } = await build({ entryPoints: [entry], alias: { 'dikkat-core': core }, format: 'iife', bundle: true, minify: true, write: false });
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    alias: { 'dikkat-core': core },
+    define: { STATUS_MESSAGES: JSON.stringify(statuses) },
+    target: ['firefox115', 'safari16.4'],
+    format: 'iife',
+    bundle: true,
+    minify: true,
+    write: false,
+  });
   return outputFiles[0].text;
 }
 const script = await bundled('web/main.js');
 const style = await bundled('web/page.css');
 const source = await readFile('index.html', 'utf8');
+const noScript = Object.entries(statuses).map(([language, texts]) => `<span lang="${language}">${texts['no-script']}</span>`);
+const status = `<noscript><p class="status">${noScript.join('<br>')}</p></noscript><p id="status" hidden></p><script>${await bundled('web/loading.js')}</script>`;
 
-/** @param {string} program */
-const page = (program) =>
+/** @param {string} program @param {string} [scene] comes first, since it may name the language */
+const page = (program, scene = '') =>
   source
     .replace(/<link rel="stylesheet".*>/, () => `<style>${style}</style>`)
-    .replace(/<!--[^]*<\/section>/, () => `<noscript><p class="status">Dikkat needs JavaScript.</p></noscript>${program}`);
+    .replace(/<!--[^]*<\/section>/, () => scene + status + program);
 
 await mkdir(folder, { recursive: true });
 await copyFile(wasm, join(folder, 'dikkat.wasm'));
@@ -30,6 +47,6 @@ const base64 = await readFile(wasm, 'base64');
 await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base64}';\n`);
 const scene = '<script type="application/json" id="dikkat-scene"></script>';
 const inlineWasm = `<script type="application/wasm" id="dikkat-wasm">${base64}</script>`;
-await writeFile(join(folder, 'dikkat.html'), page(`${scene}${inlineWasm}<script>${script}</script>`));
+await writeFile(join(folder, 'dikkat.html'), page(`${inlineWasm}<script>${script}</script>`, scene));
 await writeFile(join(folder, 'dikkat-lab.js'), await bundled('web/embed/dikkat-lab.js'));
 await copyFile('web/embed/course.html', join(folder, 'course.html'));
