@@ -57,8 +57,9 @@ ImGuiIO& io() {
 }
 
 // Tries once more with the reserve, and then answers −1. An exception must not leave the module, whose stack pointer
-// would stay where the throw left it.
-int unless_it_fails(const std::function<bool()>& work) {
+// would stay where the throw left it. It takes no std::function, since making one may itself need memory.
+template <class Work>
+int unless_it_fails(const Work& work) {
   keep_reserve();
   for (;;) {
     try {
