@@ -11,7 +11,7 @@ binaryen_packages=(binaryen=121)
 # clang-tidy 22 leaves system headers alone, and so takes half the time of 21. clang-22 brings its built-in headers.
 lint_packages=(clang-tools=22 clang-22=22 shellcheck=0.11 ruff=0.16 mypy=2)
 cjk_font_packages=(font-ttf-noto-cjk=2.004)
-pytorch_packages=(pytorch-cpu=2 scikit-learn=1)
+pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
 fail() {

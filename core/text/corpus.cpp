@@ -3,32 +3,115 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace dikkat {
+#include "text/language.hpp"
 
-Words document_tokens(std::string_view text, std::string_view language) {
-  const bool by_character = language == "zh" && split_at_spaces(text).size() == 1;
-  const std::string lowered = lower_case(text, language == "tr");
-  Words tokens;
+namespace dikkat {
+namespace {
+
+Words lowered_words(std::string_view lowered, bool by_character) {
+  Words words;
   bool inside = false;
+  bool after_alone = false;  // the word so far is a Chinese character that stands alone
   bool apostrophe = false;
-  for (std::string_view rest = lowered; !rest.empty();) {
-    const char32_t character = take_character(rest);
-    if (!is_word_character(character)) {
+  while (!lowered.empty()) {
+    const char32_t character = take_character(lowered);
+    if (is_letter_or_digit(character)) {
+      const bool alone = by_character && is_han(character);
+      if (!inside || alone || after_alone) {
+        words.emplace_back();
+      } else if (apostrophe) {
+        words.back() += '\'';
+      }
+      append_character(words.back(), character);
+      inside = true;
+      after_alone = alone;
+      apostrophe = false;
+    } else if (extends_letter(character)) {
+      if (inside && !apostrophe) append_character(words.back(), character);
+    } else if (!is_invisible(character)) {
       apostrophe = inside && !apostrophe && (character == '\'' || character == U'’');
       inside = apostrophe;
+    }
+  }
+  return words;
+}
+
+Words sklearn_words(std::string_view line) {
+  // Python lowers İ to i and a combining dot, and a mark ends a word.
+  std::string dotted(line);
+  for (std::size_t at = dotted.find("İ"); at != std::string::npos; at = dotted.find("İ", at))
+    dotted.replace(at, 2, "i ");
+  Words words;
+  std::string word;
+  int length = 0;
+  for (const char32_t character : characters_of(lower_case(dotted, false) + " ")) {
+    if (is_letter_or_digit(character) || character == '_') {
+      append_character(word, character);
+      ++length;
       continue;
     }
-    const bool alone = by_character && is_han(character);
-    if (!inside || alone) {
-      tokens.emplace_back();
-    } else if (apostrophe) {
-      tokens.back() += '\'';
-    }
-    append_character(tokens.back(), character);
-    inside = !alone;
-    apostrophe = false;
+    if (length > 1) words.push_back(word);
+    word.clear();
+    length = 0;
   }
-  return tokens;
+  return words;
+}
+
+// Moves `pieces` to the end of `words`, with neighbours joined into the longest words that are known.
+void join_into_known(Words& words, Words& pieces, const Vocabulary& known) {
+  constexpr std::size_t kLongestWord = 8;
+  for (std::size_t first = 0; first < pieces.size();) {
+    std::size_t taken = 1;
+    std::string run = words.emplace_back(pieces[first]);
+    for (std::size_t next = first + 1; next < std::min(pieces.size(), first + kLongestWord); ++next) {
+      run += pieces[next];
+      if (!known.find(run) || HanRuns(run).count == 0) continue;
+      words.back() = run;
+      taken = next + 1 - first;
+    }
+    first += taken;
+  }
+  pieces.clear();
+}
+
+}  // namespace
+
+WordRules::WordRules(const Words& lines, std::string_view language)
+    : turkish_(language == "tr"), chinese_(language == "zh"), by_character_(chinese_ && !is_split_into_words(lines)) {}
+
+WordRules WordRules::of_sklearn() {
+  WordRules rules({}, "en");
+  rules.sklearn_ = true;
+  return rules;
+}
+
+Words WordRules::words(std::string_view line) const {
+  return sklearn_ ? sklearn_words(line) : lowered_words(composed(lower_case(line, turkish_)), by_character_);
+}
+
+Words WordRules::query_words(std::string_view query, const Vocabulary& known) const {
+  if (!chinese_) return words(query);
+  Words result;
+  Words pieces;
+  for (std::string& word : words(query)) {
+    if (known.find(word)) {
+      join_into_known(result, pieces, known);
+      result.push_back(std::move(word));
+    } else {
+      std::ranges::move(lowered_words(word, true), std::back_inserter(pieces));
+    }
+  }
+  join_into_known(result, pieces, known);
+  return result;
+}
+
+// scikit-learn counts a document even if it has no word.
+bool WordRules::is_document(std::string_view line, const Words& words) const {
+  return !words.empty() || (sklearn_ && !trimmed(line).empty());
+}
+
+Words document_tokens(std::string_view text, std::string_view language) {
+  return WordRules({std::string(text)}, language).words(text);
 }
 
 Vocabulary::Vocabulary(const Words& words) {
@@ -55,14 +138,24 @@ std::vector<int> Vocabulary::numbers(const Words& words, Words* unknown) const {
   return known;
 }
 
-Corpus read_corpus(const Words& lines, std::string_view language) {
+Words Corpus::lines() const {
+  Words result;
+  for (const std::vector<int>& document : documents) {
+    std::string& line = result.emplace_back();
+    for (const int word : document) line.append(line.empty() ? "" : " ").append(vocabulary.words()[word]);
+  }
+  return result;
+}
+
+Corpus read_corpus(const Words& lines, const WordRules& rules) {
   std::vector<Words> documents;
   Words all;
   for (const std::string& line : lines) {
-    Words tokens = document_tokens(line, language);
+    Words tokens = rules.words(line);
     all.insert(all.end(), tokens.begin(), tokens.end());
-    if (!tokens.empty()) documents.push_back(std::move(tokens));
+    if (rules.is_document(line, tokens)) documents.push_back(std::move(tokens));
   }
+  if (all.empty()) return {};
   Corpus corpus{Vocabulary(all)};
   for (const Words& tokens : documents) corpus.documents.push_back(corpus.vocabulary.numbers(tokens));
   return corpus;

@@ -7,10 +7,6 @@
 
 namespace dikkat {
 
-// Lower-case runs of letters, marks and digits, with an inner apostrophe kept. `language` is tr, en or zh;
-// Chinese without spaces splits into characters.
-Words document_tokens(std::string_view text, std::string_view language);
-
 // Distinct words, in the order of their code points.
 class Vocabulary {
  public:
@@ -27,11 +23,39 @@ class Vocabulary {
   Words words_;
 };
 
-struct Corpus {
-  Vocabulary vocabulary;
-  std::vector<std::vector<int>> documents;  // a line without a word is no document
+// How a text splits into words. It is decided once, from all of its lines, and then holds for its queries too.
+class WordRules {
+ public:
+  // Lower-case runs of letters and digits, with their marks and joiners and an inner apostrophe. `language` is tr, en
+  // or zh, in which Chinese that is not already split into words splits into characters.
+  WordRules(const Words& lines, std::string_view language);
+  // TfidfVectorizer's: runs of two or more letters, digits or underscores, in any language.
+  static WordRules of_sklearn();
+
+  Words words(std::string_view line) const;
+  // The same, except that Chinese which `known` lacks is split anew, into the longest words that it has.
+  Words query_words(std::string_view query, const Vocabulary& known) const;
+  // Whether a line of these words is a document.
+  bool is_document(std::string_view line, const Words& words) const;
+
+ private:
+  bool turkish_;
+  bool chinese_;
+  bool by_character_;
+  bool sklearn_ = false;
 };
 
-Corpus read_corpus(const Words& lines, std::string_view language);
+// The words of a text of one line.
+Words document_tokens(std::string_view text, std::string_view language);
+
+struct Corpus {
+  Vocabulary vocabulary;
+  std::vector<std::vector<int>> documents;
+
+  // Each document's words, with spaces between them.
+  Words lines() const;
+};
+
+Corpus read_corpus(const Words& lines, const WordRules& rules);
 
 }  // namespace dikkat

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/language.hpp"
+
 namespace dikkat {
 namespace {
 
@@ -22,9 +24,17 @@ Words sentence_tokens(std::string_view sentence) {
   Words tokens = split_at_spaces(sentence);
   if (tokens.size() != 1) return tokens;
   std::string& run = tokens.front();
-  if (run.find(',') == std::string::npos) return split_at_spaces(with_han_apart(run));
+  const HanRuns runs(run);
+  const auto commas = std::ranges::count(run, ',');
+  const bool is_list = commas > 0 && (runs.count == 0 || runs.short_on_average() || (commas > 1 && runs.all_short()));
+  if (!is_list) return split_at_spaces(with_han_apart(run));
   std::ranges::replace(run, ',', ' ');
   return split_at_spaces(run);
+}
+
+Words with_clauses_split(const Words& tokens) {
+  const std::string sentence = join(tokens, " ");
+  return HanRuns(sentence).are_clauses() ? split_at_spaces(with_han_apart(sentence)) : tokens;
 }
 
 std::uint32_t crc32(std::string_view bytes) {

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cstdlib>
 #include <memory>
+#include <ranges>
 
 #include "characters/characters.hpp"
 
@@ -18,6 +19,32 @@ const utf8proc_uint8_t* bytes(std::string_view text) { return reinterpret_cast<c
 utf8proc_ssize_t length(std::string_view text) { return static_cast<utf8proc_ssize_t>(text.size()); }
 
 bool is_ascii(char32_t character) { return character < 0x80; }
+
+// ASCII and Chinese are answered here, since in a browser each question is a call into JavaScript.
+CharacterKind kind_of(char32_t character) {
+  if (is_han(character)) return CharacterKind::kUncased;
+  if (!is_ascii(character)) return unicode_kind(character);
+  if (std::isalpha(static_cast<int>(character)) != 0) return CharacterKind::kCased;
+  return std::isdigit(static_cast<int>(character)) != 0 ? CharacterKind::kUncased : CharacterKind::kOther;
+}
+
+// Whether the first of these characters that bears on case is a cased letter.
+template <class Characters>
+bool leads_to_cased(Characters characters) {
+  constexpr std::u32string_view kInsideWords = U"'.:·‘’";
+  for (const char32_t character : characters) {
+    const CharacterKind kind = kind_of(character);
+    if (kind == CharacterKind::kCased) return true;
+    if (kind == CharacterKind::kUncased) return false;
+    if (kind == CharacterKind::kOther && kInsideWords.find(character) == std::u32string_view::npos) return false;
+  }
+  return false;
+}
+
+// Unicode's Final_Sigma: a cased letter comes before it, and none after.
+bool ends_word(std::u32string_view text, std::size_t at) {
+  return leads_to_cased(std::views::reverse(text.substr(0, at))) && !leads_to_cased(text.substr(at + 1));
+}
 
 }  // namespace
 
@@ -51,11 +78,25 @@ bool is_space(char32_t character) {
 }
 
 bool is_han(char32_t character) {
-  return (character >= 0x3400 && character <= 0x9FFF) || (character >= 0x20000 && character <= 0x323AF);
+  return (character >= 0x3400 && character <= 0x9FFF) || (character >= 0x20000 && character <= 0x323AF) ||
+         character == U'〇';
 }
 
-bool is_word_character(char32_t character) {
-  return is_ascii(character) ? std::isalnum(static_cast<int>(character)) != 0 : unicode_is_word_character(character);
+bool is_letter_or_digit(char32_t character) {
+  const CharacterKind kind = kind_of(character);
+  return kind == CharacterKind::kCased || kind == CharacterKind::kModifierLetter || kind == CharacterKind::kUncased;
+}
+
+bool extends_letter(char32_t character) {
+  return character == U'\u200C' || character == U'\u200D' || kind_of(character) == CharacterKind::kMark;
+}
+
+bool is_invisible(char32_t character) { return character != U'\u200B' && kind_of(character) == CharacterKind::kFormat; }
+
+std::u32string characters_of(std::string_view text) {
+  std::u32string characters;
+  while (!text.empty()) characters += take_character(text);
+  return characters;
 }
 
 std::string composed(std::string_view text) {
@@ -68,12 +109,18 @@ std::string composed(std::string_view text) {
 }
 
 std::string lower_case(std::string_view text, bool turkish) {
+  const std::u32string characters = characters_of(text);
   std::string result;
-  while (!text.empty()) {
-    const char32_t character = take_character(text);
-    const char32_t lower =
-        is_ascii(character) ? std::tolower(static_cast<int>(character)) : unicode_lower_case(character);
-    append_character(result, turkish && character == 'I' ? U'ı' : lower);
+  for (std::size_t at = 0; at < characters.size(); ++at) {
+    char32_t character = characters[at];
+    if (turkish && character == 'I') {
+      character = U'ı';
+    } else if (character == U'Σ' && ends_word(characters, at)) {
+      character = U'ς';
+    } else if (!is_han(character)) {
+      character = is_ascii(character) ? std::tolower(static_cast<int>(character)) : unicode_lower_case(character);
+    }
+    append_character(result, character);
   }
   return result;
 }

@@ -99,6 +99,9 @@ struct TableFigure {
   int rows = 0;
   std::function<Row(int)> row;
   float width = 0;  // for rows that change as they are watched; 0 fits them
+  // For rows that can be chosen: the parameters that a click on one sets, and the row that they now stand at.
+  std::function<std::vector<std::pair<std::string, Value>>(int)> sets;
+  int chosen = -1;
 };
 
 // A sketch of a matrix with one row or one column lit.

@@ -36,3 +36,14 @@ test('the RNN learns, and is measured on the same lengths', () => {
   assert.ok(values.rnn_loss < values.rnn_loss_curve[0] / 4);
   assert.equal(values.rnn_accuracy_by_length.length, values.accuracy_by_length.length);
 });
+
+test('the largest batches train within 300 MB', () => {
+  // 32 words to a sentence, or one fewer, so that batches are padded and masked.
+  const sentence = (i, words) => Array.from({ length: 32 - (i % 2) }, (_, j) => `w${(i * 32 + j) % words}`).join(' ');
+  const pairs = (words) => Array.from({ length: 200 }, (_, i) => `s${i} ${sentence(i, 50).replace(/^\S+ /, '')}\t${sentence(i, words)}`);
+  for (const params of [{ pairs: pairs(18), width: 10, heads: 10, depth: 6 }, { pairs: pairs(6000), width: 2, rnn: true }]) {
+    const input = JSON.stringify({ format: 1, lab: 'translator', params: { ...params, batch: 256, steps: 1 } });
+    const output = execFileSync('sh', ['-c', 'ulimit -d 300000 && exec build/bin/dikkat run -'], { input, maxBuffer: 1 << 26 });
+    assert.ok(JSON.parse(output).values.loss > 0);
+  }
+});

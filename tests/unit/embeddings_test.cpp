@@ -1,6 +1,6 @@
 #include "math/elementwise.hpp"
 #include "math/similarity.hpp"
-#include "support.hpp"
+#include "sitting.hpp"
 
 using namespace dikkat;
 
@@ -70,4 +70,117 @@ TEST_CASE("PCA finds the plane that the points lie in") {
   CHECK(flat(0, 0) == doctest::Approx(std::sqrt(18)));
   CHECK(std::abs(flat(2, 1)) == doctest::Approx(std::sqrt(2)));
   CHECK(std::abs(flat(2, 0)) < 1e-3F);
+}
+
+TEST_CASE("an analogy can be written as its hint shows it") {
+  Sitting page("embeddings", R"({"language": "en"})");
+  for (const char* typed : {"queen − woman + man", "queen - woman + man", "queen-woman+man", "queen -woman +man"}) {
+    page.type("analogy", typed);
+    CHECK(page.params().words("analogy") == Words{"queen", "woman", "man"});
+  }
+  page.type("analogy", "王后−女人＋男人");
+  CHECK(page.params().words("analogy") == Words{"王后", "女人", "男人"});
+  page.type("analogy", "x-ray - e-mail + go");
+  CHECK(page.params().words("analogy") == Words{"x-ray", "e-mail", "go"});
+  page.type("analogy", "x-ray c++ go");
+  CHECK(page.params().words("analogy") == Words{"x-ray", "c++", "go"});
+  CHECK(contains(refusal_of([&] { page.type("analogy", "king man"); }), "3 words"));
+  CHECK(answer_of(params_of("embeddings", R"({"analogy": ["kraliçe", "−", "kadın", "+", "erkek"]})")) == "kral");
+  CHECK(contains(refusal_of([] { params_of("embeddings", R"({"analogy": ["a"]})").check(); }), "3 words"));
+}
+
+TEST_CASE("neighbours are found whatever the case, and an exact match comes first") {
+  Sitting page("embeddings", R"({"tokens": ["Paris", "india", "apple", "Apple"]})");
+  for (const Words& asked : {Words{"paris", "Paris"}, Words{"India", "india"}, Words{"Apple", "Apple"}}) {
+    page.type("word", asked[0]);
+    CHECK(contains(page.says("neighbours"), "“" + asked[1] + "”"));
+  }
+  page.type("word", "Rome");
+  CHECK(contains(page.says("cosines"), "“Rome” is not"));
+}
+
+TEST_CASE("scaling the three to length 1 first, as gensim does, can change the answer") {
+  Params params = params_of("embeddings", R"({"tokens": ["a", "b", "c", "long", "unit"], "analogy": ["a", "b", "c"],
+      "vectors": [[30, 40], [0, 2], [0, -5], [1, 1], [1, -2]]})");
+  CHECK(answer_of(params) == "long");
+  params.set("unit_analogy", true);
+  CHECK(answer_of(params) == "unit");
+  const auto trace = run(params);
+  CHECK(largest_difference((*trace)["analogy_vector"].values, Matrix{{0.6F, -1.2F}}) < 1e-6F);
+  CHECK(evaluate(trace->explain({"analogy_vector", {0, 0, 1}}).value(), *trace) == doctest::Approx(-1.2));
+}
+
+TEST_CASE("an own corpus is read in its language, plotted whole, and not called made up") {
+  Sitting page("embeddings", R"({"source": "learned"})");
+  CHECK(contains(page.says("training"), "made up"));
+  page.type("corpus", "the king is in Italy\nthe river is cold");
+  CHECK(page.shown_words("plotted_words") == Words{"cold", "in", "is", "italy", "king", "river", "the"});
+  CHECK(page.params().words("plotted").empty());
+  CHECK_FALSE(contains(page.says("training"), "made up"));
+
+  Sitting linked("embeddings", R"({"source": "learned", "corpus": ["kral eve gider", "kedi eve gelir"]})");
+  CHECK(linked.shown_words("plotted_words").size() == 5);
+  CHECK(has_notice(*trace_of("embeddings", R"({"source": "learned", "plotted": ["kral", "zürafa"]})"), "not-plotted"));
+}
+
+TEST_CASE("a corpus in another language leaves the hand-placed words their edits") {
+  Sitting page("embeddings");
+  page.finish();
+  page.set_cell({"vectors", {0, 0, 0}}, 7);
+  page.type("source", "learned");
+  page.type("corpus", "the river is cold");
+  page.type("source", "placed");
+  CHECK(page.finish()["vectors"].at({}) == 7);
+}
+
+TEST_CASE("the axes are called royal and feminine only for the vectors that were placed on them") {
+  const auto first_axis = [](Sitting& page) { return page.finish()["vectors"].column_axis.label(0); };
+  Sitting page("embeddings");
+  CHECK(first_axis(page) == "royal");
+  page.type("tokens", "araba ev yol");
+  CHECK(first_axis(page) == "1");
+  page.type("axes", "hız boy renk tat");
+  page.type("tokens", "su taş kum");
+  CHECK(first_axis(page) == "hız");
+  Sitting example("embeddings",
+                  R"({"tokens": ["kral", "erkek"], "vectors": [[2, 1], [1, 1]], "axes": ["royal", "feminine"]})");
+  example.type("tokens", "su taş kum");
+  CHECK(first_axis(example) == "1");
+}
+
+TEST_CASE("the page's untrained vectors answer no queen, and an untrained answer is called chance") {
+  for (const auto& language : {Words{"tr", "kraliçe"}, Words{"en", "queen"}, Words{"zh", "王后"}}) {
+    Sitting page("embeddings");
+    page.type("language", language[0]);
+    page.type("source", "learned");
+    CHECK(page.shown_words("answer").front() != language[1]);
+    CHECK(contains(page.says("answer"), "by chance"));
+    page.set("steps", 1000.0);
+    CHECK(page.shown_words("answer").front() == language[1]);
+    CHECK_FALSE(contains(page.says("answer"), "by chance"));
+    CHECK(scene_solves("train", page.params()));
+  }
+}
+
+TEST_CASE("the embeddings exercises hold in each language, and yield to no shortcut") {
+  for (const std::string language : {"tr", "en", "zh"}) {
+    Params params = params_of("embeddings", R"({"language": ")" + language + "\"}");
+    CHECK_FALSE(scene_solves("apple", params));
+    const auto trace = run(params);
+    const Matrix moved = (*trace)["vectors"].values.clone();
+    moved.slice_rows(6, 1).copy_from((*trace)["analogy_vector"].values);
+    params.set("vectors", moved);
+    CHECK(scene_solves("apple", params));
+  }
+  for (const char* scene : {R"({"tokens": ["kral", "erkek", "kadın", "elma"]})",
+                            R"({"analogy": ["elma", "kral", "kral"], "exclude_inputs": false})"}) {
+    CHECK(answer_of(params_of("embeddings", scene)) == "elma");
+    CHECK_FALSE(scene_solves("apple", params_of("embeddings", scene)));
+  }
+  for (const char* scene :
+       {R"({"source": "learned", "language": "en"})", R"({"source": "learned", "language": "en", "negatives": 1})",
+        R"({"source": "learned", "steps": 1000, "analogy": ["kraliçe", "kral", "kral"], "exclude_inputs": false})",
+        R"({"source": "learned", "steps": 1000, "corpus": ["kral erkek", "kadın kraliçe"]})"}) {
+    CHECK_FALSE_MESSAGE(scene_solves("train", params_of("embeddings", scene)), scene);
+  }
 }

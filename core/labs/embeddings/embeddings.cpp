@@ -1,11 +1,14 @@
 // Meaning as direction: word vectors placed by hand or learned by skip-gram, their cosines, and an analogy.
 #include <algorithm>
 
+#include "labs/embeddings/analogy.hpp"
 #include "labs/embeddings/examples.hpp"
+#include "labs/embeddings/follow.hpp"
 #include "labs/embeddings/skipgram.hpp"
 #include "labs/embeddings/vector_file.hpp"
 #include "labs/registry.hpp"
 #include "labs/shared/cosines.hpp"
+#include "labs/shared/text_language.hpp"
 #include "math/elementwise.hpp"
 #include "math/similarity.hpp"
 #include "math/statistics.hpp"
@@ -23,22 +26,26 @@ bool is_placed(const Params& params) { return params.text("source") == "placed";
 struct Lesson {
   Corpus corpus;
   int words_in_all = 0;
+  std::optional<Misreading> misreading;
+  Words lines;  // for the exported script
 };
 
 Lesson read_lesson(const Params& params) {
-  const Corpus whole = read_corpus(params.words("corpus"), params.text("language"));
+  const Words& lines = params.words("corpus");
+  const Corpus whole = read_corpus(lines, WordRules(lines, params.text("language")));
   std::vector<float> counts(whole.vocabulary.size());
   for (const std::vector<int>& document : whole.documents) {
     for (const int word : document) ++counts[word];
   }
   Words frequent;
   for (const int word : largest(counts, kMostLearnedWords)) frequent.push_back(whole.vocabulary.words()[word]);
-  Lesson lesson{{Vocabulary(frequent)}, whole.vocabulary.size()};
+  Lesson lesson{{Vocabulary(frequent)}, whole.vocabulary.size(), find_misreading(lines, params.text("language"))};
   for (const std::vector<int>& document : whole.documents) {
     Words words;
     for (const int word : document) words.push_back(whole.vocabulary.words()[word]);
     lesson.corpus.documents.push_back(lesson.corpus.vocabulary.numbers(words));
   }
+  lesson.lines = lesson.corpus.lines();
   return lesson;
 }
 
@@ -51,6 +58,7 @@ Task add_learned_vectors(Trace& trace, Memo& memo) {
         return SkipGram(lesson.corpus, {params.seed("seed"), params.integer("dimensions"), params.integer("window"),
                                         params.integer("negatives"), params.real("learning_rate")});
       });
+  notice_misreading(trace, "language", lesson.misreading);
   if (!model.can_train()) {
     trace.notice("no-corpus");
     co_return;
@@ -66,12 +74,27 @@ Task add_learned_vectors(Trace& trace, Memo& memo) {
   }
   trace.add("vectors", model.vectors.clone()).over(labelled_axis("word", words)).about("learned_vectors");
   model.losses.add_to(trace, "loss_curve");
+  trace.keep_words("corpus_words", lesson.lines);
+}
+
+// Whether a word of the examples still has any of the numbers that were chosen for it.
+bool has_placed_number(const Tensor& vectors) {
+  const Lexicon placed = placed_words();
+  for (int row = 0; row < vectors.rows(); ++row) {
+    if (std::ranges::count(placed.words, vectors.row_axis.label(row)) == 0) continue;
+    for (int column = 0; column < vectors.columns(); ++column) {
+      if (vectors.values(row, column) != 0 && vectors.values(row, column) == vectors.original(row, column)) return true;
+    }
+  }
+  return false;
 }
 
 void add_placed_vectors(Trace& trace, Memo& memo) {
   Tensor& vectors = add_word_vectors(trace, memo, "vectors");
   const Words& axes = trace.params().words("axes");
-  if (count_of(axes) == vectors.columns()) vectors.column_axis = labelled_axis("meaning", axes);
+  // The default names describe the hand-placed vectors, and no others.
+  const bool named = !trace.params().is_default("axes") || has_placed_number(vectors);
+  if (named && count_of(axes) == vectors.columns()) vectors.column_axis = labelled_axis("meaning", axes);
   vectors.column_axis.translated = true;
 
   const Words& tokens = trace.params().words("tokens");
@@ -83,50 +106,37 @@ void add_placed_vectors(Trace& trace, Memo& memo) {
   trace.add("one_hot_cosine", same).over(vectors.row_axis, vectors.row_axis).counting();
 }
 
-// The rows of the words that a parameter lists. A corpus is lower-cased, so the words are too.
-std::vector<int> rows_named(const Trace& trace, const std::string& parameter, Words& unknown) {
-  const Params& params = trace.params();
-  const Words& known = *trace["vectors"].row_axis.labels;
+std::vector<int> rows_named(const Words& vocabulary, const Words& words, const Params& params, Words& unknown) {
   std::vector<int> rows;
-  for (const std::string& word : params.words(parameter)) {
-    auto found = std::ranges::find(known, word);
-    if (found == known.end()) found = std::ranges::find(known, lower_case(word, params.text("language") == "tr"));
-    if (found == known.end()) {
-      unknown.push_back(word);
+  for (const std::string& word : words) {
+    if (const std::optional<int> row = find_word(vocabulary, word, params)) {
+      rows.push_back(*row);
     } else {
-      rows.push_back(static_cast<int>(found - known.begin()));
+      unknown.push_back(word);
     }
   }
   return rows;
 }
 
-void add_analogy(Trace& trace, Memo& memo, const std::vector<int>& abc) {
-  const Tensor& vectors = trace["vectors"];
-  const auto row = [&](int i) { return vectors.values.slice_rows(abc[i], 1); };
-  const auto word = [&](int i) { return excerpt(vectors.row_axis.label(abc[i]), 20); };
-  const Facts facts{{"a", word(0)}, {"b", word(1)}, {"c", word(2)}};
-  trace.add("analogy_vector", sum(difference(row(0), row(1)), row(2)))
-      .as_list(vectors.column_axis)
-      .about("analogy_vector", facts)
-      .in_role(Role::kWeight)
-      .made_by([abc](const Trace&, Index at) {
-        return term("vectors", abc[0], at.column) - term("vectors", abc[1], at.column) +
-               term("vectors", abc[2], at.column);
-      });
-  Tensor& scores = add_cosines(trace, memo, "analogy_scores", "analogy_vector", "vectors");
-  scores.rank = 1;
-  if (trace["analogy_vector_lengths"].at({}) == 0) trace.notice("zero-analogy", facts);
+// The rows that `plotted` asks for; none for all of them.
+std::vector<int> rows_to_plot(Trace& trace, const Words& vocabulary) {
+  const Params& params = trace.params();
+  if (is_placed(params)) return {};
+  Words unknown;
+  std::vector<int> rows = rows_named(vocabulary, params.words("plotted"), params, unknown);
+  // One word that an own corpus happens to share with the example is no choice of what to plot.
+  if (params.is_default("plotted") && is_learned(params) && rows.size() == 1) return {};
+  if (!rows.empty() && !unknown.empty() && (is_learned(params) || !params.is_default("plotted")))
+    trace.notice("not-plotted", {{"words", excerpt(join(unknown, ", "), 80)}});
+  return rows;
+}
 
-  const auto is_input = [&](int candidate) {
-    return std::ranges::any_of(
-        abc, [&](int input) { return vectors.row_axis.label(input) == vectors.row_axis.label(candidate); });
-  };
-  for (const int candidate : largest(scores.values.flat(), scores.columns())) {
-    if (trace.params().flag("exclude_inputs") && is_input(candidate)) continue;
-    trace.add_word("answer", vectors.row_axis.label(candidate));
-    return;
-  }
-  trace.notice("no-candidates");
+// For the guide, whose exercises hold in each language.
+void keep_example(Trace& trace) {
+  const EmbeddingExample& example = embedding_examples()[trace.params().choice_index("language")];
+  trace.keep_words("example_words", example.tokens);
+  trace.keep_words("example_analogy", example.analogy);
+  trace.keep_words("example_corpus", example.corpus);
 }
 
 // Adds `<name>_pca`.
@@ -158,6 +168,7 @@ void add_pca(Trace& trace, Memo& memo, const std::vector<int>& rows) {
 }
 
 Task compute_embeddings(Trace& trace, Memo& memo) {
+  keep_example(trace);
   if (is_learned(trace.params())) {
     for (Task training = add_learned_vectors(trace, memo); training.resume();) co_yield training.progress();
   } else if (is_placed(trace.params())) {
@@ -177,14 +188,14 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   co_yield 1;
 
   Words unknown;
-  const std::vector<int> abc = rows_named(trace, "analogy", unknown);
+  const std::vector<int> abc = rows_named(words, analogy_words(trace.params()), trace.params(), unknown);
   if (unknown.empty()) {
     add_analogy(trace, memo, abc);
   } else {
     trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
   }
 
-  std::vector<int> shown = is_placed(trace.params()) ? std::vector<int>() : rows_named(trace, "plotted", unknown);
+  std::vector<int> shown = rows_to_plot(trace, words);
   const bool all = shown.empty();
   for (int row = 0; row < count_of(words); ++row) {
     if (std::ranges::count(shown, row) == 0 && (all || std::ranges::count(abc, row) > 0)) shown.push_back(row);
@@ -198,6 +209,14 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   };
   add_names("plotted_words", shown);
   add_names("analogy_words", abc);
+  const std::string asked(trimmed(trace.params().text("word")));
+  if (const std::optional<int> row = asked.empty() ? shown.front() : find_word(words, asked, trace.params()))
+    add_names("asked_word", {*row});
+}
+
+void check_embeddings(const Params& params) {
+  analogy_words(params);
+  check_vector_file(params);
 }
 
 Parameter by_language(Parameter parameter, Words EmbeddingExample::* member) {
@@ -229,8 +248,9 @@ Lab embeddings_lab() noexcept {
               param::file("word_vectors", FileFormat::kWordVectors).when("source", "file"),
               param::file("word_labels", FileFormat::kWordLabels).when("source", "file").at(Place::kMore),
               learned(training_steps(0, 1000, 500)),
-              by_language(param::words("analogy", {}, 3, 3), &EmbeddingExample::analogy),
+              by_language(param::words("analogy", {}, 0), &EmbeddingExample::analogy),
               param::flag("exclude_inputs", true),
+              param::flag("unit_analogy", false).at(Place::kMore),
               language,
               placed(by_language(param::words("tokens", {}), &EmbeddingExample::tokens)),
               word_vectors("vectors", "tokens", placed_words()),
@@ -249,7 +269,8 @@ Lab embeddings_lab() noexcept {
               plotted,
               param::text("word", "").at(Place::kInFigure),
           },
-      .check = check_vector_file,
+      .check = check_embeddings,
+      .follow = follow_words,
       .compute = compute_embeddings};
 }
 

@@ -28,6 +28,16 @@ Words kinds_in(const DataFile& file) {
   return kinds;
 }
 
+// `kind`, unless the capture has only others.
+std::string kind_to_show(const Params& params) {
+  const Words kinds = kinds_in(capture_of(params));
+  return kinds.empty() || std::ranges::count(kinds, params.text("kind")) > 0 ? params.text("kind") : kinds.front();
+}
+
+void follow_capture(Params& next, const Params& before) {
+  if (!next.same(before, "capture") && kind_to_show(next) != next.text("kind")) next.set("kind", kind_to_show(next));
+}
+
 void check_capture(const Params& params) {
   const DataFile& file = capture_of(params);
   if (kinds_in(file).empty()) throw Refusal(file.name, "no-attention");
@@ -94,7 +104,7 @@ void add_measures(Trace& trace, const HeadMeasures& measures, bool within_one_se
 Task compute_model(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const DataFile& file = capture_of(params);
-  const std::string kind = file.arrays.contains(params.text("kind")) ? params.text("kind") : kinds_in(file).front();
+  const std::string kind = kind_to_show(params);
   if (kind != params.text("kind") && params.given("kind"))
     trace.notice("no-such-kind", {{"@kind", "param.kind.choice." + kind}});
   const DataFile::Array& array = file.arrays.at(kind);
@@ -140,10 +150,13 @@ Task compute_model(Trace& trace, Memo& memo) {
 
 Parameter position_in_model(std::string name, int most, int dimension) {
   Parameter parameter = param::integer(std::move(name), 1, 1, most);
-  parameter.ceiling = [dimension](const Params& params) {
-    const DataFile& file = capture_of(params);
-    return file.arrays.at(file.arrays.contains(params.text("kind")) ? params.text("kind") : kinds_in(file).front())
-        .shape[dimension];
+  // An edit asks before its capture has been checked.
+  parameter.ceiling = [dimension, most](const Params& params) {
+    const auto& arrays = capture_of(params).arrays;
+    const auto found = arrays.find(kind_to_show(params));
+    return found != arrays.end() && found->second.shape.size() == 4
+               ? std::clamp(found->second.shape[dimension], 1, most)
+               : most;
   };
   return parameter;
 }
@@ -161,6 +174,7 @@ Lab model_lab() noexcept {
               },
           .check = check_capture,
           .check_reads = {"capture"},
+          .follow = follow_capture,
           .compute = compute_model};
 }
 

@@ -1,10 +1,11 @@
 #include "labs/translator/dataset.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <unordered_set>
 
-#include "labs/translator/tasks.hpp"
+#include "labs/translator/own_pairs.hpp"
 #include "math/loss.hpp"
 #include "text/tokens.hpp"
 
@@ -13,24 +14,6 @@ namespace {
 
 constexpr int kMostHeldOut = 200;
 constexpr int kSpecialWords = 2;
-
-std::vector<WordPair> own_pairs(const Params& params) {
-  std::vector<WordPair> pairs;
-  int number = 0;
-  for (const std::string& line : params.words("pairs")) {
-    const Facts facts{
-        {"line", std::to_string(++number)}, {"got", excerpt(line)}, {"most", std::to_string(kLongestSentence)}};
-    if (trimmed(line).empty()) continue;
-    const auto sides = split_pair(line);
-    if (!sides) throw Refusal("pairs", "pair", facts);
-    // "zh" splits Chinese into characters, and leaves other scripts as English would.
-    const WordPair& pair = pairs.emplace_back(
-        WordPair{document_tokens(sides->first, params.text("language")), document_tokens(sides->second, "zh")});
-    if (pair.source.empty() || pair.target.empty()) throw Refusal("pairs", "pair", facts);
-    if (std::max(pair.source.size(), pair.target.size()) > kLongestSentence) throw Refusal("pairs", "long-pair", facts);
-  }
-  return pairs;
-}
 
 // A tenth of the distinct sources, chosen by their hashes, so that the seed does not change which.
 std::set<std::string_view> held_out_sources(const Words& sources, bool with_first) {
@@ -60,30 +43,25 @@ Words words_at(const Words& words, const Sentence& sentence) {
 Words Dataset::source_text(const Sentence& sentence) const { return words_at(source_words.words(), sentence); }
 Words Dataset::target_text(const Sentence& sentence) const { return words_at(target_words, sentence); }
 
-std::optional<std::pair<std::string, std::string>> split_pair(std::string_view line) {
-  line = trimmed(line);
-  // A phone's keyboard has no tab.
-  for (const std::string_view separator : {"\t", "→", "->", "="}) {
-    const std::size_t at = line.find(separator);
-    if (at == std::string_view::npos) continue;
-    // Further columns, such as a corpus's attributions, are not part of the pair.
-    const std::string_view rest = trimmed(line.substr(at + separator.size()));
-    return std::pair(std::string(trimmed(line.substr(0, at))), std::string(rest.substr(0, rest.find('\t'))));
-  }
-  return std::nullopt;
-}
-
 Dataset read_dataset(const Params& params) {
-  std::vector<WordPair> pairs = own_pairs(params);
+  const PairTexts texts = split_pairs(params.words("pairs"));
+  std::vector<WordPair> pairs = pair_words(params, texts);
   const bool built_in = pairs.empty();
   if (built_in) pairs = task_pairs(params.text("task"));
   Words sources;
   for (const WordPair& pair : pairs) sources.push_back(join(pair.source, " "));
   const Vocabulary target_words = words_of(pairs, &WordPair::target);
-  Dataset data{words_of(pairs, &WordPair::source), {"<bos>", "<eos>"}};
+  const bool turkish_task = params.text("task") == "turkish";
+  Dataset data{.source_rules = built_in ? WordRules(sources, turkish_task ? "tr" : "zh")
+                                        : WordRules(texts.sources, params.text("language")),
+               .source_words = words_of(pairs, &WordPair::source),
+               .target_words = {"<bos>", "<eos>"},
+               .numbered = texts.numbered,
+               .misread_source = find_misreading(texts.sources, params.text("language"))};
   data.target_words.insert(data.target_words.end(), target_words.words().begin(), target_words.words().end());
 
-  const std::set<std::string_view> held = held_out_sources(sources, built_in);
+  std::set<std::string_view> held;
+  if (built_in || params.flag("hold_out")) held = held_out_sources(sources, built_in);
   for (WordPair& words : pairs) {
     Pair pair{data.source_words.numbers(words.source), target_words.numbers(words.target), std::move(words.alignment)};
     for (int& word : pair.target) word += kSpecialWords;
@@ -94,27 +72,7 @@ Dataset read_dataset(const Params& params) {
   return data;
 }
 
-Words source_tokens(const Params& params, const Vocabulary& known) {
-  const std::string& task = params.text("task");
-  const std::string task_language = task == "turkish" ? "tr" : "zh";
-  Words tokens =
-      document_tokens(params.text("source"), params.words("pairs").empty() ? task_language : params.text("language"));
-  const auto starts_han = [](std::string_view word) { return is_han(take_character(word)); };
-  Words joined;
-  for (std::size_t first = 0; first < tokens.size();) {
-    std::size_t taken = 1;
-    std::string run = tokens[first];
-    joined.push_back(run);
-    for (std::size_t next = first + 1; next < std::min(tokens.size(), first + 4) && starts_han(tokens[next]); ++next) {
-      run += tokens[next];
-      if (!known.find(run)) continue;
-      joined.back() = run;
-      taken = next + 1 - first;
-    }
-    first += taken;
-  }
-  return joined;
-}
+Words Dataset::words_of_source(std::string_view text) const { return source_rules.query_words(text, source_words); }
 
 Batch::Batch(const std::vector<const Pair*>& pairs) : size(count_of(pairs)) {
   for (const Pair* pair : pairs) {
@@ -132,5 +90,21 @@ Batch::Batch(const std::vector<const Pair*>& pairs) : size(count_of(pairs)) {
     }
   }
 }
+
+Batch Batch::part(int first, int count) const {
+  const auto cut = [&](const std::vector<int>& all, int each) {
+    return std::vector(all.begin() + first * each, all.begin() + (first + count) * each);
+  };
+  Batch result = *this;
+  result.size = count;
+  result.source = cut(source, source_length);
+  result.source_lengths = cut(source_lengths, 1);
+  result.inputs = cut(inputs, target_length);
+  result.input_lengths = cut(input_lengths, 1);
+  result.targets = cut(targets, target_length);
+  return result;
+}
+
+int Batch::words_to_predict() const { return std::accumulate(input_lengths.begin(), input_lengths.end(), 0); }
 
 }  // namespace dikkat

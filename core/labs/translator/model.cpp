@@ -1,10 +1,12 @@
 #include "labs/translator/model.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "math/loss.hpp"
 #include "math/random.hpp"
 #include "math/statistics.hpp"
+#include "scene/task.hpp"
 
 namespace dikkat {
 
@@ -61,12 +63,24 @@ std::vector<Sentence> decode_greedily(int sentences, int longest,
   return results;
 }
 
-float loss_and_gradient(const Model& model, const Variable& weights, const Batch& batch) {
-  Tape tape(true);
-  const Variable logits = model.logits(tape, weights, batch);
-  const float loss = cross_entropy(logits.gradient, logits.value, batch.targets);
-  tape.backward();
-  return loss;
+float loss_and_gradient(const Model& model, const Variable& weights, const Batch& batch, int most_numbers) {
+  const int length = std::max(batch.source_length, batch.target_length);
+  const int fitting = most_numbers / (length * model.numbers_per_word(length));
+  const int at_once = fitting >= batch.size ? batch.size : std::max(1, fitting / 4);
+  const bool learning = !weights.gradient.empty();
+  double loss = 0;
+  for (int first = 0; first < batch.size; first += at_once) {
+    const Batch part = batch.part(first, std::min(at_once, batch.size - first));
+    Tape tape(learning);
+    const Variable logits = model.logits(tape, weights, part);
+    const Matrix gradient = learning ? logits.gradient : logits.value.clone();
+    // The loss is a mean over the whole batch's words.
+    const float weight = share(part.words_to_predict(), batch.words_to_predict());
+    loss += double{weight} * cross_entropy(gradient, logits.value, part.targets);
+    if (part.size < batch.size) multiply_rows(gradient, Matrix(1, gradient.columns(), weight));
+    tape.backward();
+  }
+  return static_cast<float>(loss);
 }
 
 }  // namespace dikkat

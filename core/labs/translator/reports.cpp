@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "math/loss.hpp"
 #include "math/softmax.hpp"
 #include "math/statistics.hpp"
 #include "scene/rules.hpp"
@@ -55,15 +54,18 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
   const Batch batch({&pair});
   Sentence written = pair.target;
   written.push_back(last_word);
+  const Axis to_write = labelled_axis("token", data.target_text(written));
+  Words steps = data.target_text(batch.inputs);
+  for (int row = 0; row < count_of(steps); ++row) steps[row] += " → " + to_write.label(row);
   Tape tape(false);
   Pass pass(model, tape, {weights}, &trace, prefix);
   pass.word_axes = {{"source", labelled_axis("token", data.source_text(pair.source))},
                     {"target", labelled_axis("token", data.target_text(batch.inputs))},
-                    {"written", labelled_axis("token", data.target_text(written))}};
+                    {"step", labelled_axis("token", std::move(steps))}};
   Tensor& logits = trace[model.forward(pass, batch, causal).name];
   logits.column_axis = labelled_axis("word", data.target_words);
   trace.add(prefix + "probabilities", softmax(logits.values))
-      .over(logits.row_axis, logits.column_axis)
+      .over(to_write, logits.column_axis)
       .about("probabilities")
       .from_zero_to_one()
       .made_by(rule::softmax(logits.name));
@@ -77,11 +79,11 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
     alias.about(kind + "_weights").name = prefix + kind + "_weights";
     alias.published = true;
   }
-  const Tensor& cross = trace[prefix + "cross_weights"];
+  Tensor& cross = trace[prefix + "cross_weights"];
+  cross.row_axis.labels = to_write.labels;
   const int heads = cross.planes;
   trace.add(prefix + "alignment", mean_of_heads(cross.values, heads))
       .over(cross.row_axis, cross.column_axis)
-
       .in_role(Role::kWeight)
       .from_zero_to_one()
       .made_by([heads, source = cross.name](const Trace&, Index at) {
@@ -93,10 +95,7 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
 
 void report_training(Trace& trace, const std::string& prefix, const Trainer& trainer, const Dataset& data) {
   const Trainer::State& state = trainer.state();
-  const Batch batch = trainer.next_batch();
-  Tape tape(false);
-  const Matrix logits = trainer.model().logits(tape, {state.weights}, batch).value;
-  const float loss = cross_entropy(logits.clone(), logits, batch.targets);
+  const float loss = loss_and_gradient(trainer.model(), {state.weights}, trainer.next_batch());
   trace.add(prefix + "loss", Matrix{{loss}}).as_number().about("loss");
   trace.add(prefix + "parameters", Matrix{{static_cast<float>(trainer.model().size())}})
       .as_number()
@@ -140,7 +139,7 @@ Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weig
 
 Task report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data) {
   Words unknown;
-  Pair pair{data.source_words.numbers(source_tokens(trace.params(), data.source_words), &unknown)};
+  Pair pair{data.source_words.numbers(data.words_of_source(trace.params().text("source")), &unknown)};
   if (!unknown.empty()) {
     trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)},
                                   {"known", excerpt(join(data.source_words.words(), " "), 220)}});

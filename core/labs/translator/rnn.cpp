@@ -63,6 +63,8 @@ Variable Rnn::logits(Tape& tape, const Variable& weights, const Batch& batch) co
   return linear(tape, weights, "logits", tape.interleave(states));
 }
 
+int Rnn::numbers_per_word(int /*length*/) const { return 2 * slots().back().columns + 70 * width_; }
+
 std::vector<Sentence> Rnn::translate(const Matrix& weights, const Batch& batch, int longest) const {
   Tape tape(false);
   Variable state = encode(tape, {weights}, batch);

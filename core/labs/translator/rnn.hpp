@@ -11,6 +11,7 @@ class Rnn : public Model {
 
   Variable logits(Tape& tape, const Variable& weights, const Batch& batch) const override;
   std::vector<Sentence> translate(const Matrix& weights, const Batch& batch, int longest) const override;
+  int numbers_per_word(int length) const override;
 
  private:
   Variable linear(Tape& tape, const Variable& weights, const std::string& name, const Variable& x) const;

@@ -23,15 +23,16 @@ std::vector<std::vector<const Pair*>> held_out_batches(const Dataset& data, int 
   return batches;
 }
 
+// Weights are shared, since a step makes new ones. Adam's averages start as zeros, which need not be kept.
 Trainer::State Trainer::State::clone() const {
-  return {step, weights.clone(), adam.clone(), losses, accuracies, divergence};
+  return {step, weights, adam ? std::optional(adam->clone()) : std::nullopt, losses, accuracies, divergence};
 }
 
 Trainer::Trainer(std::shared_ptr<const Model> model, std::shared_ptr<const Dataset> data, const TrainerOptions& options)
     : model_(std::move(model)),
       data_(std::move(data)),
       options_(options),
-      state_{0, model_->initial_weights(options.seed), Adam(model_->size())},
+      state_{0, model_->initial_weights(options.seed)},
       keep_every_(kFirstInterval) {}
 
 // Each step has a stream of its own, so that a kept state needs none.
@@ -47,7 +48,8 @@ void Trainer::take_step() {
   if (!state_.divergence) {
     const Variable weights{state_.weights.clone(), Matrix(1, model_->size())};
     state_.losses.note(state_.step, {loss_and_gradient(*model_, weights, next_batch())});
-    state_.adam.step(weights.value, weights.gradient, options_.learning_rate);
+    if (!state_.adam) state_.adam.emplace(model_->size());
+    state_.adam->step(weights.value, weights.gradient, options_.learning_rate);
     // Adam moves a weight by about the learning rate, whatever its gradient, so a healthy model's stay small.
     const float largest = all_finite(weights.value) ? largest_magnitude(weights.value) : kInfinity;
     if (largest > 40) {
@@ -79,10 +81,12 @@ int Trainer::count_right() const {
 
 void Trainer::keep_state() {
   if (state_.step % keep_every_ != 0 || kept_.contains(state_.step)) return;
-  kept_.emplace(state_.step, state_.clone());
-  if (count_of(kept_) <= std::clamp(kMostKeptNumbers / (3 * model_->size()), 2, 64)) return;
-  keep_every_ *= 2;
-  std::erase_if(kept_, [&](const auto& entry) { return entry.first % keep_every_ != 0; });
+  // Room is made first, so that one state too many is never held.
+  if (count_of(kept_) >= std::clamp(kMostKeptNumbers / (3 * model_->size()), 2, 64)) {
+    keep_every_ *= 2;
+    std::erase_if(kept_, [&](const auto& entry) { return entry.first % keep_every_ != 0; });
+  }
+  if (state_.step % keep_every_ == 0) kept_.emplace(state_.step, state_.clone());
 }
 
 void Trainer::set_learning_rate(float rate) {

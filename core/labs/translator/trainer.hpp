@@ -18,7 +18,7 @@ class Trainer {
   struct State {
     int step = 0;
     Matrix weights;
-    Adam adam;
+    std::optional<Adam> adam;              // from the first step on
     Curve losses;                          // of each step's batch, before it is learned from
     Curve accuracies;                      // on the held-out sentences, every so often
     std::optional<Divergence> divergence;  // the step that was not taken, and the size it would have reached

@@ -42,8 +42,8 @@ Transformer::KeysAndValues Transformer::keys_and_values(Pass& pass, const std::s
 Named Transformer::attend_to(Pass& pass, const std::string& name, const Named& x, const KeysAndValues& memory,
                              const SentenceBatch& batch) const {
   const Named q = pass.linear(name + "_q", x, "q", Role::kQuery);
-  // A row looks at the source for the word that it is about to write, so that is the word to label it with.
-  if (name.ends_with("_cross")) pass.relabel(q, "written");
+  // A row has read one word and looks at the source for the next, so it is labelled with both.
+  if (name.ends_with("_cross")) pass.relabel(q, "step");
   const Named context = pass.attention(name, q, memory.k, memory.v, shape_.heads, batch);
   return pass.add_and_norm(name, x, pass.linear(name + "_out", context, "change"));
 }
@@ -78,13 +78,18 @@ Named Transformer::forward(Pass& pass, const Batch& batch, bool causal) const {
     y = feed_forward(pass, name + "_ff", y);
   }
   Named logits = pass.linear("logits", y, "logits");
-  pass.relabel(logits, "written");
+  pass.relabel(logits, "step");
   return logits;
 }
 
 Variable Transformer::logits(Tape& tape, const Variable& weights, const Batch& batch) const {
   Pass pass(*this, tape, weights);
   return forward(pass, batch, shape_.causal);
+}
+
+// Each result has a value and a gradient. A block pair's three attentions also keep scores, masked scores and weights.
+int Transformer::numbers_per_word(int length) const {
+  return 2 * shape_.target_words + shape_.depth * (80 * shape_.width + 9 * shape_.heads * length);
 }
 
 std::vector<Sentence> Transformer::translate(const Matrix& weights, const Batch& batch, int longest) const {

@@ -22,6 +22,7 @@ class Transformer : public Model {
   Variable logits(Tape& tape, const Variable& weights, const Batch& batch) const override;
   // The encoder runs once, and each word's keys and values are kept for the words after it.
   std::vector<Sentence> translate(const Matrix& weights, const Batch& batch, int longest) const override;
+  int numbers_per_word(int length) const override;
 
   // The whole target at once. The pass's last attention is the last block's cross-attention.
   Named forward(Pass& pass, const Batch& batch, bool causal) const;

@@ -1,6 +1,8 @@
 // A whole Transformer, trained on the spot.
 #include "labs/registry.hpp"
 #include "labs/shared/inputs.hpp"
+#include "labs/shared/text_language.hpp"
+#include "labs/translator/own_pairs.hpp"
 #include "labs/translator/reports.hpp"
 #include "labs/translator/rnn.hpp"
 #include "labs/translator/tasks.hpp"
@@ -10,10 +12,12 @@ namespace {
 
 constexpr int kExamplesShown = 40;
 
+Words dataset_inputs() { return {"task", "pairs", "language", "target_language", "hold_out"}; }
+
 // The check needs the dataset too, and runs on every keystroke, so it is kept outside the runner's memo.
 std::shared_ptr<const Dataset> dataset_of(const Params& params) {
   static Memo latest;
-  return latest.keep("data", params, {"task", "pairs", "language"},
+  return latest.keep("data", params, dataset_inputs(),
                      [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
 }
 
@@ -21,7 +25,7 @@ void check_translator(const Params& params) {
   check_heads(params);
   const auto kept = dataset_of(params);
   const Dataset& data = *kept;
-  const int typed = count_of(source_tokens(params, data.source_words));
+  const int typed = count_of(data.words_of_source(params.text("source")));
   if (typed > kLongestSentence)
     throw Refusal("source", "long-sentence",
                   {{"got", std::to_string(typed)}, {"most", std::to_string(kLongestSentence)}});
@@ -65,6 +69,19 @@ void keep_corpus(Trace& trace, const Dataset& data) {
   trace.keep_words("pair_targets", std::move(targets));
 }
 
+void notice_own_pairs(Trace& trace, const Dataset& data) {
+  if (data.numbered) trace.notice("numbered-pairs");
+  notice_misreading(trace, "language", data.misread_source);
+  if (data.held_out.empty() && trace.params().flag("hold_out")) trace.notice("no-held-out");
+  if (data.held_out.empty() || count_of(data.held_out) >= kFewHeldOut) return;
+  Words sources;
+  for (const Pair& pair : data.held_out) sources.push_back(join(data.source_text(pair.source), " "));
+  trace.notice("few-held-out", {{"count", std::to_string(sources.size())},
+                                {"all", std::to_string(sources.size() + data.training.size())},
+                                {"sources", excerpt(join(sources, "; "), 80)},
+                                {"@control", "param.hold_out.label"}});
+}
+
 Task train_and_report(Trace& trace, std::string prefix, Trainer& trainer, const Dataset& data) {
   for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();)
     co_yield training.progress();
@@ -92,10 +109,11 @@ Task compute_translator(Trace& trace, Memo& memo) {
   const auto data = dataset_of(params);
   const int source_words = data->source_words.size();
   const int target_words = count_of(data->target_words);
-  if (data->held_out.empty()) trace.notice("no-held-out");
+  notice_own_pairs(trace, *data);
   co_yield 0;
 
-  Words inputs{"task", "pairs", "language", "seed", "batch", "width"};
+  Words inputs = dataset_inputs();
+  inputs.insert(inputs.end(), {"seed", "batch", "width"});
   const float rnn_share = params.flag("rnn") ? 0.45F : 0;
   if (params.flag("rnn")) {
     Trainer& rival = memo.keep("rnn", params, inputs, [&] {
@@ -133,10 +151,31 @@ Task compute_translator(Trace& trace, Memo& memo) {
 
 // With the learner's own pairs, the sentence starts as their first.
 std::optional<Value> first_own_source(const Params& params) {
-  for (const std::string& line : params.words("pairs")) {
-    if (const auto sides = split_pair(line)) return sides->first;
+  const PairTexts texts = split_pairs(params.words("pairs"));
+  return texts.sources.empty() ? std::nullopt : std::optional<Value>(texts.sources.front());
+}
+
+// A sentence goes with the pairs that it came from. One that the learner typed stays if most of its words are known.
+void follow_source(Params& next, const Params& before) {
+  Words unknown;
+  const auto data = dataset_of(next);
+  const std::size_t known = data->source_words.numbers(data->words_of_source(next.text("source")), &unknown).size();
+  if (known > unknown.size() && first_own_source(before) != next.value("source")) return;
+  const std::optional<Value> first = first_own_source(next);
+  first ? next.set("source", *first) : next.reset("source");
+}
+
+void follow_pairs(Params& next, const Params& before) {
+  const auto changed = [&](const char* name) { return !next.same(before, name); };
+  if (changed("pairs")) {
+    const PairTexts texts = split_pairs(next.words("pairs"));
+    const PairTexts old = split_pairs(before.words("pairs"));
+    if (!changed("language")) follow_language(next, "language", texts.sources, old.sources);
+    if (!changed("target_language") && next.text("target_language") != "auto")
+      follow_language(next, "target_language", texts.targets, old.targets);
   }
-  return std::nullopt;
+  if ((changed("pairs") || changed("task")) && !changed("source")) follow_source(next, before);
+  if ((changed("pairs") || changed("source")) && !changed("decoded")) next.reset("decoded");
 }
 
 }  // namespace
@@ -148,8 +187,10 @@ Lab translator_lab() noexcept {
   source.implied = first_own_source;
   Parameter task = param::choice("task", {"turkish", "chinese", "reverse"});
   task.applies = [](const Params& params) { return params.words("pairs").empty(); };
-  Parameter language = param::choice("language", {"tr", "en", "zh"}, "en").at(Place::kMore);
-  language.applies = [](const Params& params) { return !params.words("pairs").empty(); };
+  const auto of_own_pairs = [](Parameter parameter) {
+    parameter.applies = [](const Params& params) { return !params.words("pairs").empty(); };
+    return std::move(parameter).at(Place::kMore);
+  };
   Parameter decoded = param::integer("decoded", 0, 0, limit::kTokens).playing(1).for_display();
   decoded.ceiling_rows = "probabilities";
   Parameter layer = param::integer("layer", 1, 1, 6).up_to("depth").for_display();
@@ -168,7 +209,9 @@ Lab translator_lab() noexcept {
                   param::integer("depth", 1, 1, 6).at(Place::kMore),
                   param::integer("batch", 16, 1, limit::kBatch).at(Place::kMore),
                   param::lines("pairs", {}).at(Place::kMore),
-                  language,
+                  of_own_pairs(param::choice("language", {"tr", "en", "zh"}, "en")),
+                  of_own_pairs(param::choice("target_language", {"auto", "tr", "en", "zh"})),
+                  of_own_pairs(param::flag("hold_out", true)),
                   param::flag("causal", true).at(Place::kInFigure),
                   param::flag("positions", true).at(Place::kInFigure),
                   param::flag("rnn", false).at(Place::kInFigure),
@@ -182,7 +225,8 @@ Lab translator_lab() noexcept {
                   decoded,
               },
           .check = check_translator,
-          .check_reads = {"task", "pairs", "language", "source", "width", "heads", "depth", "batch"},
+          .check_reads = {"task", "pairs", "language", "target_language", "source", "width", "heads", "depth", "batch"},
+          .follow = follow_pairs,
           .compute = compute_translator};
 }
 

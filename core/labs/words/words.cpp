@@ -4,6 +4,7 @@
 
 #include "labs/registry.hpp"
 #include "labs/shared/cosines.hpp"
+#include "labs/shared/text_language.hpp"
 #include "labs/words/tfidf.hpp"
 #include "math/loss.hpp"
 #include "math/random.hpp"
@@ -12,7 +13,20 @@
 namespace dikkat {
 namespace {
 
+// In the order of the `language` parameter.
+const std::vector<Words>& example_documents() {
+  static const std::vector<Words> documents{
+      {"kral ve kraliçe sarayda yaşar", "kral ordu ile savaşa gider", "kraliçe bahçede çiçek toplar"},
+      {"The king and the queen live in the palace", "The king goes to war with the army",
+       "The queen picks flowers in the garden"},
+      {"国王 和 王后 住在 宫殿", "国王 率领 军队 去 打仗", "王后 在 花园 采 花"}};
+  return documents;
+}
+
 struct Library {
+  WordRules rules;
+  std::optional<Misreading> misreading;
+  Words lines;  // for the exported script
   Corpus corpus;
   Axis documents;
   Axis words;
@@ -23,8 +37,18 @@ struct Library {
   int rows_compared = 0;
 };
 
+WordRules rules_of_documents(const Params& params) {
+  return params.flag("sklearn_words") ? WordRules::of_sklearn()
+                                      : WordRules(params.words("documents"), params.text("language"));
+}
+
+void follow_documents(Params& next, const Params& before) {
+  if (!next.same(before, "documents") && next.same(before, "language"))
+    follow_language(next, "language", next.words("documents"), before.words("documents"));
+}
+
 void check_vocabulary(const Params& params) {
-  const Corpus corpus = read_corpus(params.words("documents"), params.text("language"));
+  const Corpus corpus = read_corpus(params.words("documents"), rules_of_documents(params));
   const int words = corpus.vocabulary.size();
   if (words > limit::kVocabulary) {
     throw Refusal("documents", "vocabulary",
@@ -35,7 +59,10 @@ void check_vocabulary(const Params& params) {
 }
 
 Library make_library(const Params& params) {
-  Corpus corpus = read_corpus(params.words("documents"), params.text("language"));
+  const WordRules rules = rules_of_documents(params);
+  Corpus corpus = read_corpus(params.words("documents"), rules);
+  std::optional<Misreading> misreading;
+  if (!params.flag("sklearn_words")) misreading = find_misreading(params.words("documents"), params.text("language"));
   Random random(0);
   Words labels;
   for (std::vector<int>& document : corpus.documents) {
@@ -51,9 +78,15 @@ Library make_library(const Params& params) {
   Weighted weighted = model.allocate(count_of(labels));
   Axis words = labelled_axis("word", corpus.vocabulary.words());
   const int n = count_of(labels);
-  return {std::move(corpus),   labelled_axis("document", std::move(labels)),
-          std::move(words),    std::move(model),
-          std::move(weighted), Matrix::uninitialized(n, n)};
+  return {rules,
+          std::move(misreading),
+          corpus.lines(),
+          std::move(corpus),
+          labelled_axis("document", std::move(labels)),
+          std::move(words),
+          std::move(model),
+          std::move(weighted),
+          Matrix::uninitialized(n, n)};
 }
 
 void add_one_hot(Trace& trace, Memo& memo) {
@@ -116,7 +149,7 @@ void add_idf(Trace& trace, const Library& library) {
 }
 
 void add_search(Trace& trace, const Library& library) {
-  const Words typed = document_tokens(trace.params().text("search"), trace.params().text("language"));
+  const Words typed = library.rules.query_words(trace.params().text("search"), library.corpus.vocabulary);
   if (typed.empty()) return;
   Words unknown;
   const Weighted query = library.model.allocate(1);
@@ -136,7 +169,7 @@ Task compute_words(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   add_one_hot(trace, memo);
   co_yield 0;
-  Library& library = memo.keep("library", params, {"documents", "language", "formula", "shuffled"},
+  Library& library = memo.keep("library", params, {"documents", "language", "formula", "sklearn_words", "shuffled"},
                                [&] { return make_library(params); });
   const int n = library.similarity.rows();
   while (library.rows_weighed < n) {
@@ -151,6 +184,10 @@ Task compute_words(Trace& trace, Memo& memo) {
   }
 
   trace.add_words("vocabulary", library.corpus.vocabulary.words());
+  trace.keep_words("document_words", library.lines);
+  // For the guide, whose search must be made among these.
+  trace.keep_words("example_documents", example_documents()[params.choice_index("language")]);
+  notice_misreading(trace, "language", library.misreading);
   add_idf(trace, library);
   add_weighted(trace, "", library.weighted, library.documents, library.words);
   Axis numbered_documents{.name = "document"};
@@ -169,26 +206,28 @@ Task compute_words(Trace& trace, Memo& memo) {
 }  // namespace
 
 Lab words_lab() noexcept {
-  const std::vector<Value> documents{
-      Words{"kral ve kraliçe sarayda yaşar", "kral ordu ile savaşa gider", "kraliçe bahçede çiçek toplar"},
-      Words{"The king and the queen live in the palace", "The king goes to war with the army",
-            "The queen picks flowers in the garden"},
-      Words{"国王 和 王后 住在 宫殿", "国王 率领 军队 去 打仗", "王后 在 花园 采 花"}};
+  const std::vector<Value> documents(example_documents().begin(), example_documents().end());
   const std::vector<Value> words{Words{"kral", "kraliçe", "masa", "sandalye", "elma"},
                                  Words{"king", "queen", "table", "chair", "apple"},
                                  Words{"国王", "王后", "桌子", "椅子", "苹果"}};
+  Parameter sklearn_words = param::flag("sklearn_words", false);
+  sklearn_words.applies = [](const Params& params) {
+    return params.text("formula") == "sklearn" || params.flag("sklearn_words");
+  };
   return {.id = "words",
           .parameters =
               {
                   param::lines("documents", {}).defaults_by("language", documents),
                   param::choice("language", {"tr", "en", "zh"}),
                   param::choice("formula", {"textbook", "sklearn"}),
+                  sklearn_words,
                   param::words("one_hot_words", {}).defaults_by("language", words).at(Place::kInFigure),
                   param::flag("shuffled", false).at(Place::kInFigure),
                   param::text("search", "").at(Place::kInFigure),
               },
           .check = check_vocabulary,
-          .check_reads = {"documents", "language"},
+          .check_reads = {"documents", "language", "sklearn_words"},
+          .follow = follow_documents,
           .compute = compute_words};
 }
 

@@ -19,6 +19,7 @@ class CanvasPainter : public Painter {
   void push_clip(const Rect& rect) override { list().PushClipRect(rect.Min, rect.Max, true); }
   void pop_clip() override { list().PopClipRect(); }
   bool shows(const Rect& rect) const override;
+  bool can_scroll() const override { return true; }
   void repeat(Picture& picture, ImGuiID key, const std::function<void()>& paint) override;
 
  private:

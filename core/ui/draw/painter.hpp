@@ -49,6 +49,8 @@ class Painter {
   virtual void push_clip(const Rect& rect) = 0;
   virtual void pop_clip() = 0;
   virtual bool shows(const Rect& rect) const = 0;
+  // Whether the reader can scroll what is painted. Where not, as in a saved picture, a figure shows all that it has.
+  virtual bool can_scroll() const { return false; }
   // Calls `paint`, or adds what it painted the last time if `key` is the same.
   virtual void repeat(Picture& /*picture*/, ImGuiID /*key*/, const std::function<void()>& paint) { paint(); }
 
@@ -81,6 +83,7 @@ class BlindPainter : public Painter {
   void push_clip(const Rect& /*rect*/) override {}
   void pop_clip() override {}
   bool shows(const Rect& /*rect*/) const override { return false; }
+  bool can_scroll() const override { return true; }
 };
 
 }  // namespace dikkat

@@ -19,9 +19,14 @@ std::string entry_text(const Ui& ui, const TableFigure::Entry& entry) {
   return entry.message.key.empty() ? entry.text : ui.text(entry.message);
 }
 
-std::vector<TableRow> rows_from(const TableFigure& figure, int first) {
+int visible_rows(const Ui& ui, const TableFigure& figure) {
+  return ui.paint.can_scroll() ? std::min(figure.rows, kVisibleRows) : figure.rows;
+}
+
+std::vector<TableRow> rows_from(const Ui& ui, const TableFigure& figure, int first) {
   std::vector<TableRow> rows;
-  for (int row = first; row < std::min(figure.rows, first + kVisibleRows); ++row) rows.push_back(figure.row(row));
+  const int end = std::min(figure.rows, first + visible_rows(ui, figure));
+  for (int row = first; row < end; ++row) rows.push_back(figure.row(row));
   return rows;
 }
 
@@ -80,13 +85,30 @@ void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const R
                  entry.cell ? Align::kCenter : Align::kLeft);
 }
 
+// Moves the choice by `step` rows, or to the top row if it is out of view. Returns the position that shows it.
+float step_choice(Ui& ui, const TableFigure& figure, int step, float position, int visible) {
+  const int top = static_cast<int>(std::max(position, 0.0F));
+  const bool in_view = figure.chosen >= top && figure.chosen < top + visible;
+  const int row = std::clamp(in_view ? figure.chosen + step : top, 0, figure.rows - 1);
+  ui.workspace.set_all(figure.sets(row));
+  return real(std::clamp(top, row - visible + 1, row));
+}
+
+void offer_row(Ui& ui, const Hit& hit, const TableFigure& figure, int row, const Rect& rect) {
+  const bool pointed = rect.Contains(Input::pointer());
+  if (row == figure.chosen || (pointed && hit.hovered && !Input::touch()))
+    ui.paint.fill(inset(rect, 0, 1), row == figure.chosen ? ui.theme.accent_soft : ui.theme.track, 5);
+  if (pointed && hit.tapped) ui.workspace.set_all(figure.sets(row));
+  hit.point();
+}
+
 }  // namespace
 
 Extent measure(Ui& ui, const TableFigure& figure, float room) {
   if (figure.width > 0)
     return {.width = std::min(room, figure.width), .widest = figure.width + 100, .head = kTableHead};
-  const float natural =
-      total_of(natural_widths(ui, figure, rows_from(figure, 0))) + (figure.rows > kVisibleRows ? 10 : 0);
+  const float natural = total_of(natural_widths(ui, figure, rows_from(ui, figure, 0))) +
+                        (figure.rows > visible_rows(ui, figure) ? 10 : 0);
   return {.width = std::min({natural, room, 480.0F}),
           .widest = natural + 30 * real(figure.header.size()),
           .head = kTableHead};
@@ -95,15 +117,17 @@ Extent measure(Ui& ui, const TableFigure& figure, float room) {
 float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
   // On a phone, long text takes two lines.
   const float pitch = slot.width < figure.width ? 42 : 30;
-  const int visible = std::min(figure.rows, kVisibleRows);
+  const int visible = visible_rows(ui, figure);
   const bool scrolls = figure.rows > visible;
   const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * pitch);
-  const Hit hit = ui.item(slot.key, "", body, scrolls);
+  const Hit hit = ui.item(slot.key, "", body, scrolls || figure.sets);
   float& position = ui.view_of(slot.key).corner.y;
   const float most = real(figure.rows - visible);
   position += take_scroll(ui, hit, position, most).y / pitch;
-  if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt)
-    position += real(arrow->y + arrow->x * visible);
+  if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt) {
+    const int step = arrow->y + arrow->x * visible;
+    position = figure.sets ? step_choice(ui, figure, step, position, visible) : position + real(step);
+  }
   if (hit.pressed) ui.state.grip = {.corner = {0, position}};
   if (hit.dragging) position = ui.state.grip.corner.y - (Input::pointer().y - Input::pressed_at().y) / pitch;
   if (scrolls && hit.focused) ui.state.input.grab_touches(body);
@@ -112,7 +136,7 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
   position = ImClamp(position, 0.0F, most);
   ui.focus_ring(hit, body, 4);
 
-  const std::vector<TableRow> rows = rows_from(figure, static_cast<int>(position));
+  const std::vector<TableRow> rows = rows_from(ui, figure, static_cast<int>(position));
   std::vector<float> widths = natural_widths(ui, figure, rows);
   fit_widths(widths, body.GetWidth());
   Rect line = box(slot.origin - Point(0, kTableHead), body.GetWidth(), kTableHead);
@@ -124,6 +148,11 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
     line = box(body.Min + Point(0, real(row) * pitch), body.GetWidth(), pitch);
     ui.paint.fill(box(line.Min, line.GetWidth(), 1), ui.theme.border, 0);
+    if (figure.sets && ui.paint.can_scroll()) {
+      const int number = static_cast<int>(position) + static_cast<int>(row);
+      offer_row(ui, hit, figure, number, line);
+      ui.anchor(slot.key, "row-" + std::to_string(number + 1), line);
+    }
     for (std::size_t i = 0; i < widths.size(); ++i) draw_entry(ui, hit, rows[row][i], cut_left(line, widths[i]));
   }
   return body.Max.y - slot.origin.y;

@@ -29,14 +29,14 @@ PlaneFigure word_plane(const Layout& layout, bool on_axes) {
         {.tensor = "vectors" + suffix, .row = all ? i : position_in(vocabulary, plotted[i]), .arrow = on_axes});
   if (trace.find("analogy_vector") == nullptr) return plane;
 
-  // b → a and c → a − b + c are the same step: two sides of a parallelogram.
+  // b → a and c → a − b + c are the same step: two sides of a parallelogram, unless the three were rescaled.
   const Words& abc = *trace.find_words("analogy_words");
   const int a = position_in(plotted, abc[0]);
   const int b = position_in(plotted, abc[1]);
   const int c = position_in(plotted, abc[2]);
   const int result = count_of(plane.vectors);
   plane.vectors.push_back({.tensor = "analogy_vector" + suffix, .label = {"figure.plane.result"}, .arrow = false});
-  plane.links = {{b, a}, {c, result}, {b, c}, {a, result}};
+  if (!trace.params().flag("unit_analogy")) plane.links = {{b, a}, {c, result}, {b, c}, {a, result}};
   return plane;
 }
 
@@ -59,19 +59,21 @@ void add_answer(const Layout& layout, Panel& panel) {
       scores, 0, [&](int column) { return exclude && std::ranges::count(abc, scores.column_axis.label(column)) > 0; });
   Facts facts = layout.trace["analogy_vector"].facts;
   facts.emplace_back("answer", excerpt(answer->front(), 20));
-  panel.add("answer", std::move(bars), facts).role = Role::kWeight;
+  Figure& figure = panel.add("answer", std::move(bars), facts);
+  figure.role = Role::kWeight;
+  const Params& params = layout.trace.params();
+  if (params.text("source") == "learned" && params.integer("steps") == 0) figure.topic = "figure.untrained-answer";
 }
 
 void add_neighbours(const Layout& layout, Panel& panel) {
   const Words& vocabulary = *layout.trace.find_words("vocabulary");
-  const std::string typed(trimmed(layout.trace.params().text("word")));
-  const std::string word = typed.empty() ? layout.trace.find_words("plotted_words")->front() : typed;
-  const int row = position_in(vocabulary, word);
-  if (row == count_of(vocabulary)) {
-    panel.note("unknown-neighbour", {{"word", excerpt(word)}});
+  const Words* asked = layout.trace.find_words("asked_word");
+  if (asked == nullptr) {
+    panel.note("unknown-neighbour", {{"word", excerpt(trimmed(layout.trace.params().text("word")))}});
   } else if (vocabulary.size() > 1) {
+    const int row = position_in(vocabulary, asked->front());
     panel.add("neighbours", nearest(layout.trace["cosine"], row, [row](int column) { return column == row; }),
-              {{"word", excerpt(word, 20)}});
+              {{"word", excerpt(asked->front(), 20)}});
   }
 }
 
@@ -81,19 +83,21 @@ void embeddings_layout(Layout& layout) {
   const Trace& trace = layout.trace;
   const bool learned = trace.params().text("source") == "learned";
   const bool placed = trace.params().text("source") == "placed";
+  const char* about_corpus = trace.params().is_default("corpus") ? "corpus" : "own-corpus";
   if (trace.find("vectors") == nullptr) {
-    learned ? layout.panel("training").note("corpus") : layout.panel("space").note("file");
+    learned ? layout.panel("training").note(about_corpus) : layout.panel("space").note("file");
     return;
   }
   const bool on_axes = placed ? layout.shown.text("projection") == "axes" : trace["vectors"].columns() <= 2;
   Panel& space = layout.panel("space");
-  space.add("plane", word_plane(layout, on_axes)).topic = on_axes && placed ? "figure.plane" : "figure.projected";
+  Figure& plane = space.add("plane", word_plane(layout, on_axes));
+  if (!on_axes || !placed) plane.topic = on_axes ? "figure.flat" : "figure.projected";
   add_answer(layout, space);
 
   if (learned) {
     Panel& training = layout.panel("training");
     training.add("loss", PlotFigure{.series = {{"loss_curve"}}, .x = "loss_curve_steps"});
-    training.note("corpus");
+    training.note(about_corpus);
   }
   Panel& numbers = layout.panel("numbers");
   numbers.add({.tensor = "vectors", .as_table = trace["vectors"].columns() <= 32});

@@ -7,16 +7,24 @@
 namespace dikkat {
 namespace {
 
-TableFigure ranked_heads(const Tensor& measure, bool smallest_first) {
-  const int count = measure.values.size();
-  return {{{"axis.layer.name"}, {"axis.head.name"}, {"table." + measure.name}},
-          count,
-          [&measure, order = largest(scaled(measure.values, smallest_first ? -1 : 1).flat(), count)](int rank) {
-            const Index at{0, order[rank] / measure.columns(), order[rank] % measure.columns()};
-            return TableFigure::Row{{.text = std::to_string(at.row + 1)},
-                                    {.text = std::to_string(at.column + 1)},
-                                    {.cell = Cell{measure.name, at}}};
-          }};
+TableFigure ranked_heads(const Layout& layout, const Tensor& measure, bool smallest_first) {
+  const int heads = measure.columns();
+  const std::vector<int> order = largest(scaled(measure.values, smallest_first ? -1 : 1).flat(), measure.values.size());
+  const int shown = layout.chosen("layer", measure.rows()) * heads + layout.chosen("head", heads);
+  const auto place = [order, heads](int rank) { return Index{0, order[rank] / heads, order[rank] % heads}; };
+  return {.header = {{"axis.layer.name"}, {"axis.head.name"}, {"table." + measure.name}},
+          .rows = count_of(order),
+          .row =
+              [&measure, place](int rank) {
+                const Index at = place(rank);
+                return TableFigure::Row{{.text = std::to_string(at.row + 1)},
+                                        {.text = std::to_string(at.column + 1)},
+                                        {.cell = Cell{measure.name, at}}};
+              },
+          .sets = [place](int rank) -> std::vector<std::pair<std::string, Value>> {
+            return {{"layer", place(rank).row + 1.0}, {"head", place(rank).column + 1.0}};
+          },
+          .chosen = static_cast<int>(std::ranges::find(order, shown) - order.begin())};
 }
 
 }  // namespace
@@ -32,8 +40,9 @@ void model_layout(Layout& layout) {
   layout.panel("head").add("weights");
 
   Panel& ranks = layout.panel("ranks");
-  ranks.add("sharpest", ranked_heads(trace["entropy"], true));
-  if (const Tensor* previous = trace.find("previous_token")) ranks.add("backward", ranked_heads(*previous, false));
+  ranks.add("sharpest", ranked_heads(layout, trace["entropy"], true));
+  if (const Tensor* previous = trace.find("previous_token"))
+    ranks.add("backward", ranked_heads(layout, *previous, false));
   ranks.note("own").new_row();
   const int row = std::min(1, weights.rows() - 1);
   layout.suggestion = {"weights", {0, row, argmax(weights.values.row(row))}};

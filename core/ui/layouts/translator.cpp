@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "labs/translator/dataset.hpp"
 #include "math/statistics.hpp"
 #include "text/numbers.hpp"
 #include "ui/formula.hpp"
@@ -33,9 +34,12 @@ void add_progress(Layout& layout) {
     panel.add("lines", LinesFigure{steady_prefix(trace) + "alignment"});
   }
   if (trace.find("accuracy_curve") != nullptr) {
-    panel.add(
-        "accuracy", progress_plot(trace, "accuracy_curve"),
-        {{"percent", percent_of(trace, "held_out_accuracy")}, {"count", value_text(trace["pair_counts"], {0, 0, 1})}});
+    const float count = trace["pair_counts"].at({0, 0, 1});
+    Figure& accuracy = panel.add("accuracy", progress_plot(trace, "accuracy_curve"),
+                                 {{"percent", percent_of(trace, "held_out_accuracy")},
+                                  {"right", fixed_text(trace["held_out_accuracy"].at({}) * count, 0)},
+                                  {"count", fixed_text(count, 0)}});
+    if (count < kFewHeldOut) accuracy.topic = "figure.few-right";
   }
 
   Panel& score = layout.panel("score");
@@ -139,8 +143,9 @@ void add_experiments(Layout& layout) {
   }
   for (int column = 0; column < trace["accuracy_by_length"].columns(); ++column) bars.columns.push_back(column);
   panel.add("by-length", std::move(bars));
+  const bool has_grammar = trace.params().words("pairs").empty() && trace.params().text("task") != "reverse";
   std::string experiment = rival ? "rnn" : "none";
-  if (!trace.params().flag("positions")) experiment = "positions";
+  if (!trace.params().flag("positions")) experiment = has_grammar ? "positions" : "order";
   if (!trace.params().flag("causal")) experiment = "causal";
   panel.note("experiment." + experiment, facts);
   if (trace.params().integer("steps") == 0) {

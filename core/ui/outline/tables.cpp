@@ -1,4 +1,5 @@
 // Every kind of figure as a table, a sentence or a control.
+#include "format/value_text.hpp"
 #include "text/numbers.hpp"
 #include "ui/formula.hpp"
 #include "ui/outline/outline.hpp"
@@ -16,6 +17,7 @@ struct TableSource {
   std::function<std::string(int)> column_label;
   std::function<Json(int, int)> entry;
   std::string corner;
+  std::function<Json(int)> choice;  // for rows that can be chosen
 };
 
 class Tabulator {
@@ -67,16 +69,31 @@ class Tabulator {
     const auto words = [&](const TableFigure::Entry& entry) {
       return entry.message.key.empty() ? entry.text : text_(entry.message);
     };
-    return table({figure.rows, count_of(figure.header) - 1, [&](int row) { return words(figure.row(row).front()); },
-                  [&](int column) { return text_(figure.header[column + 1]); },
-                  [&](int row, int column) {
-                    const TableFigure::Entry entry = figure.row(row)[column + 1];
-                    return entry.cell ? out_.cell(*entry.cell) : object({{"text", words(entry)}});
-                  },
-                  text_(figure.header.front())});
+    TableSource source{figure.rows,
+                       count_of(figure.header) - 1,
+                       [&](int row) { return words(figure.row(row).front()); },
+                       [&](int column) { return text_(figure.header[column + 1]); },
+                       [&](int row, int column) {
+                         const TableFigure::Entry entry = figure.row(row)[column + 1];
+                         return entry.cell ? out_.cell(*entry.cell) : object({{"text", words(entry)}});
+                       },
+                       text_(figure.header.front())};
+    if (figure.sets) source.choice = [&](int row) { return row_choice(figure, row); };
+    return table(source);
   }
 
  private:
+  Json row_choice(const TableFigure& figure, int row) const {
+    Json sets = Json::object();
+    Words places;
+    for (const auto& [name, value] : figure.sets(row)) {
+      const std::string typed = plain_text(trace_.params().parameter(name), value);
+      sets[name] = typed;
+      places.push_back(text_("param." + name + ".label") + " " + typed);
+    }
+    return object({{"sets", sets}, {"label", join(places, text_("formula.comma"))}, {"chosen", row == figure.chosen}});
+  }
+
   Json choice(const std::string& parameter) const {
     return object({{"control", out_.control(out_.workspace.params().parameter(parameter))}});
   }
@@ -130,6 +147,7 @@ class Tabulator {
       Json cells = Json::array();
       for (int column = left; column < right; ++column) cells.push_back(source.entry(row, column));
       json["rows"].push_back(object({{"label", source.row_label(row)}, {"cells", std::move(cells)}}));
+      if (source.choice) json["rows"].back()["choice"] = source.choice(row);
     }
     if (source.rows <= kPageRows && source.columns <= kPageColumns) return object({{"table", std::move(json)}});
 
