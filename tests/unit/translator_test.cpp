@@ -139,7 +139,7 @@ TEST_CASE("in cross-attention's residual, both terms of a sum name the word that
   const auto trace = trace_of("translator", R"({"width": 4})");
   const auto label = [&](const std::string& name) { return (*trace)["training_" + name].row_axis.label(1); };
   CHECK(label("decoder1_self_norm") == "the");
-  CHECK(label("decoder1_cross_out") == "the → cat");
+  CHECK(label("decoder1_cross_out") == "the→cat");
   CHECK(label("decoder1_cross_sum") == "the");
   CHECK(label("alignment") == "cat");
   CHECK(label("probabilities") == "cat");

@@ -56,7 +56,7 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
   written.push_back(last_word);
   const Axis to_write = labelled_axis("token", data.target_text(written));
   Words steps = data.target_text(batch.inputs);
-  for (int row = 0; row < count_of(steps); ++row) steps[row] += " → " + to_write.label(row);
+  for (int row = 0; row < count_of(steps); ++row) steps[row] += "→" + to_write.label(row);
   Tape tape(false);
   Pass pass(model, tape, {weights}, &trace, prefix);
   pass.word_axes = {{"source", labelled_axis("token", data.source_text(pair.source))},
