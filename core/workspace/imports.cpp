@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "files/safetensors.hpp"
+#include "files/table.hpp"
 #include "format/value_text.hpp"
 #include "labs/registry.hpp"
-#include "text/safetensors.hpp"
-#include "text/table.hpp"
 
 namespace dikkat {
 namespace {

@@ -1,7 +1,7 @@
 // A learner's file or pasted text, read a piece at a time into a parameter.
 #pragma once
 
-#include "text/word_vectors.hpp"
+#include "files/word_vectors.hpp"
 #include "workspace/workspace.hpp"
 
 namespace dikkat {

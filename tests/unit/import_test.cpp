@@ -1,8 +1,8 @@
 #include "../fuzz/parsers.hpp"
+#include "files/safetensors.hpp"
+#include "files/table.hpp"
 #include "math/random.hpp"
 #include "support.hpp"
-#include "text/safetensors.hpp"
-#include "text/table.hpp"
 
 using namespace dikkat;
 

@@ -1,4 +1,4 @@
-#include "text/word_vectors.hpp"
+#include "files/word_vectors.hpp"
 
 #include <algorithm>
 #include <array>

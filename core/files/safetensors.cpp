@@ -1,4 +1,4 @@
-#include "text/safetensors.hpp"
+#include "files/safetensors.hpp"
 
 #include <bit>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "text/table.hpp"
+#include "files/table.hpp"
 
 #include <algorithm>
 #include <cmath>
