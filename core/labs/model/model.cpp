@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "files/safetensors.hpp"
 #include "labs/registry.hpp"
 #include "resources.hpp"
 #include "scene/trace.hpp"
-#include "text/safetensors.hpp"
 
 namespace dikkat {
 namespace {
