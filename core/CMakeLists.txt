@@ -29,10 +29,22 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 target_compile_options(dikkat_math PRIVATE $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
 # Apart, or its functions would be inlined into every kernel.
 set_source_files_properties(math/matrix.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Apart, so that the other readers do not wait for xtensor's headers.
+set_source_files_properties(files/npy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# In a page, the functions of `source` come from the browser, through web/native/<script>.
+function(answered_by_browser target source script)
+  set(script "${PROJECT_SOURCE_DIR}/web/native/${script}")
+  set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
+  target_link_options(${target} INTERFACE "--js-library=${script}")
+  set_target_properties(${target} PROPERTIES INTERFACE_LINK_DEPENDS "${script}")
+endfunction()
 
 if(EMSCRIPTEN)
-  set(characters "${PROJECT_SOURCE_DIR}/web/native/characters.js")
-  set_source_files_properties(characters/characters.cpp PROPERTIES HEADER_FILE_ONLY ON)
-  target_link_options(dikkat_characters INTERFACE "--js-library=${characters}")
-  set_target_properties(dikkat_characters PROPERTIES INTERFACE_LINK_DEPENDS "${characters}")
+  answered_by_browser(dikkat_characters characters/characters.cpp characters.js)
+  answered_by_browser(dikkat_files files/charsets.cpp charsets.js)
+else()
+  # The C library has iconv, unless the prefix holds GNU's own, whose header then comes first.
+  find_library(DIKKAT_ICONV iconv HINTS "${DIKKAT_PACKAGES}/lib")
+  target_link_libraries(dikkat_files PRIVATE "$<$<BOOL:${DIKKAT_ICONV}>:${DIKKAT_ICONV}>")
 endif()

@@ -1,19 +1,32 @@
 #include "files.hpp"
 
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 
+#include "files/decoder.hpp"
 #include "lessons/refusal.hpp"
 #include "text/limits.hpp"
+#include "text/unicode.hpp"
 
 namespace dikkat {
 namespace {
 
 Refusal system_refusal(const std::string& path, const char* reason) {
   return {path, reason, {{"detail", std::strerror(errno)}}};
+}
+
+// Those that are not empty.
+Words printed_lines(std::FILE* file) {
+  std::string text(std::size_t{1} << 16U, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file));
+  Words lines = split(text, '\n');
+  std::erase(lines, "");
+  return lines;
 }
 
 }  // namespace
@@ -44,7 +57,7 @@ std::string read_scene_text(const std::string& path) {
     text += piece;
     if (text.size() > limit::kSceneBytes) throw Refusal(path, "too-large");
   }
-  return text;
+  return Decoder(path, text, "utf-8").decode(text, true);
 }
 
 void save_file(const std::string& path, std::string_view content) {
@@ -56,7 +69,9 @@ void save_file(const std::string& path, std::string_view content) {
   const std::string draft = device ? path : target + "." + std::to_string(getpid()) + ".part";
   std::FILE* file = std::fopen(draft.c_str(), "wb");
   if (file == nullptr) throw system_refusal(path, "not-saved");
-  const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+  struct stat old{};
+  const bool same_mode = device || stat(target.c_str(), &old) != 0 || fchmod(fileno(file), old.st_mode & 07777U) == 0;
+  const bool written = same_mode && std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
                        std::fflush(file) == 0 && (device || fsync(fileno(file)) == 0);
   if (std::fclose(file) == 0 && written && (device || std::rename(draft.c_str(), target.c_str()) == 0)) return;
   const int cause = errno;
@@ -65,13 +80,18 @@ void save_file(const std::string& path, std::string_view content) {
   throw system_refusal(path, "not-saved");
 }
 
-std::string ask_program(const std::string& command) {
-  // NOLINTNEXTLINE(bugprone-command-processor): commands are our own, with no user's text in them
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> answer(popen(("(" + command + ") 2>/dev/null").c_str(), "r"),
-                                                               pclose);
-  std::string line(4096, '\0');
-  if (!answer || std::fgets(line.data(), static_cast<int>(line.size()), answer.get()) == nullptr) return "";
-  return line.substr(0, line.find_first_of(std::string_view("\n\0", 2)));
+Answer ask_program(const std::string& command) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> errors(std::tmpfile(), std::fclose);
+  const std::string sink = errors ? "/dev/fd/" + std::to_string(fileno(errors.get())) : "/dev/null";
+  // NOLINTNEXTLINE(bugprone-command-processor): commands are our own, and their arguments are quoted
+  std::FILE* output = popen(("(" + command + ") 2>" + sink).c_str(), "r");
+  if (output == nullptr) return {-1, "", std::strerror(errno)};
+  Answer answer;
+  if (const Words lines = printed_lines(output); !lines.empty()) answer.line = lines.front();
+  const int ending = pclose(output);
+  answer.status = WIFEXITED(ending) ? WEXITSTATUS(ending) : -1;
+  if (const Words lines = errors ? printed_lines(errors.get()) : Words(); !lines.empty()) answer.error = lines.back();
+  return answer;
 }
 
 }  // namespace dikkat

@@ -27,10 +27,16 @@ class FileReader {
 // Stops at the scene's limit, so that an endless input is refused like a large one.
 std::string read_scene_text(const std::string& path);
 
-// Writes beside the file and then renames, so that a failure leaves the old file whole.
+// Writes beside the file and then renames, so that a failure leaves the old file whole. The file keeps its mode.
 void save_file(const std::string& path, std::string_view content);
 
-// The first line that a shell command prints; empty if it prints none or is not installed.
-std::string ask_program(const std::string& command);
+struct Answer {
+  int status = 0;
+  std::string line;   // the first that it printed
+  std::string error;  // the last that it printed on standard error
+};
+
+// Runs a shell command.
+Answer ask_program(const std::string& command);
 
 }  // namespace dikkat

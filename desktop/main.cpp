@@ -7,7 +7,7 @@
 #include "files.hpp"
 #include "format/trace_json.hpp"
 #include "parameter_manual.hpp"
-#include "scene/runner.hpp"
+#include "progress.hpp"
 #include "scene_source.hpp"
 #include "window.hpp"
 
@@ -18,13 +18,32 @@ constexpr int kRefused = 2;
 std::string exported(dikkat::Scene scene, const std::string& format, const std::string& value) {
   using namespace dikkat;
   if (format == "scene") return scene_to_json(scene) + "\n";
-  // What is printed does not depend on the system's language.
-  if (scene.view.text("lang") == "auto") scene.view.set("lang", std::string("en"));
+  scene.view.set("lang", printed_language(scene));
   start_imgui();
   DesktopPlatform platform;
   App app(platform);
   app.load(scene);
+  compute_with_progress(app.workspace(), app.messages());
   return export_as(app, platform, format, value);
+}
+
+std::string traced(const dikkat::Scene& scene) {
+  using namespace dikkat;
+  const std::string language = printed_language(scene);
+  return trace_to_json(*run_with_progress(scene.params, Messages(language)), language) + "\n";
+}
+
+void take_read_options(CLI::App& command, dikkat::ReadOptions& options) {
+  const dikkat::Messages text;
+  const auto choose = [&](const std::string& name, const dikkat::Words& choices, auto set) {
+    command.add_option_function<std::string>("--" + name, set, text("cli." + name))->check(CLI::IsMember(choices));
+  };
+  choose("header", {"yes", "no"}, [&options](const std::string& choice) { options.header = choice == "yes"; });
+  choose("total", {"yes", "no"}, [&options](const std::string& choice) { options.total = choice == "yes"; });
+  choose("decimal", {"point", "comma"},
+         [&options](const std::string& choice) { options.decimal = choice == "point" ? '.' : ','; });
+  command.add_option("--words-column", options.words_column, text("cli.words-column"))->type_name("N");
+  command.add_option("--encoding", options.encoding, text("cli.encoding"))->type_name("NAME");
 }
 
 int run_program(int argc, char** argv) {
@@ -34,8 +53,10 @@ int run_program(int argc, char** argv) {
   program.set_version_flag("--version", "dikkat " DIKKAT_VERSION);
   std::string source;
   Words settings;
+  ReadOptions options;
   const auto take_scene = [&](CLI::App& command) {
     command.add_option("--set", settings, text("cli.set"))->type_name("NAME=VALUE")->allow_extra_args(false);
+    take_read_options(command, options);
     return command.add_option("scene", source, text("cli.scene"))->type_name("SCENE");
   };
   take_scene(program);
@@ -62,15 +83,12 @@ int run_program(int argc, char** argv) {
     std::cout << parameter_manual();
     return 0;
   }
-  const Scene scene = read_scene(source, settings);
+  const Scene scene = read_scene(source, settings, options);
   if (program.get_subcommands().empty()) {
-    open_window(scene);
+    open_window(scene, options);
     return 0;
   }
-  const std::string& language = scene.view.text("lang");
-  const std::string result = run_command->parsed()
-                                 ? trace_to_json(*run(scene.params), language == "auto" ? "en" : language) + "\n"
-                                 : exported(scene, format, value);
+  const std::string result = run_command->parsed() ? traced(scene) : exported(scene, format, value);
   if (!output.empty()) save_file(output, result);
   if (output.empty()) std::cout << result << std::flush;
   if (!std::cout) throw std::runtime_error(text("cli.not-written"));

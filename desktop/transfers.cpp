@@ -3,22 +3,12 @@
 #include <filesystem>
 
 #include "exports/exports.hpp"
+#include "file_dialog.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
 namespace {
-
-// GLFW has no file dialog, so the desktop's own is asked for. Nothing if it has none; empty if it was cancelled.
-// `suggestion` is one of our own names, and safe in a command; without one, a file is chosen to open.
-std::optional<std::string> choose_file(const std::string& suggestion) {
-  if (!ask_program("command -v zenity").empty()) {
-    return ask_program("zenity --file-selection" +
-                       (suggestion.empty() ? "" : " --save --confirm-overwrite --filename=" + suggestion));
-  }
-  if (ask_program("command -v kdialog").empty()) return std::nullopt;
-  return ask_program(suggestion.empty() ? "kdialog --getopenfilename" : "kdialog --getsavefilename " + suggestion);
-}
 
 std::string unused_path(const std::string& stem, const std::string& extension) {
   std::string name = stem + extension;
@@ -46,13 +36,10 @@ void Transfers::run(const std::string& command, const std::string& argument) {
   if (command.starts_with("save-")) {
     save(format);
   } else if (command.starts_with("copy-")) {
-    ImGui::SetClipboardText(
-        (format == "link" ? scene_to_link(app_.workspace().scene()) : export_as(app_, platform_, format, "")).c_str());
+    ImGui::SetClipboardText((format == "link" ? scene_to_link(app_.workspace().scene()) : exported(format)).c_str());
     app_.tell(Message{"share.copied"});
   } else if (const char* pasted = command == "paste" ? ImGui::GetClipboardText() : nullptr) {
-    Import import(app_.workspace().lab(), app_.table_target(), "", 0);
-    import.feed(pasted);
-    import.apply(app_.workspace());
+    paste(pasted);
   } else if (command == "import") {
     const std::optional<std::string> path = choose_file("");
     if (!path) app_.tell(Message{"import.drop"});
@@ -61,39 +48,71 @@ void Transfers::run(const std::string& command, const std::string& argument) {
   }
 }
 
+// Of the figure that was last looked at.
+std::string Transfers::exported(const std::string& format) {
+  return export_as(app_, platform_, format, app_.workspace().trace() != nullptr ? "figure." + app_.subject() : "");
+}
+
 void Transfers::save(const std::string& format) {
-  const std::string content =
-      format == "scene" ? scene_to_json(app_.workspace().scene()) : export_as(app_, platform_, format, "");
+  const std::string content = format == "scene" ? scene_to_json(app_.workspace().scene()) : exported(format);
   const std::string stem = "dikkat-" + app_.workspace().lab().id;
   const std::string kind = format == "scene" ? "json" : format;
   const std::string extension = format == "pytorch" ? ".py" : "." + kind;
-  const std::string path = choose_file(stem + extension).value_or(unused_path(stem, extension));
+  // Where the dialog fails, the file is saved as it is without one.
+  std::optional<std::string> chosen;
+  const std::optional<Message> failure = refusal_from([&] { chosen = choose_file(stem + extension); });
+  const std::string path = chosen.value_or(unused_path(stem, extension));
   if (path.empty()) return;
   save_file(path, content);
-  app_.tell(Message{"export.saved", {{"path", path}}});
+  const char* saved = format == "scene" || app_.workspace().up_to_date() ? "export.saved" : "export.saved-behind";
+  app_.tell(failure ? Message{"export.saved-instead", {{"path", path}}, std::make_shared<const Message>(*failure)}
+                    : Message{saved, {{"path", path}}});
 }
 
 void Transfers::start_reading(const std::string& path, const Lab& lab, const std::string& target) {
   FileReader file(path);
-  Import import(lab, target, file.name(), file.size());
+  Import import(lab, target, file.name(), file.size(), options_);
   readings_.push_back({std::move(file), std::move(import)});
+}
+
+Route Transfers::choose_route(const std::vector<Route>& routes, const std::string& file) {
+  if (routes.size() == 1) return routes.front();
+  Words labels;
+  for (const Route& route : routes) labels.push_back(route_label(route, app_.language()));
+  const std::optional<int> chosen = choose_one(app_.messages()("import.which"), labels);
+  if (!chosen) throw Refusal(file, "two-routes", {{"choices", join(labels, app_.messages()("taken.separator"))}});
+  return *chosen < 0 ? Route() : routes[*chosen];
+}
+
+void Transfers::tell_taken(const std::string& file, const Import& import) {
+  app_.tell(Message{"import.report", {{"file", file}, {"taken", import.report().text(app_.messages())}}});
+}
+
+void Transfers::paste(const std::string& text) {
+  const std::string name = app_.messages()("import.pasted");
+  const std::vector<Route> routes = routes_of_paste({name, text.size(), text.substr(0, kFileStart)}, app_.workspace(),
+                                                    app_.table_target(), app_.pinned_cell());
+  for (const Destination& found : choose_route(routes, name)) {
+    if (found.lab == nullptr) return app_.load(scene_from_json(text));
+    ReadOptions options = options_;
+    options.encoding = ReadOptions().encoding;
+    Import import(*found.lab, found.parameter, name, text.size(), options);
+    import.feed(text);
+    import.apply(app_.workspace(), app_.pinned_cell());
+    tell_taken(name, import);
+  }
 }
 
 void Transfers::open(const Words& paths) {
   std::vector<DroppedFile> files;
   for (const std::string& path : paths) {
-    const FileReader file(path);
-    files.push_back({file.name(), file.size()});
+    FileReader file(path);
+    files.push_back({file.name(), file.size(), std::string(file.next().substr(0, kFileStart))});
   }
-  for (const Destination& found : destinations_of(files, FileReader(paths.front()).next().substr(0, 4096))) {
-    const std::string& path = paths[found.file];
-    if (found.is_scene) {
-      app_.load(scene_from_json(read_scene_text(path)));
-    } else if (found.lab != nullptr) {
-      start_reading(path, *found.lab, found.parameter);
-    } else {
-      start_reading(path, app_.workspace().lab(), app_.table_target());
-    }
+  for (const Destination& found :
+       choose_route(routes_of(files, app_.workspace(), app_.table_target()), files[0].name)) {
+    if (found.lab == nullptr) return app_.load(scene_from_json(read_scene_text(paths[found.file])));
+    start_reading(paths[found.file], *found.lab, found.parameter);
   }
 }
 
@@ -106,8 +125,8 @@ void Transfers::read_piece() {
     app_.tell(Message{"app.computing", {{"percent", fixed_text(percent, 0)}}});
     return;
   }
-  app_.tell(std::nullopt);
   reading.import.apply(app_.workspace());
+  tell_taken(reading.file.name(), reading.import);
   readings_.pop_front();
 }
 

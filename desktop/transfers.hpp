@@ -7,12 +7,14 @@
 #include "files.hpp"
 #include "ui/app.hpp"
 #include "workspace/imports.hpp"
+#include "workspace/routes.hpp"
 
 namespace dikkat {
 
 class Transfers {
  public:
-  Transfers(App& app, DesktopPlatform& platform) : app_(app), platform_(platform) {}
+  Transfers(App& app, DesktopPlatform& platform, ReadOptions options)
+      : app_(app), platform_(platform), options_(std::move(options)) {}
 
   void drop(const Words& paths) { dropped_ = paths; }
   // Between frames. True if it did something, and so needs another.
@@ -26,13 +28,19 @@ class Transfers {
   };
 
   void run(const std::string& command, const std::string& argument);
+  std::string exported(const std::string& format);
   void save(const std::string& format);
+  void paste(const std::string& text);
   void open(const Words& paths);
+  // Empty if the learner cancels. Without a dialog to ask in, throws a Refusal that lists the routes.
+  Route choose_route(const std::vector<Route>& routes, const std::string& file);
+  void tell_taken(const std::string& file, const Import& import);
   void start_reading(const std::string& path, const Lab& lab, const std::string& target);
   void read_piece();
 
   App& app_;
   DesktopPlatform& platform_;
+  ReadOptions options_;
   Words dropped_;
   std::deque<Reading> readings_;
 };

@@ -34,7 +34,7 @@ GLFWwindow* create_window() {
 
 // GLFW does not report the system's theme; GNOME and the desktops that follow it keep the choice here.
 bool desktop_is_dark() {
-  return ask_program("gsettings get org.gnome.desktop.interface color-scheme") == "'prefer-dark'";
+  return ask_program("gsettings get org.gnome.desktop.interface color-scheme").line == "'prefer-dark'";
 }
 
 // X11 measures windows and the pointer in device pixels, and the canvas works in CSS pixels.
@@ -60,12 +60,12 @@ bool any_key_down() {
   return false;
 }
 
-void run_frames(GLFWwindow* window, const Scene& scene) {
+void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& options) {
   DesktopPlatform platform;
   platform.dark = desktop_is_dark();
   platform.renderer.emplace();
   App app(platform);
-  Transfers transfers(app, platform);
+  Transfers transfers(app, platform, options);
   glfwSetWindowUserPointer(window, &transfers);
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** paths) {
     static_cast<Transfers*>(glfwGetWindowUserPointer(target))->drop({paths, paths + count});
@@ -91,11 +91,11 @@ void run_frames(GLFWwindow* window, const Scene& scene) {
 
 }  // namespace
 
-void open_window(const Scene& scene) {
+void open_window(const Scene& scene, const ReadOptions& options) {
   GLFWwindow* window = create_window();
   start_imgui();
   ImGui_ImplGlfw_InitForOpenGL(window, true);
-  run_frames(window, scene);
+  run_frames(window, scene, options);
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
   glfwTerminate();

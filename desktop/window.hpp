@@ -1,10 +1,11 @@
 #pragma once
 
+#include "files/reading.hpp"
 #include "format/scene.hpp"
 
 namespace dikkat {
 
-// Returns when the window is closed.
-void open_window(const Scene& scene);
+// Returns when the window is closed. `options` hold for every file that is dropped on it.
+void open_window(const Scene& scene, const ReadOptions& options);
 
 }  // namespace dikkat

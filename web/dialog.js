@@ -1,6 +1,6 @@
 // A modal dialog over the page.
 import { h, render } from 'preact';
-import { copyField } from './download.js';
+import { copyField, copyMade } from './download.js';
 import { button } from './text-view/controls.js';
 
 export class Dialog {
@@ -12,6 +12,8 @@ export class Dialog {
   constructor(page, title, content) {
     /** @param {string} key */
     this.text = (key) => page.core.call('text', key);
+    /** @param {string} key @param {Record<string, string>} facts */
+    this.filled = (key, facts) => this.text(key).replace(/{(\w+)}/g, (_, name) => facts[name]);
     this.title = this.#element.ariaLabel = this.text(title);
     this.content = content;
     this.#element.addEventListener('close', () => {
@@ -26,6 +28,10 @@ export class Dialog {
     if (this.#element.open) return;
     document.body.append(this.#element);
     this.#element.showModal();
+  }
+
+  get isOpen() {
+    return this.#element.open;
   }
 
   close() {
@@ -44,14 +50,18 @@ export class Dialog {
       const key = await work();
       this.#status = typeof key === 'string' ? this.text(key) : '';
     } catch (error) {
-      this.#status = this.text('share.failed').replace('{detail}', () => /** @type {Error} */ (error).message);
+      this.#status = this.filled('share.failed', { detail: /** @type {Error} */ (error).message });
     }
     this.render();
   }
 
-  /** A text with a Copy button. @param {string} id @param {string} label @param {string} value @param {number} rows */
-  copyable(id, label, value, rows) {
-    const copy = () => this.attempt(() => copyField(/** @type {HTMLTextAreaElement} */ (document.getElementById(id))));
+  /**
+   * A text with a Copy button.
+   * @param {string} id @param {string} label @param {string} value @param {number} rows
+   * @param {() => Promise<string>} [whole] makes what is copied, where `value` is only its start
+   */
+  copyable(id, label, value, rows, whole) {
+    const copy = () => this.attempt(() => (whole ? copyMade(whole) : copyField(/** @type {HTMLTextAreaElement} */ (document.getElementById(id)))));
     return h('div', { class: 'row copyable' }, h('label', null, label, h('textarea', { id, value, rows, readOnly: true, wrap: rows > 3 ? 'off' : 'soft' })), button(this.text('share.copy'), copy, { path: `copy.${id}` }));
   }
 }

@@ -19,3 +19,19 @@ export async function copyField(field) {
     return 'share.copy-by-hand';
   }
 }
+
+/**
+ * Copies a text that takes a while to make. The clipboard is asked at once, while the click still counts.
+ * @param {() => Promise<string>} make
+ * @returns {Promise<string>} the key of a message that says what happened
+ */
+export async function copyMade(make) {
+  const made = make().then((text) => new Blob([text], { type: 'text/plain' }));
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': made })]);
+    return 'share.copied';
+  } catch {
+    await made;
+    return 'export.not-copied';
+  }
+}

@@ -9,13 +9,10 @@ namespace dikkat {
 std::string to_pytorch(const Trace& trace);
 bool has_pytorch(const Lab& lab);
 
-// `format` is csv, tsv (for pasting into a spreadsheet), numpy or latex.
-std::string to_numbers(const Tensor& tensor, std::string_view format, const Messages& text);
-
 // A figure of the layout, or else a tensor as a matrix, with its title, labels and legend. ImGui's fonts must be
-// loaded.
+// loaded. With `sketched`, a large figure is drawn coarsely or in part, and that is set to say so.
 std::string to_svg(Workspace& workspace, Platform& platform, const std::string& name, const std::string& language,
-                   const Theme& theme);
+                   const Theme& theme, bool* sketched = nullptr);
 
 struct Exportable {
   std::string name;
@@ -26,9 +23,22 @@ struct Exportable {
 // The layout's figures, and then the trace's other tensors.
 std::vector<Exportable> exportables(const Workspace& workspace, const Messages& text);
 
-// Any of the above by its format, of the finished trace. An empty `name` is the lab's suggested tensor.
-// Throws a Refusal that lists the names if there is none such.
-std::string export_as(App& app, Platform& platform, std::string_view format, std::string name);
+// The functions below take the trace that is on screen, and never wait for the next; without one they throw a Refusal.
+// `name` is a tensor or else a figure, and "figure.<name>" a figure first. Empty, it is what was last looked at.
+// A wrong one is refused with a list of the right ones.
+
+Tensor numbers_named(App& app, const std::string& name);
+
+// `format` is pytorch, svg, or one of NumberWriter's.
+std::string export_as(App& app, Platform& platform, std::string_view format, const std::string& name);
+
+// The start of an export, made at once whatever the scene's size.
+struct Preview {
+  std::string content;
+  bool shortened = false;
+};
+
+Preview preview_of(App& app, Platform& platform, std::string_view format, const std::string& name);
 
 // Python's form of a string.
 std::string python_text(std::string_view text);

@@ -1,40 +1,23 @@
-#include "text/numbers.hpp"
+#include "exports/numbers.hpp"
 
-#include "exports/exports.hpp"
-#include "format/trace_json.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "files/cells.hpp"
+#include "text/numbers.hpp"
 
 namespace dikkat {
 namespace {
 
-std::string spreadsheet_cell(const std::string& word, char separator) {
+std::string spreadsheet_cell(const std::string& word, char separator, bool before_one_number) {
   // A spreadsheet runs a cell that starts like a formula, even in quotes.
   const bool formula = trimmed(word).find_first_of("=+-@") == 0;
   std::string cell = formula ? "'" + word : word;
-  if (cell.find_first_of(std::string("\"\r\n\t;") + separator) == std::string::npos) return cell;
+  // Bare, "route 66,5" would be a word and a decimal comma.
+  const bool runs_on = word.find(' ') != std::string::npos && is_numeral(word.substr(word.rfind(' ') + 1));
+  const bool plain = cell.find_first_of(std::string("\"\r\n\t;") + separator) == std::string::npos;
+  if (plain && !(runs_on && before_one_number)) return cell;
   return "\"" + join(split(cell, '"'), "\"\"") + "\"";
-}
-
-std::string to_spreadsheet(const Tensor& tensor, char separator, const Messages& text) {
-  const bool stacked = tensor.planes > 1;
-  const bool row_labels = tensor.row_axis.labels != nullptr;
-  const auto label = [&](const Axis& axis, int position) {
-    return spreadsheet_cell(axis.label(position, text), separator);
-  };
-  std::string out;
-  const auto write = [&](const Words& cells) { out += join(cells, std::string(1, separator)) + "\n"; };
-  if (tensor.column_axis.labels) {
-    Words header((stacked ? 1 : 0) + (row_labels ? 1 : 0));
-    for (int column = 0; column < tensor.columns(); ++column) header.push_back(label(tensor.column_axis, column));
-    write(header);
-  }
-  for (int row = 0; row < tensor.values.rows(); ++row) {
-    Words cells;
-    if (stacked) cells.push_back(spreadsheet_cell(text(tensor.plane_axis.place(row / tensor.rows())), separator));
-    if (row_labels) cells.push_back(label(tensor.row_axis, row % tensor.rows()));
-    for (const float value : tensor.values.row(row)) cells.push_back(exact_text(value));
-    write(cells);
-  }
-  return out;
 }
 
 std::string numpy_number(float value) {
@@ -70,31 +53,104 @@ std::string latex_number(const Tensor& tensor, float value) {
                                        : text.substr(0, exponent) + " \\times 10^{" + text.substr(exponent + 1) + "}";
 }
 
-std::string to_latex(const Tensor& tensor, const Messages& text) {
-  const bool row_labels = tensor.row_axis.labels != nullptr;
+// A label that would read back as a number, a missing one or a comment.
+bool has_odd_label(const Axis& axis) {
+  const auto is_odd = [](const std::string& label) { return !is_name(label) || label.starts_with('#'); };
+  return axis.labels && std::ranges::any_of(*axis.labels, is_odd);
+}
+
+bool is_whole(float value) { return value == std::floor(value); }
+
+}  // namespace
+
+// Odd labels are safe beside or under an empty corner cell, which takes both a header and a column of labels.
+NumberWriter::NumberWriter(Tensor tensor, std::string format, Messages text)
+    : tensor_(std::move(tensor)), format_(std::move(format)), text_(text) {
+  has_header_ = tensor_.column_axis.labels || has_odd_label(tensor_.row_axis);
+  has_row_labels_ = tensor_.row_axis.labels || has_odd_label(tensor_.column_axis);
+}
+
+float NumberWriter::progress() const { return static_cast<float>(row_) / static_cast<float>(tensor_.values.rows()); }
+
+std::string NumberWriter::next(int numbers) {
   std::string out;
-  for (int plane = 0; plane < tensor.planes; ++plane) {
-    out += "\\begin{array}{" + std::string(row_labels ? "l|" : "") + std::string(tensor.columns(), 'r') + "}\n";
-    for (int row = tensor.column_axis.labels ? -1 : 0; row < tensor.rows(); ++row) {
-      Words cells;
-      if (row_labels) cells.push_back(row < 0 ? "" : latex_text(tensor.row_axis.label(row, text)));
-      for (int column = 0; column < tensor.columns(); ++column) {
-        cells.push_back(row < 0 ? latex_text(tensor.column_axis.label(column, text))
-                                : latex_number(tensor, tensor.at({plane, row, column})));
-      }
-      out += "  " + join(cells, " & ") + (row < 0 ? " \\\\ \\hline\n" : " \\\\\n");
+  for (; numbers > 0 && row_ < tensor_.values.rows(); numbers -= tensor_.columns(), ++row_) {
+    if (format_ == "numpy") {
+      out += numpy_row();
+    } else {
+      out += format_ == "latex" ? latex_row() : spreadsheet_row();
     }
-    out += "\\end{array}\n";
   }
   return out;
 }
 
-}  // namespace
+Words NumberWriter::column_labels() const {
+  Words labels;
+  for (int column = 0; column < tensor_.columns(); ++column) labels.push_back(tensor_.column_axis.label(column, text_));
+  // Numbers above numbers of the same sort would be a row whose first cell is missing. An apostrophe says "text".
+  if (!std::ranges::all_of(labels, is_numeral) || counts_up(labels)) return labels;
+  const bool numbered_rows = tensor_.row_axis.labels ? has_odd_label(tensor_.row_axis) : tensor_.rows() > 1;
+  const bool square = tensor_.row_axis.labels && *tensor_.row_axis.labels == labels;
+  const bool whole = numbered_rows && std::ranges::all_of(tensor_.values.row(0), is_whole);
+  if (!square && (whole || join(labels, "").find_first_of(".,") != std::string::npos)) labels[0].insert(0, "'");
+  return labels;
+}
 
-std::string to_numbers(const Tensor& tensor, std::string_view format, const Messages& text) {
-  if (format == "latex") return to_latex(tensor, text);
-  if (format == "numpy") return "np.array(" + nested_lists(tensor, numpy_number, ", ") + ", dtype=np.float32)\n";
-  return to_spreadsheet(tensor, format == "tsv" ? '\t' : ',', text);
+std::string NumberWriter::row_label() const {
+  const Axis& axis = tensor_.row_axis;
+  const int row = row_ % tensor_.rows();
+  if (axis.labels) return axis.label(row, text_);
+  return tensor_.rows() == 1 ? tensor_.name : std::to_string(axis.first + row);
+}
+
+Words NumberWriter::row_numbers() const {
+  Words cells;
+  for (const float value : tensor_.values.row(row_))
+    cells.push_back(format_ == "latex" ? latex_number(tensor_, value) : exact_text(value));
+  // A first row of 0, 1, 2 would read back as a header.
+  if (row_ == 0 && !has_header_ && !tensor_.whole_numbers && cells.size() > 1 && counts_up(cells)) cells[0] += ".0";
+  return cells;
+}
+
+std::string NumberWriter::spreadsheet_row() const {
+  const char separator = format_ == "tsv" ? '\t' : ',';
+  const auto cell = [&](const std::string& word) { return spreadsheet_cell(word, separator, tensor_.columns() == 1); };
+  const auto line = [&](const Words& cells) { return join(cells, std::string(1, separator)) + "\n"; };
+  Words cells;
+  if (tensor_.planes > 1) cells.push_back(cell(text_(tensor_.plane_axis.place(row_ / tensor_.rows()))));
+  if (has_row_labels_) cells.push_back(cell(row_label()));
+  Words header(cells.size());
+  if (row_ == 0 && has_header_) std::ranges::transform(column_labels(), std::back_inserter(header), cell);
+  std::ranges::move(row_numbers(), std::back_inserter(cells));
+  return (row_ == 0 && has_header_ ? line(header) : "") + line(cells);
+}
+
+std::string NumberWriter::latex_row() const {
+  const int row = row_ % tensor_.rows();
+  std::string out;
+  if (row == 0)
+    out += "\\begin{array}{" + std::string(has_row_labels_ ? "l|" : "") + std::string(tensor_.columns(), 'r') + "}\n";
+  if (row == 0 && has_header_) {
+    Words header(has_row_labels_ ? 1 : 0);
+    std::ranges::transform(column_labels(), std::back_inserter(header), latex_text);
+    out += "  " + join(header, " & ") + " \\\\ \\hline\n";
+  }
+  out += "  " + (has_row_labels_ ? latex_text(row_label()) + " & " : "") + join(row_numbers(), " & ") + " \\\\\n";
+  return row + 1 == tensor_.rows() ? out + "\\end{array}\n" : out;
+}
+
+// The brackets that open before this row and close after it follow from the published rank.
+std::string NumberWriter::numpy_row() const {
+  const auto brackets = [&](bool of_plane, bool of_all) {
+    return static_cast<int>(tensor_.rank >= 2) + static_cast<int>(tensor_.rank == 3 && of_plane) +
+           static_cast<int>(tensor_.rank >= 1 && of_all);
+  };
+  const int row = row_ % tensor_.rows();
+  const bool last = row_ + 1 == tensor_.values.rows();
+  Words numbers;
+  std::ranges::transform(tensor_.values.row(row_), std::back_inserter(numbers), numpy_number);
+  return (row_ == 0 ? "np.array(" : ", ") + std::string(brackets(row == 0, row_ == 0), '[') + join(numbers, ", ") +
+         std::string(brackets(row + 1 == tensor_.rows(), last), ']') + (last ? ", dtype=np.float32)\n" : "");
 }
 
 }  // namespace dikkat

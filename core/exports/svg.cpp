@@ -38,8 +38,13 @@ std::string svg_rect(const Rect& rect, float radius) {
          (radius > 0 ? attribute("rx", std::min({radius, rect.GetWidth() / 2, rect.GetHeight() / 2})) : "");
 }
 
+constexpr int kSketchSide = 48;
+constexpr std::size_t kSketchBytes = 400'000;
+
 class SvgPainter : public Painter {
  public:
+  explicit SvgPainter(bool* sketched) : sketched_(sketched) {}
+
   std::string body;
   float right = 0;  // of all that was drawn
 
@@ -77,11 +82,14 @@ class SvgPainter : public Painter {
       const float value = samples(row, column);
       return value == -kInfinity ? heatmap.theme->hatch : heatmap.theme->fill(heatmap.scale, value / heatmap.limit);
     };
-    for (int row = 0; row < samples.rows(); ++row) {
-      for (int first = 0, end = 1; first < samples.columns(); first = end++) {
-        while (end < samples.columns() && color_at(row, end) == color_at(row, first)) ++end;
+    const int down = stride_over(samples.rows());
+    const int across = stride_over(samples.columns());
+    for (int row = 0; row < samples.rows(); row += down) {
+      for (int first = 0, end = 0; first < samples.columns(); first = end) {
+        while (end < samples.columns() && color_at(row, end) == color_at(row, first)) end += across;
+        end = std::min(end, samples.columns());
         fill(box(heatmap.rect.Min + (Point(real(first), real(row)) - heatmap.window.Min) * cell,
-                 real(end - first) * cell.x, cell.y),
+                 real(end - first) * cell.x, real(std::min(down, samples.rows() - row)) * cell.y),
              color_at(row, first), 0);
       }
     }
@@ -89,12 +97,20 @@ class SvgPainter : public Painter {
   // An export shows every matrix whole, so nothing reaches outside a clip.
   void push_clip(const Rect& /*rect*/) override {}
   void pop_clip() override {}
-  bool shows(const Rect& /*rect*/) const override { return true; }
+  bool shows(const Rect& /*rect*/) const override { return !is_full(); }
 
  private:
+  bool is_full() const { return sketched_ != nullptr && body.size() > kSketchBytes; }
+  int stride_over(int samples) {
+    if (sketched_ == nullptr || samples <= kSketchSide) return 1;
+    *sketched_ = true;
+    return (samples - 1) / kSketchSide + 1;
+  }
   void add(const std::string& element, float reach) {
+    if (is_full()) return;
     body += element + "\n";
     right = std::max(right, reach);
+    if (is_full()) *sketched_ = true;
   }
   static std::string stroke(Color color, float width) {
     return " fill=\"none\"" + svg_paint("stroke", color) + attribute("stroke-width", width) + "/>";
@@ -111,6 +127,8 @@ class SvgPainter : public Painter {
             more + ">" + xml_text(text) + "</text>",
         0);
   }
+
+  bool* sketched_;  // null for the whole figure
 };
 
 // A matrix comes with all its heads, and with a legend of its own.
@@ -134,13 +152,18 @@ Panel panel_for(const Layout& layout, const std::string& name) {
 }  // namespace
 
 std::string to_svg(Workspace& workspace, Platform& platform, const std::string& name, const std::string& language,
-                   const Theme& theme) {
+                   const Theme& theme, bool* sketched) {
   constexpr float kMargin = 16;
   const Layout layout = whole_layout(*workspace.trace(), workspace.params());
-  const Panel panel = panel_for(layout, name);
+  Panel panel = panel_for(layout, name);
+  const Tensor* tensor = layout.trace.find(name);
+  if (sketched != nullptr && panel.figures.size() > 1 && tensor->values.size() > kSketchSide * kSketchSide) {
+    panel.figures.erase(panel.figures.begin() + 1, panel.figures.end());
+    *sketched = true;
+  }
   UiState state;
   state.input.inert = true;
-  SvgPainter paint;
+  SvgPainter paint(sketched);
   Ui ui{workspace,         platform, state, paint, paint, theme, language, Messages(language, workspace.lab().id),
         {0, 0, 1200, 1200}};
   const float room = std::holds_alternative<MatrixFigure>(panel.figures.front().body) ? 1100 : 640;

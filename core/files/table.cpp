@@ -1,258 +1,119 @@
 #include "files/table.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "lessons/refusal.hpp"
-#include "text/numbers.hpp"
+#include "files/decimals.hpp"
+#include "files/latex.hpp"
+#include "files/printed.hpp"
+#include "files/separated.hpp"
+#include "files/table_frame.hpp"
 
 namespace dikkat {
 namespace {
 
-struct Line {
-  int number = 0;
+enum class ColumnUse { kNumbers, kWords, kOtherWords, kIndex };
+
+Words column_of(const TableBody& body, int column) {
   Words cells;
-};
-
-// Each with its number in the file.
-using FilledLines = std::vector<std::pair<int, std::string_view>>;
-
-bool is_blank(std::string_view text) {
-  while (!text.empty()) {
-    if (!is_space(take_character(text))) return false;
+  for (const CellRow& row : body.rows) {
+    if (count_of(row.cells) == body.width) cells.push_back(row.cells[column]);
   }
-  return true;
+  return cells;
 }
 
-bool is_number(const std::string& cell) { return parse_number(cell).has_value(); }
-
-// "1.234,5" is not a number that we read, but nor is it a word.
-bool is_word(const std::string& cell) {
-  const bool digits = cell.find_first_not_of("0123456789.,-") == std::string::npos &&
-                      cell.find_first_of("0123456789") != std::string::npos;
-  return !digits && !is_number(cell);
+// A token may be a number, but one word among numbers is a slip.
+bool holds_words(const TableBody& body, int column) {
+  const Words cells = column_of(body, column);
+  if (column == 0) return body.width > 1 && 2 * std::ranges::count_if(cells, is_numeral) < count_of(cells);
+  const bool enough = cells.size() > 1 || !body.header.empty();
+  return enough && 2 * std::ranges::count_if(cells, is_name) > count_of(cells) &&
+         (column + 1 < body.width || std::ranges::none_of(cells, is_numeral));
 }
 
-// The length of a short quoted cell at the start of `text`, which may hold a line break; else 0.
-std::size_t quoted_start(std::string_view text) {
-  text = text.substr(0, 200);
-  std::size_t close = text.starts_with('"') ? text.find('"', 1) : std::string_view::npos;
-  while (close != std::string_view::npos && text.substr(close).starts_with("\"\"")) close = text.find('"', close + 2);
-  const bool ends_cell =
-      close != std::string_view::npos && close > 1 && text.substr(close + 1).find_first_of(",;\t") == 0;
-  return ends_cell ? close : 0;
+std::vector<ColumnUse> column_uses(const TableBody& body, std::optional<int> asked) {
+  std::vector<ColumnUse> uses(body.width, ColumnUse::kNumbers);
+  bool in_corner = !body.header.empty();
+  for (int column = 0; column < body.width; ++column) {
+    // Under an empty corner stand the rows' names, whatever they look like.
+    in_corner = in_corner && (body.header[column].empty() || (column == 0 && body.header[0] == "#"));
+    if (in_corner || holds_words(body, column))
+      uses[column] = counts_up(column_of(body, column)) ? ColumnUse::kIndex : ColumnUse::kOtherWords;
+  }
+  if (body.width > 2 && uses[1] == ColumnUse::kOtherWords && counts_up(column_of(body, 0))) uses[0] = ColumnUse::kIndex;
+
+  // Of "head 1, cat" and "head 1, dog", the words are those that change.
+  int words = -1;
+  for (int column = 0; column < body.width; ++column) {
+    if (uses[column] != ColumnUse::kOtherWords) continue;
+    words = column;
+    if (const Words cells = column_of(body, column); cells.size() > 1 && cells[0] != cells[1]) break;
+  }
+  if (asked) words = *asked - 1;
+  if (words >= 0) uses[words] = ColumnUse::kWords;
+  return uses;
 }
 
-class TableReader {
- public:
-  explicit TableReader(std::string subject) : subject_(std::move(subject)) {}
+void check_widths(const CellRows& rows, int width, int other_columns, const std::string& subject) {
+  const auto fits = [&](const CellRow& row) { return count_of(row.cells) == width; };
+  const auto odd = std::ranges::find_if_not(rows, fits);
+  if (odd == rows.end()) return;
+  const auto whole = std::ranges::find_if(rows, fits);
+  if (whole == rows.end()) throw Refusal(subject, "table-empty");
+  throw line_refusal(subject, "table-ragged", odd->line,
+                     {{"got", std::to_string(std::max(count_of(odd->cells) - other_columns, 0))},
+                      {"want", std::to_string(width - other_columns)},
+                      {"first", std::to_string(whole->line)}});
+}
 
-  Table read(std::string_view text) {
-    const FilledLines lines = filled_lines(text);
-    if (lines.empty()) refuse("table-empty", 1);
-    if (const std::size_t open = text.find('[');
-        open != std::string_view::npos && is_printed(text.substr(0, open), text.substr(open))) {
-      return to_table(printed_rows(text, open), false);
-    }
-    const char separator = separator_of(lines);
-    std::vector<Line> rows;
-    for (const auto& [number, line] : lines) {
-      if (Words cells = split_cells(line, separator, number); !cells.empty())
-        rows.push_back({number, std::move(cells)});
-    }
-    if (rows.empty()) refuse("table-empty", 1);
-    return below_header(std::move(rows));
+// Our own CSV puts an apostrophe before a word that a spreadsheet would run as a formula.
+std::string unguarded(const std::string& word) {
+  return word.starts_with('\'') && word.find_first_of("=+-@") == 1 ? word.substr(1) : word;
+}
+
+Table framed_table(CellRows rows, char separator, const std::string& subject, const ReadOptions& options,
+                   Report& report) {
+  if (rows.empty()) throw Refusal(subject, "table-empty");
+  TableBody body = table_body(std::move(rows), options, report);
+  if (const int asked = options.words_column.value_or(0); asked < 0 || asked > body.width)
+    throw Refusal(subject, "table-column", {{"got", std::to_string(asked)}, {"most", std::to_string(body.width)}});
+  const std::vector<ColumnUse> uses = column_uses(body, options.words_column);
+  const int columns = static_cast<int>(std::ranges::count(uses, ColumnUse::kNumbers));
+  check_widths(body.rows, body.width, body.width - columns, subject);
+  if (columns == 0) throw Refusal(subject, "table-empty");
+
+  for (int column = 0; column < body.width; ++column) {
+    const Facts facts{{"column", std::to_string(column + 1)}, {"got", excerpt(body.rows[0].cells[column], 24)}};
+    if (uses[column] == ColumnUse::kIndex) report.say("index", facts);
+    if (uses[column] == ColumnUse::kOtherWords) report.say("column-left-out", facts);
+    if (uses[column] == ColumnUse::kWords && column > 0) report.say("words-column", facts);
   }
-
- private:
-  [[noreturn]] void refuse(const std::string& reason, int line, Facts facts = {}) const {
-    facts.emplace_back("line", std::to_string(line));
-    throw Refusal(subject_, reason, std::move(facts));
-  }
-
-  void count_cell() {
-    if (++cells_seen_ > kMostTableNumbers) refuse("table-large", 0, {{"most", std::to_string(kMostTableNumbers)}});
-  }
-
-  FilledLines filled_lines(std::string_view text) const {
-    FilledLines lines;
-    for (int number = 1; !text.empty(); ++number) {
-      const std::string_view line = text.substr(0, text.find_first_of("\r\n", quoted_start(text)));
-      text.remove_prefix(std::min(text.size(), line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
-      if (!is_utf8(line) || line.find('\0') != std::string_view::npos) refuse("line-encoding", number);
-      const std::string_view content = trimmed(line);
-      if (content.find_first_not_of(",;\t\" ") != std::string_view::npos && !content.starts_with("# ") &&
-          !content.starts_with("```"))
-        lines.emplace_back(number, line);
-      number += static_cast<int>(std::ranges::count(line, '\n'));
-      if (count_of(lines) > kMostTableNumbers / 10)
-        refuse("table-large", number, {{"most", std::to_string(kMostTableNumbers)}});
+  Table table;
+  for (CellRow& row : body.rows) {
+    Words numbers;
+    for (int column = 0; column < body.width; ++column) {
+      if (uses[column] == ColumnUse::kWords) table.labels.push_back(unguarded(row.cells[column]));
+      if (uses[column] == ColumnUse::kNumbers) numbers.push_back(std::move(row.cells[column]));
     }
-    return lines;
+    row.cells = std::move(numbers);
   }
-
-  // `[[1, 2]]`, `x = np.array([…])` and `Parameter containing: tensor([…])`, but not the token `[CLS]` or `Table [1]`.
-  static bool is_printed(std::string_view before, std::string_view from) {
-    before = trimmed(before);
-    std::string_view inside = trimmed(from.substr(std::min(from.find_first_not_of("[ \r\n\t"), from.size())));
-    const bool numeric = !inside.empty() && std::u32string_view(U"0123456789+-−.").find(take_character(inside)) !=
-                                                std::u32string_view::npos;
-    return numeric && (before.empty() || before.ends_with('(') || before.ends_with('=') || from.starts_with("[["));
-  }
-
-  std::vector<Line> printed_rows(std::string_view text, std::size_t open) {
-    int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, open), '\n'));
-    std::vector<Line> rows;
-    Line row;
-    std::string cell;
-    int depth = 0;
-    int deepest = 0;
-    bool plane_ended = false;
-    for (const char c : text.substr(open)) {
-      const bool ends_cell = std::string_view("[], \t\r\n").find(c) != std::string_view::npos;
-      if (!ends_cell) cell += c;
-      if (ends_cell && !cell.empty()) {
-        if (cell == "...") refuse("table-shortened", line);
-        if (plane_ended) refuse("table-deep", line);
-        if (row.cells.empty()) row.number = line;
-        count_cell();
-        row.cells.push_back(std::exchange(cell, {}));
-      }
-      if (c == '\n') ++line;
-      if (c == '[') deepest = std::max(deepest, ++depth);
-      if (c != ']') continue;
-      if (!row.cells.empty()) rows.push_back(std::exchange(row, {}));
-      plane_ended = plane_ended || depth < deepest;
-      if (--depth == 0) break;
-    }
-    if (depth > 0) refuse("table-open", line);
-    if (rows.empty()) refuse("table-empty", line);
-    return rows;
-  }
-
-  // Judged from the end, away from any title. A comma between digits is a decimal one wherever
-  // something else separates the cells.
-  char separator_of(const FilledLines& lines) {
-    // A last line of one cell names no separator, and may be a table cut short.
-    const std::string_view line = std::find_if(lines.rbegin(), lines.rend() - 1, [](const auto& one) {
-                                    return trimmed(one.second).find_first_of("\t;, ") != std::string_view::npos;
-                                  })->second;
-    const auto splits_into_numbers = [&](char separator) {
-      const Words cells = split_cells(line, separator, 0);
-      return cells.size() > 1 && std::all_of(cells.begin() + 1, cells.end(), is_number) &&
-             (separator != ',' || split_at_spaces(cells[0]).empty() || !is_number(split_at_spaces(cells[0]).back()) ||
-              is_number(cells[0]));
-    };
-    for (const char separator : {'\t', ';', ',', ' '}) {
-      if (splits_into_numbers(separator)) return separator;
-    }
-    const std::size_t other = line.find_first_of("\t;");
-    if (other != std::string_view::npos) return line[other];
-    return line.find(',') != std::string_view::npos ? ',' : ' ';
-  }
-
-  // Without the empty cells that a spreadsheet leaves at the end. Number 0 is a trial, and counts nothing.
-  Words split_cells(std::string_view line, char separator, int number) {
-    Words cells(1);
-    bool quoted = false;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const char c = line[i];
-      const auto blank = [&] { return is_blank(cells.back()); };
-      if (c == '"' && quoted && line.substr(i).starts_with("\"\"")) {
-        cells.back() += line[++i];
-      } else if (c == '"' && (quoted || (blank() && line.find('"', i + 1) != std::string_view::npos))) {
-        quoted = !quoted;
-      } else if (c != separator || quoted) {
-        if (cells.back().size() < 400) cells.back() += c;
-      } else if (separator != ' ' || !blank()) {
-        if (number > 0) count_cell();
-        if (count_of(cells) > kMostTableNumbers) break;
-        cells.emplace_back();
-      }
-    }
-    for (std::string& cell : cells) cell = std::string(trimmed(cell));
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    return cells;
-  }
-
-  // 0, 1, 2, … or 1, 2, 3, …
-  static bool counts_up(std::span<const std::string> cells) {
-    const int first = !cells.empty() && cells[0] == "1" ? 1 : 0;
-    for (int i = 0; i < count_of(cells); ++i) {
-      if (cells[i] != std::to_string(first + i)) return false;
-    }
-    return !cells.empty();
-  }
-
-  Table below_header(std::vector<Line> rows) const {
-    while (std::ranges::all_of(rows, [](const Line& row) { return row.cells.size() > 1 && row.cells[0].empty(); })) {
-      for (Line& row : rows) row.cells.erase(row.cells.begin());
-    }
-    const Words& last = rows.back().cells;
-    bool labelled = last.size() > 1 && !is_number(last[0]);
-    bool indexed = false;
-    auto first = rows.begin();
-    for (; first + 1 != rows.end(); ++first) {
-      const Words& cells = first->cells;
-      const std::span<const std::string> rest = std::span(cells).subspan(1);
-      const auto numbers = static_cast<std::size_t>(std::ranges::count_if(cells, is_number));
-      const bool same_width = cells.size() == last.size();
-      if (same_width && cells[0].empty() && (numbers == 0 || counts_up(rest))) {
-        // pandas: an empty corner, the columns' names, and each row's index in front of it.
-        indexed = !labelled;
-      } else if (labelled && cells.size() + 1 == last.size() && counts_up(cells)) {
-        continue;
-      } else if (numbers == cells.size() || (same_width && 2 * numbers >= cells.size())) {
-        break;  // data, perhaps with a slip of the keyboard that must not pass for a header
-      }
-    }
-    rows.erase(rows.begin(), first);
-    const auto has_word = [](const Line& row) { return row.cells.size() > 1 && is_word(row.cells[0]); };
-    // A token may be a number, but one word among numbers is a slip.
-    labelled = indexed || 2 * std::ranges::count_if(rows, has_word) > count_of(rows);
-    Table table = to_table(rows, labelled);
-    if (indexed && counts_up(table.labels)) table.labels.clear();
-    return table;
-  }
-
-  Table to_table(const std::vector<Line>& rows, bool labelled) const {
-    const int skipped = labelled ? 1 : 0;
-    const int width = count_of(rows.front().cells);
-    for (const Line& row : rows) {
-      if (count_of(row.cells) == width && width > skipped) continue;
-      refuse("table-ragged", row.number,
-             {{"got", std::to_string(count_of(row.cells) - skipped)},
-              {"want", std::to_string(width - skipped)},
-              {"first", std::to_string(rows.front().number)}});
-    }
-    Table table{Matrix(count_of(rows), width - skipped)};
-    std::string mark;
-    float* next = table.numbers.data();
-    for (const Line& row : rows) {
-      // Our own CSV puts an apostrophe before a word that a spreadsheet would run as a formula.
-      const std::string& word = row.cells[0];
-      if (labelled)
-        table.labels.push_back(word.size() > 1 && word[0] == '\'' && word.find_first_of("=+-@") == 1 ? word.substr(1)
-                                                                                                     : word);
-      for (const std::string& cell : std::span(row.cells).subspan(skipped)) {
-        const std::size_t at = cell.find_first_of(".,");
-        if (at != std::string::npos && mark.empty()) mark = cell.substr(at, 1);
-        if (at != std::string::npos && cell.find(mark == "." ? ',' : '.') != std::string::npos)
-          refuse("table-marks", row.number, {{"got", excerpt(cell)}});
-        const std::optional<double> number = parse_number(cell);
-        if (!number || std::abs(*number) > 3e38) refuse("table-cell", row.number, {{"got", excerpt(cell)}});
-        *next++ = static_cast<float>(*number);
-      }
-    }
-    return table;
-  }
-
-  std::string subject_;
-  int cells_seen_ = 0;
-};
+  table.numbers = read_numbers(body.rows, subject, options.decimal, separator, report);
+  return table;
+}
 
 }  // namespace
 
-Table read_table(std::string_view text, const std::string& subject) { return TableReader(subject).read(text); }
+Table read_table(std::string_view text, const std::string& subject, const ReadOptions& options, Report& report) {
+  check_encoding(subject, text);
+  if (is_latex(text)) return framed_table(latex_rows(text, subject), '&', subject, options, report);
+  if (!is_printed(text)) {
+    SeparatedRows table = separated_rows(text, subject, options.decimal);
+    return framed_table(std::move(table.rows), table.separator, subject, options, report);
+  }
+  // Source code has neither a header nor words, and its decimal mark is the point.
+  const CellRows rows = printed_rows(text, subject);
+  if (rows.empty()) throw Refusal(subject, "table-empty");
+  check_widths(rows, count_of(rows.front().cells), 0, subject);
+  return {read_numbers(rows, subject, '.', ',', report)};
+}
 
 }  // namespace dikkat

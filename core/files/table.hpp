@@ -1,19 +1,19 @@
 // A table of numbers, as people save, copy or print one.
 #pragma once
 
+#include "files/cells.hpp"
+#include "files/reading.hpp"
 #include "math/matrix.hpp"
-#include "text/unicode.hpp"
 
 namespace dikkat {
 
 struct Table {
   Matrix numbers;
-  Words labels;  // a first column of words, if there is one
+  Words labels;  // a column of words, if there is one
 };
 
-inline constexpr int kMostTableNumbers = 1'000'000;
-
-// docs/data.md lists the forms. Throws a Refusal of `subject` that names the line and the cause.
-Table read_table(std::string_view text, const std::string& subject);
+// `text` is UTF-8 whose lines end in LF; docs/data.md lists its forms. Every line and column that is not in the result
+// is in the report. Throws a Refusal of `subject` that names the line and the cause.
+Table read_table(std::string_view text, const std::string& subject, const ReadOptions& options, Report& report);
 
 }  // namespace dikkat

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "lessons/refusal.hpp"
 #include "text/numbers.hpp"
@@ -35,6 +36,13 @@ std::optional<double> read_field(std::string_view field) {
 
 }  // namespace
 
+std::optional<VectorCounts> declared_counts(std::string_view line) {
+  if (line.size() > 40 || line.find_first_not_of("0123456789 \r") != std::string_view::npos) return std::nullopt;
+  const Words fields = split_at_spaces(line);
+  if (fields.size() != 2 || fields[0].size() > 9 || fields[1].size() > 9) return std::nullopt;
+  return VectorCounts{std::stoi(fields[0]), std::stoi(fields[1])};
+}
+
 void WordVectorReader::refuse(const std::string& reason, const std::string& got) const {
   throw Refusal(name_, reason,
                 {{"line", std::to_string(line_number_)},
@@ -50,8 +58,26 @@ void WordVectorReader::start(int width) {
       static_cast<int>(std::min<std::size_t>(std::min(kMostFileWords, kMostFileNumbers / width), fitting)), width);
 }
 
+void WordVectorReader::note(Oddity& oddity, std::string_view word) const {
+  if (oddity.count++ == 0) oddity = {1, line_number_, excerpt(word, 24)};
+}
+
+float* WordVectorReader::row_for(std::string_view word) {
+  const bool broken = !is_utf8(word) || word.find('\0') != std::string_view::npos;
+  if (has_words_ && (broken || word.empty())) {
+    note(broken ? broken_ : empty_, "");
+    // Without an end to these, an endless input would never be refused.
+    if (broken_.count + empty_.count > kMostFileWords) refuse("line-encoding");
+    return nullptr;
+  }
+  cut_ = rows_ == vectors_.rows();
+  if (cut_) return nullptr;
+  if (has_words_) words_.push_back(composed(word));
+  return &vectors_(rows_++, 0);
+}
+
 void WordVectorReader::read_line(std::string_view line) {
-  if (++line_number_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  ++line_number_;
   fields_.clear();
   // Only ASCII spaces separate: some vocabularies have words that are other kinds of space.
   const char* begin = line.data();
@@ -66,38 +92,59 @@ void WordVectorReader::read_line(std::string_view line) {
   const int count = count_of(fields_);
 
   if (vectors_.empty()) {
-    const auto whole = [](std::string_view field) {
-      return field.size() < 10 && field.find_first_not_of("0123456789") == std::string_view::npos;
-    };
-    // word2vec and fastText start with the number of words and their width.
-    if (declared_width_ == 0 && count == 2 && whole(fields_[0]) && whole(fields_[1]) &&
-        line.find('\t') == std::string_view::npos) {
-      declared_width_ = std::max(1, std::stoi(std::string(fields_[1])));
-      return;
-    }
-    has_words_ = declared_width_ > 0 || line.find('\t') == std::string_view::npos || !read_field(fields_[0]);
-    start(declared_width_ > 0 ? declared_width_ : count - (has_words_ ? 1 : 0));
+    declared_ = declared_counts(line);
+    has_words_ = line.find('\t') == std::string_view::npos || !read_field(fields_[0]);
+    start(declared_ ? declared_->width : count - (has_words_ ? 1 : 0));
+    if (declared_) return;
   }
-  cut_ = rows_ == vectors_.rows();
-  if (cut_) return;
 
-  // A few of GloVe's words hold spaces themselves, so the numbers are counted from the end.
+  // A word may hold spaces itself, so the numbers are counted from the end. "route 66" could also be a word with a
+  // number too many, unless the first line has said how many there are.
   const int first = count - vectors_.columns();
-  const bool fits = has_words_ ? first == 1 || (first > 1 && !read_field(fields_[first - 1])) : first == 0;
+  const bool wordless = first == 0 && fields_[0].data() != line.data();
+  const bool spaced = first > 1 && (declared_ || !read_field(fields_[first - 1]));
+  if (has_words_ ? first != 1 && !wordless && !spaced : first != 0) {
+    if (!is_utf8(line)) refuse("line-encoding");
+    refuse("vectors-ragged", std::to_string(count - (has_words_ ? 1 : 0)));
+  }
   const std::string_view word = first > 0 ? std::string_view(fields_[0].begin(), fields_[first - 1].end()) : "";
-  if (!is_utf8(fits ? word : line)) refuse("line-encoding");
-  if (!fits) refuse("vectors-ragged", std::to_string(count - (has_words_ ? 1 : 0)));
-  float* row = &vectors_(rows_++, 0);
+  float* row = row_for(word);
+  if (row == nullptr) return;
+  if (spaced) note(spaced_, word);
   for (const std::string_view field : std::span(fields_).subspan(first)) {
     const std::optional<double> number = read_field(field);
     if (!number || std::abs(*number) > 1e6) refuse("table-cell", std::string(field));
     *row++ = static_cast<float>(*number);
   }
-  if (has_words_) words_.push_back(composed(word));
+}
+
+// Each is a word, a space and the floats. Some writers add a line break. A record counts as a line.
+void WordVectorReader::read_records() {
+  const std::size_t size = sizeof(float) * vectors_.columns();
+  std::string_view rest = unfinished_;
+  for (std::size_t space = rest.find(' '); !cut_ && space < rest.size() && rest.size() - space > size;
+       space = rest.find(' ')) {
+    ++line_number_;
+    const std::size_t start = rest.find_first_not_of('\n');
+    if (float* row = row_for(rest.substr(start, space - start))) {
+      std::memcpy(row, rest.data() + space + 1, size);
+      for (const float number : vectors_.row(rows_ - 1)) {
+        if (!(std::abs(number) <= 1e6F)) refuse("table-cell", exact_text(number));
+      }
+    }
+    rest.remove_prefix(space + 1 + size);
+  }
+  unfinished_.erase(0, unfinished_.size() - rest.size());
+  if (!cut_ && unfinished_.size() > kLongestLine) refuse("vectors-width");
 }
 
 bool WordVectorReader::feed(std::string_view piece) {
   while (!piece.empty() && !cut_) {
+    if (binary_ && declared_) {
+      unfinished_ += piece;
+      read_records();
+      break;
+    }
     const std::size_t end = piece.find('\n');
     if (unfinished_.size() + std::min(end, piece.size()) > kLongestLine) {
       ++line_number_;
@@ -112,29 +159,31 @@ bool WordVectorReader::feed(std::string_view piece) {
   return !cut_;
 }
 
-SharedFile WordVectorReader::finish() {
-  feed("\n");
+SharedFile WordVectorReader::finish(Report& report) {
+  if (!binary_) feed("\n");
+  if (rows_ == 0 && broken_.count > 0) {
+    line_number_ = broken_.first_line;
+    refuse("line-encoding");
+  }
   if (rows_ == 0) refuse("table-empty");
+
+  report.say_first(has_words_ ? "words" : "rows",
+                   {{"rows", std::to_string(rows_)}, {"columns", std::to_string(vectors_.columns())}});
+  for (const auto& [key, oddity] :
+       {std::pair("broken-words", &broken_), {"empty-words", &empty_}, {"spaced-words", &spaced_}}) {
+    if (oddity->count == 0) continue;
+    report.say(key, {{"count", std::to_string(oddity->count)},
+                     {"line", std::to_string(oddity->first_line)},
+                     {"got", oddity->first_word}});
+  }
+  if (cut_) {
+    report.say("cut");
+  } else if (declared_ && declared_->words > rows_ + broken_.count + empty_.count) {
+    report.say("fewer-words", {{"want", std::to_string(declared_->words)}});
+  }
   DataFile file{.name = name_, .cut = cut_};
   file.arrays["vectors"] = {{rows_, vectors_.columns()}, vectors_.slice_rows(0, rows_)};
   if (has_words_) file.words["words"] = std::move(words_);
-  return std::make_shared<const DataFile>(std::move(file));
-}
-
-SharedFile read_word_labels(std::string name, std::string_view text) {
-  const bool has_header = text.substr(0, text.find('\n')).find('\t') != std::string_view::npos;
-  Words words;
-  for (int number = 1; !text.empty() && count_of(words) < kMostFileWords; ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (!is_utf8(line) || line.find('\0') != std::string_view::npos)
-      throw Refusal(name, "line-encoding", {{"line", std::to_string(number)}});
-    const bool trailing_blank = trimmed(line).empty() && text.find_first_not_of("\r\n") == std::string_view::npos;
-    if ((number > 1 || !has_header) && !trailing_blank)
-      words.push_back(composed(trimmed(line.substr(0, line.find('\t')))));
-  }
-  DataFile file{.name = std::move(name)};
-  file.words["words"] = std::move(words);
   return std::make_shared<const DataFile>(std::move(file));
 }
 

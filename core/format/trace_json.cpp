@@ -15,29 +15,28 @@ std::string json_number(float value) {
 }
 
 struct ListWriter {
-  std::string (*number)(float);
-  std::string_view separator;
   const float* next;
   std::string out;
 
   void write(std::span<const int> shape) {
-    out += shape.empty() ? number(*next++) : "[";
+    out += shape.empty() ? json_number(*next++) : "[";
     for (int i = 0; !shape.empty() && i < shape.front(); ++i) {
-      if (i > 0) out += separator;
+      if (i > 0) out += ',';
       write(shape.subspan(1));
     }
     if (!shape.empty()) out += ']';
   }
 };
 
-}  // namespace
-
-std::string nested_lists(const Tensor& tensor, std::string (*number)(float), std::string_view separator) {
+// [[1,2],[3,4]], in the published shape.
+std::string nested_lists(const Tensor& tensor) {
   const Matrix values = tensor.values.contiguous() ? tensor.values : tensor.values.clone();
-  ListWriter writer{number, separator, values.data()};
+  ListWriter writer{values.data()};
   writer.write(tensor.shape());
   return std::move(writer.out);
 }
+
+}  // namespace
 
 std::string trace_to_json(const Trace& trace, std::string_view language) {
   const std::string& lab = trace.params().lab().id;
@@ -51,7 +50,7 @@ std::string trace_to_json(const Trace& trace, std::string_view language) {
   for (const Tensor& tensor : trace.tensors()) {
     if (!tensor.published) continue;
     begin_value(tensor.name);
-    out += nested_lists(tensor, json_number, ",");
+    out += nested_lists(tensor);
   }
 
   const Messages messages(language, lab);

@@ -68,7 +68,11 @@ std::vector<int> parse_indices(std::span<const std::string> parts) {
   return indices;
 }
 
-std::string exact_text(float value) { return shortest(value, 7, 9); }
+std::string exact_text(float value) {
+  // Counts and masks are mostly zeros, by the million.
+  const bool counting = !std::signbit(value) && value < 1e6F && value == std::floor(value);
+  return counting ? std::to_string(static_cast<int>(value)) : shortest(value, 7, 9);
+}
 
 std::string exact_text(double value) {
   if (value == std::floor(value) && std::abs(value) < 1e16) return std::to_string(static_cast<long long>(value));

@@ -2,41 +2,54 @@
 
 #include <algorithm>
 
+#include "files/npy.hpp"
 #include "files/safetensors.hpp"
-#include "files/table.hpp"
+#include "files/word_labels.hpp"
 #include "format/value_text.hpp"
-#include "labs/registry.hpp"
+#include "text/numbers.hpp"
 
 namespace dikkat {
 namespace {
 
-void set_table(Params& params, const Parameter& parameter, Table table) {
-  const Matrix& numbers = table.numbers;
-  if (parameter.kind == Kind::kVector && numbers.rows() > 1 && numbers.columns() > 1) {
-    throw wrong_value(parameter, std::to_string(numbers.rows()) + " × " + std::to_string(numbers.columns()));
-  }
-  params.set(parameter.name, parameter.kind == Kind::kVector ? numbers.reshaped(1, numbers.size()) : numbers);
-  const bool rows_are_words = !parameter.rows.empty() && params.parameter(parameter.rows).kind == Kind::kWords;
-  if (rows_are_words && !table.labels.empty()) params.set(parameter.rows, std::move(table.labels));
+Facts shape_facts(const Matrix& numbers) {
+  return {{"rows", std::to_string(numbers.rows())}, {"columns", std::to_string(numbers.columns())}};
 }
 
-// The first lab that reads this format.
-Destination taking(FileFormat format, int file) {
-  for (const Lab& lab : labs()) {
-    const auto found = std::ranges::find(lab.parameters, format, &Parameter::file_format);
-    if (found != lab.parameters.end()) return {.file = file, .lab = &lab, .parameter = found->name};
+bool reads_kind(const Parameter& parameter, FileKind kind) {
+  switch (kind) {
+    case FileKind::kNpy: return parameter.is_table();
+    case FileKind::kSafetensors: return parameter.file_format == FileFormat::kSafetensors;
+    case FileKind::kBinaryVectors: return parameter.file_format == FileFormat::kWordVectors;
+    case FileKind::kText: break;
   }
-  return {};
+  return true;
+}
+
+// What was imported must show: a corpus, say, only acts while the source is `learned`.
+void bring_into_use(Params& params, const Parameter& parameter) {
+  if (!parameter.applies || parameter.applies(params)) return;
+  for (const Parameter& chooser : params.lab().parameters) {
+    for (const std::string& choice : chooser.choices) {
+      Params tried = params;
+      tried.set(chooser.name, choice);
+      if (!parameter.applies(tried)) continue;
+      params = std::move(tried);
+      return;
+    }
+  }
 }
 
 }  // namespace
 
-Import::Import(const Lab& lab, std::string_view parameter, std::string file_name, std::size_t bytes)
+Import::Import(const Lab& lab, std::string_view parameter, std::string file_name, std::size_t bytes,
+               ReadOptions options)
     : lab_(&lab),
       parameter_(parameter.empty() ? throw Refusal(lab.id, "no-table") : Params(lab).parameter(parameter)),
-      file_name_(std::move(file_name)) {
-  if (parameter_.file_format == FileFormat::kWordVectors) vectors_.emplace(file_name_, bytes);
-  if (!vectors_ && bytes != std::string::npos) check_size(bytes);
+      file_name_(std::move(file_name)),
+      bytes_(bytes),
+      options_(std::move(options)) {
+  const bool can_cut = parameter_.file_format == FileFormat::kWordVectors || parameter_.kind == Kind::kLines;
+  if (!can_cut && bytes != std::string::npos) check_size(bytes);
 }
 
 void Import::check_size(std::size_t bytes) const {
@@ -44,45 +57,140 @@ void Import::check_size(std::size_t bytes) const {
   if (bytes > most) throw Refusal(file_name_, "file-too-large", {{"most", std::to_string(most >> 20U)}});
 }
 
-std::string Import::with_plain_line_ends(std::string_view piece) {
-  std::string text;
-  for (const char c : piece) {
-    const bool ends_pair = std::exchange(after_return_, c == '\r') && c == '\n';
-    if (!ends_pair) text += c == '\r' ? '\n' : c;
+void Import::begin() {
+  const std::string start = std::exchange(content_, {});
+  kind_ = kind_of_file(file_name_, std::string_view(start).substr(0, kFileStart));
+  if (!reads_kind(parameter_, *kind_)) {
+    const char* what = kind_ == FileKind::kNpy ? "npy" : (kind_ == FileKind::kSafetensors ? "safetensors" : "word2vec");
+    throw Refusal(file_name_, "wrong-kind", {{"@what", std::string("foreign.") + what}, {"into", parameter_.name}});
   }
-  return text;
+  if (kind_ == FileKind::kText && parameter_.file_format != FileFormat::kSafetensors)
+    decoder_.emplace(file_name_, start, options_.encoding);
+  if (parameter_.file_format == FileFormat::kWordVectors) vectors_.emplace(file_name_, bytes_, !decoder_);
+  take(start, false);
+}
+
+void Import::take(std::string_view bytes, bool last) {
+  const std::string text = decoder_ ? decoder_->decode(bytes, last) : "";
+  if (decoder_) bytes = text;
+  if (vectors_) {
+    cut_ = !vectors_->feed(bytes);
+  } else if (parameter_.kind == Kind::kLines) {
+    take_lines(bytes);
+  } else {
+    check_size(content_.size() + bytes.size());
+    content_ += bytes;
+  }
+}
+
+// Stops before the first line that is one too many. A JSON list is no file of lines, and is read whole.
+void Import::take_lines(std::string_view text) {
+  const bool is_list = (content_.empty() ? text : std::string_view(content_)).starts_with("[\n");
+  std::size_t kept = 0;
+  for (const char c : text) {
+    const bool filled = c != '\n' && (line_filled_ || (c != ' ' && c != '\t'));
+    cut_ = filled && !line_filled_ && ++lines_ > parameter_.high && !is_list;
+    if (cut_) break;
+    line_filled_ = filled;
+    ++kept;
+  }
+  check_size(content_.size() + kept);
+  content_ += text.substr(0, kept);
 }
 
 bool Import::feed(std::string_view piece) {
-  std::string plain;
-  const bool has_returns = after_return_ || piece.find('\r') != std::string_view::npos;
-  if (has_returns && parameter_.file_format != FileFormat::kSafetensors) piece = plain = with_plain_line_ends(piece);
-  if (vectors_) return vectors_->feed(piece);
-  check_size(content_.size() + piece.size());
-  content_ += piece;
-  return true;
+  if (!kind_) {
+    content_ += piece;
+    if (content_.size() >= kFileStart) begin();
+  } else if (!cut_) {
+    take(piece, false);
+  }
+  return !cut_;
+}
+
+void Import::take_end() {
+  if (!kind_) begin();
+  if (!cut_) take("", true);
+  if (decoder_ && !decoder_->encoding().empty()) report_.say("encoding", {{"encoding", decoder_->encoding()}});
+}
+
+Table Import::finish_table() {
+  if (kind_ == FileKind::kNpy) return {read_npy(file_name_, content_)};
+  return read_table(content_, parameter_.name, options_, report_);
+}
+
+void Import::set_table(Params& params, Table table) {
+  const Matrix& numbers = table.numbers;
+  const bool is_list = parameter_.kind == Kind::kVector;
+  if (is_list && numbers.rows() > 1 && numbers.columns() > 1)
+    throw wrong_value(parameter_, std::to_string(numbers.rows()) + " × " + std::to_string(numbers.columns()));
+  params.set(parameter_.name, is_list ? numbers.reshaped(1, numbers.size()) : numbers);
+  const bool rows_are_words = !parameter_.rows.empty() && params.parameter(parameter_.rows).kind == Kind::kWords;
+  const bool worded = rows_are_words && !table.labels.empty();
+  report_.say_first(worded ? "words" : "rows", shape_facts(numbers));
+  if (!worded && !table.labels.empty()) report_.say("words-unused", {{"got", excerpt(table.labels[0], 24)}});
+  if (worded) params.set(parameter_.rows, std::move(table.labels));
+}
+
+void Import::finish_text(Params& params) {
+  check_encoding(file_name_, content_);
+  params.set(parameter_.name, value_from_text(parameter_, trimmed(content_)));
+  if (parameter_.kind != Kind::kLines) return report_.say_first("value", {});
+  report_.say_first("lines", {{"rows", std::to_string(params.size(parameter_.name))}});
+  if (cut_) report_.say("cut");
 }
 
 void Import::finish(Params& params) {
+  take_end();
   const std::string& name = parameter_.name;
   if (vectors_) {
-    params.set(name, vectors_->finish());
-  } else if (parameter_.kind == Kind::kFile) {
-    params.set(name, parameter_.file_format == FileFormat::kSafetensors ? read_safetensors(file_name_, content_)
-                                                                        : read_word_labels(file_name_, content_));
+    params.set(name, vectors_->finish(report_));
+  } else if (parameter_.file_format == FileFormat::kSafetensors) {
+    params.set(name, read_safetensors(file_name_, content_, &report_));
+  } else if (parameter_.file_format == FileFormat::kWordLabels) {
+    params.set(name, read_word_labels(file_name_, content_, options_, report_));
   } else if (parameter_.is_table()) {
-    set_table(params, parameter_, read_table(content_, name));
+    set_table(params, finish_table());
   } else {
-    params.set(name, value_from_text(parameter_, trimmed(content_).size() < content_.size() && is_utf8(content_)
-                                                     ? trimmed(content_)
-                                                     : content_));
+    finish_text(params);
   }
 }
 
-void Import::apply(Workspace& workspace) {
-  const Params params = workspace.params_of(*lab_);
-  Params next = params;
-  finish(next);
+bool Import::paste_block(Workspace& workspace, const Cell& corner, const Table& table) {
+  const Tensor& tensor = (*workspace.trace())[corner.tensor];
+  const bool as_row = parameter_.kind == Kind::kVector && table.numbers.columns() == 1;
+  const Matrix block = as_row ? table.numbers.reshaped(1, table.numbers.size()) : table.numbers;
+  const bool within = block.rows() <= tensor.rows() && block.columns() <= tensor.columns();
+  if (!table.labels.empty() || !within || block.same_shape(tensor.values)) return false;
+  Facts facts = shape_facts(block);
+  facts.emplace_back("row", std::to_string(corner.at.row + 1));
+  facts.emplace_back("column", std::to_string(corner.at.column + 1));
+  if (corner.at.row + block.rows() > tensor.rows() || corner.at.column + block.columns() > tensor.columns())
+    throw Refusal(parameter_.name, "block-overhangs", facts);
+  workspace.set_block(corner, block);
+  report_.say_first("block", facts);
+  return true;
+}
+
+void Import::apply(Workspace& workspace, const std::optional<Cell>& selected) {
+  Params next = workspace.params_of(*lab_);
+  const Trace* trace = &workspace.lab() == lab_ ? workspace.trace() : nullptr;
+  const Tensor* tensor = selected && trace != nullptr ? trace->find(selected->tensor) : nullptr;
+  if (tensor == nullptr || tensor->parameter != parameter_.name) {
+    finish(next);
+  } else {
+    take_end();
+    // One cell that is copied from a spreadsheet may have a decimal comma. "1,000" stays in doubt.
+    const std::string_view cell = trimmed(content_);
+    if (cell.find(',') != std::string_view::npos && parse_number(cell)) content_ = "\"" + std::string(cell) + "\"\t";
+    Table table = finish_table();
+    if (paste_block(workspace, *selected, table)) return;
+    set_table(next, std::move(table));
+  }
+  commit(workspace, std::move(next));
+}
+
+void Import::commit(Workspace& workspace, Params next) const {
   if (parameter_.sets_shape) {
     const Matrix& numbers = next.matrix(parameter_.name);
     next.set(parameter_.columns, static_cast<double>(numbers.columns()));
@@ -96,28 +204,11 @@ void Import::apply(Workspace& workspace) {
     const bool stale = other.implied != nullptr || other.file_format == FileFormat::kWordLabels;
     if (parameter_.file_format == FileFormat::kWordVectors && stale) next.reset(other.name);
   }
-  next.follow_shapes(params);
+  if (parameter_.kind == Kind::kLines) bring_into_use(next, parameter_);
+  next.follow_shapes(workspace.params_of(*lab_));
   next.check();
   workspace.open(*lab_);
   workspace.replace(std::move(next));
-}
-
-std::vector<Destination> destinations_of(const std::vector<DroppedFile>& files, std::string_view start) {
-  const auto is = [&](int file, std::string_view extension) {
-    return lower_case(files[file].name, false).ends_with(extension);
-  };
-  // The Embedding Projector's pair: the smaller file holds the words.
-  if (files.size() == 2 && is(0, ".tsv") && is(1, ".tsv")) {
-    const int larger = files[0].bytes < files[1].bytes ? 1 : 0;
-    return {taking(FileFormat::kWordVectors, larger), taking(FileFormat::kWordLabels, 1 - larger)};
-  }
-  if (is(0, ".safetensors")) return {taking(FileFormat::kSafetensors, 0)};
-  if (trimmed(start).starts_with('{')) return {{.is_scene = true}};
-  // No matrix of a scene is saved as so long a text file.
-  const bool of_words =
-      files[0].bytes > 2'000'000 || lower_case(files[0].name, false).find("glove") != std::string::npos;
-  if (is(0, ".vec") || (of_words && (is(0, ".txt") || is(0, ".tsv")))) return {taking(FileFormat::kWordVectors, 0)};
-  return {Destination()};
 }
 
 }  // namespace dikkat

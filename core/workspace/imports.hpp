@@ -1,6 +1,9 @@
 // A learner's file or pasted text, read a piece at a time into a parameter.
 #pragma once
 
+#include "files/decoder.hpp"
+#include "files/file_kind.hpp"
+#include "files/table.hpp"
 #include "files/word_vectors.hpp"
 #include "workspace/workspace.hpp"
 
@@ -9,42 +12,48 @@ namespace dikkat {
 class Import {
  public:
   // Throws a Refusal at once if `bytes` is more than such a parameter takes.
-  Import(const Lab& lab, std::string_view parameter, std::string file_name, std::size_t bytes);
+  Import(const Lab& lab, std::string_view parameter, std::string file_name, std::size_t bytes,
+         ReadOptions options = {});
 
   // False once nothing more is needed.
   bool feed(std::string_view piece);
-  // Sets the parameter, and for a table with a first column of words, its words.
+  // Sets the parameter, and for a table with a column of words, its words.
   // Shapes are left to `adopt_shapes` or `follow_shapes`.
   void finish(Params& params);
   // The same as one edit in its lab, which it opens: what no longer fits the new shape gives way.
-  void apply(Workspace& workspace);
+  // A table without words that is smaller than the matrix of the `selected` cell is written from that cell on.
+  void apply(Workspace& workspace, const std::optional<Cell>& selected = std::nullopt);
+  const Lab& lab() const { return *lab_; }
+  // Of a finished import.
+  const Report& report() const { return report_; }
 
  private:
   void check_size(std::size_t bytes) const;
-  // CRLF and a lone CR become LF, even across pieces.
-  std::string with_plain_line_ends(std::string_view piece);
+  // Learns the file's kind from the bytes so far, and takes them.
+  void begin();
+  void take(std::string_view bytes, bool last);
+  void take_lines(std::string_view text);
+  void take_end();
+  Table finish_table();
+  void finish_text(Params& params);
+  void set_table(Params& params, Table table);
+  // False if the table is no block of that cell's matrix.
+  bool paste_block(Workspace& workspace, const Cell& corner, const Table& table);
+  void commit(Workspace& workspace, Params next) const;
 
   const Lab* lab_;
   Parameter parameter_;
   std::string file_name_;
+  std::size_t bytes_;
+  ReadOptions options_;
+  Report report_;
+  std::optional<FileKind> kind_;
+  std::optional<Decoder> decoder_;
   std::optional<WordVectorReader> vectors_;
   std::string content_;
-  bool after_return_ = false;
+  int lines_ = 0;  // that are not blank
+  bool line_filled_ = false;
+  bool cut_ = false;
 };
-
-struct DroppedFile {
-  std::string name;
-  std::size_t bytes = 0;
-};
-
-struct Destination {
-  int file = 0;
-  bool is_scene = false;
-  const Lab* lab = nullptr;  // with `parameter`; without one, the file is a table for the open lab
-  std::string parameter;
-};
-
-// Which of the files to read, in what order and into what. `start` is the first few thousand bytes of the first.
-std::vector<Destination> destinations_of(const std::vector<DroppedFile>& files, std::string_view start);
 
 }  // namespace dikkat

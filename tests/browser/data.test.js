@@ -63,3 +63,73 @@ test('the clicked figure exports as SVG, PNG and CSV, with the script beside it'
   assert.equal(Number(String(await saved('csv')).split(',')[1]), (await learner.values()).k[0][0]);
   assert.match(await page.inputValue('#script'), /manual_seed\(9\)/);
 });
+
+const openExport = async (learner) => {
+  await learner.click('more');
+  await learner.click('more', 'export');
+};
+
+test('a number is pasted into the selected cell alone, and Undo takes it back', async (learner, page) => {
+  await learner.open();
+  const before = (await learner.values()).embeddings;
+  await learner.click('embeddings', 1, 2);
+  await page.evaluate(() => navigator.clipboard.writeText('0.75'));
+  await page.keyboard.press('Control+v');
+  assert.match(await page.innerText('.import-report'), /1 × 1 numbers, from row 2 and column 3/);
+  assert.deepEqual((await learner.values()).embeddings, before.with(1, before[1].with(2, 0.75)));
+  await page.keyboard.press('Control+z');
+  await until(page, () => !document.querySelector('.import-report'));
+  assert.deepEqual(await learner.params(), {});
+}, { permissions: ['clipboard-read', 'clipboard-write'] });
+
+test('an import says what it took, and the dialog overrules its header and encoding in one undo step', async (learner, page) => {
+  await learner.open();
+  await learner.drop([600, 300], await page.evaluateHandle(() => [new File([Uint8Array.from('s\xf6z;0;1\r\nda\xf0;0,5;1\r\n', (c) => c.charCodeAt(0))], 'a.csv')]));
+  assert.match(await page.innerText('dialog .problem'), /Line 1 .* encoding/);
+  await page.selectOption('dialog [data-path=encoding]', 'windows-1254');
+  assert.match(await page.innerText('dialog p.notice'), /1 words × 2 numbers; .*line 1 was a header/);
+  assert.deepEqual((await learner.params()).tokens, ['dağ']);
+  await page.selectOption('dialog [data-path=header]', 'no');
+  await until(page, () => window.dikkat.scene().params.tokens?.length === 2);
+  await page.click('dialog [data-path=close]');
+  await learner.click('undo');
+  assert.deepEqual(await learner.params(), {});
+
+  await learner.drop([600, 300], await page.evaluateHandle(() => [new File([Uint16Array.from('\ufeff猫\t1\t2\r\n', (c) => c.charCodeAt(0))], 'b.txt')]));
+  await page.click('.import-report [data-path=change]');
+  assert.match(await page.innerText('dialog p.notice'), /utf-16le/);
+  assert.deepEqual((await learner.params()).tokens, ['猫']);
+});
+
+test('a file that fits two places is asked about', async (learner, page) => {
+  await learner.open('#lab=embeddings');
+  await drop(learner, [600, 300], { 'v.txt': 'king 1 -0.5\nman 0.1 -0.5\nwoman 0.1 0.5\nqueen 1 0.5\n' });
+  await page.click('dialog [data-path="route.word_vectors"]');
+  await until(page, () => window.dikkat.trace().values.answer === 'queen');
+  assert.equal((await learner.params()).source, 'file');
+});
+
+test('Export previews a corner of a large matrix, and saves and copies all of it', async (learner, page) => {
+  await learner.open('#lab=self-attention&width=128');
+  await openExport(learner);
+  await page.selectOption('dialog [data-path=figure]', 'wq');
+  await page.waitForSelector('dialog :text("Only a corner")');
+  assert.ok((await page.inputValue('#numbers')).length < 3000);
+  const { wq } = await learner.values();
+  const parsed = (text, separator) => text.trim().split('\n').map((line) => line.split(separator).map(Number));
+  const downloading = page.waitForEvent('download');
+  await page.click('dialog [data-path=csv]');
+  assert.deepEqual(parsed(await readFile(await (await downloading).path(), 'utf8'), ','), wq);
+  await page.click('dialog [data-path="copy.numbers"]');
+  await page.waitForSelector('dialog .status-line:text("Copied")');
+  assert.deepEqual(parsed(await page.evaluate(() => navigator.clipboard.readText()), '\t'), wq);
+}, { permissions: ['clipboard-read', 'clipboard-write'] });
+
+test('Export opens during a long training, on the last finished result', async (learner, page) => {
+  await learner.open('#lab=translator&interface=text');
+  await page.evaluate(() => window.dikkat.trace());
+  await page.evaluate(() => void window.dikkat.load({ format: 1, lab: 'translator', params: { steps: 20_000 }, view: { interface: 'text' } }));
+  await page.click('button:text-is("Export…")');
+  assert.match(await page.innerText('dialog .notice'), /still being computed/);
+  assert.ok(await page.inputValue('#numbers'));
+});

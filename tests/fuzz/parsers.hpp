@@ -6,6 +6,7 @@
 #include "labs/registry.hpp"
 #include "scene/runner.hpp"
 #include "workspace/imports.hpp"
+#include "workspace/routes.hpp"
 
 namespace dikkat {
 
@@ -27,8 +28,10 @@ inline void require_round_trip(const Scene& scene) {
   throw std::logic_error("a scene did not come back whole");
 }
 
-// In two pieces, as a large file arrives.
+// Routed, then read in two pieces, as a large file arrives.
 inline void import_and_run(const char* lab, const char* parameter, std::string_view bytes) {
+  static const Workspace workspace;
+  refusal_from([&] { routes_of({{"file", bytes.size(), std::string(bytes)}}, workspace, "embeddings"); });
   Params params(find_lab(lab));
   Import import(params.lab(), parameter, "file", bytes.size());
   import.feed(bytes.substr(0, bytes.size() / 2));
@@ -45,6 +48,13 @@ inline std::string safetensors_file(const std::string& header, const std::string
   return size + header + data;
 }
 
+inline std::string npy_file(const std::string& type, const std::string& shape, const std::string& data,
+                            bool by_column = false) {
+  const std::string header =
+      "{'descr': '" + type + "', 'fortran_order': " + (by_column ? "True" : "False") + ", 'shape': " + shape + ", }\n";
+  return std::string("\x93NUMPY\x01") + '\0' + static_cast<char>(header.size()) + '\0' + header + data;
+}
+
 inline const std::vector<FuzzedParser>& fuzzed_parsers() {
   static const std::vector<FuzzedParser> all{
       {"link",
@@ -59,10 +69,13 @@ inline const std::vector<FuzzedParser>& fuzzed_parsers() {
       {"table",
        [](std::string_view text) { import_and_run("attention", "states", text); },
        {"Title\r\nword;x;y\r\n\"a;b\";1,5;−2\r\nc;0,3;1e-3\r\n", "tensor([[1., 2.],\n  [3., 4.]], grad_fn=<X>)",
-        ",0,1\n0,1.5,2\n1,3,4\n", "1 2\t\n3 4\n"}},
+        ",0,1\n0,1.5,2\n1,3,4\n", "1 2\t\n3 4\n", "| |a|b|\n|--|--|--|\n|#|1,000.5|2|\n|c|3|4|\n|Total|1,003.5|6|\n",
+        "A = [1 2; 3 4] % c", "\\begin{array}{l|r} & \\text{a} \\\\ \\hline b & 1 \\times 10^{2} \\end{array}",
+        npy_file("<f2", "(2, 2)", "08080808"), std::string("\xFF\xFE\x31\0,\0\x32\0", 8)}},
       {"vectors",
        [](std::string_view text) { import_and_run("embeddings", "word_vectors", text); },
-       {"4 2\nking 1 -0.5\nman 0.2 -1e-1\nwoman .2 1\nqueen 1 1\n", "a 1 2\n. . . 3 4\n", "1\t2\n3\t4\n"}},
+       {"4 2\nking 1 -0.5\nman 0.2 -1e-1\nwoman .2 1\nqueen 1 1\n", "a 1 2\n. . . 3 4\n", "1\t2\n3\t4\n",
+        "2 1\na \x01\x02\x03?\nb \x04\x05\x06?\n"}},
       {"safetensors",
        [](std::string_view bytes) { import_and_run("model", "capture", bytes); },
        {safetensors_file(

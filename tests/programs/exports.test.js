@@ -1,7 +1,7 @@
 // `dikkat export`, with its scripts run in real PyTorch.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -102,6 +102,27 @@ test('line views and plots export with their labels, and an unknown name lists t
   const { status, stderr } = spawnSync('build/bin/dikkat', ['export', '#lab=attention', '--as', 'csv', '--value', 'wieghts'], { encoding: 'utf8' });
   assert.equal(status, 2);
   assert.match(stderr, /weights/);
+});
+
+test('a saved file keeps its mode', () => {
+  const file = join(scratch, 'private.json');
+  writeFileSync(file, '');
+  chmodSync(file, 0o640);
+  execFileSync('build/bin/dikkat', ['export', '#lab=signal', '--as', 'scene', '-o', file]);
+  assert.equal(statSync(file).mode & 0o777, 0o640);
+  assert.equal(JSON.parse(readFileSync(file, 'utf8')).lab, 'signal');
+});
+
+test('what numpy.save writes is read', () => {
+  python(`
+import numpy as np
+x = np.array([[1, -2, 3], [4, 5, 6]])
+for name, array in {"i": x, "f": x.astype("f4")[None], "t": np.asfortranarray(x, "f8"), "h": x.astype(">f2")}.items():
+    np.save(name, array)`);
+  for (const name of 'ifth') {
+    const { values } = JSON.parse(dikkat(['run', '-', '--set', `embeddings=@${join(scratch, name)}.npy`], 'self-attention', {}));
+    assert.deepEqual(values.embeddings, [[1, -2, 3], [4, 5, 6]]);
+  }
 });
 
 test('a failed save leaves the old file whole', () => {

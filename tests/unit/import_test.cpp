@@ -1,58 +1,55 @@
 #include "../fuzz/parsers.hpp"
+#include "files/npy.hpp"
 #include "files/safetensors.hpp"
-#include "files/table.hpp"
 #include "math/random.hpp"
 #include "support.hpp"
+#include "workspace/routes.hpp"
 
 using namespace dikkat;
 
 namespace {
 
-void import_into(Workspace& workspace, const char* lab, const char* parameter, std::string_view content) {
-  Import import(find_lab(lab), parameter, "file", content.size());
+// Returns the report.
+std::string import_into(Workspace& workspace, const char* lab, const char* parameter, std::string_view content,
+                        const ReadOptions& options = {}) {
+  Import import(find_lab(lab), parameter, "file", content.size(), options);
   for (std::size_t start = 0; start < content.size() && import.feed(content.substr(start, 7));) start += 7;
   import.apply(workspace);
+  return import.report().text(Messages());
 }
 
-std::string table_refusal(std::string_view text) {
-  return refusal_of([&] { read_table(text, "m"); });
+void paste_at(Workspace& workspace, const Cell& cell, const std::string& text) {
+  workspace.finish();
+  const Destination to = routes_of_paste({"text", text.size(), text}, workspace, "embeddings", cell).at(0).at(0);
+  Import import(*to.lab, to.parameter, "text", text.size());
+  import.feed(text);
+  import.apply(workspace, cell);
+}
+
+// The parameters of each route, as "a+b c".
+std::string routes_in(const std::string& link, const Words& contents, const std::string& table = "") {
+  Workspace workspace;
+  workspace.load(scene_from_link(link));
+  workspace.finish();
+  std::vector<DroppedFile> files;
+  for (const std::string& content : contents) files.push_back({"f.txt", content.size(), content.substr(0, kFileStart)});
+  Words routes;
+  for (const Route& route : routes_of(files, workspace, table)) {
+    Words steps;
+    for (const Destination& to : route)
+      steps.push_back(to.lab == nullptr ? "scene" : to.parameter + (to.file > 0 ? "'" : ""));
+    routes.push_back(join(steps, "+"));
+  }
+  return join(routes, " ");
+}
+
+std::string repeated_lines(const std::string& tail, int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += "w" + std::to_string(i) + tail + "\n";
+  return text;
 }
 
 }  // namespace
-
-TEST_CASE("every form of a table gives the same numbers") {
-  const Matrix want{{1.5, -2}, {0.001, 4}};
-  for (const char* text :
-       {"1.5,-2\n0.001,4",
-        "1.5\t-2\n0.001\t4\n",
-        "1.5;-2\n0.001;4",
-        "  1.5   -2\n 0.001 4  ",
-        "1.5, -2\n0.001, 4",
-        "1,5;-2\n0,001;4",
-        "1,5\t-2\n0,001\t4",
-        "1,5 -2\n0,001 4",
-        "\"1,5\",\"-2\"\n\"0,001\",\"4\"",
-        "1.5,-2\r0.001,4\r",
-        "\uFEFF1.5,-2\r\n\r\n,\r\n0.001,4\r\n\r\n",
-        "Table 1\n\nx,y\n1.5,-2\n0.001,4",
-        "Weights, 2024;;\nx;y;\n1,5;-2;\n0,001;4;",
-        "1.5,−2\n1e-3,+4.0E0",
-        ",1.5,-2,,\n,0.001,4,,",
-        ",0,1\n0,1.5,-2\n1,0.001,4",
-        "# saved by numpy\n1.5e+00 -2e+00\n1e-03 4e+00",
-        "[[1.5, -2], [0.001, 4]]",
-        "[[ 1.5e+00 -2.0e+00]\n [ 1.0e-03  4.0e+00]]",
-        "array([[1.5, -2. ],\n [0.001, 4. ]], dtype=float32)",
-        "w = np.array([[1.5, -2], [0.001, 4],])",
-        "tensor([[[ 1.5000, -2.0000],\n [ 0.0010,  4.0000]]], device='cuda:0', grad_fn=<MmBackward0>)",
-        "Parameter containing:\ntensor([[1.5, -2.], [1.0000e-03, 4.]], requires_grad=True)"}) {
-    INFO(std::string(text));
-    const Table table = read_table(text, "m");
-    CHECK(table.numbers == want);
-    CHECK(table.labels.empty());
-  }
-  CHECK(read_table("1,5;0,3", "m").numbers == Matrix{{1.5, 0.3}});
-}
 
 TEST_CASE("a first column of words becomes the tokens") {
   for (const char* text :
@@ -64,27 +61,6 @@ TEST_CASE("a first column of words becomes the tokens") {
     CHECK(workspace.params().words("tokens") == Words{"[CLS]", "a, \"b\"", "7", "=1"});
     CHECK(workspace.finish()["embeddings"].values == Matrix{{1, 2}, {3, 4}, {5, 6}, {7, 8}});
   }
-}
-
-TEST_CASE("a quoted word may hold a line break, and a table may stand in a Markdown fence") {
-  CHECK(read_table("```csv\n\"a\nb\",1\nc,2\n```", "m").labels == Words{"a\nb", "c"});
-}
-
-TEST_CASE("a bad table is refused with its line and the cause") {
-  CHECK(table_refusal("1,2\n\n3\n4,5") == "Line 3 of m has 1 numbers, but line 1 has 2.");
-  for (const char* cut_short : {"1,2\n3", "1;2\n3", "1\t2\n3", "1 2\n3"})
-    CHECK(table_refusal(cut_short) == "Line 2 of m has 1 numbers, but line 1 has 2.");
-  CHECK(contains(table_refusal("1,x,3\n4,5,6"), "Line 1 of m has “x”"));
-  CHECK(contains(table_refusal("1,2\nx,5\n6,7"), "Line 2 of m has “x”"));
-  CHECK(contains(table_refusal("1,,3\n4,5,6"), "Line 1"));
-  CHECK(contains(table_refusal("1.5;2\n1,234;3"), "Line 2 of m is ambiguous"));
-  CHECK(contains(table_refusal("1.234,5;2"), "Line 1 of m is ambiguous"));
-  CHECK(contains(table_refusal("a,1\n\xFD\xFE,2"), "Line 2 of m is not UTF-8"));
-  CHECK(contains(table_refusal("[[1, 2],\n [3, ..., 4]]"), "Line 2"));
-  CHECK(contains(table_refusal("[[[1]], [[2]]]"), "more than one"));
-  CHECK(contains(table_refusal("[[1, 2], [3"), "bracket"));
-  CHECK(contains(table_refusal(" \n"), "no numbers"));
-  CHECK(contains(table_refusal(join(Words(kMostTableNumbers + 2, "1"), ",")), "1000000"));
 }
 
 TEST_CASE("a refused import leaves the scene as it was") {
@@ -181,10 +157,141 @@ TEST_CASE("lines may end in LF, CRLF or CR, wherever the pieces are cut") {
   }
 }
 
-TEST_CASE("dropped files find their parameter by name and size") {
-  const auto pair = destinations_of({{"metadata.tsv", 10}, {"tensors.TSV", 900}}, "king");
-  REQUIRE(pair.size() == 2);
-  CHECK((pair[0].file == 1 && pair[0].parameter == "word_vectors" && pair[1].parameter == "word_labels"));
-  CHECK(destinations_of({{"scene.txt", 10}}, " {").front().is_scene);
-  CHECK(destinations_of({{"small.tsv", 10}}, "1").front().lab == nullptr);
+TEST_CASE("files find their place by their content and the open lab") {
+  const std::string glove = "cat 0.1 0.2\ndog 0.3 0.4\n";
+  const std::string prose = repeated_lines(" sat on the mat, in 1990.", 90'000);
+  const std::string pairs = repeated_lines(" is here.\tO burada.", 90'000);
+  CHECK(routes_in("lab=attention", {"\uFEFF {\"lab\": \"signal\"}"}, "states") == "scene");
+  CHECK(routes_in("lab=attention", {glove}, "states") == "states");
+  CHECK(routes_in("lab=attention", {repeated_lines(" 0.1 0.2", 900)}, "states") == "word_vectors");
+  CHECK(routes_in("lab=embeddings", {"2 2\n" + glove}, "vectors") == "word_vectors");
+  CHECK(routes_in("lab=embeddings", {glove}, "vectors") == "vectors word_vectors");
+  CHECK(routes_in("lab=embeddings", {"cat,1,2\ndog,3,4"}, "vectors") == "vectors");
+  CHECK(routes_in("lab=embeddings&source=file", {glove}, "vectors") == "word_vectors");
+  CHECK(routes_in("lab=embeddings&source=learned", {prose}, "vectors") == "corpus");
+  CHECK(routes_in("lab=words", {prose}) == "documents");
+  CHECK(routes_in("lab=translator", {pairs}) == "pairs");
+  CHECK(routes_in("lab=translator", {"1 2 3\t3 2 1\n4 5\t5 4\n"}) == "pairs");
+  CHECK(routes_in("lab=attention", {prose}, "states") == "documents corpus");
+  CHECK(routes_in("lab=attention", {pairs}, "states") == "documents corpus pairs");
+  CHECK(routes_in("lab=words", {"count\tword\n9\tqueen\n7\tkingdom\n", "1\t0\n0\t1\n"}) == "word_vectors'+word_labels");
+  CHECK(contains(refusal_of([&] { routes_in("lab=words", {glove, glove}); }), "one file at a time"));
+}
+
+TEST_CASE("a format that is not read is named for what it is") {
+  using namespace std::string_literals;
+  for (const auto& [content, name] : {std::pair("PK\x03\x04\0\0xl/workbook.xml"s, "workbook"),
+                                      {"\x1F\x8B\x08\0"s, "gzip"},
+                                      {"PK\x03\x04\0\0archive/data.pkl"s, "torch.save"},
+                                      {npy_file("<f4", "(1,)", "0000"), "NumPy array"}}) {
+    Workspace workspace;
+    const std::string& bytes = content;
+    CHECK(contains(refusal_of([&] { import_into(workspace, "words", "documents", bytes); }), name));
+  }
+}
+
+TEST_CASE("a byte order mark or a named encoding decodes a file, wherever the pieces are cut") {
+  using namespace std::string_literals;
+  for (const auto& [encoding, bytes, word] : {std::tuple("utf-8", "\xFF\xFE\x5F\x01\x75\0\t\0\x31\0\r\0\n\0"s, "şu"),
+                                              {"gbk", "\xFE\xFF\x73\x2B\0,\0\x31"s, "猫"},
+                                              {"gbk", "\xEF\xBB\xBF猫,1"s, "猫"},
+                                              {"windows-1254", "da\xF0;1,5\r\n"s, "dağ"},
+                                              {"gbk", "\xC3\xA8,1\r\n"s, "猫"}}) {
+    Workspace workspace;
+    import_into(workspace, "self-attention", "embeddings", bytes, {.encoding = encoding});
+    CHECK(workspace.params().words("tokens") == Words{word});
+  }
+  Workspace workspace;
+  import_into(workspace, "embeddings", "word_vectors", repeated_lines("\xC3\xA8 1", 20'000), {.encoding = "gbk"});
+  CHECK(workspace.params().file("word_vectors")->words.at("words").back() == "w19999猫");
+  const auto refusal_in = [&](const char* encoding) {
+    return refusal_of([&] { import_into(workspace, "words", "documents", "a\nda\xF0", {.encoding = encoding}); });
+  };
+  CHECK(contains(refusal_in("utf-8"), "Line 2 of file is not UTF-8 text. Choose its encoding"));
+  CHECK(contains(refusal_in("gbk"), "not gbk text"));
+  CHECK(contains(refusal_in("klingon"), "no encoding named"));
+}
+
+TEST_CASE("a .npy file is read in each type and order") {
+  using namespace std::string_literals;
+  const auto read = [](const std::string& bytes) { return read_npy("a.npy", bytes); };
+  CHECK(read(npy_file("<f4", "(2,)", "\0\0\xC0\x3F\0\0\0\xC0"s)) == Matrix{{1.5, -2}});
+  CHECK(read(npy_file(">f8", "()", "\x3F\xE0\0\0\0\0\0\0"s)) == Matrix{{0.5}});
+  CHECK(read(npy_file("<f2", "(1, 2, 1)", "\0\x3C\0\x38"s)) == Matrix{{1}, {0.5}});
+  CHECK(read(npy_file("|i1", "(2, 3)", "\1\2\3\4\5\xFF", true)) == Matrix{{1, 3, 5}, {2, 4, -1}});
+  CHECK(contains(refusal_of([&] { read(npy_file("<f4", "(2,)", "0000")); }), "cut short"));
+  CHECK(contains(refusal_of([&] { read(npy_file("<f4", "(90000, 90000)", "")); }), "too large"));
+  CHECK(contains(refusal_of([&] { read(npy_file("|u1", "(2, 1, 1)", "00")); }), "3 dimensions"));
+  CHECK(contains(refusal_of([&] { read(npy_file("|O", "(1,)", "00000000")); }), "plain floats"));
+}
+
+TEST_CASE("a smaller block is pasted at the selection") {
+  Workspace workspace;
+  Matrix want = workspace.finish()["embeddings"].values.clone();
+  paste_at(workspace, {"embeddings", {0, 1, 2}}, "0.75\r\n");
+  paste_at(workspace, {"embeddings", {0, 0, 0}}, "0,25");
+  paste_at(workspace, {"embeddings", {0, 2, 1}}, "7\t8");
+  want(1, 2) = 0.75;
+  want(0, 0) = 0.25;
+  want.slice_rows(2, 1).slice_columns(1, 2).copy_from(Matrix{{7, 8}});
+  CHECK(workspace.finish()["embeddings"].values == want);
+  CHECK(contains(refusal_of([&] { paste_at(workspace, {"embeddings", {0, 2, 3}}, "1\t2"); }), "do not fit"));
+  CHECK(contains(refusal_of([&] { paste_at(workspace, {"embeddings", {}}, "1,000"); }), "ambiguous"));
+  CHECK(contains(refusal_of([&] { paste_at(workspace, {"q", {}}, "0.75"); }), "select a cell"));
+  CHECK(workspace.finish()["embeddings"].values == want);
+}
+
+TEST_CASE("one odd word does not cost a file of vectors, and is reported") {
+  Workspace workspace;
+  CHECK(import_into(workspace, "embeddings", "word_vectors", "5 2\nsun 1 0\n\xE7\x8C 0 1\n 2 2\nroute 66 1 1\n") ==
+        "2 words × 2 numbers; words left out as not UTF-8: 1, the first on line 3; vectors left out for having no "
+        "word: 1, the first on line 4; words kept with a space in them: 1, the first “route 66” on line 5; its first "
+        "line counts 5 words, so it may be cut short");
+  CHECK(workspace.params().file("word_vectors")->words.at("words") == Words{"sun", "route 66"});
+}
+
+TEST_CASE("word2vec's binary form is read with and without line breaks") {
+  using namespace std::string_literals;
+  for (const char* end : {"\n", ""}) {
+    Workspace workspace;
+    import_into(workspace, "embeddings", "word_vectors",
+                "2 2\nay \0\0\x20\x41\x0A\x0D\0\x3F"s + end + "gün \0\0\0\xC0\0\0\0\0"s + end);
+    const DataFile& file = *workspace.params().file("word_vectors");
+    CHECK(file.words.at("words") == Words{"ay", "gün"});
+    CHECK(file.arrays.at("vectors").values == Matrix{{10, std::bit_cast<float>(0x3F000D0AU)}, {-2, 0}});
+  }
+}
+
+TEST_CASE("the Projector's labels are the first column that is not numeric") {
+  const auto labels = [](const char* text, const ReadOptions& options = {}) {
+    Workspace workspace;
+    import_into(workspace, "embeddings", "word_labels", text, options);
+    return workspace.params().file("word_labels")->words.at("words");
+  };
+  CHECK(labels("n\tname\tkind\n4\tfir\ttree\n\n2\t7\tdigit\n") == Words{"fir", "7"});
+  CHECK(labels("n\tname\tkind\n4\tfir\ttree\n", {.words_column = 3}) == Words{"tree"});
+  CHECK(labels("\nfir\n\noak\n") == Words{"fir", "oak"});
+  CHECK(labels("a\tb\n1\t2\n") == Words{"1"});
+}
+
+TEST_CASE("a file of too many lines is cut with a report, and a corpus is put to use") {
+  Workspace workspace;
+  Import import(find_lab("words"), "documents", "file", std::size_t{1} << 30U);
+  CHECK_FALSE(import.feed(repeated_lines(" a\n", 20'000)));
+  Params params = params_of("words");
+  import.finish(params);
+  CHECK(params.words("documents").back() == "w1999 a");
+  CHECK(import.report().text(Messages()) == "2000 lines; the rest is past the limit and was left out");
+  CHECK(import_into(workspace, "embeddings", "corpus", "a b c\nb c d\n") == "2 lines");
+  CHECK(workspace.params().text("source") == "learned");
+}
+
+TEST_CASE("a capture may hold tensors that are not used, and tokens as indented JSON") {
+  Workspace workspace;
+  const std::string header =
+      R"({"__metadata__":{"source_tokens":"[\n  \"a\"\n]"},"ids":{"dtype":"I64","shape":[1],"data_offsets":[0,8]},)"
+      R"("none":{"dtype":"F32","shape":[0,3],"data_offsets":[8,8]},)"
+      R"("encoder":{"dtype":"F16","shape":[1,1,1,1],"data_offsets":[8,10]}})";
+  CHECK(import_into(workspace, "model", "capture", safetensors_file(header, "0000000008")) ==
+        "the tensors encoder; left out as empty or not F32, F16 or BF16: ids, none");
 }

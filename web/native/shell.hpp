@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "exports/numbers.hpp"
 #include "gl/renderer.hpp"
 #include "ui/app.hpp"
 #include "workspace/imports.hpp"
@@ -30,7 +31,9 @@ class Shell : public Platform {
   std::string language;
   App app{*this};
   std::optional<Import> import;
-  std::optional<Renderer> renderer;  // only while the page holds a WebGL context
+  std::optional<std::pair<Params, Params>> last_import;  // before it and after it
+  std::optional<NumberWriter> numbers;                   // an export under way
+  std::optional<Renderer> renderer;                      // only while the page holds a WebGL context
 
  private:
   Shell() = default;

@@ -1,4 +1,4 @@
-// The Export dialog: a figure, its numbers, and the lab's PyTorch script.
+// The Export dialog: a figure, its numbers, and the lab's PyTorch script. It shows previews, and makes the rest on Save.
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { download } from '../download.js';
@@ -7,6 +7,11 @@ import { button, select } from '../text-view/controls.js';
 const PNG_DENSITY = 2;
 /** Excel reads a CSV file as UTF-8 only if it starts with this. */
 const BYTE_ORDER_MARK = '\uFEFF';
+const REFRESH_MS = 1000;
+const SLICE_MS = 30;
+
+/** @typedef {{ subject?: string, pytorch: boolean, figures: (Choice & { numbers: boolean })[], behind: boolean, revision: number }} Offer */
+/** @typedef {{ content: string, shortened: boolean }} Preview */
 
 /** @param {string} svg */
 const svgAddress = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
@@ -20,39 +25,134 @@ async function toPng(svg) {
   return canvas.convertToBlob();
 }
 
-/** @param {Page} page */
-export function openExport(page) {
-  const { core } = page;
-  /** @type {{ subject: string, pytorch: boolean, figures: (Choice & { numbers: boolean })[] }} */
-  const { subject, pytorch, figures } = JSON.parse(core.call('exports', '{}'));
-  let figure = figures.find(({ value }) => value === subject) ?? figures[0];
-  let format = 'tsv';
-  /** @param {string} kind */
-  const exported = (kind) => core.call('export', JSON.stringify({ format: kind, name: figure?.value }));
-  /** @param {string} kind @param {string} file @param {() => BlobPart | Promise<BlobPart>} make */
-  const offer = (kind, file, make) => button(dialog.text(`export.${kind}`), () => dialog.attempt(async () => download(file, await make())), { path: kind });
+class Exporting {
+  format = 'tsv';
+  /** @type {string | undefined} */
+  chosen;
+  /** While numbers are being written. @type {number | undefined} */
+  progress;
+  /** @type {Map<string, Preview>} */
+  previews = new Map();
 
-  const figurePart = () => {
-    const svg = exported('svg');
-    /** @param {string} chosen */
-    const chooseFigure = (chosen) => dialog.attempt(() => void (figure = figures.find(({ value }) => value === chosen) ?? figure));
+  /** @param {Page} page */
+  constructor(page) {
+    this.core = page.core;
+    /** @type {Offer} */
+    this.offer = JSON.parse(this.core.call('exports', '{}'));
+    this.dialog = new Dialog(page, 'export.title', () => this.content());
+  }
+
+  open() {
+    this.dialog.open();
+    const timer = setInterval(() => this.refresh(), REFRESH_MS);
+    this.dialog.onClose = () => clearInterval(timer);
+  }
+
+  /** Training goes on behind the dialog, which follows each result that arrives. */
+  refresh() {
+    const offer = JSON.parse(this.core.call('exports', '{}'));
+    if (offer.revision === this.offer.revision && offer.behind === this.offer.behind) return;
+    this.offer = offer;
+    this.previews.clear();
+    this.dialog.render();
+  }
+
+  get figure() {
+    const { figures, subject } = this.offer;
+    return figures.find(({ value }) => value === (this.chosen ?? subject)) ?? figures[0];
+  }
+
+  /** @param {string} command @param {string} format */
+  ask = (command, format) => this.core.call(command, JSON.stringify({ format, name: `figure.${this.figure.value}` }));
+
+  /** @param {string} format @returns {Preview} */
+  preview(format) {
+    const key = format === 'pytorch' ? format : `${format} ${this.figure.value}`;
+    const preview = this.previews.get(key) ?? JSON.parse(this.ask('export-preview', format));
+    this.previews.set(key, preview);
+    return preview;
+  }
+
+  /** Every number, in slices that leave the page responsive. Closing the dialog stops it. @param {string} format */
+  async numbers(format) {
+    const { core, dialog } = this;
+    if (this.progress !== undefined) throw new Error(dialog.filled('app.computing', { percent: (100 * this.progress).toFixed() }));
+    this.ask('export-begin', format);
+    try {
+      const parts = [];
+      let rested = performance.now();
+      for (let piece = core.call('export-next', '{}'); piece; piece = core.call('export-next', '{}')) {
+        parts.push(new Blob([piece]));
+        if (performance.now() - rested < SLICE_MS) continue;
+        this.progress = Number(core.call('export-progress', '{}'));
+        dialog.render();
+        await new Promise((resolve) => setTimeout(resolve));
+        if (!dialog.isOpen) throw new Error();
+        rested = performance.now();
+      }
+      return new Blob(parts);
+    } finally {
+      this.progress = undefined;
+      core.call('export-end', '{}');
+    }
+  }
+
+  /** @param {string} kind @param {string} file @param {() => BlobPart | Promise<BlobPart>} make */
+  saveButton(kind, file, make) {
+    const { dialog } = this;
+    return button(dialog.text(`export.${kind}`), () => dialog.attempt(async () => download(file, await make())), { path: kind });
+  }
+
+  /** @param {boolean} shown @param {string} key */
+  note = (shown, key) => shown && h('p', null, h('small', null, this.dialog.text(key)));
+
+  numbersPart() {
+    const { content, shortened } = this.preview(this.format);
+    const whole = shortened ? async () => (await this.numbers(this.format)).text() : undefined;
+    return [
+      this.dialog.copyable('numbers', this.dialog.text('export.numbers'), content, 4, whole),
+      this.note(shortened, 'export.corner'),
+      this.progress !== undefined && h('progress', { value: this.progress, 'aria-label': this.dialog.text('export.numbers') }),
+    ];
+  }
+
+  figurePart() {
+    const { dialog, figure } = this;
+    const picture = this.preview('svg');
     const formats = ['tsv', 'numpy', 'latex'].map((value) => ({ value, label: dialog.text(`export.${value}`) }));
     return [
-      select(dialog.text('export.figure'), figure.value, figures, chooseFigure, 'figure'),
-      h('img', { class: 'picture', src: svgAddress(svg), alt: figure.label }),
+      select(dialog.text('export.figure'), figure.value, this.offer.figures, (chosen) => dialog.attempt(() => void (this.chosen = chosen)), 'figure'),
+      h('img', { class: 'picture', src: svgAddress(picture.content), alt: figure.label }),
+      this.note(picture.shortened, 'export.sketch'),
       h('div', { class: 'row' }, [
-        offer('svg', `${figure.value}.svg`, () => svg),
-        offer('png', `${figure.value}.png`, () => toPng(svg)),
-        figure.numbers && offer('csv', `${figure.value}.csv`, () => BYTE_ORDER_MARK + exported('csv')),
-        figure.numbers && select(dialog.text('export.copy-for'), format, formats, (chosen) => dialog.attempt(() => void (format = chosen)), 'format'),
+        this.saveButton('svg', `${figure.value}.svg`, () => this.ask('export', 'svg')),
+        this.saveButton('png', `${figure.value}.png`, () => toPng(this.ask('export', 'svg'))),
+        figure.numbers && this.saveButton('csv', `${figure.value}.csv`, async () => new Blob([BYTE_ORDER_MARK, await this.numbers('csv')])),
+        figure.numbers && select(dialog.text('export.copy-for'), this.format, formats, (chosen) => dialog.attempt(() => void (this.format = chosen)), 'format'),
       ]),
-      figure.numbers && dialog.copyable('numbers', dialog.text('export.numbers'), exported(format), 4),
+      figure.numbers && this.numbersPart(),
     ];
-  };
-  const script = pytorch ? exported('pytorch') : '';
-  const scriptPart = () => [dialog.copyable('script', dialog.text('export.script'), script, 18), offer('pytorch', 'dikkat.py', () => script)];
-  const dialog = new Dialog(page, 'export.title', () =>
-    h('div', { class: 'halves' }, h('div', null, figure && figurePart()), h('div', null, pytorch && scriptPart())),
-  );
-  dialog.open();
+  }
+
+  scriptPart() {
+    const { content, shortened } = this.preview('pytorch');
+    const script = async () => this.ask('export', 'pytorch');
+    return [
+      this.dialog.copyable('script', this.dialog.text('export.script'), content, shortened ? 2 : 18, shortened ? script : undefined),
+      this.note(shortened, 'export.long-script'),
+      this.saveButton('pytorch', 'dikkat.py', script),
+    ];
+  }
+
+  content() {
+    const { figures, behind, pytorch } = this.offer;
+    if (figures.length === 0) return h('p', { class: 'notice' }, this.dialog.text('export.waiting'));
+    return [
+      behind && h('p', { class: 'notice' }, this.dialog.text('export.behind')),
+      h('div', { class: 'halves' }, h('div', null, this.figurePart()), h('div', null, pytorch && this.scriptPart())),
+    ];
+  }
 }
+
+/** @param {Page} page */
+export const openExport = (page) => new Exporting(page).open();

@@ -2,103 +2,156 @@
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { button, select, valueOf } from '../text-view/controls.js';
+import { readFile, routesOf } from './reading.js';
+import { hideReport, showReport } from './report.js';
 
-const PIECE_BYTES = 1 << 20;
-/** One more than a scene may have, so that the core refuses a larger one. */
-const SCENE_BYTES = (16 << 20) + 1;
+/** What can be overruled, with its choices. Messages: import.<name>.label and .<choice>. */
+const OPTIONS = {
+  header: ['yes', 'no'],
+  total: ['yes', 'no'],
+  decimal: ['point', 'comma'],
+  encoding: ['windows-1254', 'gb18030', 'big5', 'windows-1252', 'windows-1251', 'utf-16le'],
+};
 
 export class Importing {
   text = '';
   problem = '';
+  report = '';
   /** @type {number | undefined} */
   progress;
+  reading = false;
   cancelled = false;
+  /** @type {import('./reading.js').ReadOptions} */
+  options = {};
+  /** The last files given, to be read again when a choice changes. @type {File[]} */
+  files = [];
+  pasted = false;
+  /** Where they may go. @type {import('./reading.js').Route[]} */
+  routes = [];
+  /** Whether the scene holds them. */
+  taken = false;
 
-  /** @param {Page} page @param {string} [target] the parameter to fill */
-  constructor(page, target) {
+  /** @param {Page} page @param {string} [target] the parameter to fill; without one, the content decides */
+  constructor(page, target = '') {
     this.page = page;
-    /** @type {{ chosen: string, targets: Choice[] }} */
-    const { chosen, targets } = JSON.parse(page.core.call('imports', '{}'));
-    this.targets = targets;
-    this.asked = Boolean(target);
-    this.target = target || (targets.find(({ value }) => value === chosen) ?? targets[0])?.value;
+    this.target = target;
+    /** @type {{ start: number, targets: Choice[] }} */
+    this.offer = JSON.parse(page.core.call('imports', '{}'));
     this.dialog = new Dialog(page, 'import.title', () => this.content());
-    this.dialog.onClose = () => (this.cancelled = true);
+    this.dialog.onClose = () => (this.cancelled = this.reading);
+    hideReport();
   }
 
-  /** Runs a command on bytes that are copied into the core for it. @param {string} command @param {Blob} blob @param {object} [more] */
-  async send(command, blob, more) {
-    const bytes = new Uint8Array(await blob.arrayBuffer());
-    const { core } = this.page;
-    const address = core.module._malloc(bytes.length + 1);
-    try {
-      core.module.HEAPU8.set(bytes, address);
-      return core.call(command, JSON.stringify({ address, size: bytes.length, ...more }));
-    } finally {
-      core.module._free(address);
-    }
-  }
-
-  /** @param {File} file @param {string} target @param {string} [lab] */
-  async read(file, target, lab) {
-    const { core } = this.page;
-    core.call('import-begin', JSON.stringify({ lab, target, file: file.name, bytes: file.size }));
-    let keep = false;
-    try {
-      // Waiting for each piece lets the page breathe between them.
-      for (let start = 0; start < file.size && !this.cancelled; start += PIECE_BYTES) {
-        if (!(await this.send('import-feed', file.slice(start, start + PIECE_BYTES)))) break;
-        if (file.size > PIECE_BYTES) this.show(start / file.size);
-      }
-      keep = !this.cancelled;
-    } finally {
-      core.call('import-end', JSON.stringify({ keep }));
-    }
-  }
-
-  /** @param {File[]} files */
-  async readAll(files) {
-    const summaries = files.map(({ name, size }) => ({ file: name, bytes: size }));
-    const destinations = JSON.parse(await this.send('destinations', files[0].slice(0, 4096), { files: summaries }));
-    if (this.asked && destinations.length === 1) return this.read(files[0], this.target ?? '');
-    for (const { file, scene, lab, target } of destinations) {
-      if (scene) await this.send('open-scene', files[file].slice(0, SCENE_BYTES));
-      else await this.read(files[file], target || (this.target ?? ''), lab);
-    }
-  }
-
-  /** On a refusal the dialog shows it, and the scene is as it was. @param {File[]} files */
-  async take(files) {
-    if (files.length === 0 || this.progress !== undefined) return;
-    this.problem = '';
-    try {
-      await this.readAll(files);
-      this.dialog.close();
-    } catch (error) {
-      this.problem = /** @type {Error} */ (error).message;
-      this.show(undefined);
-    }
-    this.page.surface.draw();
+  /** @param {File[]} files @param {boolean} [pasted] */
+  async take(files, pasted = false) {
+    if (files.length === 0 || this.reading) return;
+    Object.assign(this, { files, pasted, routes: [], taken: false });
+    await this.read();
+    if (this.taken) this.finish();
   }
 
   /** @param {string} text */
   takeText(text) {
     this.text = text;
-    return this.take([new File([text], this.dialog.text('import.pasted'))]);
+    return this.take([new File([text], this.dialog.text('import.pasted'))], true);
   }
 
-  /** @param {number | undefined} progress */
-  show(progress) {
-    this.progress = progress;
-    this.dialog.open();
+  finish() {
+    this.dialog.close();
+    const change = () => {
+      hideReport();
+      this.dialog.open();
+    };
+    if (this.report) showReport(this.dialog.text, this.report, change);
+  }
+
+  /** Reads the files, once it is known where they go. On a refusal the dialog shows it, and the scene is without them. */
+  async read() {
+    const { page, files, target } = this;
+    if (files.length === 0 || this.reading) return;
+    const again = this.taken;
+    Object.assign(this, { problem: '', report: '', taken: false, cancelled: false, reading: true });
+    try {
+      if (this.routes.length === 0) {
+        const asked = { label: '', steps: [{ file: 0, target }] };
+        this.routes = target && files.length === 1 ? [asked] : await routesOf(page.core, files, this.offer.start, this.pasted);
+      }
+      if (this.routes.length === 1) await this.follow(this.routes[0].steps, again);
+    } catch (error) {
+      this.problem = /** @type {Error} */ (error).message;
+    }
+    Object.assign(this, { reading: false, progress: undefined });
+    if (!this.cancelled && (!this.taken || this.dialog.isOpen)) this.dialog.open();
+    page.surface.draw();
+  }
+
+  /** @param {import('./reading.js').Step[]} steps @param {boolean} again */
+  async follow(steps, again) {
+    /** @param {number} [progress] */
+    const goOn = (progress) => {
+      this.progress = progress ?? this.progress;
+      if (progress !== undefined && !this.cancelled) this.dialog.open();
+      return !this.cancelled;
+    };
+    const options = this.pasted ? { ...this.options, encoding: '' } : this.options;
+    const reports = [];
+    for (const step of steps) {
+      const file = this.files[step.file];
+      const taken = await readFile(this.page.core, file, step, { options, again: again && step === steps[0], atSelection: this.atSelection, goOn });
+      if (taken) reports.push(this.dialog.filled('import.report', { file: file.name, taken }));
+    }
+    this.report = reports.join(' ');
+    this.taken = !this.cancelled;
+  }
+
+  get atSelection() {
+    return this.pasted && !this.target && this.options.place !== 'whole';
+  }
+
+  /** A choice applies at once to what was last given. @param {string} name @param {string} value */
+  overrule(name, value) {
+    this.options[name] = value;
+    this.dialog.render();
+    this.read();
+  }
+
+  optionsPart() {
+    const { text } = this.dialog;
+    const automatic = { value: '', label: text('import.automatic') };
+    /** @param {string} name @param {Choice} usual @param {string[]} others */
+    const option = (name, usual, others) => {
+      const choices = [usual, ...others.map((value) => ({ value, label: text(`import.${name}.${value}`) }))];
+      return select(text(`import.${name}.label`), this.options[name] ?? '', choices, (value) => this.overrule(name, value), name);
+    };
+    const words = { type: 'number', min: 0, placeholder: automatic.label, value: this.options.words, 'data-path': 'words' };
+    return h('fieldset', null, h('legend', null, text('import.how')), h('div', { class: 'read-options' }, [
+      option('header', automatic, OPTIONS.header),
+      option('total', automatic, OPTIONS.total),
+      h('label', null, text('import.words.label'), h('input', { ...words, onChange: (/** @type {Event} */ event) => this.overrule('words', valueOf(event)) })),
+      option('decimal', automatic, OPTIONS.decimal),
+      !this.pasted && option('encoding', { value: '', label: 'UTF-8' }, OPTIONS.encoding),
+      this.pasted && !this.target && option('place', { value: '', label: text('import.place.selection') }, ['whole']),
+    ]));
+  }
+
+  questionPart() {
+    /** @param {import('./reading.js').Route} route */
+    const choose = async (route) => {
+      this.routes = [route];
+      await this.read();
+      if (this.taken) this.finish();
+    };
+    const choices = this.routes.map((route) => button(route.label, () => choose(route), { path: `route.${route.steps[0].target}` }));
+    return h('div', { class: 'notice', role: 'alert' }, h('p', null, this.dialog.text('import.which')), h('div', { class: 'row' }, choices));
   }
 
   content() {
     const { text } = this.dialog;
     /** @param {string} target */
-    const choose = (target) => {
-      Object.assign(this, { target, asked: true });
+    const aim = (target) => {
+      Object.assign(this, { target, routes: [] });
       this.dialog.render();
+      this.read();
     };
     /** @param {Event} event */
     const pick = (event) => {
@@ -106,16 +159,20 @@ export class Importing {
       this.take([...(input.files ?? [])]);
       input.value = '';
     };
+    const targets = [{ value: '', label: text('import.by-content') }, ...this.offer.targets];
     return [
       h('p', null, text('import.about')),
-      this.target && select(text('import.into'), this.target, this.targets, choose, 'target'),
+      h('p', { class: 'problem', role: 'alert' }, this.problem),
+      h('p', { class: this.report && 'notice', role: 'status' }, this.report),
+      this.routes.length > 1 && this.questionPart(),
+      this.progress !== undefined && h('progress', { value: this.progress, 'aria-label': text('import.title') }),
+      targets.length > 1 && select(text('import.into'), this.target, targets, aim, 'target'),
       h('div', { class: 'row copyable' }, [
-        h('label', null, text('import.paste'), h('textarea', { rows: 7, value: this.text, onInput: (/** @type {Event} */ event) => (this.text = valueOf(event)) })),
+        h('label', null, text('import.paste'), h('textarea', { rows: 5, value: this.text, onInput: (/** @type {Event} */ event) => (this.text = valueOf(event)) })),
         button(text('import.use'), () => this.takeText(this.text), { path: 'use' }),
       ]),
       h('label', null, text('action.choose-file'), h('input', { type: 'file', multiple: true, onChange: pick })),
-      this.progress !== undefined && h('progress', { value: this.progress, 'aria-label': text('import.title') }),
-      h('p', { class: 'problem', role: 'alert' }, this.problem),
+      this.optionsPart(),
     ];
   }
 }
