@@ -54,9 +54,13 @@ std::string latex_number(const Tensor& tensor, float value) {
 }
 
 // A label that would read back as a number, a missing one or a comment.
-bool has_odd_label(const Axis& axis) {
-  const auto is_odd = [](const std::string& label) { return !is_name(label) || label.starts_with('#'); };
-  return axis.labels && std::ranges::any_of(*axis.labels, is_odd);
+bool is_odd_label(const std::string& label) { return !is_name(label) || label.starts_with('#'); }
+
+bool has_odd_label(const Axis& axis) { return axis.labels && std::ranges::any_of(*axis.labels, is_odd_label); }
+
+// A column reads back as words if most of it is, and it does not start like a header that counts.
+bool reads_as_words(const Words& labels) {
+  return 2 * std::ranges::count_if(labels, is_odd_label) < count_of(labels) && !counts_up({labels[0]});
 }
 
 bool is_whole(float value) { return value == std::floor(value); }
@@ -66,7 +70,7 @@ bool is_whole(float value) { return value == std::floor(value); }
 // Odd labels are safe beside or under an empty corner cell, which takes both a header and a column of labels.
 NumberWriter::NumberWriter(Tensor tensor, std::string format, Messages text)
     : tensor_(std::move(tensor)), format_(std::move(format)), text_(text) {
-  has_header_ = tensor_.column_axis.labels || has_odd_label(tensor_.row_axis);
+  has_header_ = tensor_.column_axis.labels || (tensor_.row_axis.labels && !reads_as_words(*tensor_.row_axis.labels));
   has_row_labels_ = tensor_.row_axis.labels || has_odd_label(tensor_.column_axis);
 }
 

@@ -6,6 +6,18 @@
 #include "files/word_vectors.hpp"
 
 namespace dikkat {
+namespace {
+
+// Spreadsheets and pandas put some cells in quotes, and double the quotes inside.
+std::string label_in(const CellRow& row, int column) {
+  const std::string_view cell = column < count_of(row.cells) ? trimmed(row.cells[column]) : "";
+  if (cell.size() < 3 || !cell.starts_with('"') || !cell.ends_with('"')) return std::string(cell);
+  std::string label;
+  for (std::size_t i = 1; i + 1 < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2 : 1) label += cell[i];
+  return label;
+}
+
+}  // namespace
 
 SharedFile read_word_labels(std::string name, std::string_view text, const ReadOptions& options, Report& report) {
   check_encoding(name, text);
@@ -25,12 +37,9 @@ SharedFile read_word_labels(std::string name, std::string_view text, const ReadO
   }
   rows.resize(std::min(count_of(rows), kMostFileWords));
 
-  const auto cell = [](const CellRow& row, int column) {
-    return column < count_of(row.cells) ? trimmed(row.cells[column]) : "";
-  };
   const auto is_numeric = [&](int column) {
     return std::ranges::all_of(
-        rows, [&](const CellRow& row) { return cell(row, column).empty() || is_numeral(cell(row, column)); });
+        rows, [&](const CellRow& row) { return is_gap(label_in(row, column)) || is_numeral(label_in(row, column)); });
   };
   int column = 0;
   while (column < width && is_numeric(column)) ++column;
@@ -40,7 +49,7 @@ SharedFile read_word_labels(std::string name, std::string_view text, const ReadO
 
   DataFile file{.name = std::move(name)};
   Words& words = file.words["words"];
-  for (const CellRow& row : rows) words.push_back(composed(cell(row, column)));
+  for (const CellRow& row : rows) words.push_back(composed(label_in(row, column)));
   if (width > 1 && !words.empty())
     report.say("words-column", {{"column", std::to_string(column + 1)}, {"got", excerpt(words[0], 24)}});
   report.say_first("labels", {{"rows", std::to_string(words.size())}});

@@ -2,6 +2,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 
@@ -22,17 +25,44 @@ async function eventually(what, holds) {
   assert.fail(what);
 }
 
-test('the window draws a lab and answers the mouse', async (t) => {
+/** Opens the window in `folder`, whose programs come first on its path, and waits for its first picture. */
+async function openWindow(t, folder = '.') {
   const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1366x800x24', '-nolisten', 'tcp']);
   t.after(() => server.kill());
   const env = { ...process.env, DISPLAY: `:${String(await once(server.stdout, 'data')).trim()}` };
-  const program = spawn('build/bin/dikkat', ['#lab=self-attention&theme=light&lang=en'], { env, stdio: 'inherit' });
+  const program = spawn(resolve('build/bin/dikkat'), ['#lab=self-attention&theme=light&lang=en'], { env: { ...env, PATH: `${resolve(folder)}:${env.PATH}` }, cwd: folder, stdio: 'inherit' });
   t.after(() => program.kill());
 
   const FULL_WEIGHT = 0x4a2fc0;
-  const DARK_CARD = 0x191c27;
   await eventually('no cell with a weight of 1 was drawn', () => pixelsOf(env, FULL_WEIGHT) > 800);
+  return env;
+}
+
+test('the window draws a lab and answers the mouse', async (t) => {
+  const env = await openWindow(t);
+  const DARK_CARD = 0x191c27;
   assert.ok(pixelsOf(env, DARK_CARD) < 100);
   execFileSync('xdotool', ['mousemove', '1252', '26', 'sleep', '0.2', 'click', '1'], { env });
   await eventually('the theme button did nothing', () => pixelsOf(env, DARK_CARD) > 100_000);
+});
+
+test('a file dialog that fails is not taken for Cancel', async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'dikkat-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const cancelThenFail = `#!/bin/sh
+if [ -e cancelled ]; then echo 'This option is not available.' >&2; else echo 'Gtk-WARNING: no theme' >&2; touch cancelled; fi
+exit 1`;
+  writeFileSync(join(folder, 'zenity'), cancelThenFail, { mode: 0o755 });
+  const env = await openWindow(t, folder);
+  const click = (x, y) => execFileSync('xdotool', ['mousemove', x, y, 'sleep', '0.3', 'click', '1', 'sleep', '0.3'], { env });
+  const saveScene = () => {
+    click('1331', '26');
+    click('1215', '144');
+  };
+  saveScene();
+  await eventually('the dialog was not asked for', () => existsSync(join(folder, 'cancelled')));
+  await setTimeout(500);
+  assert.deepEqual(readdirSync(folder).sort(), ['cancelled', 'zenity']);
+  saveScene();
+  await eventually('the scene was not saved', () => existsSync(join(folder, 'dikkat-self-attention.json')));
 });

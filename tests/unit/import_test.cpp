@@ -272,6 +272,7 @@ TEST_CASE("the Projector's labels are the first column that is not numeric") {
   CHECK(labels("n\tname\tkind\n4\tfir\ttree\n", {.words_column = 3}) == Words{"tree"});
   CHECK(labels("\nfir\n\noak\n") == Words{"fir", "oak"});
   CHECK(labels("a\tb\n1\t2\n") == Words{"1"});
+  CHECK(labels("n\tname\n\"4\"\t\"6\"\" nail\"\nNaN\toak\n") == Words{"6\" nail", "oak"});
 }
 
 TEST_CASE("a file of too many lines is cut with a report, and a corpus is put to use") {

@@ -79,9 +79,12 @@ void add_file_vectors(Trace& trace, Memo& memo) {
     std::ranges::for_each(nearest_rows(vectors, lengths, sum(difference(abc[0], abc[1]), abc[2])), keep);
   look_up(params.words("plotted"));
   const std::vector<Matrix> asked = look_up({std::string(trimmed(params.text("word")))});
-  if (rows.empty()) keep(0);
+  const bool unasked = rows.empty();
+  if (unasked) keep(0);
   std::ranges::for_each(
       nearest_rows(vectors, lengths, asked.empty() ? vectors.slice_rows(rows.front(), 1) : asked.front()), keep);
+  // With no question to rank them by, words keep the file's order.
+  if (unasked) std::ranges::sort(rows);
 
   Words labels;
   for (const int row : rows) labels.push_back((*words)[row]);
