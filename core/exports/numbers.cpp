@@ -14,7 +14,7 @@ std::string spreadsheet_cell(const std::string& word, char separator, bool befor
   const bool formula = trimmed(word).find_first_of("=+-@") == 0;
   std::string cell = formula ? "'" + word : word;
   // Bare, "route 66,5" would be a word and a decimal comma.
-  const bool runs_on = word.find(' ') != std::string::npos && is_numeral(word.substr(word.rfind(' ') + 1));
+  const bool runs_on = word.find_first_of("0123456789", word.find(' ')) != std::string::npos;
   const bool plain = cell.find_first_of(std::string("\"\r\n\t;") + separator) == std::string::npos;
   if (plain && !(runs_on && before_one_number)) return cell;
   return "\"" + join(split(cell, '"'), "\"\"") + "\"";
@@ -54,13 +54,20 @@ std::string latex_number(const Tensor& tensor, float value) {
 }
 
 // A label that would read back as a number, a missing one or a comment.
-bool is_odd_label(const std::string& label) { return !is_name(label) || label.starts_with('#'); }
+bool is_odd_label(const std::string& label) { return is_numeral(label) || is_gap(label) || label.starts_with('#'); }
 
 bool has_odd_label(const Axis& axis) { return axis.labels && std::ranges::any_of(*axis.labels, is_odd_label); }
 
 // A column reads back as words if most of it is, and it does not start like a header that counts.
 bool reads_as_words(const Words& labels) {
   return 2 * std::ranges::count_if(labels, is_odd_label) < count_of(labels) && !counts_up({labels[0]});
+}
+
+bool has_marks(const Words& labels) {
+  const auto is_marked = [](const std::string& one) {
+    return is_numeral(one) && one.find_first_of(".,") != std::string::npos;
+  };
+  return std::ranges::any_of(labels, is_marked);
 }
 
 bool is_whole(float value) { return value == std::floor(value); }
@@ -95,8 +102,9 @@ Words NumberWriter::column_labels() const {
   if (!std::ranges::all_of(labels, is_numeral) || counts_up(labels)) return labels;
   const bool numbered_rows = tensor_.row_axis.labels ? has_odd_label(tensor_.row_axis) : tensor_.rows() > 1;
   const bool square = tensor_.row_axis.labels && *tensor_.row_axis.labels == labels;
-  const bool whole = numbered_rows && std::ranges::all_of(tensor_.values.row(0), is_whole);
-  if (!square && (whole || join(labels, "").find_first_of(".,") != std::string::npos)) labels[0].insert(0, "'");
+  const bool alike = numbered_rows && (std::ranges::all_of(tensor_.values.row(0), is_whole) ||
+                                       (tensor_.row_axis.labels && has_marks(*tensor_.row_axis.labels)));
+  if (!square && (alike || has_marks(labels))) labels[0].insert(0, "'");
   return labels;
 }
 

@@ -1,6 +1,7 @@
 #include "files/separated.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "math/matrix.hpp"
@@ -86,11 +87,13 @@ bool splits_cleanly(std::string_view line, char separator) {
   if (separator == ',' && cells.size() == 2 && first.size() > 1 && is_numeral(first.back()) && !line.starts_with('"'))
     return false;
   const auto is_number = [&](const std::string& cell) {
+    if (separator == ';') return is_numeral(join(split_at_spaces(cell), ""));  // "3 000"
     return separator == ' ' ? parse_number(cell).has_value() : is_numeral(cell);
   };
   const std::span<const std::string> rest = std::span(cells).subspan(1);
-  return std::ranges::any_of(rest, is_number) &&
-         std::ranges::all_of(rest, [&](const std::string& cell) { return is_number(cell) || is_name(cell); });
+  return std::ranges::any_of(rest, is_number) && std::ranges::all_of(rest, [&](const std::string& cell) {
+           return is_number(cell) || is_name(cell) || is_gap(cell);
+         });
 }
 
 // The last lines vote, away from any title, so that no one damaged line decides.
@@ -98,16 +101,15 @@ char separator_of(std::span<const FilledLine> lines, std::optional<char> decimal
   lines = lines.last(std::min<std::size_t>(lines.size(), 8));
   const auto is_one_number = [](const FilledLine& line) { return parse_number(line.text).has_value(); };
   if (decimal == ',' && is_one_number(lines.back())) return ';';
-  char best = 0;
-  std::ptrdiff_t most = 0;
-  for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    const auto votes =
-        std::ranges::count_if(lines, [&](const FilledLine& line) { return splits_cleanly(line.text, separator); });
-    if (votes > most) best = separator;
-    most = std::max(most, votes);
+  constexpr std::string_view kSeparators = "\t;|, ";  // the least likely to be part of a cell first
+  std::array<int, kSeparators.size() + 1> votes{};
+  for (const FilledLine& line : lines) {
+    const auto splits = [&](char separator) { return splits_cleanly(line.text, separator); };
+    ++votes[std::ranges::find_if(kSeparators, splits) - kSeparators.begin()];
   }
-  if (best != 0) return best;
-  for (const char separator : {'\t', ';', '|', ','}) {
+  const auto best = std::max_element(votes.begin(), votes.end() - 1) - votes.begin();
+  if (votes[best] > 0) return kSeparators[best];
+  for (const char separator : kSeparators) {
     if (lines.back().text.find(separator) != std::string_view::npos) return separator;
   }
   return ' ';

@@ -86,7 +86,8 @@ class FrameCutter {
     for (const CellRow& row : body_.rows) {
       if (!hashed(row) && is_numeral(row.cells.back())) plain.push_back({row.line, {row.cells[0]}});
     }
-    const bool worded = plain.empty() || starts_with_words(plain) || body_.rows[0].cells[0].empty();
+    const bool worded = plain.empty() || starts_with_words(plain) || !is_numeral(plain.back().cells[0]) ||
+                        body_.rows[0].cells[0].empty();
     const auto is_comment = [&](const CellRow& row) {
       const Words rest = after_first(row.cells);
       // "#,a,b" may head a column of row numbers.
@@ -122,9 +123,11 @@ class FrameCutter {
     const Words names(std::ranges::find_if_not(cells, &std::string::empty), cells.end());
     const Words rest = after_first(cells);
     if (cells[0].empty()) {
-      const bool whole = 2 * std::ranges::count_if(names, is_fraction) <= count_of(names);
+      // Or is it a row whose first number is missing? Steps and indices are whole, unlike the data that they label.
+      const bool indexes = std::ranges::none_of(first_column(below), is_fraction) && has_fractions(below);
+      const bool whole = std::ranges::none_of(names, is_fraction);
       return numerals_in(names) < count_of(names) || counts_up(names) || rest == first_column(below) ||
-             (whole && (worded || has_fractions(below)));
+             (whole && (worded || indexes));
     }
     if (numerals_in(cells) == 0) return rest.empty() || !std::ranges::all_of(rest, is_gap);
     const Words counted(std::ranges::find_if_not(cells, is_name), cells.end());

@@ -20,8 +20,9 @@ void check_reads_back(const Tensor& tensor, const std::string& format) {
     CHECK_THROWS_AS(read_table(text, "m", {}, report), Refusal);
     return;
   }
-  const Table table = read_table(text, "m", {}, report);
-  REQUIRE(table.numbers.size() == want.size());
+  Table table;
+  CHECK_NOTHROW(table = read_table(text, "m", {}, report));
+  CHECK(table.numbers.size() == want.size());
   CHECK((table.numbers.same_shape(want) || (format == "numpy" && tensor.rank == 1)));
   const float rounding = format == "latex" ? 0.05F : 0;
   CHECK(std::ranges::equal(table.numbers.flat(), want.flat(), [&](float got, float exact) {
