@@ -21,9 +21,12 @@ std::string without_comments(std::string_view text) {
   return code;
 }
 
-bool has_digits_outside_brackets(std::string_view code) {
+// Whether brackets that nothing introduces hold numbers. In a table, "[1]" is a word.
+bool is_bare_list(std::string_view code) {
+  const bool one_number = code.find(']') < code.find_first_of(",; \t\n");
+  if (one_number && code.size() - code.find(']') > 2) return false;
   bool inside = false;
-  return std::ranges::any_of(code, [&](char c) {
+  return std::ranges::none_of(code, [&](char c) {
     inside = c == '[' || (inside && c != ']');
     return !inside && c >= '0' && c <= '9';
   });
@@ -42,10 +45,9 @@ std::size_t printed_start(std::string_view code) {
   const bool numeric = !inside.empty() &&
                        std::u32string_view(U"0123456789+-−.").find(take_character(inside)) != std::u32string_view::npos;
   const bool called = before.ends_with("array(") || before.ends_with("tensor(");
-  // "[1],0.5" is a word and its number, and torch.Size([2, 3]) is no matrix.
+  // torch.Size([2, 3]) is often printed after a tensor, and is no matrix.
   const bool placed = from.starts_with("[[") || before.ends_with('=') ||
-                      (before.ends_with('(') && !before.ends_with("Size(")) ||
-                      (before.empty() && !has_digits_outside_brackets(from));
+                      (before.ends_with('(') && !before.ends_with("Size(")) || (before.empty() && is_bare_list(from));
   return called || (numeric && placed) ? open : std::string_view::npos;
 }
 
