@@ -7,6 +7,15 @@ export default [
   { ignores: ['build/'] },
   js.configs.recommended,
   { files: ['web/**'], languageOptions: { globals: { ...globals.browser, ...readonly('STATUS_MESSAGES') } } },
+  {
+    files: ['web/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'Identifier[name=/^aria[A-Z]/]', message: 'Firefox 115 has no ARIA properties: use setAttribute.' },
+      ],
+    },
+  },
   { files: ['web/tools/**'], languageOptions: { globals: globals.node } },
   // Tests hand functions to the browser, so they see both sets of names.
   { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -30,7 +30,7 @@ std::string exported(dikkat::Scene scene, const std::string& format, const std::
 std::string traced(const dikkat::Scene& scene) {
   using namespace dikkat;
   const std::string language = printed_language(scene);
-  return trace_to_json(*run_with_progress(scene.params, Messages(language)), language) + "\n";
+  return trace_to_json(*run_with_progress(with_step_params(scene).params, Messages(language)), language) + "\n";
 }
 
 void take_read_options(CLI::App& command, dikkat::ReadOptions& options) {

@@ -1,20 +1,11 @@
 // Loads the WebAssembly core.
 import createCore from 'dikkat-core';
+import { loadScript } from './scripts.js';
 import { statusText } from './status.js';
-
-/** A page with no origin of its own, from disk or in a sandbox, may not fetch. It may still run a script. */
-function fromScript() {
-  return new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement('script'), { src: 'dikkat-wasm.js' });
-    script.onload = () => resolve(window.dikkatWasm);
-    script.onerror = () => reject(new Error('dikkat-wasm.js'));
-    document.head.append(script);
-  });
-}
 
 async function wasmBytes() {
   const opaque = origin === 'null' || location.protocol === 'file:';
-  const base64 = document.getElementById('dikkat-wasm')?.textContent ?? (opaque && (await fromScript()));
+  const base64 = document.getElementById('dikkat-wasm')?.textContent ?? (opaque && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
   if (base64) return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const response = await fetch('dikkat.wasm');
   if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);

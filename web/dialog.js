@@ -14,7 +14,8 @@ export class Dialog {
     this.text = (key) => page.core.call('text', key);
     /** @param {string} key @param {Record<string, string>} facts */
     this.filled = (key, facts) => this.text(key).replace(/{(\w+)}/g, (_, name) => facts[name]);
-    this.title = this.#element.ariaLabel = this.text(title);
+    this.title = this.text(title);
+    this.#element.setAttribute('aria-label', this.title);
     this.content = content;
     this.#element.addEventListener('close', () => {
       this.#element.remove();

@@ -1,7 +1,7 @@
 /** A page with no origin of its own, from disk or in a sandbox, may not fetch. It may still run a script. @param {string} src */
 export function loadScript(src) {
   return new Promise((resolve, reject) => {
-    const onerror = () => reject(new Error(`${src} is missing.`));
+    const onerror = () => reject(new Error(src));
     document.head.append(Object.assign(document.createElement('script'), { src, onload: resolve, onerror }));
   });
 }

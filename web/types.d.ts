@@ -56,6 +56,8 @@ interface Page {
 interface Window {
   /** Set by dikkat-wasm.js: the module, in base64. */
   dikkatWasm?: string;
+  /** Set by dikkat-page.js: the single file. */
+  dikkatPage?: string;
   dikkat: ReturnType<typeof import('./api.js').createApi>;
 }
 

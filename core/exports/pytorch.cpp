@@ -1,11 +1,9 @@
 // Fills a lab's script template.
 //   {{name}}         a parameter, or else a list of words from the trace, as a Python literal
-//   {{tokens name}}  the words of each line of a parameter
 //   … # if a=b c     keeps the line only if a is b, and the scene gives c; "!" before either means "not"
 #include "exports/exports.hpp"
 #include "format/value_text.hpp"
 #include "resources.hpp"
-#include "text/corpus.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -36,14 +34,6 @@ std::string python_matrix(const Matrix& matrix, bool flat) {
 
 std::string literal_of(const Trace& trace, const std::string& name) {
   const Params& params = trace.params();
-  if (name.starts_with("tokens ")) {
-    Words lines;
-    for (const std::string& line : params.words(name.substr(7))) {
-      if (const Words tokens = document_tokens(line, params.text("language")); !tokens.empty())
-        lines.push_back(python_words(tokens));
-    }
-    return python_list(lines);
-  }
   if (!params.has(name)) {
     const Words* words = trace.find_words(name);
     return python_words(words != nullptr ? *words : Words());

@@ -5,6 +5,7 @@
 
 #include "format/scene.hpp"
 #include "labs/registry.hpp"
+#include "ui/outline/sharing.hpp"
 
 namespace dikkat {
 
@@ -116,6 +117,8 @@ Layout whole_layout(const Trace& trace, const Params& shown) {
 Layout make_layout(const Trace& trace, const Params& shown, const Params& view) {
   Layout layout = whole_layout(trace, shown);
   if (!view.words("show").empty()) keep_shown(layout, view);
+  if (const Words unknown = unknown_parts(trace, view); !unknown.empty())
+    layout.panel("unknown-parts").note("unknown-parts", {{"parts", excerpt(join(unknown, ", "), 120)}});
   mark_result(layout);
   if (!shows_part(view, "inspector")) layout.suggestion.reset();
   return layout;

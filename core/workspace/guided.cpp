@@ -103,7 +103,7 @@ void Workspace::mark_solved(const std::string& id) {
 
 void Workspace::review_exercise() {
   const GuideStep* current = step();
-  if (current == nullptr || mid_edit || !up_to_date() || params() == unearned) return;
+  if (current == nullptr || gesture_ != 0 || !up_to_date() || params() == unearned) return;
   if (current->is_solved_by(*trace_, params())) mark_solved(exercise_id({params(), view()}, *current));
 }
 

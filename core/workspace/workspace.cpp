@@ -6,6 +6,7 @@
 #include "format/value_text.hpp"
 #include "labs/registry.hpp"
 #include "scene/edits.hpp"
+#include "text/tokens.hpp"
 
 namespace dikkat {
 
@@ -71,7 +72,9 @@ void Workspace::set(const std::string& name, const Value& value) {
 }
 
 void Workspace::type(const std::string& name, const std::string& text) {
-  set(name, value_from_typed_text(params().parameter(name), text));
+  const Parameter& parameter = params().parameter(name);
+  const Value value = value_from_typed_text(parameter, text);
+  set(name, parameter.kind == Kind::kWords ? Value(with_clauses_split(std::get<Words>(value))) : value);
 }
 
 void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values) {

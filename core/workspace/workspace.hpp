@@ -55,7 +55,8 @@ class Workspace {
   void set_view(const std::string& name, Value value);
   void open(const Lab& lab);
 
-  // Edits made under one gesture, such as a drag, are one undo step. 0 ends the gesture.
+  // Edits made under one gesture, such as a drag, are one undo step. 0 ends the gesture, and only then is an
+  // exercise checked.
   void set_gesture(unsigned gesture) { gesture_ = gesture; }
   bool can_undo() const { return history().can_undo(); }
   bool can_redo() const { return history().can_redo(); }
@@ -86,9 +87,7 @@ class Workspace {
   bool is_solved(const GuideStep& step) const { return solved_.contains(exercise_id({params(), view()}, step)); }
   void mark_solved(const std::string& id);
 
-  // While a field is open or a drag is held, the scenes that pass solve no exercise.
-  bool mid_edit = false;
-  // Nor does this one, which a graded page was handed out on.
+  // The scene that a graded page was handed out on, which solves no exercise.
   std::optional<Params> unearned;
   // With this, Play goes straight to the end.
   bool reduced_motion = false;
@@ -100,7 +99,7 @@ class Workspace {
   bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
   float progress() const { return runner_.progress(); }
   // Whether the trace has been out of date for long enough to say so. After short work that would only flicker.
-  bool is_behind() const { return !up_to_date() && (!trace_ || runner_.time_spent() >= Milliseconds(120)); }
+  bool is_behind() const { return !up_to_date() && (!trace_ || failure_ || runner_.time_spent() >= Milliseconds(120)); }
   // The trace, if a sentence about the scene may quote it.
   const Trace* current_trace() const { return is_behind() ? nullptr : trace(); }
   // Work that has failed is paused too, until the scene changes or it is resumed.

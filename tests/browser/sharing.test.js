@@ -1,16 +1,11 @@
-// Links, the Share dialog, saved pages and SCORM.
+// Links, the Share dialog and saved pages.
 import assert from 'node:assert/strict';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { after } from 'node:test';
+import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import { strFromU8, unzipSync } from 'fflate';
 import { browserTests, heard, host, Learner } from './harness.js';
+import { save } from './saving.js';
 
 const test = browserTests();
-const scratch = await mkdtemp(join(tmpdir(), 'dikkat '));
-after(() => rm(scratch, { recursive: true }));
 
 const EDITS = {
   words: { documents: ['a & b = c', '猫 #1 100%'], formula: 'sklearn' },
@@ -24,15 +19,6 @@ const EDITS = {
   signal: { init_std: 0.03, activation: 'relu' },
   batchnorm: { mode: 'eval', gamma: [1, 2, 3, 4] },
 };
-
-async function save(learner, kind) {
-  const downloading = learner.page.waitForEvent('download');
-  await learner.page.click(`dialog [data-path=${kind}]`);
-  const download = await downloading;
-  const path = join(scratch, download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
 
 test("each lab's link brings its scene back, and neither reload nor Back loses an edit", async (learner, page) => {
   await learner.open();
@@ -57,7 +43,7 @@ test('the ticked snippet works in a sandbox: one matrix and one slider in 600 ×
   await learner.click('share');
   for (const part of ['everything', 'figure.weights', 'control.init_std']) await page.click(`dialog input[value="${part}"]`);
   const snippet = await page.inputValue('#snippet');
-  assert.match(snippet, /sandbox="allow-scripts"/);
+  assert.match(snippet, /sandbox="allow-scripts allow-downloads"/);
 
   await host(learner, `<input autofocus><div style="width: 600px">${snippet}</div><button>after</button><div style="height: 3000px"></div>`);
   await heard(page, 'lti.frameResize');
@@ -117,33 +103,30 @@ test('the single file opens from disk with no network, and saves a page that ope
   assert.deepEqual(await learner.params(), EDITS.decoder);
 }, { offline: true });
 
-test('the SCORM package reports score and completion to a stand-in LMS, and resumes', async (learner, page) => {
-  await learner.open('#lab=attention');
+test('Share previews at once, keeps the controls that apply only later, and says what would go wrong', async (learner, page) => {
+  await learner.open('#lab=embeddings');
   await learner.click('share');
-  const zip = unzipSync(await readFile(await save(learner, 'save-scorm')));
-  const manifest = await page.evaluate((xml) => {
-    const parsed = new DOMParser().parseFromString(xml, 'text/xml');
-    return [parsed.querySelector('schemaversion').textContent, parsed.querySelector('resource').getAttribute('href')];
-  }, strFromU8(zip['imsmanifest.xml']));
-  assert.deepEqual(manifest, ['1.2', 'index.html']);
+  await page.waitForFunction(() => document.querySelector('dialog iframe').contentWindow.dikkat);
+  await page.click('dialog input[value=header]');
+  assert.match(await page.inputValue('#link'), /control\.steps/);
+  await page.click('dialog input[value="control.steps"]');
+  assert.match(await page.innerText('dialog .notice'), /step 7/);
+  for (let click = 0; click < 2; click++) await page.click('dialog input[value=everything]');
+  assert.match(await page.innerText('dialog .notice'), /Nothing is ticked/);
+  assert.equal(await page.locator('#link').count(), 0);
+});
 
-  const lms = `<script>
-    window.calls = []; window.saved = {}; let pending = {};
-    const note = (name, work = () => 'true') => (...args) => (calls.push(name), work(...args));
-    window.API = {
-      LMSInitialize: note('start'), LMSFinish: note('finish'), LMSGetValue: (name) => saved[name] ?? '',
-      LMSSetValue: (name, value) => ((pending[name] = value), 'true'), LMSCommit: () => (Object.assign(saved, pending), 'true'),
-    };</script><iframe src="sco.html" width="900" height="600"></iframe>`;
-  await host(learner, lms, { 'sco.html': strFromU8(zip['index.html']) });
-  const standing = () => page.evaluate(() => [window.saved['cmi.core.lesson_status'], window.saved['cmi.core.score.raw']]);
-  const solve = (step, query) => new Learner(page.frames()[1]).load('attention', { query }, { step });
+test('a mistyped part in a link is named', async (learner, page) => {
+  await learner.open('#show=figure.wieghts&interface=text');
+  await page.waitForFunction(() => document.body.innerText.includes('figure.wieghts'));
+});
+
+test('a sandboxed frame saves a page', async (learner, page) => {
+  await host(learner, '<iframe src="index.html#seed=5" sandbox="allow-scripts allow-downloads" width="1300" height="700" style="position: fixed; inset: 0; border: 0"></iframe>');
   await heard(page, 'ready');
-  assert.deepEqual(await standing(), ['incomplete', '0']);
-  await solve(6, [0, 0, 3]);
-  assert.deepEqual(await standing(), ['incomplete', '50']);
-  await page.evaluate(() => frames[0].location.reload());
-  await heard(page, 'ready', 2);
-  await solve(7, [0, 0, 0]);
-  assert.deepEqual(await standing(), ['completed', '100']);
-  assert.deepEqual(await page.evaluate(() => window.calls), ['start', 'finish', 'start']);
+  const frame = page.frames()[1];
+  await page.mouse.click(...(await new Learner(frame).middle('share')));
+  await page.goto(pathToFileURL(await save(learner, 'save-page', frame)).href);
+  await page.evaluate(() => window.dikkat.ready);
+  assert.deepEqual(await learner.params(), { seed: 5 });
 });

@@ -141,11 +141,11 @@ TEST_CASE("an exercise is not solved the easy wrong way") {
 
 TEST_CASE("a scene that passes during typing solves nothing, and nor does the one that a graded page opens on") {
   Workspace workspace = opened_on("#lab=attention&step=7");
-  workspace.mid_edit = true;
+  workspace.set_gesture(1);
   workspace.set("query", Matrix{{0, 0, 0}});
   workspace.finish();
   CHECK(workspace.solved().empty());
-  workspace.mid_edit = false;
+  workspace.set_gesture(0);
   workspace.unearned = workspace.params();
   workspace.work({});
   CHECK(workspace.solved().empty());

@@ -22,6 +22,13 @@ void press_button(Workspace& workspace, const std::string& name) {
   }
 }
 
+void choose_row(Workspace& workspace, const Json& sets) {
+  std::vector<std::pair<std::string, Value>> values;
+  for (const auto& [name, text] : sets.items())
+    values.emplace_back(name, value_from_plain_text(workspace.params().parameter(name), text.get<std::string>()));
+  workspace.set_all(values);
+}
+
 }  // namespace
 
 void act(App& app, const Json& request) {
@@ -31,6 +38,7 @@ void act(App& app, const Json& request) {
   const std::string text = request.value("text", "");
   workspace.set_gesture(request.value("gesture", 0U));
   if (action == "set") workspace.type(name, text);
+  if (action == "choose") choose_row(workspace, request.at("sets"));
   if (action == "view") workspace.set_view(name, value_from_plain_text(workspace.view().parameter(name), text));
   if (action == "revert") workspace.revert(name);
   if (action == "play") workspace.play(name);

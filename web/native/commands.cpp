@@ -132,6 +132,8 @@ DIKKAT_EXPORT const char* dikkat_call(const char* command, const char* argument)
     answer = "+" + run_command(command, argument);
   } catch (const Refusal& refusal) {
     answer = "-" + Messages(app().language())(refusal.message());
+  } catch (const std::bad_alloc&) {
+    answer = "-" + app().messages()("status.no-memory");
   } catch (const std::exception& error) {
     answer = std::string("-") + error.what();
   }

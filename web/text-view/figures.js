@@ -44,11 +44,12 @@ function entry(view, { text, cell, path, input, state }, { table, label, first }
 function tableOf(view, { name, title, caption }, { key, corner, columns, rows, range, pages }) {
   const head = h('tr', null, h(corner ? 'th' : 'td', null, corner), columns.map((label) => h('th', { scope: 'col' }, label)));
   const firstNumber = rows.flatMap(({ cells }) => cells).find((cell) => cell.cell && cell.input === undefined);
-  const body = rows.map(({ label, cells }) => {
+  const body = rows.map(({ label, cells, choice }) => {
     const entries = cells.map((cell, column) =>
       entry(view, cell, { table: key, label: `${title}: ${label}, ${columns[column]}`, first: cell === firstNumber }),
     );
-    return h('tr', null, h('th', { scope: 'row' }, label), entries);
+    const chooser = choice && h('button', { type: 'button', 'aria-label': choice.label, 'aria-pressed': choice.chosen, onClick: () => view.act({ action: 'choose', sets: choice.sets }) }, label);
+    return h('tr', null, h('th', { scope: 'row' }, chooser ?? label), entries);
   });
   /** @param {number[] | null} start */
   const turnTo = (start) => {

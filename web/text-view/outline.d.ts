@@ -31,7 +31,7 @@ interface TableOutline {
   key: string;
   corner: string;
   columns: string[];
-  rows: { label: string; cells: CellOutline[] }[];
+  rows: { label: string; cells: CellOutline[]; choice?: { sets: Record<string, string>; label: string; chosen: boolean } }[];
   range?: string;
   pages?: Record<string, number[] | null>;
 }
@@ -57,6 +57,8 @@ interface GuideOutline {
   point?: string;
   position?: string;
   badge?: string;
+  remark?: string;
+  strayed?: boolean;
 }
 
 interface Outline {

@@ -21,7 +21,7 @@ function toolbar(view, { lab, labs, language, languages, undo, redo, commands })
 }
 
 /** @param {TextView} view @param {GuideOutline} guide */
-function guideCard(view, { step, steps, title, text, hint, position, badge }) {
+function guideCard(view, { step, steps, title, text, hint, position, badge, remark, strayed }) {
   /** @param {number} number */
   const goTo = (number) => () => {
     view.hintShown = false;
@@ -36,10 +36,11 @@ function guideCard(view, { step, steps, title, text, hint, position, badge }) {
   return h('section', { 'data-path': 'guide' }, [
     h('h2', null, title),
     // The step's numbers change as the scene does, and are read out with it.
-    h('div', { 'aria-live': 'polite' }, h('p', null, position, ' ', h('b', null, badge)), h('p', null, text), view.hintShown && h('p', null, hint)),
+    h('div', { 'aria-live': 'polite' }, h('p', null, position, ' ', h('b', null, badge)), h('p', null, text), view.hintShown && h('p', null, hint), remark && h('p', { class: 'notice' }, remark)),
     h('div', { class: 'row' }, [
       button(view.text('action.previous'), goTo(step - 1), { path: 'guide.back', usable: step > 0 }),
       button(view.text(last ? 'action.finish' : onward), goTo(last ? 0 : step + 1), { path: 'guide.next' }),
+      strayed && button(view.text('lesson.return'), goTo(step), { path: 'guide.return' }),
       hint && button(view.text('action.hint'), showHint, { path: 'guide.hint' }),
     ]),
   ]);

@@ -14,13 +14,7 @@ const SCENE_BYTES = (16 << 20) + 1;
  */
 async function send(core, command, blob, more) {
   const bytes = new Uint8Array(await blob.arrayBuffer());
-  const address = core.module._malloc(bytes.length + 1);
-  try {
-    core.module.HEAPU8.set(bytes, address);
-    return core.call(command, JSON.stringify({ address, size: bytes.length, ...more }));
-  } finally {
-    core.module._free(address);
-  }
+  return core.lend(bytes, (address) => core.call(command, JSON.stringify({ address, size: bytes.length, ...more })));
 }
 
 /**

@@ -11,7 +11,8 @@ export const hideReport = () => shown?.abort();
 export function showReport(text, report, change) {
   hideReport();
   const { signal } = (shown = new AbortController());
-  const element = Object.assign(document.createElement('aside'), { className: 'text-view import-report', ariaLabel: text('import.title') });
+  const element = Object.assign(document.createElement('aside'), { className: 'text-view import-report' });
+  element.setAttribute('aria-label', text('import.title'));
   const buttons = h('div', { class: 'row' }, button(text('import.change'), change, { path: 'change' }), button(text('action.close'), hideReport, { path: 'close' }));
   render([h('p', { role: 'alert' }, report), buttons], element);
   document.body.append(element);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "labs/embeddings/analogy.hpp"
 #include "labs/embeddings/examples.hpp"
 #include "math/elementwise.hpp"
 #include "math/product.hpp"
@@ -19,14 +20,6 @@ const Words* file_words(const Params& params) {
     if (file && file->words.contains("words")) return &file->words.at("words");
   }
   return nullptr;
-}
-
-std::optional<int> find_in_file(const Words& words, const std::string& word, bool turkish) {
-  for (const std::string& form : {word, lower_case(word, turkish)}) {
-    if (const auto found = std::ranges::find(words, form); found != words.end())
-      return static_cast<int>(found - words.begin());
-  }
-  return std::nullopt;
 }
 
 std::vector<int> nearest_rows(const Matrix& vectors, const Matrix& lengths, const Matrix& query) {
@@ -67,16 +60,16 @@ void add_file_vectors(Trace& trace, Memo& memo) {
   const auto look_up = [&](const Words& wanted) {
     std::vector<Matrix> found;
     for (const std::string& word : wanted) {
-      const std::optional<int> row = find_in_file(*words, word, params.text("language") == "tr");
+      const std::optional<int> row = find_word(*words, word, params);
       if (!row || *row >= vectors.rows()) continue;
       keep(*row);
       found.push_back(vectors.slice_rows(*row, 1));
     }
     return found;
   };
-  const std::vector<Matrix> abc = look_up(params.words("analogy"));
+  const std::vector<Matrix> abc = look_up(analogy_words(params));
   if (abc.size() == 3)
-    std::ranges::for_each(nearest_rows(vectors, lengths, sum(difference(abc[0], abc[1]), abc[2])), keep);
+    std::ranges::for_each(nearest_rows(vectors, lengths, analogy_result(params, abc[0], abc[1], abc[2])), keep);
   look_up(params.words("plotted"));
   const std::vector<Matrix> asked = look_up({std::string(trimmed(params.text("word")))});
   const bool unasked = rows.empty();
