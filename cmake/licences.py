@@ -13,6 +13,7 @@ CONDA_PACKAGES = {
         "libglvnd",
         "libstdcxx",
         "libgcc",
+        "libiconv",
         "libxcb",
         "xorg-libx11",
         "xorg-libxext",

@@ -36,6 +36,10 @@ const SCENES = [
   ['signal', {}, 'std_plain'],
   ['batchnorm', { gamma: [1, 2, 3, 4], beta: [0, 1, 0, -1] }, 'train_output'],
   ['batchnorm', { input: [[1, 2]], mode: 'eval' }, 'eval_output'],
+  ['batchnorm', { mode: 'eval', evaluated: 1 }, 'eval_output'],
+  ['batchnorm', { mode: 'eval', samples: [[10.7, 0, 1, 2]] }, 'eval_output'],
+  ['self-attention', { width: 3, key_width: 4, value_width: 2, heads: 2, wk: [[null, 3, null, null], ...Array(2).fill(Array(4).fill(null))] }, 'output'],
+  ['decoder', { init_std: 0, top_k: 2, ties: 'keep' }, 'sampling'],
 ];
 
 /** Runs each script, and gives what it printed and the final values of the names asked for. */
