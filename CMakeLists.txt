@@ -10,8 +10,7 @@ option(DIKKAT_SANITIZE "Build with AddressSanitizer, UBSan and ImGui's assertion
 option(DIKKAT_FUZZ "With DIKKAT_SANITIZE, instrument for libFuzzer" OFF)
 
 if(EMSCRIPTEN)
-  # Eigen has no WASM back end of its own; Emscripten maps its SSE intrinsics to WASM SIMD.
-  add_compile_options(-fwasm-exceptions -fno-rtti -msimd128 -msse4.1 -Oz -DNDEBUG)
+  add_compile_options(-fwasm-exceptions -fno-rtti -msimd128 -Oz -DNDEBUG)
   add_link_options(-fwasm-exceptions -Wno-version-check -sASSERTIONS=0 -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB)
 elseif(DIKKAT_SANITIZE)
   # Unoptimised, the build is quicker but the tests take minutes longer.

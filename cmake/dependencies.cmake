@@ -2,7 +2,7 @@
 # WebAssembly needs as source come through FetchContent.
 include(FetchContent)
 
-set(DIKKAT_PACKAGES "/usr" CACHE PATH "Prefix that holds xtensor, xsimd, Eigen, doctest and nlohmann/json")
+set(DIKKAT_PACKAGES "/usr" CACHE PATH "Prefix that holds xtensor, xsimd, doctest and nlohmann/json")
 
 # The prefix also holds the host's headers, which a WebAssembly build must not see, so each library is linked alone.
 function(header_library name)
@@ -21,7 +21,6 @@ endfunction()
 
 header_library(xtensor xtensor xtl xsimd)
 target_compile_definitions(xtensor INTERFACE XTENSOR_USE_XSIMD)
-header_library(eigen eigen3/Eigen)
 header_library(json nlohmann)
 target_compile_definitions(json INTERFACE JSON_NO_IO)
 header_library(doctest doctest)
@@ -32,6 +31,17 @@ FetchContent_Declare(imgui GIT_REPOSITORY https://github.com/ocornut/imgui.git
 FetchContent_Declare(utf8proc GIT_REPOSITORY https://github.com/JuliaStrings/utf8proc.git
   GIT_TAG v2.11.3 SOURCE_SUBDIR none)
 FetchContent_MakeAvailable(imgui utf8proc)
+
+# core/ui/imgui_internals.cpp is written against one version, and the rest of its series has the same internals.
+file(STRINGS "${imgui_SOURCE_DIR}/imgui.h" imgui_version REGEX "^#define IMGUI_VERSION +\"")
+string(REGEX REPLACE ".*\"(.*)\".*" "\\1" imgui_version "${imgui_version}")
+set(imgui_advice "Dikkat is tested with Dear ImGui 1.92.2b, but ${imgui_SOURCE_DIR} holds ${imgui_version}. \
+Set DIKKAT_IMGUI to a folder with the source of 1.92.2b, remove the build folder, and build again.")
+if(imgui_version VERSION_LESS 1.92.2 OR imgui_version VERSION_GREATER_EQUAL 1.93)
+  message(FATAL_ERROR "${imgui_advice}")
+elseif(NOT imgui_version STREQUAL 1.92.2b)
+  message(WARNING "${imgui_advice}")
+endif()
 
 add_library(utf8proc STATIC "${utf8proc_SOURCE_DIR}/utf8proc.c")
 target_include_directories(utf8proc SYSTEM PUBLIC "${utf8proc_SOURCE_DIR}")

@@ -1,8 +1,16 @@
-"""Writes the C++ table behind core/resources/resources.hpp: embed.py OUTPUT NAME FILE [NAME FILE ...]"""
+"""Writes the resources of core/resources/resources.hpp: embed.py FOLDER NAME FILE [NAME FILE ...]
 
+built_in.cpp has those that are in no pack. packs.cpp has the packs for a program, and packs.json for the page.
+"""
+
+import base64
 import json
+import re
 import sys
 from pathlib import Path
+
+Files = dict[str, bytes]
+PACKED = re.compile(r"core/(?:messages/(\w+)/.*|labs/[^/]+/([a-z]{2})\.json|labs/([^/]+)/.*\.safetensors)")
 
 
 def content(path: Path) -> bytes:
@@ -11,18 +19,35 @@ def content(path: Path) -> bytes:
     return json.dumps(json.loads(path.read_bytes()), ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def entry(name: str, data: bytes) -> str:
-    escaped = "".join(f"\\{byte:03o}" for byte in data)
-    return f'{{"{name}", {{"{escaped}", {len(data)}}}}},\n'
+def pack_of(name: str) -> str:
+    match = PACKED.fullmatch(name)
+    return "".join(match.groups("")) if match else ""
 
 
-def main(output: str, *pairs: str) -> None:
-    entries = "".join(entry(name, content(Path(file))) for name, file in zip(pairs[::2], pairs[1::2], strict=True))
-    Path(output).write_text(
-        '#include "resources.hpp"\n'
-        f"static constexpr dikkat::Resource table[] = {{\n{entries}}};\n"
-        "std::span<const dikkat::Resource> dikkat::resources() { return table; }\n"
-    )
+def table(files: Files) -> str:
+    def entry(name: str, data: bytes) -> str:
+        escaped = "".join(f"\\{byte:03o}" for byte in data)
+        return f'{{"{name}", std::string_view("{escaped}", {len(data)})}},\n'
+
+    return "{\n" + "".join(entry(name, data) for name, data in files.items()) + "}"
+
+
+def for_page(name: str, data: bytes) -> dict[str, str]:
+    """Text compresses better as text."""
+    return {"text": data.decode()} if name.endswith(".json") else {"base64": base64.b64encode(data).decode()}
+
+
+def main(folder: str, *pairs: str) -> None:
+    packs: dict[str, Files] = {}
+    for name, file in zip(pairs[::2], pairs[1::2], strict=True):
+        packs.setdefault(pack_of(name), {})[name] = content(Path(file))
+    head = '#include "resources.hpp"\n'
+    built_in = f"dikkat::Resources dikkat::built_in_resources() {{ return {table(packs.pop(''))}; }}\n"
+    Path(folder, "built_in.cpp").write_text(head + built_in)
+    calls = "".join(f'dikkat::add_pack("{name}", {table(files)});\n' for name, files in packs.items())
+    Path(folder, "packs.cpp").write_text(f"{head}[[maybe_unused]] static const bool added = [] {{\n{calls}return true; }}();\n")
+    page = {pack: {name: for_page(name, data) for name, data in files.items()} for pack, files in packs.items()}
+    Path(folder, "packs.json").write_text(json.dumps(page))
 
 
 if __name__ == "__main__":

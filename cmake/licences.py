@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 CONDA_PACKAGES = {
-    *("xtensor", "xtl", "xsimd", "eigen", "nlohmann_json", "cli11", "emscripten", "font-ttf-noto-cjk"),
+    *("xtensor", "xtl", "xsimd", "nlohmann_json", "cli11", "emscripten", "font-ttf-noto-cjk"),
     *(
         "glfw",
         "libgl",

@@ -1,4 +1,4 @@
-# Fonts, shaders, lessons and templates are compiled in, so that one file is the whole program.
+# Fonts, shaders, texts, templates and recordings: core/resources/resources.hpp.
 foreach(weight Regular SemiBold)
   set(source "${PROJECT_SOURCE_DIR}/node_modules/inter-ui/web/Inter-${weight}.woff2")
   set(font "${CMAKE_BINARY_DIR}/fonts/${weight}.ttf")
@@ -9,15 +9,18 @@ foreach(weight Regular SemiBold)
   list(APPEND resource_pairs "fonts/${weight}.ttf" "${font}")
 endforeach()
 
-file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/lessons/*.json core/*.py.in
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/*.json core/*.py.in
   core/*.safetensors shaders/*)
 foreach(name IN LISTS texts)
   list(APPEND resource_files "${PROJECT_SOURCE_DIR}/${name}")
   list(APPEND resource_pairs "${name}" "${PROJECT_SOURCE_DIR}/${name}")
 endforeach()
 
-add_custom_command(OUTPUT resources.cpp VERBATIM
-  COMMAND "${DIKKAT_PYTHON3}" "${PROJECT_SOURCE_DIR}/cmake/embed.py" resources.cpp ${resource_pairs}
+add_custom_command(OUTPUT built_in.cpp packs.cpp packs.json VERBATIM
+  COMMAND "${DIKKAT_PYTHON3}" "${PROJECT_SOURCE_DIR}/cmake/embed.py" . ${resource_pairs}
   DEPENDS cmake/embed.py ${resource_files})
-add_library(dikkat_resources STATIC "${CMAKE_BINARY_DIR}/resources.cpp")
+add_library(dikkat_resources STATIC core/resources/resources.cpp "${CMAKE_BINARY_DIR}/built_in.cpp")
 target_include_directories(dikkat_resources PUBLIC core/resources)
+# A program that links this has every pack from its start.
+add_library(dikkat_packs OBJECT EXCLUDE_FROM_ALL "${CMAKE_BINARY_DIR}/packs.cpp")
+target_link_libraries(dikkat_packs PUBLIC dikkat_resources)

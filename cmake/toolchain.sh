@@ -38,7 +38,7 @@ conda_environment() {
 }
 
 # Unpacks Debian's source packages of Dear ImGui and utf8proc, without root and without touching apt's state.
-# Elsewhere CMake's FetchContent downloads both from upstream.
+# Elsewhere CMake's FetchContent downloads both from upstream, at the commits in cmake/dependencies.cmake.
 debian_sources() {
   local folder=$cache/debian-sources mirror name
   source_options=()
@@ -61,8 +61,12 @@ debian_sources() {
     rm -rf "$folder/lists" "$folder"/*.bin
     touch "$folder/.complete"
   fi
-  # shellcheck disable=SC2034 # read by ./dev
-  source_options=("-DFETCHCONTENT_SOURCE_DIR_IMGUI=$folder/imgui" "-DFETCHCONTENT_SOURCE_DIR_UTF8PROC=$folder/utf8proc")
+  source_options=("-DFETCHCONTENT_SOURCE_DIR_UTF8PROC=$folder/utf8proc")
+  # Debian's testing suite moves on. Another ImGui than the tested one is taken only where upstream is out of reach.
+  if grep -q 'define IMGUI_VERSION  *"1.92.2b"' "$folder/imgui/imgui.h" ||
+    ! timeout 20 git ls-remote https://github.com/ocornut/imgui.git HEAD &>/dev/null; then
+    source_options+=("-DFETCHCONTENT_SOURCE_DIR_IMGUI=$folder/imgui")
+  fi
 }
 
 debian_packages() {
@@ -94,6 +98,7 @@ use_build_tools() {
   export EM_CONFIG=$tools/emscripten.config EM_CACHE=$tools/emscripten-cache
   [[ -e $EM_CONFIG ]] || printf "LLVM_ROOT = '%s'\nNODE_JS = '%s'\n" "$tools/bin" "$tools/bin/node" >"$EM_CONFIG"
   debian_sources
+  [[ -z ${DIKKAT_IMGUI:-} ]] || source_options+=("-DFETCHCONTENT_SOURCE_DIR_IMGUI=$DIKKAT_IMGUI")
   npm_packages
 }
 

@@ -12,13 +12,16 @@ function(layer name)
   target_link_libraries(dikkat_${name} PUBLIC ${uses_PUBLIC} PRIVATE ${uses_PRIVATE})
 endfunction()
 
-layer(math PRIVATE xtensor eigen)
+layer(plain PUBLIC xtensor)
+layer(math PRIVATE xtensor)
 layer(characters PRIVATE utf8proc)
-layer(lessons PRIVATE json dikkat_resources)
-layer(text PUBLIC dikkat_math dikkat_lessons json PRIVATE dikkat_characters utf8proc)
-layer(files PUBLIC dikkat_text PRIVATE xtensor)
-layer(scene PUBLIC dikkat_text)
-layer(labs PUBLIC dikkat_scene dikkat_files PRIVATE dikkat_resources)
+layer(base)
+layer(messages PUBLIC dikkat_base PRIVATE json dikkat_resources)
+layer(text PUBLIC dikkat_math dikkat_base json PRIVATE dikkat_characters utf8proc)
+layer(files PUBLIC dikkat_text dikkat_messages PRIVATE xtensor)
+layer(scene PUBLIC dikkat_messages dikkat_text)
+layer(nn PUBLIC dikkat_scene)
+layer(labs PUBLIC dikkat_nn dikkat_files PRIVATE dikkat_resources)
 layer(format PUBLIC dikkat_labs)
 layer(workspace PUBLIC dikkat_format PRIVATE dikkat_resources)
 layer(ui PUBLIC dikkat_workspace imgui PRIVATE dikkat_resources)
@@ -27,6 +30,12 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
+set_source_files_properties(nn/tape.cpp nn/batched_attention.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
+# The plain versions are for reading and for tests.
+target_compile_options(dikkat_plain PRIVATE -O0)
+# Apart, or the rest of its folder would see ImGui's internals too.
+set_source_files_properties(ui/imgui_internals.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Apart, or its functions would be inlined into every kernel.
 set_source_files_properties(math/matrix.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Apart, so that the other readers do not wait for xtensor's headers.

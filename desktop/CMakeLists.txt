@@ -9,7 +9,7 @@ target_compile_options(imgui_glfw PRIVATE -w)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(dikkat ${sources})
-target_link_libraries(dikkat PRIVATE dikkat_gl dikkat_exports imgui_glfw CLI11::CLI11 "${DIKKAT_OPENGL}")
+target_link_libraries(dikkat PRIVATE dikkat_packs dikkat_gl dikkat_exports imgui_glfw CLI11::CLI11 "${DIKKAT_OPENGL}")
 target_compile_definitions(dikkat PRIVATE DIKKAT_VERSION="${PROJECT_VERSION}")
 set_target_properties(dikkat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/../bin")
 # CLI11 takes several times longer to compile when optimised, and parses a few words once.

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "ui/imgui_internals.hpp"
+
 namespace dikkat {
 namespace {
 
@@ -54,18 +56,18 @@ TextReply DesktopPlatform::edit_text(const TextRequest& request) {
     text_ = request.text;
     was_active_ = false;
   }
-  style_fields(*request.theme, request.rect.GetHeight());
-  ImGui::SetNextWindowPos(request.rect.Min);
-  ImGui::SetNextWindowSize(request.rect.GetSize());
+  style_fields(*request.theme, request.rect.height());
+  ImGui::SetNextWindowPos(request.rect.min);
+  ImGui::SetNextWindowSize(request.rect.size());
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, Point());
   ImGui::Begin("editor", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove);
-  ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+  imgui::raise_current_window();
   ImGui::PushFont(font::kBody.face(), font::kBody.line());
   ImGui::PushID(request.serial);
   if (!was_active_) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(request.rect.GetWidth());
-  if (request.multiline) ImGui::InputTextMultiline("##text", &text_, request.rect.GetSize());
+  ImGui::SetNextItemWidth(request.rect.width());
+  if (request.multiline) ImGui::InputTextMultiline("##text", &text_, request.rect.size());
   const bool entered = !request.multiline && ImGui::InputText("##text", &text_, ImGuiInputTextFlags_EnterReturnsTrue);
   const bool active = ImGui::IsItemActive();
   ImGui::PopID();

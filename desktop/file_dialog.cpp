@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/refusal.hpp"
 #include "files.hpp"
-#include "lessons/refusal.hpp"
 
 namespace dikkat {
 namespace {

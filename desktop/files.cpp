@@ -8,8 +8,8 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/refusal.hpp"
 #include "files/decoder.hpp"
-#include "lessons/refusal.hpp"
 #include "text/limits.hpp"
 #include "text/unicode.hpp"
 

@@ -100,8 +100,11 @@ int run_program(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return run_program(argc, argv);
+  } catch (const dikkat::Refusal& refusal) {
+    std::cerr << "dikkat: " << dikkat::Messages()(refusal.message()) << '\n';
+    return kRefused;
   } catch (const std::exception& error) {
     std::cerr << "dikkat: " << error.what() << '\n';
-    return dynamic_cast<const dikkat::Refusal*>(&error) != nullptr ? kRefused : 1;
+    return 1;
   }
 }

@@ -41,8 +41,8 @@ std::shared_ptr<const Trace> run_with_progress(const Params& params, const Messa
 
 void compute_with_progress(Workspace& workspace, const Messages& text) {
   ProgressLine line(text);
-  while (!workspace.work(line.wait()) && !workspace.up_to_date() && !workspace.work_paused())
-    line.show(workspace.progress());
+  while (!workspace.work(line.wait()) && !workspace.up_to_date() && !workspace.scheduler().paused())
+    line.show(workspace.scheduler().progress());
   workspace.finish();
 }
 

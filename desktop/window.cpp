@@ -45,12 +45,7 @@ void use_css_pixels(GLFWwindow* window) {
   const float shrink = density / io.DisplayFramebufferScale.x;
   io.DisplaySize /= shrink;
   io.DisplayFramebufferScale = {density, density};
-  for (ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsQueue) {
-    // The flag marks an event that an earlier frame has already scaled.
-    if (event.Type != ImGuiInputEventType_MousePos || std::exchange(event.AddedByTestEngine, true)) continue;
-    event.MousePos.PosX /= shrink;
-    event.MousePos.PosY /= shrink;
-  }
+  imgui::shrink_queued_pointer(shrink);
 }
 
 bool any_key_down() {

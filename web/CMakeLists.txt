@@ -1,6 +1,6 @@
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(dikkat_browser OBJECT EXCLUDE_FROM_ALL ${native_sources})
-target_link_libraries(dikkat_browser PUBLIC dikkat_gl dikkat_exports)
+target_link_libraries(dikkat_browser PUBLIC dikkat_gl dikkat_exports dikkat_resources)
 compile_by_folder(dikkat_browser)
 # A native build keeps the library so that clang-tidy has its compile commands.
 if(NOT EMSCRIPTEN)
@@ -19,15 +19,13 @@ target_link_options(dikkat_core PRIVATE -sGL_TRACK_ERRORS=0 -sGL_POOL_TEMP_BUFFE
 # A plain -Oz link would inline every function that has one caller, which compresses worse.
 target_link_options(dikkat_core PRIVATE -O2 "-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60,-Oz")
 
-# For native/unused_imgui.cpp.
-target_link_options(dikkat_core PRIVATE -Wl,--allow-multiple-definition)
 set_target_properties(dikkat_core PROPERTIES SUFFIX .cjs LINK_DEPENDS "${imports}")
 
 find_program(DIKKAT_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.js *.css *.html)
 set(dist "${CMAKE_BINARY_DIR}/../dist")
 add_custom_command(OUTPUT "${dist}/index.html" VERBATIM
-  DEPENDS dikkat_core ${page_sources} ../index.html ../package-lock.json
-  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "${dist}"
+  DEPENDS dikkat_core "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
+  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "${CMAKE_BINARY_DIR}/packs.json" "${dist}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_custom_target(page ALL DEPENDS "${dist}/index.html")

@@ -8,8 +8,9 @@ const SLOW_READ_MS = 20;
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** Resolves once the scene's trace is computed and drawn, and rejects if it cannot be. @param {Page} page */
-async function settle({ core: { module }, surface }) {
+async function settle({ core: { module }, surface, packs }) {
   for (;;) {
+    await packs.bringMissing();
     surface.draw();
     const failure = surface.failed ? statusText('not-shown') : module.UTF8ToString(module._dikkat_failure());
     if (failure) throw new Error(failure);

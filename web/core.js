@@ -1,12 +1,12 @@
 // Loads the WebAssembly core.
 import createCore from 'dikkat-core';
-import { loadScript } from './scripts.js';
+import { bytesOfBase64, loadScript } from './scripts.js';
 import { statusText } from './status.js';
 
 async function wasmBytes() {
   const opaque = origin === 'null' || location.protocol === 'file:';
   const base64 = document.getElementById('dikkat-wasm')?.textContent ?? (opaque && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
-  if (base64) return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  if (base64) return bytesOfBase64(base64);
   const response = await fetch('dikkat.wasm');
   if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);
   return response.arrayBuffer();
@@ -29,21 +29,27 @@ export class Core {
     return new Core(module);
   }
 
+  /** Copies the bytes into the module's memory for good, with a zero after them, and says where. @param {Uint8Array} bytes */
+  give(bytes) {
+    const { module } = this;
+    const address = module._malloc(bytes.length + 1);
+    if (address === 0) throw new Error(statusText('no-memory'));
+    module.HEAPU8.set(bytes, address);
+    module.HEAPU8[address + bytes.length] = 0;
+    return address;
+  }
+
   /**
-   * Lends `use` a copy of the bytes in the module's memory, with a zero after them.
+   * The same, for as long as `use` runs.
    * @template Result
    * @param {Uint8Array} bytes @param {(address: number) => Result} use
    */
   lend(bytes, use) {
-    const { module } = this;
-    const address = module._malloc(bytes.length + 1);
-    if (address === 0) throw new Error(statusText('no-memory'));
+    const address = this.give(bytes);
     try {
-      module.HEAPU8.set(bytes, address);
-      module.HEAPU8[address + bytes.length] = 0;
       return use(address);
     } finally {
-      module._free(address);
+      this.module._free(address);
     }
   }
 

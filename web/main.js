@@ -6,11 +6,12 @@ import { drawGlyph, measureGlyph } from './glyphs.js';
 import { Graphics } from './graphics.js';
 import { answerHost, reportToHost } from './host-messages.js';
 import { attachKeyboard } from './keyboard.js';
+import { fetchPack, Packs } from './packs.js';
 import { attachPointer } from './pointer.js';
 import { keepProgress } from './progress.js';
 import { reportToLms } from './scorm.js';
 import { share } from './share/share.js';
-import { hideStatus, showStatus } from './status.js';
+import { hideStatus, likelyLanguage, showStatus } from './status.js';
 import { Surface } from './surface.js';
 import { TextEditor } from './text-editor.js';
 import { TextView } from './text-view/text-view.js';
@@ -26,10 +27,13 @@ async function start() {
   const commands = { share: () => share(page), export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text') };
   /** @type {Page['runCommand']} */
   const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
-  const core = await Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
+  const loading = Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
+  const [core, language] = await Promise.all([loading, fetchPack(likelyLanguage())]);
+  const packs = new Packs(core);
+  packs.add(language);
   const surface = new Surface(canvas, core.module);
   /** @type {Page} */
-  const page = { core, surface, runCommand };
+  const page = { core, surface, packs, runCommand };
   editor.onChange = () => surface.draw();
   surface.listeners.push(() => core.module._dikkat_typing() || editor.close());
   attachAppearance(page, (wanted) => textView.show(wanted));
@@ -43,6 +47,10 @@ async function start() {
   if (saved?.dataset.scorm) reportToLms(page, saved.textContent ?? '');
   else if (window === top) keepProgress(page);
   if (window !== top) reportToHost(page);
+
+  packs.follow(surface);
+  // The page says what could not be had, and opens without it.
+  await packs.bringMissing()?.catch((error) => core.call('pack-failed', error.message));
 
   const graphics = new Graphics(surface);
   graphics.onMissing = () => {

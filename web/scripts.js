@@ -5,3 +5,6 @@ export function loadScript(src) {
     document.head.append(Object.assign(document.createElement('script'), { src, onload: resolve, onerror }));
   });
 }
+
+/** @param {string} base64 */
+export const bytesOfBase64 = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));

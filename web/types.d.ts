@@ -50,10 +50,16 @@ declare const STATUS_MESSAGES: Record<string, Record<string, string>>;
 interface Page {
   core: import('./core.js').Core;
   surface: import('./surface.js').Surface;
+  packs: import('./packs.js').Packs;
   runCommand(command: string, argument?: string): void;
 }
 
+/** Files by their paths. */
+type Pack = Record<string, { text: string } | { base64: string }>;
+
 interface Window {
+  /** Set by each pack's script. */
+  dikkatPacks?: Record<string, Pack>;
   /** Set by dikkat-wasm.js: the module, in base64. */
   dikkatWasm?: string;
   /** Set by dikkat-page.js: the single file. */

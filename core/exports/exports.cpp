@@ -74,8 +74,9 @@ std::vector<Exportable> exportables(const Workspace& workspace, const Messages& 
       if (!figure.topic.empty()) add({figure.name, figure.title(text), figure.tensor()});
     }
   }
-  for (const Tensor& tensor : workspace.trace()->tensors()) {
-    if (!tensor.values.empty()) add({tensor.name, text("value." + tensor.topic + ".title", tensor.facts), tensor.name});
+  for (const Tensor& tensor : workspace.trace()->listing()) {
+    if (tensor.pending || !tensor.values.empty())
+      add({tensor.name, text("value." + tensor.topic + ".title", tensor.facts), tensor.name});
   }
   return found;
 }

@@ -5,7 +5,7 @@
 
 namespace dikkat {
 
-// A script that prints the trace's main values, from core/exports/pytorch/<lab>.py.in.
+// A script that prints the trace's main values, from the lab's pytorch.py.in.
 std::string to_pytorch(const Trace& trace);
 bool has_pytorch(const Lab& lab);
 

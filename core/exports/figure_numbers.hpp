@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/layout.hpp"
+#include "ui/shown_layout.hpp"
 
 namespace dikkat {
 

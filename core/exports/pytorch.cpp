@@ -9,7 +9,7 @@
 namespace dikkat {
 namespace {
 
-std::string template_name(const Lab& lab) { return "core/exports/pytorch/" + lab.id + ".py.in"; }
+std::string template_name(const Lab& lab) { return "core/labs/" + lab.id + "/pytorch.py.in"; }
 
 std::string python_list(const Words& items) {
   const std::string line = join(items, ", ");
@@ -77,7 +77,7 @@ std::string python_text(std::string_view text) {
   return out + "\"";
 }
 
-bool has_pytorch(const Lab& lab) { return std::ranges::count(resources(), template_name(lab), &Resource::name) > 0; }
+bool has_pytorch(const Lab& lab) { return resources().contains(template_name(lab)); }
 
 std::string to_pytorch(const Trace& trace) {
   const Lab& lab = trace.params().lab();

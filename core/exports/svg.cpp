@@ -33,9 +33,9 @@ std::string svg_paint(const std::string& kind, Color color) {
 }
 
 std::string svg_rect(const Rect& rect, float radius) {
-  return "<rect" + attribute("x", rect.Min.x) + attribute("y", rect.Min.y) +
-         attribute("width", std::max(rect.GetWidth(), 0.0F)) + attribute("height", std::max(rect.GetHeight(), 0.0F)) +
-         (radius > 0 ? attribute("rx", std::min({radius, rect.GetWidth() / 2, rect.GetHeight() / 2})) : "");
+  return "<rect" + attribute("x", rect.min.x) + attribute("y", rect.min.y) +
+         attribute("width", std::max(rect.width(), 0.0F)) + attribute("height", std::max(rect.height(), 0.0F)) +
+         (radius > 0 ? attribute("rx", std::min({radius, rect.width() / 2, rect.height() / 2})) : "");
 }
 
 constexpr int kSketchSide = 48;
@@ -51,10 +51,10 @@ class SvgPainter : public Painter {
   void fill(const Rect& rect, Color color, float radius) override {
     // Square fills lie edge to edge in legends and heatmaps, where smoothing would leave seams.
     add(svg_rect(rect, radius) + svg_paint("fill", color) + (radius > 0 ? "/>" : " shape-rendering=\"crispEdges\"/>"),
-        rect.Max.x);
+        rect.max.x);
   }
   void outline(const Rect& rect, Color color, float radius, float width) override {
-    add(svg_rect(inset(rect, width / 2), radius) + stroke(color, width), rect.Max.x);
+    add(svg_rect(inset(rect, width / 2), radius) + stroke(color, width), rect.max.x);
   }
   void polyline(std::span<const Point> points, Color color, float width) override {
     add("<polyline" + point_list(points) + stroke(color, width), 0);
@@ -77,7 +77,7 @@ class SvgPainter : public Painter {
   }
   void heatmap(const Heatmap& heatmap) override {
     const Matrix samples = heatmap.samples();
-    const Point cell = heatmap.rect.GetSize() / heatmap.window.GetSize();
+    const Point cell = heatmap.rect.size() / heatmap.window.size();
     const auto color_at = [&](int row, int column) {
       const float value = samples(row, column);
       return value == -kInfinity ? heatmap.theme->hatch : heatmap.theme->fill(heatmap.scale, value / heatmap.limit);
@@ -88,7 +88,7 @@ class SvgPainter : public Painter {
       for (int first = 0, end = 0; first < samples.columns(); first = end) {
         while (end < samples.columns() && color_at(row, end) == color_at(row, first)) end += across;
         end = std::min(end, samples.columns());
-        fill(box(heatmap.rect.Min + (Point(real(first), real(row)) - heatmap.window.Min) * cell,
+        fill(box(heatmap.rect.min + (Point(real(first), real(row)) - heatmap.window.min) * cell,
                  real(end - first) * cell.x, real(std::min(down, samples.rows() - row)) * cell.y),
              color_at(row, first), 0);
       }
@@ -161,11 +161,13 @@ std::string to_svg(Workspace& workspace, Platform& platform, const std::string& 
     panel.figures.erase(panel.figures.begin() + 1, panel.figures.end());
     *sketched = true;
   }
-  UiState state;
-  state.input.inert = true;
+  const Memory memory;
+  memory.of<Input>().inert = true;
+  Playback idle(workspace);
   SvgPainter paint(sketched);
-  Ui ui{workspace,         platform, state, paint, paint, theme, language, Messages(language, workspace.lab().id),
-        {0, 0, 1200, 1200}};
+  Ui ui{
+      workspace,         idle, platform, memory, paint, paint, theme, language, Messages(language, workspace.lab().id),
+      {0, 0, 1200, 1200}};
   const float room = std::holds_alternative<MatrixFigure>(panel.figures.front().body) ? 1100 : 640;
   const float height = std::ceil(draw_figures(ui, panel, {kMargin, kMargin}, room, 0) + kMargin);
   const std::string size = attribute("width", std::ceil(paint.right + 2 * kMargin)) + attribute("height", height);

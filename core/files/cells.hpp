@@ -1,7 +1,7 @@
 // The cells of a table as text, whatever form they were written in, and what a cell looks like.
 #pragma once
 
-#include "lessons/refusal.hpp"
+#include "base/refusal.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/refusal.hpp"
 #include "files/charsets.hpp"
-#include "lessons/refusal.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {

@@ -4,9 +4,9 @@
 #include <bit>
 #include <xtensor/io/xnpy.hpp>
 
+#include "base/refusal.hpp"
 #include "files/half.hpp"
 #include "files/table.hpp"
-#include "lessons/refusal.hpp"
 
 namespace dikkat {
 namespace {

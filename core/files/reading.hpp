@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "lessons/messages.hpp"
+#include "messages/messages.hpp"
 
 namespace dikkat {
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "base/refusal.hpp"
 #include "files/half.hpp"
-#include "lessons/refusal.hpp"
 #include "text/json_reader.hpp"
 
 namespace dikkat {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "lessons/refusal.hpp"
+#include "base/refusal.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {

@@ -47,10 +47,10 @@ std::string trace_to_json(const Trace& trace, std::string_view language) {
     begin_value(text.name);
     out += (text.single ? Json(text.words.front()) : Json(text.words)).dump();
   }
-  for (const Tensor& tensor : trace.tensors()) {
+  for (const Tensor& tensor : trace.listing()) {
     if (!tensor.published) continue;
     begin_value(tensor.name);
-    out += nested_lists(tensor);
+    out += nested_lists(trace[tensor.name]);
   }
 
   const Messages messages(language, lab);

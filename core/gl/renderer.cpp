@@ -30,7 +30,7 @@ void draw_heatmap(const ImDrawList* /*list*/, const ImDrawCmd* command) {
   std::memcpy(static_cast<void*>(&draw), command->UserCallbackData, sizeof draw);  // the copy may not be aligned
   const auto uniform = [&](const char* name) { return glGetUniformLocation(draw.program, name); };
   const auto set_rect = [&](const char* name, const Rect& rect) {
-    glUniform4f(uniform(name), rect.Min.x, rect.Min.y, rect.Max.x, rect.Max.y);
+    glUniform4f(uniform(name), rect.min.x, rect.min.y, rect.max.x, rect.max.y);
   };
   use_program(draw.program, uniform("viewport"));
   glBindTexture(GL_TEXTURE_2D, draw.texture);
@@ -121,11 +121,11 @@ void Renderer::draw_list(const ImDrawData& frame, const ImDrawList& list) const 
   glBufferData(GL_ARRAY_BUFFER, list.VtxBuffer.size_in_bytes(), list.VtxBuffer.Data, GL_STREAM_DRAW);
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, list.IdxBuffer.size_in_bytes(), list.IdxBuffer.Data, GL_STREAM_DRAW);
   for (const ImDrawCmd& command : list.CmdBuffer) {
-    const Rect clip(command.ClipRect);
+    const Rect clip(command.ClipRect.x, command.ClipRect.y, command.ClipRect.z, command.ClipRect.w);
     const auto pixels = [&](float length) { return device_pixels(frame, length); };
-    if (clip.GetWidth() <= 0 || clip.GetHeight() <= 0) continue;
-    glScissor(pixels(clip.Min.x), pixels(frame.DisplaySize.y - clip.Max.y), pixels(clip.GetWidth()),
-              pixels(clip.GetHeight()));
+    if (clip.width() <= 0 || clip.height() <= 0) continue;
+    glScissor(pixels(clip.min.x), pixels(frame.DisplaySize.y - clip.max.y), pixels(clip.width()),
+              pixels(clip.height()));
     if (command.UserCallback != nullptr) {
       command.UserCallback(&list, &command);
       glUseProgram(canvas_program_);

@@ -3,8 +3,12 @@
 namespace dikkat {
 
 const std::vector<Lab>& labs() {
+  const auto with_layout = [](Lab lab, void (*lay_out)(Layout&)) {
+    lab.lay_out = lay_out;
+    return lab;
+  };
   static const std::vector<Lab> all{
-#define DIKKAT_LAB(name) name##_lab(),
+#define DIKKAT_LAB(name) with_layout(name##_lab(), name##_layout),
 #include "labs/labs.def"
 #undef DIKKAT_LAB
   };

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "scene/lab.hpp"
+#include "scene/layout.hpp"
 
 namespace dikkat {
 
-#define DIKKAT_LAB(name) Lab name##_lab() noexcept;
+#define DIKKAT_LAB(name)     \
+  Lab name##_lab() noexcept; \
+  void name##_layout(Layout& layout);
 #include "labs/labs.def"
 #undef DIKKAT_LAB
 

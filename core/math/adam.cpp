@@ -1,3 +1,4 @@
+// plain::Adam, in one pass over the weights.
 #include "math/adam.hpp"
 
 #include <cmath>

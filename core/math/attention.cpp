@@ -1,3 +1,4 @@
+// plain::multi_head_attention, fast, and with every stage kept. Read core/plain/attention.cpp first.
 #include "math/attention.hpp"
 
 #include <algorithm>
@@ -14,14 +15,21 @@ Matrix head_of(const Matrix& m, int head, int heads) {
   return m.slice_columns(head * width, width);
 }
 
+}  // namespace
+
+void score_head(const Matrix& scores, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options) {
+  const int heads = options.heads;
+  const int d = q.columns() / heads;
+  const float scale = options.scale ? 1 / std::sqrt(static_cast<float>(d)) : 1;
+  multiply_into(scores, head_of(q, head, heads), head_of(k, head, heads), Transpose::kSecond, scale);
+}
+
 void apply_mask(const Matrix& masked, const Matrix& scores, const Matrix& allowed) {
   for (int i = 0; i < scores.rows(); ++i) {
     std::ranges::transform(scores.row(i), allowed.row(i), masked.row(i).begin(),
                            [](float score, float may_look) { return may_look != 0 ? score : -kInfinity; });
   }
 }
-
-}  // namespace
 
 Attention allocate_weights(const Matrix& q, const Matrix& k, const AttentionOptions& options) {
   const auto stack = [&] { return Matrix::uninitialized(options.heads * q.rows(), k.rows()); };
@@ -30,13 +38,9 @@ Attention allocate_weights(const Matrix& q, const Matrix& k, const AttentionOpti
 }
 
 void weigh_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options) {
-  const int heads = options.heads;
-  const int d = q.columns() / heads;
-  const float scale = options.scale ? 1 / std::sqrt(static_cast<float>(d)) : 1;
   const Matrix scores = plane_of(out.scores, head, q.rows());
   const Matrix masked = plane_of(out.masked, head, q.rows());
-
-  multiply_into(scores, head_of(q, head, heads), head_of(k, head, heads), Transpose::kSecond, scale);
+  score_head(scores, head, q, k, options);
   if (!options.allowed.empty()) apply_mask(masked, scores, options.allowed);
   softmax_into(plane_of(out.weights, head, q.rows()), masked);
 }
@@ -78,18 +82,6 @@ Matrix window_mask(int n, int window) {
     for (int key = std::max(0, query - window + 1); key <= query; ++key) allowed(query, key) = 1;
   }
   return allowed;
-}
-
-Matrix sinusoidal_positions(int n, int width) {
-  Matrix positions(n, width);
-  for (int column = 0; column < width; ++column) {
-    const float period = std::pow(10000.0F, static_cast<float>(column - column % 2) / static_cast<float>(width));
-    for (int position = 0; position < n; ++position) {
-      const float angle = static_cast<float>(position) / period;
-      positions(position, column) = column % 2 == 0 ? std::sin(angle) : std::cos(angle);
-    }
-  }
-  return positions;
 }
 
 }  // namespace dikkat

@@ -17,6 +17,8 @@ struct AttentionOptions {
   int heads = 1;
   bool scale = true;
   Matrix allowed;  // n × m, 0 where a query may not look; empty for no mask
+
+  bool operator==(const AttentionOptions&) const = default;
 };
 
 // q: n × width; k, v: m × width.
@@ -25,6 +27,9 @@ Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const Attent
 // `attend` in parts, for callers that pause between heads or keep the weights when only V changes.
 Attention allocate_weights(const Matrix& q, const Matrix& k, const AttentionOptions& options);
 void weigh_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options);
+// scores: n × m, of that head. `masked` may be `scores`.
+void score_head(const Matrix& scores, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options);
+void apply_mask(const Matrix& masked, const Matrix& scores, const Matrix& allowed);
 Matrix mix_values(const Matrix& weights, const Matrix& v, int heads);
 
 struct QueriesKeysValues {
@@ -39,8 +44,5 @@ void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const 
 // n × n: each position sees itself and the `window` − 1 before it.
 Matrix window_mask(int n, int window);
 inline Matrix causal_mask(int n) { return window_mask(n, n); }
-
-// n × width: sin and cos of position / 10000^(2i / width) in columns 2i and 2i + 1.
-Matrix sinusoidal_positions(int n, int width);
 
 }  // namespace dikkat

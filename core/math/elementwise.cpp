@@ -5,14 +5,12 @@
 #include <xtensor/core/xmath.hpp>
 
 #include "math/tanh.hpp"
+#include "math/views.hpp"
 
 namespace dikkat {
 namespace {
 
-auto tensor(const Matrix& m) {
-  const std::span<float> values = m.flat();
-  return xt::adapt(values.data(), values.size(), xt::no_ownership(), std::array{values.size()});
-}
+auto tensor(const Matrix& m) { return view_as(m, m.size()); }
 
 template <class Expression>
 void assign(const Matrix& out, const Expression& expression) {

@@ -1,3 +1,4 @@
+// plain::cross_entropy and its gradient, from one softmax.
 #include "math/loss.hpp"
 
 #include <algorithm>
@@ -46,12 +47,6 @@ float cross_entropy(const Matrix& d_logits, const Matrix& logits, std::span<cons
     for (float& value : gradient) value *= share;
   }
   return static_cast<float>(total / counted);
-}
-
-Matrix one_hot(std::span<const int> targets, int classes) {
-  Matrix result(count_of(targets), classes);
-  for (int row = 0; row < result.rows(); ++row) result(row, targets[row]) = 1;
-  return result;
 }
 
 }  // namespace dikkat

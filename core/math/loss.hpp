@@ -13,7 +13,4 @@ inline constexpr int kIgnored = -1;
 // The mean over rows of −log softmax(logits)[target]. Also sets d_logits = (softmax − one-hot) / rows counted.
 float cross_entropy(const Matrix& d_logits, const Matrix& logits, std::span<const int> targets);
 
-// targets × classes
-Matrix one_hot(std::span<const int> targets, int classes);
-
 }  // namespace dikkat

@@ -1,3 +1,4 @@
+// plain::normalize and its gradient, fast.
 #include "math/norms.hpp"
 
 #include <algorithm>

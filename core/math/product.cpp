@@ -1,8 +1,6 @@
-// Eigen multiplies a row by a matrix. Its kernel for two matrices reaches about 60% of this file's speed in
-// WebAssembly, so those are cut into tiles here.
+// plain::matmul, fast: two matrices are packed and multiplied in tiles that fit the registers.
 #include "math/product.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -127,17 +125,32 @@ void multiply_by_tiles(const Matrix& out, Lines rows, const PackedMatrix& column
   }
 }
 
+float dot(const float* a, const float* b, int length) {
+  std::array<Lanes, 2> sums{};
+  int k = 0;
+  for (; k + 2 * kLanes <= length; k += 2 * kLanes) {
+    for (const int half : {0, 1}) sums[half] += load_lanes(a + k + half * kLanes) * load_lanes(b + k + half * kLanes);
+  }
+  const Lanes lanes = sums[0] + sums[1];
+  float total = (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+  for (; k < length; ++k) total += a[k] * b[k];
+  return total;
+}
+
+// A single row reads each number of `b` once, so packing it would cost more than the product.
 void multiply_row(const Matrix& out, const Matrix& row, const Matrix& b, bool transposed, Scaling scaling) {
-  using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  const Eigen::Map<RowMajor, Eigen::Unaligned, Eigen::OuterStride<>> matrix(b.data(), b.rows(), b.columns(),
-                                                                            b.stride());
-  const Eigen::Map<Eigen::RowVectorXf> vector(row.data(), row.columns());
-  Eigen::Map<Eigen::RowVectorXf> result(out.data(), out.columns());
   if (!scaling.adding) out.fill(0);
-  if (transposed) {
-    result.noalias() += scaling.factor * vector * matrix.transpose();
-  } else {
-    result.noalias() += scaling.factor * vector * matrix;
+  float* sums = out.data();
+  const float* terms = row.data();
+  const int width = b.columns();
+  for (int i = 0; i < b.rows(); ++i) {
+    const float* line = &b(i, 0);
+    if (transposed) {
+      sums[i] += scaling.factor * dot(terms, line, width);
+    } else {
+      const float term = scaling.factor * terms[i];
+      for (int j = 0; j < width; ++j) sums[j] += term * line[j];
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+// plain::softmax, fast: four numbers at a time, with an exp of its own.
 #include "math/softmax.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Eigen's tanh is of the same kind, but spends half its time in a browser on rebuilding its constants.
+// plain::tanh, fast: a ratio of two polynomials, four numbers at a time.
 #include "math/tanh.hpp"
 
 #include <array>

@@ -1,25 +1,25 @@
-// Files compiled into the program. cmake/embed.py writes the table.
+// Fonts, shaders, texts and recordings, by their paths in the project. cmake/embed.py compiles them in.
+//
+// Each language, and each lab's recordings, is a pack named after it. The page asks for a pack when it needs one;
+// every other program links them all.
 #pragma once
 
-#include <span>
-#include <stdexcept>
+#include <map>
 #include <string>
 #include <string_view>
 
 namespace dikkat {
 
-struct Resource {
-  std::string_view name;
-  std::string_view bytes;
-};
+using Resources = std::map<std::string, std::string_view, std::less<>>;
 
-std::span<const Resource> resources();
+const Resources& resources();
+std::string_view resource(std::string_view name);
 
-inline std::string_view resource(std::string_view name) {
-  for (const Resource& entry : resources()) {
-    if (entry.name == name) return entry.bytes;
-  }
-  throw std::logic_error("no resource named " + std::string(name));
-}
+bool has_pack(std::string_view name);
+// The bytes must last as long as the program.
+void add_pack(std::string name, Resources files);
+
+// Written by cmake/embed.py: what is in no pack.
+Resources built_in_resources();
 
 }  // namespace dikkat

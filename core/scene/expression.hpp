@@ -28,6 +28,7 @@ enum class Op {
   kTerm,       // the value of `cell`
   kDeviation,  // the standard deviation of the whole plane that `cell` is in
   kSum,
+  kSeries,  // a sum of `number` terms that differ only in their cells; its one operand is the first
   kProduct,
   kDifference,
   kQuotient,
@@ -46,6 +47,7 @@ struct Expr {
   Op op = Op::kNumber;
   double number = 0;
   Cell cell;
+  Index stride;  // in a series, how far the cell moves from one term to the next
   std::vector<Expr> operands;
 };
 
@@ -60,6 +62,18 @@ Expr sum_of(std::vector<Expr> terms);
 // Σ make(i) for i in [0, count)
 Expr sum_over(int count, const std::function<Expr(int)>& make);
 
+// The same without building the terms, so that one of 50,000 costs no more than those that are shown.
+// Their cells start at `first`, and move as `along_row` and `down_column` say.
+Expr series(int count, Expr first);
+Expr along_row(std::string tensor, Index first);
+Expr down_column(std::string tensor, Index first);
+
+// For a sum of either kind.
+inline bool is_sum(const Expr& expression) { return expression.op == Op::kSum || expression.op == Op::kSeries; }
+int count_terms(const Expr& sum);
+Expr term_of(const Expr& sum, int index);
+std::vector<double> evaluate_terms(const Expr& sum, const Trace& trace);
+
 Expr operator+(Expr a, Expr b);
 Expr operator-(Expr a, Expr b);
 Expr operator*(Expr a, Expr b);
@@ -67,7 +81,8 @@ Expr operator/(Expr a, Expr b);
 
 double evaluate(const Expr& expression, const Trace& trace);
 
-// Calls `visit` on every leaf that reads the trace.
-void each_source(const Expr& expression, const std::function<void(const Expr&)>& visit);
+// Calls `visit` on every leaf that reads the trace, with the last cell that it reads: its own, unless it is in a
+// series.
+void each_source(const Expr& expression, const std::function<void(const Expr& leaf, Index last)>& visit);
 
 }  // namespace dikkat

@@ -7,19 +7,24 @@
 namespace dikkat {
 
 class Trace;
+struct Layout;
 
 // A lab is a pure function from parameters to a trace.
 struct Lab {
   std::string id;
   std::vector<Parameter> parameters;
-  // Throws a Refusal for values that are each allowed but do not go together. It runs before anything is allocated.
+  // Throws a Refusal for values that are each allowed but do not go together. It runs before anything is allocated,
+  // and again after each edit that changes a parameter that it read.
   void (*check)(const Params&) = nullptr;
-  Words check_reads;  // the parameters that a slow `check` depends on; all of them if empty
   // After an edit or an import, brings along the settings that were made for what it replaced. A scene or a link is
   // taken as it is.
   void (*follow)(Params& next, const Params& before) = nullptr;
   // Fills the trace from `trace.params()`, which have been checked.
   Task (*compute)(Trace& trace, Memo& memo) = nullptr;
+  // Its folder has recordings, which must have come before it can compute: resources.hpp.
+  bool has_recordings = false;
+  // Adds the panels that show a trace. The registry sets it.
+  void (*lay_out)(Layout& layout) = nullptr;
 };
 
 }  // namespace dikkat

@@ -1,36 +1,28 @@
 #include "scene/memo.hpp"
 
-#include <algorithm>
+#include <stdexcept>
 
-#include "scene/trace.hpp"
+#include "scene/lab.hpp"
 
 namespace dikkat {
 
-std::shared_ptr<void>& Memo::find(const std::string& slot, const Params& params, const Words& depends_on) {
-  Entry& entry = entries_[slot];
-  const auto unchanged = [&](const std::string& name) {
-    return entry.made_with && params.same(*entry.made_with, name);
-  };
-  if (!std::ranges::all_of(depends_on, unchanged)) entry.object = nullptr;
-  entry.made_with = params;
-  return entry.object;
+const Lab& Memo::no_lab() {
+  static const Lab lab;
+  return lab;
 }
 
-std::shared_ptr<void>& Memo::find(const std::string& slot, std::initializer_list<Matrix> inputs) {
+Memo::Entry& Memo::find(const std::string& slot, const char* type, const Params& params) {
   Entry& entry = entries_[slot];
-  if (!std::ranges::equal(entry.made_from, inputs)) entry.object = nullptr;
-  entry.made_from = inputs;
-  return entry.object;
+  if (entry.type != nullptr && entry.type != type) throw std::logic_error("two computations are kept as " + slot);
+  entry.type = type;
+  if (entry.held && !entry.params->catch_up_with(params)) entry.held = nullptr;
+  return entry;
 }
 
-Task add_kept_part(Trace& trace, Memo& memo, std::string slot, Words depends_on, std::function<Task(Trace&)> compute) {
-  auto& kept = memo.keep(slot, trace.params(), depends_on, [] { return std::optional<Trace>(); });
-  if (!kept) {
-    Trace part(trace.params());
-    for (Task task = compute(part); task.resume();) co_yield task.progress();
-    kept.emplace(std::move(part));
-  }
-  trace.include(*kept);
+const Params& Memo::start_anew(Entry& entry, const std::string& slot, const Params& params) const {
+  if (run_ != 0 && entry.run == run_) throw std::logic_error("two results of one run are kept as " + slot);
+  entry.params = params.watched();
+  return *entry.params;
 }
 
 }  // namespace dikkat

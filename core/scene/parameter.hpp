@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "lessons/refusal.hpp"
+#include "base/refusal.hpp"
 #include "math/matrix.hpp"
 #include "text/data_file.hpp"
 #include "text/limits.hpp"

@@ -4,6 +4,7 @@
 
 #include "scene/edits.hpp"
 #include "scene/lab.hpp"
+#include "scene/memo.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -68,7 +69,36 @@ const Parameter& Params::parameter(std::string_view name) const { return lab_->p
 
 const Value& Params::value(std::string_view name) const {
   const std::size_t at = index(name);
+  if (reads_) reads_->values[at] = true;
   return given_[at] ? *given_[at] : default_of(lab_->parameters[at]);
+}
+
+bool Params::given(std::string_view name) const {
+  const std::size_t at = index(name);
+  if (reads_) reads_->givenness[at] = true;
+  return given_[at] != nullptr;
+}
+
+Params Params::watched() const {
+  Params copy = *this;
+  copy.reads_ = std::make_shared<Reads>(Reads{std::vector<bool>(given_.size()), std::vector<bool>(given_.size())});
+  return copy;
+}
+
+bool Params::catch_up_with(const Params& latest) {
+  for (std::size_t at = 0; at < given_.size(); ++at) {
+    if (reads_->givenness[at] && (given_[at] == nullptr) != (latest.given_[at] == nullptr)) return false;
+    if (reads_->values[at] && !same(latest, lab_->parameters[at].name)) return false;
+  }
+  given_ = latest.given_;
+  return true;
+}
+
+void Params::count_reads_of(const Params& other) const {
+  for (std::size_t at = 0; reads_ && at < given_.size(); ++at) {
+    if (other.reads_->values[at]) reads_->values[at] = true;
+    if (other.reads_->givenness[at]) reads_->givenness[at] = true;
+  }
 }
 
 const Value& Params::default_of(const Parameter& parameter) const {
@@ -159,15 +189,19 @@ void Params::follow_shapes(const Params& before) {
   }
 }
 
-void Params::check(const Params* valid) const {
+void Params::check() const {
   for (const Parameter& table : lab_->parameters) {
     if (!given(table.name)) continue;
     if (table.is_table()) check_shape(*this, table);
     if (table.kind == Kind::kIndices) check_indices(*this, table);
   }
-  const auto unchanged = [&](const std::string& name) { return valid != nullptr && same(*valid, name); };
-  const bool settled = !lab_->check_reads.empty() && std::ranges::all_of(lab_->check_reads, unchanged);
-  if (lab_->check != nullptr && !settled) lab_->check(*this);
+  if (lab_->check == nullptr) return;
+  // Reading a corpus can take longer than a frame, so a check that has passed stands until what it read changes.
+  static Memo passed;
+  passed.keep(lab_->id, *this, [](const Params& params) {
+    params.lab().check(params);
+    return true;
+  });
 }
 
 bool Params::same(const Params& other, std::string_view name) const {

@@ -36,7 +36,7 @@ class Params {
   // A whole number, or the length of a list.
   int size(std::string_view name) const;
 
-  bool given(std::string_view name) const { return given_[index(name)] != nullptr; }
+  bool given(std::string_view name) const;
   bool is_default(std::string_view name) const { return !given(name) || value(name) == default_of(parameter(name)); }
 
   bool gives_nothing() const;
@@ -50,20 +50,32 @@ class Params {
   // Brings along whatever was made for something that differs from `before`: matrices, positions and choices.
   // For a single edit.
   void follow_shapes(const Params& before);
-  // Parameters known to be `valid` spare the lab a check whose inputs have not changed since.
-  void check(const Params* valid = nullptr) const;
+  void check() const;
 
   bool same(const Params& other, std::string_view name) const;
   bool computes_same_as(const Params& other) const;
   bool operator==(const Params& other) const;
 
+  // A copy that records which parameters are read from it, and from its own copies.
+  Params watched() const;
+  // For a watched copy: takes the values of `latest`, unless one that was read differs.
+  bool catch_up_with(const Params& latest);
+  // If these are watched, they count as having had read all that `other` has.
+  void count_reads_of(const Params& other) const;
+
  private:
+  struct Reads {
+    std::vector<bool> values;     // by the lab's table
+    std::vector<bool> givenness;  // whether the scene gives it
+  };
+
   std::size_t index(std::string_view name) const;
   void set_implied();
   const Value& default_of(const Parameter& parameter) const;
 
   const Lab* lab_;
   std::vector<std::shared_ptr<const Value>> given_;  // in the order of the lab's table; null for a default
+  std::shared_ptr<Reads> reads_;
 };
 
 // Throws a Refusal for `name` if `amount`, which `formula` describes, is past a joint limit.

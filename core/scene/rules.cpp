@@ -26,13 +26,9 @@ struct ScoreRow {
         count(trace[source].columns()),
         peak(std::ranges::max(trace[source].plane(at.plane).row(at.row))) {}
 
-  Expr score(int column) const {
-    Expr plain = term(source, {at.plane, at.row, column});
-    return std::abs(peak) > 30 ? std::move(plain) - number(peak) : plain;
-  }
-  Expr total() const {
-    return sum_over(count, [&](int column) { return apply(Op::kExp, score(column)); });
-  }
+  Expr shifted(Expr score) const { return std::abs(peak) > 30 ? std::move(score) - number(peak) : score; }
+  Expr score(int column) const { return shifted(term(source, {at.plane, at.row, column})); }
+  Expr total() const { return series(count, apply(Op::kExp, shifted(along_row(source, {at.plane, at.row, 0})))); }
 
   const std::string& source;
   Index at;
@@ -52,8 +48,8 @@ Rule sum(std::string a, std::string b) {
 
 Rule product(std::string a, std::string b, std::string bias) {
   return [a = std::move(a), b = std::move(b), bias = std::move(bias)](const Trace& trace, Index at) {
-    Expr dot = sum_over(trace[a].columns(),
-                        [&](int i) { return term(a, {at.plane, at.row, i}) * term(b, {at.plane, i, at.column}); });
+    Expr dot =
+        series(trace[a].columns(), along_row(a, {at.plane, at.row, 0}) * down_column(b, {at.plane, 0, at.column}));
     return bias.empty() ? dot : std::move(dot) + term(bias, 0, at.column);
   };
 }

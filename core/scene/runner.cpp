@@ -12,6 +12,7 @@ void Runner::start(const Params& params) {
   task_.reset();
   if (lab_ != &params.lab()) memo_ = {};
   lab_ = &params.lab();
+  memo_.begin_run();
   trace_ = std::make_shared<Trace>(params);
   task_.emplace(lab_->compute(*trace_, memo_));
   spent_ = {};

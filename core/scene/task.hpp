@@ -37,6 +37,12 @@ class Task {
     if (handle_.promise().failure) std::rethrow_exception(handle_.promise().failure);
     return !handle_.done();
   }
+  // Without pausing.
+  void finish() {
+    while (resume()) {
+    }
+  }
+
   float progress() const { return handle_.promise().progress; }
 
  private:

@@ -1,12 +1,23 @@
 #include "scene/trace.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 #include "scene/edits.hpp"
+#include "text/numbers.hpp"
 
 namespace dikkat {
+namespace {
+
+Tensor& computed(Tensor& tensor) {
+  if (tensor.pending) tensor.values = tensor.pending();
+  tensor.pending = nullptr;
+  return tensor;
+}
+
+}  // namespace
 
 std::string Axis::label(int position, const Messages& text) const {
   const std::string* word = translated ? text.find("axis." + name + ".label." + label(position)) : nullptr;
@@ -110,6 +121,12 @@ Tensor& Tensor::made_by(Rule new_rule) {
   return *this;
 }
 
+std::string value_text(const Tensor& tensor, Index at) {
+  const float value = tensor.at(at);
+  if (tensor.whole_numbers || value == 0) return fixed_text(value, 0);
+  return std::abs(value) < 0.02F ? significant_text(value) : fixed_text(value);
+}
+
 Tensor& Trace::add(std::string name, Matrix values) {
   Tensor& tensor = tensors_.emplace_back();
   tensor.topic = name;
@@ -135,14 +152,32 @@ void Trace::include(const Trace& part) {
   for (const Notice& notice : part.notices_) notices_.push_back(notice);
 }
 
-const Tensor* Trace::find(std::string_view name) const {
-  const auto found = std::ranges::find(tensors_, name, &Tensor::name);
-  return found == tensors_.end() ? nullptr : &*found;
+Tensor& Trace::list(std::string name, std::function<Matrix()> compute) {
+  Tensor& tensor = add(std::move(name), {});
+  tensor.pending = std::move(compute);
+  return tensor;
 }
 
-const Tensor& Trace::operator[](std::string_view name) const {
-  if (const Tensor* tensor = find(name)) return *tensor;
-  throw std::logic_error("the trace has no tensor named " + std::string(name));
+bool Trace::has(std::string_view name) const {
+  return std::ranges::find(tensors_, name, &Tensor::name) != tensors_.end();
+}
+
+const Tensor& Trace::listed(std::string_view name) const {
+  const auto found = std::ranges::find(tensors_, name, &Tensor::name);
+  if (found == tensors_.end()) throw std::logic_error("the trace has no tensor named " + std::string(name));
+  return *found;
+}
+
+const Tensor* Trace::find(std::string_view name) const {
+  const auto found = std::ranges::find(tensors_, name, &Tensor::name);
+  return found == tensors_.end() ? nullptr : &computed(*found);
+}
+
+const Tensor& Trace::operator[](std::string_view name) const { return computed(const_cast<Tensor&>(listed(name))); }
+
+const std::deque<Tensor>& Trace::tensors() const {
+  for (Tensor& tensor : tensors_) computed(tensor);
+  return tensors_;
 }
 
 Tensor& Trace::operator[](std::string_view name) { return const_cast<Tensor&>(std::as_const(*this)[name]); }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "messages/messages.hpp"
 #include "scene/expression.hpp"
 #include "scene/params.hpp"
 
@@ -63,6 +64,8 @@ struct Tensor {
   std::string parameter;  // set for an input: editing a cell edits this parameter
   Matrix original;        // the input without edits
 
+  std::function<Matrix()> pending;  // makes the values of a listed tensor, when it is first asked for
+
   int rows() const { return values.rows() / planes; }
   int columns() const { return values.columns(); }
   Matrix plane(int index) const { return plane_of(values, index, rows()); }
@@ -90,6 +93,9 @@ struct Tensor {
   Tensor& made_by(Rule new_rule);
 };
 
+// One number, as a sentence or a formula gives it.
+std::string value_text(const Tensor& tensor, Index at);
+
 // A value that is text: a list of words, or a single one.
 struct TextValue {
   std::string name;
@@ -110,6 +116,8 @@ class Trace {
   const Params& params() const { return params_; }
 
   Tensor& add(std::string name, Matrix values);
+  // A tensor whose values are computed when it is first asked for, and perhaps never.
+  Tensor& list(std::string name, std::function<Matrix()> compute);
   // An input named after its parameter: `original`, with the cells that the scene gives.
   Tensor& add_input(const std::string& parameter, Matrix original);
   // The same, with the parameter's own `fill` as the original.
@@ -125,12 +133,18 @@ class Trace {
   // Adds everything in `part`. The two then share their numbers.
   void include(const Trace& part);
 
+  // These compute nothing, so `listed` may give a tensor without its values.
+  bool has(std::string_view name) const;
+  const Tensor& listed(std::string_view name) const;
+  const std::deque<Tensor>& listing() const { return tensors_; }
+
   const Tensor* find(std::string_view name) const;
   const Tensor& operator[](std::string_view name) const;
   Tensor& operator[](std::string_view name);
   const Words* find_words(std::string_view name) const;
 
-  const std::deque<Tensor>& tensors() const { return tensors_; }
+  // All of them, computed.
+  const std::deque<Tensor>& tensors() const;
   const std::vector<TextValue>& texts() const { return texts_; }
   const std::vector<Notice>& notices() const { return notices_; }
 
@@ -139,7 +153,7 @@ class Trace {
 
  private:
   Params params_;
-  std::deque<Tensor> tensors_;  // a deque keeps references valid as it grows
+  mutable std::deque<Tensor> tensors_;  // a deque keeps references valid as it grows
   std::vector<TextValue> texts_;
   std::vector<Notice> notices_;
 };

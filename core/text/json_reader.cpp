@@ -1,6 +1,6 @@
 #include "text/json_reader.hpp"
 
-#include "lessons/refusal.hpp"
+#include "base/refusal.hpp"
 #include "text/limits.hpp"
 #include "text/unicode.hpp"
 

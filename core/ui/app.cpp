@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "resources.hpp"
 #include "text/numbers.hpp"
 #include "ui/draw/canvas_painter.hpp"
-#include "ui/page/page.hpp"
+#include "ui/figures/figures.hpp"
 #include "ui/widgets/scroll_bar.hpp"
 
 namespace dikkat {
@@ -24,8 +25,7 @@ App::App(Platform& platform, Milliseconds work_per_frame) : platform_(platform),
   style.WindowMinSize = {1, 1};
   style.WindowBorderHoverPadding = 1;
   style.CircleTessellationMaxError = 0.1F;
-  // Ctrl+Tab would open ImGui's window switcher.
-  ImGui::GetCurrentContext()->ConfigNavWindowingKeyNext = ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
+  imgui::disable_window_switcher();
 }
 
 const Theme& App::theme() const {
@@ -33,7 +33,20 @@ const Theme& App::theme() const {
   return choice == "dark" || (choice == "auto" && platform_.prefers_dark()) ? dark_theme() : light_theme();
 }
 
+// Until the wanted one has come, any that has.
 std::string App::language() const {
+  if (std::string wanted = wanted_language(); has_pack(wanted)) language_shown_ = std::move(wanted);
+  return language_shown_.empty() ? *std::ranges::find_if(languages(), has_pack) : language_shown_;
+}
+
+Words App::missing_packs() const {
+  Words packs{wanted_language()};
+  if (workspace_.lab().has_recordings) packs.push_back(workspace_.lab().id);
+  std::erase_if(packs, has_pack);
+  return packs;
+}
+
+std::string App::wanted_language() const {
   const std::string& choice = workspace_.view().text("lang");
   if (choice != "auto") return choice;
   for (const std::string& tag : split(platform_.preferred_language(), ',')) {
@@ -43,29 +56,34 @@ std::string App::language() const {
 }
 
 void App::load(const Scene& scene) {
-  state_.editor.close();
+  editor_.close();
   workspace_.set_gesture(0);
   workspace_.load(scene);
-  if (&workspace_.lab() == lab_drawn_) state_.editor.forget_all();
-  state_.alert.reset();
-  state_.path_open = false;
+  if (&workspace_.lab() == lab_drawn_) editor_.forget_all();
+  dock_.alert.reset();
+  memory_.of<PathCard>().open = false;
   step_drawn_.clear();
 }
 
 void App::alert(const Refusal& refusal) {
-  state_.alert = {"app.not-opened", {}, std::make_shared<const Message>(refusal.message())};
+  tell(Message{"app.not-opened", {}, std::make_shared<const Message>(refusal.message())});
+}
+
+void App::tell(std::optional<Message> message) {
+  dock_.alert = std::move(message);
+  ++messages_told_;
 }
 
 std::string App::subject() const {
-  const std::optional<Cell>& pinned = state_.selection.pinned();
-  if (!state_.last_figure.empty()) return state_.last_figure;
+  const std::optional<Cell>& pinned = selection_.pinned();
+  if (!memory_.of<Figures>().last_clicked.empty()) return memory_.of<Figures>().last_clicked;
   if (pinned) return pinned->tensor;
   const Layout layout = whole_layout(*workspace_.trace(), workspace_.params());
   return layout.suggestion ? layout.suggestion->tensor : "";
 }
 
 std::string App::table_target() const {
-  const std::optional<Cell>& shown = state_.selection.shown();
+  const std::optional<Cell>& shown = selection_.shown();
   const Tensor* tensor = shown && workspace_.trace() != nullptr ? workspace_.trace()->find(shown->tensor) : nullptr;
   if (tensor != nullptr && tensor->is_input()) return tensor->parameter;
   const auto first = std::ranges::find_if(workspace_.lab().parameters, &Parameter::is_table);
@@ -73,22 +91,24 @@ std::string App::table_target() const {
 }
 
 void App::advance(double seconds) {
-  workspace_.tick(std::min(seconds, 0.1));
+  playback_.tick(std::min(seconds, 0.1));
   workspace_.work(work_per_frame_);
   unsettled_ = false;
 }
 
 bool App::busy() const {
-  return unsettled_ || !workspace_.playing().empty() || (!workspace_.up_to_date() && !workspace_.work_paused());
+  return unsettled_ || !playback_.playing().empty() ||
+         (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab()));
 }
 
 void App::cancel_press() {
-  state_.input.give_up_press();
-  if (ImGui::IsMouseDown(0) && std::exchange(editing_press_, 0) == state_.input.presses()) workspace_.undo();
+  input_.give_up_press();
+  if (ImGui::IsMouseDown(0) && std::exchange(editing_press_, 0) == input_.presses()) workspace_.undo();
 }
 
 std::optional<Message> App::failure() const {
-  return state_.draw_failure && failed_revision_ == workspace_.revision() ? state_.draw_failure : workspace_.failure();
+  return dock_.draw_failure && failed_revision_ == workspace_.revision() ? dock_.draw_failure
+                                                                         : workspace_.scheduler().failure();
 }
 
 void App::frame(double seconds) {
@@ -108,7 +128,7 @@ void App::frame(double seconds) {
 // trace, puts the edit and all that follows from it in the same frame.
 void App::work_and_draw(double seconds) {
   ImGui::GetIO().DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
-  workspace_.tick(std::min(seconds, 0.1));
+  playback_.tick(std::min(seconds, 0.1));
   const auto deadline = std::chrono::steady_clock::now() + work_per_frame_;
   for (int passes = 1; passes == 1 || (unsettled_ && passes <= kMostPasses); ++passes) {
     const Milliseconds left = deadline - std::chrono::steady_clock::now();
@@ -120,39 +140,39 @@ void App::work_and_draw(double seconds) {
 
 void App::draw_after_failure(Message why) {
   layout_.reset();
-  workspace_.pause();
+  playback_.pause();
   failed_revision_ = workspace_.revision();
-  state_.draw_failure = std::move(why);
-  state_.input.inert = false;
+  dock_.draw_failure = std::move(why);
+  input_.inert = false;
   next_pass(true);
 }
 
 void App::next_pass(bool last) {
-  const ImGuiContext& imgui = *ImGui::GetCurrentContext();
-  if (imgui.WithinFrameScope) {
+  if (imgui::is_within_frame()) {
     ImGui::EndFrame();
     ImGui::GetIO().DeltaTime = 1e-4F;
   }
-  const bool painting = imgui.InputEventsQueue.empty() || last;
+  const bool painting = !imgui::has_queued_input() || last;
   ImGui::NewFrame();
-  unsettled_ = pass(painting) || !painting || !imgui.InputEventsQueue.empty();
+  unsettled_ = pass(painting) || !painting || imgui::has_queued_input();
 }
 
 bool App::pass(bool painting) {
   if (std::exchange(lab_drawn_, &workspace_.lab()) != &workspace_.lab()) {
-    state_.selection.pin(std::nullopt);
-    state_.editor.visit(workspace_.lab());
-    state_.last_figure.clear();
+    selection_.pin(std::nullopt);
+    editor_.visit(workspace_.lab());
+    memory_.of<Figures>().last_clicked.clear();
     scroll_ = 0;
   }
-  if (failed_revision_ != workspace_.revision()) state_.draw_failure.reset();
+  if (failed_revision_ != workspace_.revision()) dock_.draw_failure.reset();
   CanvasPainter paint(platform_);
   CanvasPainter backdrop(platform_, ImGui::GetBackgroundDrawList());
   BlindPainter blind;
   const auto unless_blind = [&](Painter& painter) -> Painter& { return painting ? painter : blind; };
   Ui ui{workspace_,
+        playback_,
         platform_,
-        state_,
+        memory_,
         unless_blind(paint),
         unless_blind(backdrop),
         theme(),
@@ -162,51 +182,50 @@ bool App::pass(bool painting) {
   const int revision = workspace_.revision();
   const float scroll = scroll_;
 
-  state_.input.begin_pass();
-  if (ImGui::IsMouseClicked(0)) state_.trace_at_press = workspace_.trace_revision();
-  follow_guide();
-  state_.locator.begin_pass();
+  input_.begin_pass();
+  if (ImGui::IsMouseClicked(0)) memory_.of<DragPreview>().trace_at_press = workspace_.trace_revision();
+  follow_guide(ui);
+  locator_.begin_pass();
   workspace_.set_gesture(gesture(Input::anything_held() || ImGui::IsMouseClicked(0) || ImGui::IsMouseReleased(0)));
   const Layout* layout = current_layout();
   std::optional<Cell> suggestion = layout != nullptr && inspector_stays_open(ui) ? layout->suggestion : std::nullopt;
   if (workspace_.step() != nullptr && guide_cell_) suggestion = guide_cell_;
-  state_.selection.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(),
-                              suggestion);
+  selection_.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(), suggestion);
 
   page_height_ = draw_page(ui, layout, std::round(scroll_));
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
-  if (state_.input.press().is_drag() && workspace_.revision() != revision) editing_press_ = state_.input.presses();
+  if (input_.press().is_drag() && workspace_.revision() != revision) editing_press_ = input_.presses();
   workspace_.set_gesture(0);
   take_shortcuts();
-  if (const std::optional<int> step = std::exchange(state_.step_to_open, std::nullopt)) workspace_.go_to_step(*step);
-  if (const Lab* lab = std::exchange(state_.lab_to_open, nullptr)) workspace_.open(*lab);
+  if (const std::optional<int> step = ui.requests.step_to_open) workspace_.go_to_step(*step);
+  if (const Lab* lab = ui.requests.lab_to_open) workspace_.open(*lab);
   settle_scroll(ui);
-  state_.input.end_pass();
-  state_.editor.end_pass();
+  input_.end_pass();
+  editor_.end_pass();
   // It holds between passes too, while the workspace computes.
   workspace_.set_gesture(gesture(Input::anything_held()));
 
-  const bool asked = std::exchange(state_.another_pass, false);
-  const bool typed = state_.editor.take_changed();
-  return asked || typed || workspace_.revision() != revision || scroll_ != scroll || state_.selection.unsettled() ||
-         state_.input.focus_moved() || ImGui::IsMouseReleased(0);
+  const bool asked = ui.requests.another_pass;
+  const bool typed = editor_.take_changed();
+  return asked || typed || workspace_.revision() != revision || scroll_ != scroll || selection_.unsettled() ||
+         input_.focus_moved() || ImGui::IsMouseReleased(0);
 }
 
 unsigned App::gesture(bool pressing) const {
-  if (pressing) return 2 * state_.input.presses();
-  return state_.editor.is_open() ? 2 * state_.editor.serial() + 1 : 0;
+  if (pressing) return 2 * input_.presses();
+  return editor_.is_open() ? 2 * editor_.serial() + 1 : 0;
 }
 
 const Layout* App::current_layout() {
-  if (workspace_.trace() == nullptr || state_.draw_failure) return nullptr;
+  if (workspace_.trace() == nullptr || dock_.draw_failure) return nullptr;
   if (std::exchange(layout_revision_, workspace_.revision()) != workspace_.revision() || !layout_)
     layout_.emplace(make_layout(*workspace_.trace(), workspace_.params(), workspace_.view()));
   return &*layout_;
 }
 
 // Points at what the current step speaks of, once its scene has been computed.
-void App::follow_guide() {
-  Locator& locator = state_.locator;
+void App::follow_guide(Ui& ui) {
+  Locator& locator = locator_;
   if (!locator.for_guide() && !locator.path().empty()) return;  // `locate` is at work
   const GuideStep* step = shows_part(workspace_.view(), "guide") ? workspace_.step() : nullptr;
   const std::string name = workspace_.lab().id + (step != nullptr ? "/" + step->id : "");
@@ -218,16 +237,16 @@ void App::follow_guide() {
   // Heights settle over a few passes, and the scrolling follows them until they do.
   const bool settling = locator.revealing && locator.for_guide() && unsettled_;
   const bool missed = settling && !locator.found() && step != nullptr && !step->point.empty();
-  if (missed) state_.more_controls = workspace_.params().has(step->point.front());
+  if (missed) memory_.of<Sidebar>().unfolded = workspace_.params().has(step->point.front());
   locator.search(step != nullptr ? step->point : Words(), true);
   locator.revealing = arrived || settling;
   if (!arrived) return;
   step_drawn_ = name;
-  state_.hint_shown = false;
-  state_.another_pass = true;
+  memory_.of<GuideCard>().hint_shown = false;
+  ui.requests.another_pass = true;
   if (step == nullptr) return;
-  state_.path_open = false;
-  state_.selection.pin(std::nullopt);
+  memory_.of<PathCard>().open = false;
+  selection_.pin(std::nullopt);
   const Tensor* tensor = step->point.empty() ? nullptr : workspace_.trace()->find(step->point.front());
   const std::optional<Index> at =
       tensor != nullptr ? tensor->index_of(parse_indices(std::span(step->point).subspan(1))) : std::nullopt;
@@ -237,54 +256,54 @@ void App::follow_guide() {
 void App::take_shortcuts() {
   const ImGuiIO& io = ImGui::GetIO();
   if (!io.KeyCtrl && !io.KeySuper) return;
-  if (state_.input.key(ImGuiKey_V)) platform_.run_command("paste", "");
-  const bool z = state_.input.key(ImGuiKey_Z);
-  if (!z && !state_.input.key(ImGuiKey_Y)) return;
+  if (input_.key(ImGuiKey_V)) platform_.run_command("paste", "");
+  const bool z = input_.key(ImGuiKey_Z);
+  if (!z && !input_.key(ImGuiKey_Y)) return;
   if (z && !io.KeyShift) {
-    state_.editor.undo(workspace_);
+    editor_.undo(workspace_);
   } else {
-    state_.editor.start_afresh(workspace_, [&] { workspace_.redo(); });
+    editor_.start_afresh(workspace_, [&] { workspace_.redo(); });
   }
 }
 
 void App::scroll_by_hand(Ui& ui) {
-  const float visible = ui.viewport.GetHeight();
+  const float visible = ui.viewport.height();
   if (page_height_ <= visible) return;
-  scroll_ += state_.input.take_wheel().y;
-  if (state_.input.key(ImGuiKey_PageDown)) scroll_ += visible * 0.7F;
-  if (state_.input.key(ImGuiKey_PageUp)) scroll_ -= visible * 0.7F;
+  scroll_ += input_.take_wheel().y;
+  if (input_.key(ImGuiKey_PageDown)) scroll_ += visible * 0.7F;
+  if (input_.key(ImGuiKey_PageUp)) scroll_ -= visible * 0.7F;
 
-  const Rect track(ui.viewport.Max.x - 12, ui.last_height("top") + 2, ui.viewport.Max.x, visible - 2);
+  const Rect track(ui.viewport.max.x - 12, ui.last_height("top") + 2, ui.viewport.max.x, visible - 2);
   const Layer layer(ui, "scroll bar", track);
   scroll_bar(ui, "scroll-bar", "", track, visible, page_height_, scroll_);
 }
 
 void App::settle_scroll(const Ui& ui) {
-  const std::optional<Rect> target = std::exchange(state_.to_reveal, std::nullopt);
+  const std::optional<Rect> target = ui.requests.to_reveal;
   if (target) {
-    const bool beside_dock = target->Max.x < state_.dock_left;
-    const float top = state_.heights["top"] + 14;
-    const float bottom = ui.viewport.Max.y - (beside_dock ? 0 : state_.heights["dock"]) - 14;
+    const bool beside_dock = target->max.x < dock_.left;
+    const float top = ui.last_height("top") + 14;
+    const float bottom = ui.viewport.max.y - (beside_dock ? 0 : ui.last_height("dock")) - 14;
     // Where it is too tall to show whole, its top wins.
-    scroll_ += std::round(std::min(std::max(0.0F, target->Max.y - bottom), target->Min.y - top));
+    scroll_ += std::round(std::min(std::max(0.0F, target->max.y - bottom), target->min.y - top));
   }
   // A browser clamps its own scrolling, and may overshoot on purpose.
   if (target || !platform_.scrolls_page())
-    scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.GetHeight()));
+    scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.height()));
 }
 
 std::optional<Rect> App::locate(const Words& path) {
   frame(0);
-  if (!ImGui::IsMouseDown(0)) state_.input.aim_anew();
-  state_.locator.search(path);
+  if (!ImGui::IsMouseDown(0)) input_.aim_anew();
+  locator_.search(path);
   frame(0);
-  if (!state_.locator.found() && !state_.more_controls) {
-    state_.more_controls = true;
+  if (!locator_.found() && !memory_.of<Sidebar>().unfolded) {
+    memory_.of<Sidebar>().unfolded = true;
     frame(0);
-    state_.more_controls = state_.locator.found().has_value();
+    memory_.of<Sidebar>().unfolded = locator_.found().has_value();
   }
-  const std::optional<Rect> found = state_.locator.found();
-  state_.locator.stop();
+  const std::optional<Rect> found = locator_.found();
+  locator_.stop();
   return found;
 }
 

@@ -1,8 +1,7 @@
 // The whole canvas. A shell feeds ImGui its input, calls `frame`, and renders ImGui's draw data.
 #pragma once
 
-#include "ui/layout.hpp"
-#include "ui/ui.hpp"
+#include "ui/page/page.hpp"
 
 namespace dikkat {
 
@@ -13,26 +12,31 @@ class App {
   explicit App(Platform& platform, Milliseconds work_per_frame = Milliseconds(10));
 
   Workspace& workspace() { return workspace_; }
-  Input& input() { return state_.input; }
-  bool is_typing() const { return state_.editor.is_open(); }
+  Playback& playback() { return playback_; }
+  Input& input() { return input_; }
+  bool is_typing() const { return editor_.is_open(); }
   const Theme& theme() const;
   std::string language() const;
+  // Those that the scene needs and that have not come: resources.hpp.
+  Words missing_packs() const;
   Messages messages() const { return Messages(language(), workspace_.lab().id); }
 
   // Throws a Refusal and changes nothing if the scene is not valid.
   void load(const Scene& scene);
   // Shows why a scene could not be opened.
   void alert(const Refusal& refusal);
-  std::string alert_text() const { return state_.alert ? messages()(*state_.alert) : ""; }
+  std::string alert_text() const { return dock_.alert ? messages()(*dock_.alert) : ""; }
   // Shows a message until it is dismissed.
-  void tell(std::optional<Message> message) { state_.alert = std::move(message); }
+  void tell(std::optional<Message> message);
+  // Counts every change to the scene, the trace or that message.
+  int revision() const { return workspace_.revision() + messages_told_; }
   // The figure or tensor that the learner last looked at.
   std::string subject() const;
   // The matrix parameter that a pasted table is meant for: the selected one, else the lab's first. May be empty.
   std::string table_target() const;
   // The cell that a click or the keyboard has selected.
-  const std::optional<Cell>& pinned_cell() const { return state_.selection.pinned(); }
-  void show_path() { state_.path_open = true; }
+  const std::optional<Cell>& pinned_cell() const { return selection_.pinned(); }
+  void show_path() { memory_.of<PathCard>().open = true; }
 
   // The browser has taken the press for a scroll or a pinch. What it changed as a drag is undone.
   void cancel_press();
@@ -56,6 +60,7 @@ class App {
   std::optional<Rect> locate(const Words& path);
 
  private:
+  std::string wanted_language() const;
   void work_and_draw(double seconds);
   void draw_after_failure(Message why);
   // Takes some of the queued input, and builds the page. Unless it is the `last`, it paints only if no input is left.
@@ -66,7 +71,7 @@ class App {
   const Layout* current_layout();
   // A number for the press or the typing that is under way, or 0.
   unsigned gesture(bool pressing) const;
-  void follow_guide();
+  void follow_guide(Ui& ui);
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
   void settle_scroll(const Ui& ui);
@@ -74,12 +79,20 @@ class App {
   Platform& platform_;
   Milliseconds work_per_frame_;
   Workspace workspace_;
-  UiState state_;
+  Playback playback_{workspace_};
+  Memory memory_;
+  Input& input_ = memory_.of<Input>();
+  Editor& editor_ = memory_.of<Editor>();
+  Locator& locator_ = memory_.of<Locator>();
+  Selection& selection_ = memory_.of<Selection>();
+  Dock& dock_ = memory_.of<Dock>();
   std::optional<Layout> layout_;  // refers into the workspace, as it was at `layout_revision_`
   int layout_revision_ = 0;
+  int messages_told_ = 0;
   int failed_revision_ = 0;     // the workspace's, when drawing last failed
   unsigned editing_press_ = 0;  // the last one whose drag changed the scene
   const Lab* lab_drawn_ = nullptr;
+  mutable std::string language_shown_;
   std::string step_drawn_;
   std::optional<Cell> guide_cell_;  // the cell that the step points at
   float scroll_ = 0;

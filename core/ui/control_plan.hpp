@@ -1,7 +1,7 @@
 // Which parameters get a control, where, and with what hint. The canvas and the HTML view both go by this.
 #pragma once
 
-#include "ui/layout.hpp"
+#include "ui/shown_layout.hpp"
 
 namespace dikkat {
 

@@ -1,6 +1,7 @@
 #include "ui/formula.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "math/statistics.hpp"
 #include "text/numbers.hpp"
@@ -11,6 +12,7 @@ namespace {
 int precedence(Op op) {
   switch (op) {
     case Op::kSum:
+    case Op::kSeries:
     case Op::kDifference: return 1;
     case Op::kProduct:
     case Op::kQuotient: return 2;
@@ -47,7 +49,8 @@ class Writer {
         pieces_.push_back({value_text(trace_[expression.cell.tensor], expression.cell.at), expression.cell});
         break;
       case Op::kDeviation: write_deviation(expression.cell); break;
-      case Op::kSum: write_sum(operands); break;
+      case Op::kSum:
+      case Op::kSeries: write_sum(expression); break;
       case Op::kDifference: write_pair(operands, " − ", 1, 2); break;
       case Op::kProduct: write_pair(operands, " × ", 2, 2); break;
       case Op::kQuotient: write_pair(operands, " / ", 2, 3); break;
@@ -96,30 +99,29 @@ class Writer {
     add(")");
   }
 
-  void write_sum(const std::vector<Expr>& terms) {
-    std::vector<bool> kept(terms.size(), true);
-    double rest = 0;
+  void write_sum(const Expr& sum) {
+    const int count = count_terms(sum);
     // Folding a single term away would save nothing.
-    const bool folded = count_of(terms) > most_terms_ + 1;
+    const bool folded = count > most_terms_ + 1;
+    std::vector<int> shown(folded ? 0 : count);
+    std::iota(shown.begin(), shown.end(), 0);
+    std::vector<double> rest;
     if (folded) {
-      std::vector<double> values;
+      rest = evaluate_terms(sum, trace_);
       std::vector<float> sizes;
-      for (const Expr& term : terms)
-        sizes.push_back(static_cast<float>(std::abs(values.emplace_back(evaluate(term, trace_)))));
-      kept.assign(terms.size(), false);
-      for (const int i : largest(sizes, most_terms_)) kept[i] = true;
-      for (std::size_t i = 0; i < terms.size(); ++i) rest += kept[i] ? 0 : values[i];
+      for (const double value : rest) sizes.push_back(static_cast<float>(std::abs(value)));
+      shown = largest(sizes, most_terms_);
+      std::ranges::sort(shown);
+      for (const int i : shown) rest[i] = 0;
     }
-    bool first = true;
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      if (!kept[i]) continue;
-      if (!std::exchange(first, false)) add(" + ", true);
-      write(terms[i]);
+    for (const int i : shown) {
+      if (i != shown.front()) add(" + ", true);
+      write(term_of(sum, i));
     }
     if (!folded) return;
     add(" + ", true);
-    add(text_("formula.rest",
-              {{"count", std::to_string(count_of(terms) - most_terms_)}, {"total", significant_text(rest)}}));
+    add(text_("formula.rest", {{"count", std::to_string(count - most_terms_)},
+                               {"total", significant_text(std::accumulate(rest.begin(), rest.end(), 0.0))}}));
   }
 
   const Trace& trace_;
@@ -134,12 +136,6 @@ std::vector<Piece> write_formula(const Expr& expression, const Trace& trace, con
   Writer writer(trace, text, most_terms);
   writer.write(expression);
   return writer.take();
-}
-
-std::string value_text(const Tensor& tensor, Index at) {
-  const float value = tensor.at(at);
-  if (tensor.whole_numbers || value == 0) return fixed_text(value, 0);
-  return std::abs(value) < 0.02F ? significant_text(value) : fixed_text(value);
 }
 
 std::string question_about(const Cell& cell, const Trace& trace, const Messages& text) {

@@ -14,8 +14,6 @@ struct Piece {
 // A sum of more than `most_terms` keeps its largest, and gives the rest as one subtotal, so it still adds up.
 std::vector<Piece> write_formula(const Expr& expression, const Trace& trace, const Messages& text, int most_terms);
 
-std::string value_text(const Tensor& tensor, Index at);
-
 // "Why does “çıktı” give “masaya” 0.56?"
 std::string question_about(const Cell& cell, const Trace& trace, const Messages& text);
 

@@ -1,29 +1,44 @@
 #include "ui/ui.hpp"
 
 namespace dikkat {
+namespace {
+
+struct Heights {
+  std::map<std::string, float> by_key;
+};
+
+struct SteadyRanges {
+  struct Measured {
+    int trace_revision = -1;
+    Range range;
+  };
+  std::map<std::string, Measured> by_key;
+};
+
+}  // namespace
 
 Hit Ui::item(const std::string& name, const std::string& part, const Rect& rect, bool focusable) {
   anchor(name, part, rect);
-  const Hit hit = state.input.item(name + "/" + part, rect, focusable);
+  const Hit hit = input.item(name + "/" + part, rect, focusable);
   if (hit.tabbed_to) reveal(rect);
-  state.another_pass = state.another_pass || hit.clicked;
+  requests.another_pass = requests.another_pass || hit.clicked;
   return hit;
 }
 
 void Ui::anchor(std::string_view name, std::string_view part, const Rect& rect) {
-  if (state.locator.wants(name, part)) found(rect);
+  if (locator.wants(name, part)) found(rect);
 }
 
 void Ui::found(const Rect& rect) {
-  state.locator.answer(rect);
-  if (state.locator.revealing) reveal(rect);
+  locator.answer(rect);
+  if (locator.revealing) reveal(rect);
 }
 
 void Ui::reveal(const Rect& rect) {
   if (!sticky_shift) return;
-  const bool in_view = rect.Min.y >= last_height("top") && rect.Max.y <= viewport.Max.y;
+  const bool in_view = rect.min.y >= last_height("top") && rect.max.y <= viewport.max.y;
   if (*sticky_shift != 0 && in_view) return;
-  state.to_reveal = box(rect.Min - Point(0, *sticky_shift), rect.GetWidth(), rect.GetHeight());
+  requests.to_reveal = box(rect.min - Point(0, *sticky_shift), rect.width(), rect.height());
 }
 
 void Ui::focus_ring(const Hit& hit, const Rect& rect, float radius) {
@@ -31,31 +46,33 @@ void Ui::focus_ring(const Hit& hit, const Rect& rect, float radius) {
 }
 
 bool Ui::set(const std::string& name, const Value& value) {
-  return state.editor.attempt(name, [&] { workspace.set(name, value); });
+  return editor.attempt(name, [&] { workspace.set(name, value); });
 }
 
 Range Ui::steady_range(const std::string& key, const std::function<Range()>& measure) {
-  UiState::MeasuredRange& kept = state.ranges[workspace.lab().id + "/" + key];
+  SteadyRanges::Measured& kept = memory.of<SteadyRanges>().by_key[workspace.lab().id + "/" + key];
   const bool stale = kept.trace_revision != workspace.trace_revision();
   const bool held = Input::anything_held() || ImGui::IsMouseReleased(0);
   if (stale && (kept.trace_revision < 0 || !held)) kept = {workspace.trace_revision(), measure()};
   return kept.range;
 }
 
+float Ui::last_height(const std::string& key) const { return memory.of<Heights>().by_key[key]; }
+
 void Ui::report_height(const std::string& key, float height) {
-  if (std::abs(std::exchange(state.heights[key], height) - height) > 0.5F) state.another_pass = true;
+  if (std::abs(std::exchange(memory.of<Heights>().by_key[key], height) - height) > 0.5F) requests.another_pass = true;
 }
 
 Layer::Layer(Ui& ui, const char* name, const Rect& rect, bool scrolls) : ui_(ui), outer_shift_(ui.sticky_shift) {
-  ImGui::SetNextWindowPos(rect.Min);
-  ImGui::SetNextWindowSize(ImMax(rect.GetSize(), Point(1, 1)));
+  ImGui::SetNextWindowPos(rect.min);
+  ImGui::SetNextWindowSize(at_least(rect.size(), Point(1, 1)));
   ImGui::Begin(name, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoScrollWithMouse |
                    ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+  imgui::raise_current_window();
   // Shadows and focus rings may reach outside the layer.
-  ImGui::PushClipRect(ui.viewport.Min, ui.viewport.Max, false);
+  ImGui::PushClipRect(ui.viewport.min, ui.viewport.max, false);
   ui.sticky_shift = scrolls ? std::optional(0.0F) : std::nullopt;
 }
 

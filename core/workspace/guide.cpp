@@ -130,7 +130,7 @@ Scene with_step_params(Scene scene) {
 
 std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json) {
   const bool own = !own_json.empty();
-  const Json guide = parse_json(own ? own_json : resource("core/lessons/guides/" + lab.id + ".json"), "guide");
+  const Json guide = parse_json(own ? own_json : resource("core/labs/" + lab.id + "/guide.json"), "guide");
   const Json steps = guide.is_object() ? guide.value("steps", Json()) : Json();
   if (!steps.is_array() || steps.empty() || count_of(steps) > limit::kGuideSteps) {
     throw Refusal("guide", "guide-steps", {{"most", std::to_string(limit::kGuideSteps)}});

@@ -77,7 +77,7 @@ std::optional<Message> Workspace::step_remark() const {
   const GuideStep* current = step();
   if (current == nullptr) return std::nullopt;
   if (!step_fits()) return Message{"lesson.strayed"};
-  const std::string unknown = current->words && trace_ ? current->unknown_name(*trace_, params()) : "";
+  const std::string unknown = current->words && trace() != nullptr ? current->unknown_name(*trace(), params()) : "";
   if (!unknown.empty()) return Message{"lesson.unknown-name", {{"name", excerpt(unknown)}}};
   return desk().set_aside && step_number() == 1 ? std::optional(Message{"lesson.set-aside"}) : std::nullopt;
 }
@@ -104,7 +104,7 @@ void Workspace::mark_solved(const std::string& id) {
 void Workspace::review_exercise() {
   const GuideStep* current = step();
   if (current == nullptr || gesture_ != 0 || !up_to_date() || params() == unearned) return;
-  if (current->is_solved_by(*trace_, params())) mark_solved(exercise_id({params(), view()}, *current));
+  if (current->is_solved_by(*trace(), params())) mark_solved(exercise_id({params(), view()}, *current));
 }
 
 }  // namespace dikkat

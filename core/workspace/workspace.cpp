@@ -23,24 +23,21 @@ Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
 
 const Params& Workspace::params_of(const Lab& of) const { return desks_[lab_index(of)].history.current(); }
 
-void Workspace::changed() { pause_work(false); }
-
-void Workspace::pause_work(bool paused) {
+void Workspace::changed() {
   ++revision_;
-  work_paused_ = paused;
-  if (!paused) failure_.reset();
+  scheduler_.pause(false);
 }
 
 void Workspace::commit(Params params, unsigned gesture) {
   if (params == this->params()) return;
-  if (history().record(std::move(params), gesture)) before_edit_ = trace_;
+  if (history().record(std::move(params), gesture)) before_edit_ = scheduler_.trace();
   changed();
 }
 
 void Workspace::load(const Scene& scene) {
   check_scene(scene);
   open(scene.params.lab());
-  pause();
+  ++replacements_;
   desk().view = scene.view;
   spread_preferences(scene.view);
   desk().start = scene;
@@ -56,7 +53,7 @@ void Workspace::load(const Scene& scene) {
 
 void Workspace::replace(Params params) {
   params.check();
-  pause();
+  ++replacements_;
   commit(std::move(params), gesture_);
 }
 
@@ -66,8 +63,7 @@ void Workspace::set(const std::string& name, const Value& value) {
   Params next = base;
   next.set(name, value);
   next.follow_shapes(base);
-  next.check(&params());
-  if (name == playing_) pause();
+  next.check();
   commit(std::move(next), gesture_);
 }
 
@@ -85,7 +81,7 @@ void Workspace::set_all(const std::vector<std::pair<std::string, Value>>& values
 }
 
 void Workspace::set_block(const Cell& corner, const Matrix& block) {
-  const Tensor& tensor = (*trace_)[corner.tensor];
+  const Tensor& tensor = (*trace())[corner.tensor];
   const Parameter& parameter = params().parameter(tensor.parameter);
   // The scene may be ahead of the trace while a slow run is under way.
   const Matrix& latest = params().matrix(parameter.name);
@@ -113,7 +109,7 @@ void Workspace::set_block(const Cell& corner, const Matrix& block) {
 }
 
 void Workspace::type_cell(const Cell& cell, const std::string& text) {
-  const Parameter& table = params().parameter((*trace_)[cell.tensor].parameter);
+  const Parameter& table = params().parameter((*trace())[cell.tensor].parameter);
   const Parameter entry = param::real(table.name, 0, table.low, table.high);
   const Value typed = value_from_typed_text(entry, text);
   check_value(entry, typed);
@@ -124,7 +120,7 @@ void Workspace::revert(const std::string& name) {
   Params next = params();
   next.reset(name);
   next.follow_shapes(params());
-  next.check(&params());
+  next.check();
   commit(std::move(next), gesture_);
 }
 
@@ -144,121 +140,47 @@ void Workspace::set_view(const std::string& name, Value value) {
 void Workspace::open(const Lab& lab) {
   if (&lab == &this->lab()) return;
   current_ = lab_index(lab);
-  trace_ = before_edit_ = nullptr;
-  ++trace_revision_;
-  pause();
+  before_edit_ = nullptr;
+  scheduler_.drop_trace();
+  ++replacements_;
   changed();
 }
 
 void Workspace::undo() {
-  pause();
+  ++replacements_;
   history().undo();
   before_edit_ = nullptr;
   changed();
 }
 
 void Workspace::redo() {
-  pause();
+  ++replacements_;
   history().redo();
   before_edit_ = nullptr;
   changed();
 }
 
-double Workspace::top_of(const Parameter& parameter) const {
-  if (parameter.ceiling) return parameter.ceiling(params());
-  if (parameter.has_ceiling()) {
-    const Tensor* tensor = trace_ ? trace_->find(parameter.ceiling_rows) : nullptr;
-    return tensor != nullptr ? tensor->rows() : parameter.low;
-  }
-  if (parameter.slider.high == 0) return parameter.high;
-  if (parameter.play_rate == 0) return parameter.slider.high;
-  // A timeline grows by its own length whenever the learner goes past its end.
-  const double lengths = std::max(1.0, std::ceil(params().number(parameter.name) / parameter.slider.high));
-  return std::min(parameter.high, lengths * parameter.slider.high);
-}
-
-void Workspace::play(const std::string& name) {
-  const Parameter& parameter = params().parameter(name);
-  const double now = params().number(name);
-  const double end = parameter.has_ceiling() ? top_of(parameter) : parameter.high;
-  set(name, now >= end ? parameter.low + 1 : now + 1);
-  if (reduced_motion) {
-    Params next = params();
-    next.set(name, std::max(top_of(parameter), params().number(name)));
-    history().amend(std::move(next));
-    return;
-  }
-  playing_ = name;
-  steps_owed_ = 0;
-}
-
-void Workspace::tick(double seconds) {
-  if (playing_.empty()) return;
-  const Parameter& parameter = params().parameter(playing_);
-  const double now = params().number(playing_);
-  if (now >= top_of(parameter)) {
-    pause();
-    return;
-  }
-  // A slow machine plays slower instead of falling ever further behind.
-  steps_owed_ = std::min(steps_owed_ + seconds * parameter.play_rate, 1 + parameter.play_rate / 20);
-  if (steps_owed_ < 1 || !up_to_date()) return;
-  const double steps = std::floor(steps_owed_);
-  steps_owed_ -= steps;
+void Workspace::amend(const std::string& name, const Value& value) {
   Params next = params();
-  next.set(playing_, std::min(now + steps, top_of(parameter)));
-  try {
-    next.check(&params());
-    history().amend(std::move(next));
-    changed();
-  } catch (const Refusal&) {
-    pause();  // a joint limit ends the timeline early
-  }
-}
-
-// Stale work that is nearly done is finished first, or a steady drag in a large scene would never show a result.
-bool Workspace::should_restart() const {
-  const Params* running = runner_.working_on();
-  if (running == nullptr || &running->lab() != &lab()) return true;
-  if (running->computes_same_as(params())) return false;
-  const double done = runner_.progress();
-  return gesture_ == 0 || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
-}
-
-std::shared_ptr<const Trace> Workspace::advance(Milliseconds budget) {
-  try {
-    if (should_restart()) runner_.start(params());
-    return runner_.advance(budget);
-  } catch (const std::bad_alloc&) {
-    runner_.clear();
-    failure_.emplace(lab().id, "memory");
-  } catch (const std::exception& error) {
-    runner_.clear();
-    failure_.emplace(lab().id, "failed", Facts{{"detail", error.what()}});
-  }
-  pause();
-  pause_work(true);
-  return nullptr;
+  next.set(name, value);
+  next.check();
+  history().amend(std::move(next));
+  changed();
 }
 
 const Trace& Workspace::finish() {
-  if (work_paused_) pause_work(false);
-  while (!up_to_date() && !failure_) work(Milliseconds::max());
-  if (failure_) throw Refusal(*failure_);
-  return *trace_;
+  if (!Scheduler::can_start(lab())) throw Refusal(lab().id, "not-arrived");
+  if (scheduler_.paused()) scheduler_.pause(false);
+  while (!up_to_date() && !scheduler_.failure()) work(Milliseconds::max());
+  scheduler_.throw_failure();
+  return *trace();
 }
 
 bool Workspace::work(Milliseconds budget) {
   under_way_ = true;
+  const bool arrived = scheduler_.work(params(), budget, gesture_ != 0);
   review_exercise();
-  if (up_to_date() || work_paused_) return false;
-  std::shared_ptr<const Trace> finished = advance(budget);
-  if (!finished) return false;
-  trace_ = std::move(finished);
-  ++trace_revision_;
-  ++revision_;
-  review_exercise();
-  return true;
+  return arrived;
 }
 
 }  // namespace dikkat

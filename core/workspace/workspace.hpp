@@ -2,9 +2,9 @@
 #pragma once
 
 #include "format/scene.hpp"
-#include "scene/runner.hpp"
 #include "workspace/guide.hpp"
 #include "workspace/history.hpp"
+#include "workspace/scheduler.hpp"
 
 namespace dikkat {
 
@@ -31,13 +31,13 @@ class Workspace {
   std::string session() const;
   void restore(std::string_view lab_session);
   // Counts every change to the scene or the trace.
-  int revision() const { return revision_; }
+  int revision() const { return revision_ + scheduler_.revision(); }
 
   // The last finished trace of the current lab. Null until there is one.
-  const Trace* trace() const { return trace_.get(); }
+  const Trace* trace() const { return scheduler_.trace().get(); }
   // The trace before the latest edit, to show what that edit moved.
   const Trace* trace_before_edit() const { return before_edit_.get(); }
-  int trace_revision() const { return trace_revision_; }
+  int trace_revision() const { return scheduler_.trace_revision(); }
 
   // Each edit either takes effect or throws a Refusal and changes nothing.
   void load(const Scene& scene);
@@ -63,12 +63,10 @@ class Workspace {
   void undo();
   void redo();
 
-  // Play raises a parameter at its own rate until it reaches `top_of`.
-  void play(const std::string& name);
-  void pause() { playing_.clear(); }
-  const std::string& playing() const { return playing_; }
-  double top_of(const Parameter& parameter) const;
-  void tick(double seconds);
+  // Sets a parameter within the current undo step.
+  void amend(const std::string& name, const Value& value);
+  // Counts the times that the scene was replaced whole: by a link, a step, Undo or another lab.
+  int replacements() const { return replacements_; }
 
   // Steps count from 1, and 0 is outside the guide. Going to a step sets its scene, and leaving the guide gives back
   // a scene of the learner's own that it replaced.
@@ -89,24 +87,17 @@ class Workspace {
 
   // The scene that a graded page was handed out on, which solves no exercise.
   std::optional<Params> unearned;
-  // With this, Play goes straight to the end.
-  bool reduced_motion = false;
 
   // Computes for about `budget`. True if a new trace arrived.
   bool work(Milliseconds budget);
   // However long it takes. Throws a Refusal if the work fails.
   const Trace& finish();
-  bool up_to_date() const { return trace_ && trace_->params().computes_same_as(params()); }
-  float progress() const { return runner_.progress(); }
-  // Whether the trace has been out of date for long enough to say so. After short work that would only flicker.
-  bool is_behind() const { return !up_to_date() && (!trace_ || failure_ || runner_.time_spent() >= Milliseconds(120)); }
+  bool up_to_date() const { return scheduler_.has_trace_of(params()); }
+  bool is_behind() const { return !up_to_date() && scheduler_.is_slow(); }
   // The trace, if a sentence about the scene may quote it.
   const Trace* current_trace() const { return is_behind() ? nullptr : trace(); }
-  // Work that has failed is paused too, until the scene changes or it is resumed.
-  bool work_paused() const { return work_paused_; }
-  void pause_work(bool paused);
-  // Why the scene could not be computed, such as a lack of memory.
-  std::optional<Message> failure() const { return failure_ ? std::optional(failure_->message()) : std::nullopt; }
+  Scheduler& scheduler() { return scheduler_; }
+  const Scheduler& scheduler() const { return scheduler_; }
 
  private:
   // What is kept for each lab.
@@ -130,8 +121,6 @@ class Workspace {
   History& history() { return desks_[current_].history; }
   void commit(Params params, unsigned gesture);
   void changed();
-  bool should_restart() const;
-  std::shared_ptr<const Trace> advance(Milliseconds budget);
 
   std::vector<Desk> desks_;
   int current_ = 0;
@@ -140,15 +129,9 @@ class Workspace {
   int revision_ = 0;
   bool under_way_ = false;  // the first frame has come
 
-  std::string playing_;
-  double steps_owed_ = 0;
-
-  Runner runner_;
-  bool work_paused_ = false;
-  std::optional<Refusal> failure_;
-  std::shared_ptr<const Trace> trace_;
+  int replacements_ = 0;
+  Scheduler scheduler_;
   std::shared_ptr<const Trace> before_edit_;
-  int trace_revision_ = 0;
 };
 
 }  // namespace dikkat

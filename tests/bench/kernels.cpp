@@ -58,7 +58,7 @@ BENCH_EXPORT void bench_scene(const char* json) {
   const auto trace = runner.advance(Milliseconds::max());
   bytes_held = static_cast<int>(mallinfo().uordblks - before);
   numbers = 0;
-  for (const Tensor& tensor : trace->tensors()) numbers += tensor.values.size();
+  for (const Tensor& tensor : trace->listing()) numbers += tensor.values.size();
 }
 BENCH_EXPORT int bench_bytes_held() { return bytes_held; }
 BENCH_EXPORT int bench_numbers() { return numbers; }

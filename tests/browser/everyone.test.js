@@ -1,6 +1,6 @@
 // The HTML view, and results that a drag keeps in sight.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { globSync } from 'node:fs';
 import axe from 'axe-core';
 import { browserTests } from './harness.js';
 
@@ -14,9 +14,9 @@ async function violations(page) {
 
 test("no lab's HTML view has an axe-core violation, in either theme, and nor has the Share dialog", async (learner, page) => {
   await learner.open('#interface=text');
-  for (const [index, file] of readdirSync('core/lessons/guides').entries()) {
+  for (const [index, file] of globSync('core/labs/*/guide.json').entries()) {
     const view = { interface: 'text', step: 1, theme: index % 2 ? 'dark' : 'light', lang: ['en', 'tr', 'zh'][index % 3] };
-    await learner.load(file.replace('.json', ''), {}, view);
+    await learner.load(file.split('/')[2], {}, view);
     await page.locator('td > button').first().click();
     assert.deepEqual(await violations(page), [], file);
   }

@@ -1,13 +1,13 @@
 // Walks every lab's guide in the real page, which trains the translator at full speed.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { browserTests } from './harness.js';
 
 const test = browserTests();
 
-for (const file of readdirSync('core/lessons/guides')) {
-  const lab = file.replace('.json', '');
-  const { steps } = JSON.parse(readFileSync(`core/lessons/guides/${file}`, 'utf8'));
+for (const file of globSync('core/labs/*/guide.json')) {
+  const lab = file.split('/')[2];
+  const { steps } = JSON.parse(readFileSync(file, 'utf8'));
 
   test(`${lab}: each step finds what it points at and its numbers, and each exercise starts unsolved and can be solved`, async (learner, page) => {
     await learner.open(`#lab=${lab}`);

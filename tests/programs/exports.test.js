@@ -1,7 +1,7 @@
 // `dikkat export`, with its scripts run in real PyTorch.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, globSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -42,6 +42,11 @@ const SCENES = [
   ['decoder', { init_std: 0, top_k: 2, ties: 'keep' }, 'sampling'],
 ];
 
+// Any other lab with a script is tried at its defaults.
+for (const lab of globSync('core/labs/*/pytorch.py.in').map((file) => file.split('/')[2])) {
+  if (!SCENES.some(([listed]) => listed === lab)) SCENES.push([lab, {}]);
+}
+
 /** Runs each script, and gives what it printed and the final values of the names asked for. */
 const RUN_SCRIPTS = `
 import contextlib, io, json, sys
@@ -69,7 +74,7 @@ test("each lab's script prints the numbers of its trace in PyTorch", () => {
   const traces = SCENES.map(([lab, params]) => JSON.parse(dikkat(['run', '-'], lab, params)).values);
   const jobs = SCENES.map(([lab, params], i) => [exported('pytorch', lab, params), Object.keys(traces[i])]);
   JSON.parse(python(RUN_SCRIPTS, JSON.stringify(jobs))).forEach(({ values, imported }, i) => {
-    const [lab, , main] = SCENES[i];
+    const [lab, , main = Object.keys(values)[0]] = SCENES[i];
     assert.ok(main in values && !imported, `${lab} ${i}: ${main}`);
     for (const [name, value] of Object.entries(values)) assertSame(value, traces[i][name], `${lab} ${i}: ${name}`);
   });

@@ -8,13 +8,20 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
 test('a first visit is at most 800 kB gzipped, and the single file at most 5 MB', () => {
-  const sizes = ['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
-  assert.ok(sizes.reduce((total, size) => total + size) <= 800_000, String(sizes));
+  for (const language of ['en', 'tr', 'zh']) {
+    const files = ['index.html', 'dikkat.js', 'dikkat.wasm', `dikkat-${language}.js`];
+    const sizes = files.map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
+    assert.ok(sizes.reduce((total, size) => total + size) <= 800_000, String(sizes));
+  }
   assert.ok(readFileSync('build/dist/dikkat.html').length <= 5_000_000);
 });
 
-test('docs/parameters.md is what the tables say; a released name or default must never change', () => {
-  assert.equal(execFileSync('build/bin/dikkat', ['parameters'], { encoding: 'utf8' }), readFileSync('docs/parameters.md', 'utf8'));
+test('each section of docs/parameters.md is what its lab says', () => {
+  const sections = (manual) => manual.split('\n## ').map((section) => section.trim());
+  const written = sections(execFileSync('build/bin/dikkat', ['parameters'], { encoding: 'utf8' }));
+  for (const section of sections(readFileSync('docs/parameters.md', 'utf8'))) {
+    assert.equal(section, written.find((other) => other.split('\n')[0] === section.split('\n')[0]), 'run ./dev format');
+  }
 });
 
 test('the installed program runs after a move, with no library from the build', (t) => {

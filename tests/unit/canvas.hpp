@@ -30,7 +30,7 @@ class HeadlessPlatform : public Platform {
 inline Point middle_of(App& app, const Words& path) {
   const std::optional<Rect> rect = app.locate(path);
   REQUIRE(rect);
-  return rect.value_or(Rect()).GetCenter();
+  return rect.value_or(Rect()).center();
 }
 
 }  // namespace dikkat

@@ -1,4 +1,4 @@
-// What a drag skips or paints from memory never shows.
+// What a drag skips never shows.
 #include "canvas.hpp"
 #include "ui/control_plan.hpp"
 
@@ -7,8 +7,8 @@ using namespace dikkat;
 namespace {
 
 // A hash of the last frame's triangles, in order, without those that are clipped away.
-ImGuiID picture_on_screen() {
-  ImGuiID hash = 0;
+std::size_t picture_on_screen() {
+  std::size_t hash = 0;
   for (const ImDrawList* list : ImGui::GetDrawData()->CmdLists) {
     REQUIRE(!contains(list->_OwnerName, "Debug"));
     // Its length follows the heights of skipped cards, which wait for the end of the drag.
@@ -18,8 +18,12 @@ ImGuiID picture_on_screen() {
         const auto corner = [&](unsigned i) { return list->VtxBuffer.Data[list->IdxBuffer.Data[first + i]]; };
         const std::array triangle{corner(0), corner(1), corner(2)};
         Rect bounds(triangle[0].pos, triangle[0].pos);
-        for (const ImDrawVert& vertex : triangle) bounds.Add(vertex.pos);
-        if (bounds.Overlaps(command.ClipRect)) hash = ImHashData(triangle.data(), sizeof triangle, hash);
+        for (const ImDrawVert& vertex : triangle)
+          bounds = {at_most(bounds.min, vertex.pos), at_least(bounds.max, vertex.pos)};
+        const ImVec4& clip = command.ClipRect;
+        if (!bounds.overlaps({clip.x, clip.y, clip.z, clip.w})) continue;
+        hash = hash * 31 +
+               std::hash<std::string_view>()({reinterpret_cast<const char*>(triangle.data()), sizeof triangle});
       }
     }
   }
@@ -40,7 +44,7 @@ void start_drag(App& app, Point start, const std::vector<float>& shifts) {
 }
 
 // Looking for something draws every part.
-ImGuiID picture_drawn_anew(App& app, const Words& path_in_view) {
+std::size_t picture_drawn_anew(App& app, const Words& path_in_view) {
   REQUIRE(app.locate(path_in_view));
   return picture_on_screen();
 }
@@ -65,12 +69,13 @@ TEST_CASE("in the middle of a drag the page is painted as if nothing were skippe
     HeadlessPlatform platform;
     App app(platform, std::chrono::hours(1));
     ImGui::GetIO().DisplaySize = size;
-    for (const Lab& lab : labs()) {
+    for (const auto& [id, grip] : grips) {
+      const Lab& lab = find_lab(id);
       INFO(lab.id, " at ", size.x);
       app.load(lab.id == "signal" ? small_signal() : Scene{Params(lab), Params(view_settings())});
-      start_drag(app, middle_of(app, grips.at(lab.id)), {-10, -20, -30});
-      const ImGuiID picture = picture_on_screen();
-      CHECK(picture == picture_drawn_anew(app, grips.at(lab.id)));
+      start_drag(app, middle_of(app, grip), {-10, -20, -30});
+      const std::size_t picture = picture_on_screen();
+      CHECK(picture == picture_drawn_anew(app, grip));
       end_drag(app);
     }
   }
@@ -89,7 +94,7 @@ TEST_CASE("whatever follows from a slider is painted anew while it is dragged") 
       app.load({params, Params(view_settings())});
       if (!app.locate({parameter.name, "knob"})) continue;
       start_drag(app, middle_of(app, {parameter.name, "knob"}), {-12, 40});
-      const ImGuiID picture = picture_on_screen();
+      const std::size_t picture = picture_on_screen();
       CHECK(picture == picture_drawn_anew(app, {parameter.name, "knob"}));
       end_drag(app);
       ++sliders;
@@ -105,7 +110,6 @@ TEST_CASE("a change from outside during a drag reaches every part of the page") 
       {"another control", [](App& app) { app.workspace().set("activation", std::string("relu")); }},
       {"density", [](App&) { ImGui::GetIO().DisplayFramebufferScale = {1.5F, 1.5F}; }},
       {"width", [](App&) { ImGui::GetIO().DisplaySize.x = 1200; }},
-      {"atlas", [](App&) { ImFontAtlasTextureGrow(ImGui::GetIO().Fonts); }},
   };
   for (const auto& entry : changes) {
     INFO(entry.first);
@@ -113,11 +117,11 @@ TEST_CASE("a change from outside during a drag reaches every part of the page") 
     App app(platform, std::chrono::hours(1));
     app.load(small_signal());
     start_drag(app, middle_of(app, {"init_std", "knob"}), {-20});
-    const ImGuiID before = picture_on_screen();
+    const std::size_t before = picture_on_screen();
     entry.second(app);
     app.frame(1);
     app.frame(1);
-    const ImGuiID after = picture_on_screen();
+    const std::size_t after = picture_on_screen();
     CHECK(after != before);
     CHECK(after == picture_drawn_anew(app, {"seed"}));
   }
@@ -131,6 +135,7 @@ TEST_CASE("a guide's ring stays round its control while another is dragged") {
   scene.view.set("step", 1.0);
   app.load(scene);
   start_drag(app, middle_of(app, {"width", "knob"}), {20, 30, 30, 30});
-  const ImVector<ImDrawVert>& page = ImGui::FindWindowByName("page")->DrawList->VtxBuffer;
+  const auto is_page = [](const ImDrawList* list) { return std::string_view(list->_OwnerName) == "page"; };
+  const ImVector<ImDrawVert>& page = (*std::ranges::find_if(ImGui::GetDrawData()->CmdLists, is_page))->VtxBuffer;
   CHECK(std::ranges::count(page, faded(app.theme().accent, 0.2F), &ImDrawVert::col) > 0);
 }

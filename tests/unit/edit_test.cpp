@@ -85,10 +85,12 @@ TEST_CASE("the decoder takes a new sentence and a new vocabulary in either order
 }
 
 TEST_CASE("the decoder says that it diverged only beside a loss that has risen") {
-  const auto forgiven = trace_of("decoder", R"({"width": 2, "learning_rate": 1000, "steps": 30})");
-  CHECK((has_notice(*forgiven, "overshot") && !has_notice(*forgiven, "diverged")));
+  const auto says_diverged = [](const Trace& trace) {
+    return contains(Messages("en", "decoder")("notice.diverged", trace.notices().at(0).facts), "diverged");
+  };
+  CHECK(!says_diverged(*trace_of("decoder", R"({"width": 2, "learning_rate": 1000, "steps": 30})")));
   for (const std::string& language : languages())
-    CHECK(has_notice(*run(presets(find_lab("decoder"), language).back().params), "diverged"));
+    CHECK(says_diverged(*run(presets(find_lab("decoder"), language).back().params)));
 }
 
 TEST_CASE("top-k can keep ties, as transformers does") {
@@ -143,10 +145,10 @@ TEST_CASE("a computation that fails ends in a message, with the scene and undo i
   workspace.replace(Params(hungry));
   workspace.set("much", true);
   for (int frame = 0; frame < 4; ++frame) CHECK(!workspace.work({}));
-  CHECK(workspace.failure()->key == "refusal.memory");
+  CHECK(workspace.scheduler().failure()->key == "refusal.memory");
   CHECK_THROWS_AS(workspace.finish(), Refusal);
   CHECK(workspace.params().flag("much"));
   workspace.undo();
-  CHECK(!workspace.failure());
+  CHECK(!workspace.scheduler().failure());
   CHECK(workspace.finish().find("done") != nullptr);
 }

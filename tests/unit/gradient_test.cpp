@@ -4,6 +4,7 @@
 #include "labs/translator/rnn.hpp"
 #include "math/loss.hpp"
 #include "math/random.hpp"
+#include "math/softmax.hpp"
 #include "support.hpp"
 
 using namespace dikkat;
@@ -75,11 +76,15 @@ TEST_CASE("gradient of LayerNorm") {
 }
 
 TEST_CASE("gradient of attention, with heads, padding and the causal mask") {
-  check_operation({{6, 4}, {6, 4}, {6, 4}}, [](Tape& tape, const Inputs& x) {
-    return tape.attention(x[0], x[1], x[2], 2, {3, 3, 3, {3, 2}, true});
-  });
-  check_operation({{4, 4}, {6, 4}, {6, 4}},
-                  [](Tape& tape, const Inputs& x) { return tape.attention(x[0], x[1], x[2], 1, {2, 3, 3, {1, 3}}); });
+  const auto attention = [](int heads, const Visibility& visibility) {
+    return [=](Tape& tape, const Inputs& x) {
+      const Matrix scores = batch_scores(x[0].value, x[1].value, heads, visibility);
+      mask_batch(scores, visibility.mask(x[0].value.rows() / 2), heads, visibility);
+      return tape.mix(x[0], x[1], x[2], softmax(scores), heads, visibility);
+    };
+  };
+  check_operation({{6, 4}, {6, 4}, {6, 4}}, attention(2, {{3, 2}, true}));
+  check_operation({{4, 4}, {6, 4}, {6, 4}}, attention(1, {{1, 3}}));
 }
 
 TEST_CASE("gradient of interleave") {

@@ -65,7 +65,7 @@ TEST_CASE("a first column of words becomes the tokens") {
 
 TEST_CASE("a refused import leaves the scene as it was") {
   Workspace workspace;
-  CHECK_THROWS_AS(import_into(workspace, "self-attention", "wq", "1,2\n3,4"), Refusal);
+  CHECK_THROWS_AS(import_into(workspace, "self-attention", "wo", "1,2\n3,4"), Refusal);
   CHECK_THROWS_AS(import_into(workspace, "model", "capture", "not a capture at all"), Refusal);
   CHECK_THROWS_AS(Import(find_lab("model"), "capture", "huge", kLargestTensorFile + 1), Refusal);
   CHECK(workspace.params() == params_of("self-attention"));

@@ -1,4 +1,5 @@
 #include "math/random.hpp"
+#include "scene/rules.hpp"
 #include "support.hpp"
 #include "ui/formula.hpp"
 #include "ui/interaction/selection.hpp"
@@ -17,6 +18,8 @@ double magnitude(const Expr& expression, const Trace& trace) {
   for (const Expr& operand : expression.operands) {
     if (linear) largest = std::max(largest, magnitude(operand, trace));
   }
+  for (int i = 0; expression.op == Op::kSeries && i < count_terms(expression); ++i)
+    largest = std::max(largest, magnitude(term_of(expression, i), trace));
   if (expression.op == Op::kQuotient) {
     largest =
         std::max(largest, magnitude(expression.operands[0], trace) / std::abs(evaluate(expression.operands[1], trace)));
@@ -36,7 +39,9 @@ void check_explanations(const Trace& trace, Random& random) {
       CHECK(!contains(question_about(cell, trace, text), "{"));
       const std::optional<Expr> arithmetic = trace.explain(cell);
       if (!arithmetic) continue;
-      each_source(*arithmetic, [&](const Expr& leaf) { REQUIRE(trace[leaf.cell.tensor].contains(leaf.cell.at)); });
+      each_source(*arithmetic, [&](const Expr& leaf, Index last) {
+        REQUIRE((trace[leaf.cell.tensor].contains(leaf.cell.at) && trace[leaf.cell.tensor].contains(last)));
+      });
       const double recomputed = evaluate(*arithmetic, trace);
       const float value = tensor.at(cell.at);
       INFO(recomputed, " against ", value);
@@ -80,6 +85,22 @@ TEST_CASE("arithmetic is written with the real numbers, and a long sum keeps a s
   CHECK(written(*trace, {"weights", {0, 1, 0}}, 8) == "exp(−1.11) / (exp(−1.11) + exp(0.32) + exp(−∞))");
   CHECK(written(*trace, {"scores", {0, 2, 1}}, 2) ==
         "(−0.70 × −0.21 + −0.24 × −0.62 + [2 smaller terms: −0.055]) / √4");
+}
+
+TEST_CASE("a sum of 50,000 terms builds only those that are shown, and is outlined as one run") {
+  Trace trace(params_of("attention"));
+  const Matrix row(1, 50'000, 1);
+  row(0, 40'000) = 7;
+  trace.add("row", row);
+  trace.add("column", Matrix(50'000, 1, 2));
+  trace.add("total", Matrix{{100'012}}).made_by(rule::product("row", "column"));
+  CHECK(trace.explain({"total"})->operands.size() == 1);
+  CHECK(evaluate(*trace.explain({"total"}), trace) == 100'012);
+  CHECK(written(trace, {"total"}, 1) == "7.00 × 2.00 + [49999 smaller terms: 99998.00]");
+  Selection selection;
+  selection.begin_pass(&trace, 0, Cell{"total"});
+  REQUIRE(selection.sources().size() == 2);
+  CHECK(selection.sources().back().last == Index{0, 49'999, 0});
 }
 
 TEST_CASE("the cosine of two neighbouring rows outlines both as one block") {

@@ -1,4 +1,4 @@
-// The hand-vectorised loops, against plain ones in double.
+// The hand-vectorised loops at their edges: the last digits, infinities and NaN. plain_test.cpp has the ordinary cases.
 #include <numbers>
 #include <random>
 
@@ -6,7 +6,6 @@
 #include "math/elementwise.hpp"
 #include "math/histogram.hpp"
 #include "math/norms.hpp"
-#include "math/product.hpp"
 #include "math/random.hpp"
 #include "math/softmax.hpp"
 #include "math/statistics.hpp"
@@ -14,49 +13,6 @@
 #include "support.hpp"
 
 using namespace dikkat;
-
-namespace {
-
-Matrix plain_product(const Matrix& a, const Matrix& b, Transpose transpose) {
-  const bool first = transpose == Transpose::kFirst;
-  const bool second = transpose == Transpose::kSecond;
-  Matrix out(first ? a.columns() : a.rows(), second ? b.rows() : b.columns());
-  for (int i = 0; i < out.rows(); ++i) {
-    for (int j = 0; j < out.columns(); ++j) {
-      double total = 0;
-      for (int k = 0; k < (first ? a.rows() : a.columns()); ++k) {
-        total += double{first ? a(k, i) : a(i, k)} * (second ? b(j, k) : b(k, j));
-      }
-      out(i, j) = static_cast<float>(total);
-    }
-  }
-  return out;
-}
-
-}  // namespace
-
-TEST_CASE("products of any shape are right, and write nothing beside their result") {
-  Random random(0);
-  // A slice, as one head of a matrix is.
-  const auto operand = [&](int rows, int columns) { return random.randn(rows, columns + 3).slice_columns(1, columns); };
-  for (int trial = 0; trial < 300; ++trial) {
-    const int n = 1 + random.below(13);
-    const int k = 1 + random.below(13);
-    const int m = 1 + random.below(25);
-    const auto transpose = static_cast<Transpose>(trial % 3);
-    INFO(n, " × ", k, " × ", m, ", ", trial % 3);
-    const Matrix a = transpose == Transpose::kFirst ? operand(k, n) : operand(n, k);
-    const Matrix b = transpose == Transpose::kSecond ? operand(m, k) : operand(k, m);
-    const Matrix frame(n + 2, m + 2, 7);
-    const Matrix out = frame.slice_rows(1, n).slice_columns(1, m);
-    out.fill(std::nanf(""));
-    multiply_into(out, a, b, transpose, 2);
-    add_product(out, a, b, transpose, -0.5F);
-    CHECK(largest_difference(out, scaled(plain_product(a, b, transpose), 1.5F)) < 1e-5F);
-    out.fill(7);
-    CHECK(frame == Matrix(n + 2, m + 2, 7));
-  }
-}
 
 TEST_CASE("softmax is within a few units of the last place, down to the smallest weights") {
   const Matrix scores(1, 1003);

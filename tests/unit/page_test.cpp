@@ -24,8 +24,8 @@ class TextRecorder : public BlindPainter {
     // The ink, without the room above and below it.
     Rect rect = turned ? inset(box(origin.x, origin.y - width, font.line(), width), 3, 1)
                        : inset(box(origin, width, font.line()), 1, 3);
-    if (clip_) rect.ClipWithFull(*clip_);
-    if (rect.GetArea() > 0) texts.push_back({rect, std::string(text)});
+    if (clip_) rect = {within(rect.min, clip_->min, clip_->max), within(rect.max, clip_->min, clip_->max)};
+    if (rect.width() * rect.height() > 0) texts.push_back({rect, std::string(text)});
   }
 
  private:
@@ -33,26 +33,28 @@ class TextRecorder : public BlindPainter {
 };
 
 std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& workspace, const std::string& language,
-                                           float width, UiState& state) {
+                                           float width, const Memory& memory) {
   ImGui::GetIO().DisplaySize = {width, 20'000};
-  state.more_controls = true;
+  memory.of<Sidebar>().unfolded = true;
   TextRecorder paint;
+  Playback playback(workspace);
   const Layout layout = make_layout(*workspace.trace(), workspace.params(), workspace.view());
-  state.selection.pin(layout.suggestion);
+  memory.of<Selection>().pin(layout.suggestion);
   for (int pass = 0; pass < 2; ++pass) {
     ImGui::NewFrame();
     paint.texts.clear();
     Ui ui{workspace,
+          playback,
           platform,
-          state,
+          memory,
           paint,
           paint,
           light_theme(),
           language,
           Messages(language, workspace.lab().id),
           {{0, 0}, ImGui::GetIO().DisplaySize}};
-    state.locator.begin_pass();
-    state.selection.begin_pass(workspace.trace(), 0, std::nullopt);
+    memory.of<Locator>().begin_pass();
+    memory.of<Selection>().begin_pass(workspace.trace(), 0, std::nullopt);
     draw_page(ui, &layout, 0);
     ImGui::EndFrame();
   }
@@ -62,9 +64,9 @@ std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& worksp
 // Every fault on the page, a line each.
 std::string faults(std::vector<TextRecorder::Text> texts, float width, const MessageTable& messages) {
   std::string found;
-  std::ranges::sort(texts, {}, [](const auto& text) { return text.rect.Min.y; });
+  std::ranges::sort(texts, {}, [](const auto& text) { return text.rect.min.y; });
   for (auto text = texts.begin(); text != texts.end(); ++text) {
-    if (text->rect.Min.x < 0 || text->rect.Max.x > width) found += "off the page: " + text->text + "\n";
+    if (text->rect.min.x < 0 || text->rect.max.x > width) found += "off the page: " + text->text + "\n";
     if (contains(text->text, "{")) found += "unfilled: " + text->text + "\n";
     // A learner's long word may be cut short, and one of our own labels may not.
     if (text->text.ends_with("…") && text->text != "…") {
@@ -74,8 +76,8 @@ std::string faults(std::vector<TextRecorder::Text> texts, float width, const Mes
       };
       if (std::ranges::any_of(messages, is_cut)) found += "cut short: " + text->text + "\n";
     }
-    for (auto other = text + 1; other != texts.end() && other->rect.Min.y < text->rect.Max.y; ++other) {
-      if (text->rect.Overlaps(other->rect)) found += "overlap: " + text->text + " and " + other->text + "\n";
+    for (auto other = text + 1; other != texts.end() && other->rect.min.y < text->rect.max.y; ++other) {
+      if (text->rect.overlaps(other->rect)) found += "overlap: " + text->text + " and " + other->text + "\n";
     }
   }
   return found;
@@ -94,8 +96,8 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
         workspace.finish();
         for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
           INFO(language, ", ", lab.id, ", ", preset.name, ", ", width);
-          UiState state;
-          CHECK(faults(page_texts(platform, workspace, language, width, state), width, message_table(language)) == "");
+          const Memory memory;
+          CHECK(faults(page_texts(platform, workspace, language, width, memory), width, message_table(language)) == "");
         }
       }
     }
@@ -111,8 +113,8 @@ TEST_CASE("a long sentence's last labels have room too") {
   tokens.resize(128, "kraliçe");
   workspace.set("tokens", tokens);
   workspace.finish();
-  UiState state;
-  const auto texts = page_texts(platform, workspace, "en", 1366, state);
+  const Memory memory;
+  const auto texts = page_texts(platform, workspace, "en", 1366, memory);
   CHECK(std::ranges::count(texts, "kraliçe", &TextRecorder::Text::text) > 0);
 }
 
@@ -122,13 +124,13 @@ TEST_CASE("a guide's ring takes in a caption that is wider than its figure") {
   Workspace workspace;
   workspace.load({params_of("cross-attention"), Params(view_settings())});
   workspace.finish();
-  UiState state;
-  state.locator.search({"encoder_weights"}, true);
-  const auto texts = page_texts(platform, workspace, "tr", 768, state);
-  const Rect ring = state.locator.found().value_or(Rect());
+  const Memory memory;
+  memory.of<Locator>().search({"encoder_weights"}, true);
+  const auto texts = page_texts(platform, workspace, "tr", 768, memory);
+  const Rect ring = memory.of<Locator>().found().value_or(Rect());
   const auto caption = std::ranges::find_if(texts, [](const auto& one) { return contains(one.text, "maskesiz"); });
   REQUIRE(caption != texts.end());
-  CHECK(ring.Contains(caption->rect));
+  CHECK(ring.contains(caption->rect));
 }
 
 TEST_CASE("the bundled fonts have every character of the messages, Chinese apart") {

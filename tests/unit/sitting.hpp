@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support.hpp"
-#include "ui/layout.hpp"
+#include "ui/shown_layout.hpp"
 #include "workspace/workspace.hpp"
 
 namespace dikkat {

@@ -60,7 +60,7 @@ inline std::string refusal_of(const std::function<void()>& attempt) {
   try {
     attempt();
   } catch (const Refusal& refusal) {
-    return refusal.what();
+    return Messages()(refusal.message());
   }
   return "";
 }

@@ -1,6 +1,7 @@
 #include "workspace/workspace.hpp"
 
 #include "support.hpp"
+#include "workspace/playback.hpp"
 
 using namespace dikkat;
 
@@ -75,22 +76,37 @@ TEST_CASE("work that is sliced, abandoned and resumed gives the same trace") {
   Workspace workspace;
   workspace.open(find_lab("signal"));
   for (int slice = 0; slice < 5; ++slice) CHECK(!workspace.work({}));
-  CHECK(workspace.progress() > 0);
+  CHECK(workspace.scheduler().progress() > 0);
   workspace.set("init_std", 0.2);
   CHECK(workspace.finish()["grad_batchnorm"].values == (*run(workspace.params()))["grad_batchnorm"].values);
 }
 
 TEST_CASE("playing runs to the end and stops, as one undo step") {
   Workspace workspace;
-  workspace.play("reveal");
+  Playback playback(workspace);
+  playback.play("reveal");
   for (int tick = 0; tick < 100; ++tick) {
     workspace.finish();
-    workspace.tick(0.1);
+    playback.tick(0.1);
   }
   CHECK(workspace.params().integer("reveal") == 3);
-  CHECK(workspace.playing().empty());
+  CHECK(playback.playing().empty());
   workspace.undo();
   CHECK(workspace.params().integer("reveal") == 0);
+}
+
+TEST_CASE("playing goes on through other edits, and stops when its own number is set or the scene is replaced") {
+  Workspace workspace;
+  workspace.open(find_lab("decoder"));
+  Playback playback(workspace);
+  playback.play("steps");
+  workspace.set("temperature", 2.0);
+  CHECK(playback.playing() == "steps");
+  workspace.set("steps", 7.0);
+  CHECK(playback.playing().empty());
+  playback.play("steps");
+  workspace.open(find_lab("attention"));
+  CHECK(playback.playing().empty());
 }
 
 TEST_CASE("during long work, the last trace is shown but not quoted") {

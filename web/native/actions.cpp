@@ -41,10 +41,10 @@ void act(App& app, const Json& request) {
   if (action == "choose") choose_row(workspace, request.at("sets"));
   if (action == "view") workspace.set_view(name, value_from_plain_text(workspace.view().parameter(name), text));
   if (action == "revert") workspace.revert(name);
-  if (action == "play") workspace.play(name);
-  if (action == "pause") workspace.pause();
-  if (action == "pause-work") workspace.pause_work(true);
-  if (action == "resume-work") workspace.pause_work(false);
+  if (action == "play") app.playback().play(name);
+  if (action == "pause") app.playback().pause();
+  if (action == "pause-work") workspace.scheduler().pause(true);
+  if (action == "resume-work") workspace.scheduler().pause(false);
   if (action == "undo") workspace.undo();
   if (action == "redo") workspace.redo();
   if (action == "reset") workspace.reset();
@@ -57,23 +57,25 @@ void act(App& app, const Json& request) {
 }
 
 std::optional<int> percent_done(const Workspace& workspace) {
-  if (!workspace.is_behind() || workspace.failure()) return std::nullopt;
-  return static_cast<int>(workspace.progress() * 100);
+  if (!workspace.is_behind() || workspace.scheduler().failure()) return std::nullopt;
+  return static_cast<int>(workspace.scheduler().progress() * 100);
 }
 
 std::string outline(App& app, const Json& request) {
   const Workspace& workspace = app.workspace();
-  const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object())};
+  const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object()),
+                          app.playback().playing()};
   Json page = outliner.page(cell_from_json(request.value("selected", Json()), workspace.trace()));
   Words commands = Shell::instance().commands();
   std::erase(commands, "text-view");
   page["commands"] = commands;
   if (const std::string alert = app.alert_text(); !alert.empty()) page["notices"].push_back(alert);
-  if (const std::optional<Message> failure = workspace.failure()) page["failure"] = app.messages()(*failure);
+  if (const std::optional<Message> failure = workspace.scheduler().failure())
+    page["failure"] = app.messages()(*failure);
   if (const std::optional<int> percent = percent_done(workspace)) {
     page["progress"] = object({{"percent", *percent},
                                {"label", app.messages()("app.computing", {{"percent", std::to_string(*percent)}})},
-                               {"paused", workspace.work_paused()}});
+                               {"paused", workspace.scheduler().paused()}});
   }
   return page.dump();
 }

@@ -3,6 +3,7 @@
 #include "format/json.hpp"
 #include "format/trace_json.hpp"
 #include "labs/registry.hpp"
+#include "resources.hpp"
 #include "shell.hpp"
 #include "transfers.hpp"
 #include "ui/outline/outline.hpp"
@@ -42,10 +43,10 @@ std::string locate(std::string_view path) {
   const std::optional<Rect> rect = app().locate(parts);
   if (!rect) throw Refusal(excerpt(join(parts, ", ")), "not-on-page");
   Json json;
-  json["x"] = rect->Min.x;
-  json["y"] = rect->Min.y;
-  json["width"] = rect->GetWidth();
-  json["height"] = rect->GetHeight();
+  json["x"] = rect->min.x;
+  json["y"] = rect->min.y;
+  json["width"] = rect->width();
+  json["height"] = rect->height();
   return json.dump();
 }
 
@@ -77,18 +78,30 @@ std::string start_grading(std::string_view scene_json) {
   return Json(all).dump();
 }
 
+// {name, files: {path: [address, size]}}, in memory that the page has given up for good.
+void receive_pack(const Json& pack) {
+  Resources files;
+  for (const auto& [path, place] : pack.at("files").items()) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    files[path] = {reinterpret_cast<const char*>(place.at(0).get<std::uintptr_t>()), place.at(1).get<std::size_t>()};
+  }
+  add_pack(pack.at("name"), std::move(files));
+  app().workspace().scheduler().pause(false);
+}
+
 void prefer(const Json& system) {
   Shell& shell = Shell::instance();
   shell.language = system.at("language");
   shell.dark = system.at("dark");
   shell.framed = system.at("framed");
-  app().workspace().reduced_motion = system.at("reducedMotion");
+  app().playback().reduced_motion = system.at("reducedMotion");
 }
 
 std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "scene") return scene_to_json(app().workspace().scene());
   if (command == "link") return scene_to_link(argument.empty() ? app().workspace().scene() : scene_from_json(argument));
   if (command == "open-link") return open_link(argument);
+  if (command == "missing-packs") return Json(app().missing_packs()).dump();
   if (command == "session") return app().workspace().session();
   if (command == "start") return scene_to_link(app().workspace().start());
   if (command == "sharing") return sharing_outline(app().workspace(), app().messages()).dump();
@@ -113,6 +126,10 @@ std::string run_command(std::string_view command, std::string_view argument) {
     app().workspace().mark_solved(std::string(argument));
   } else if (command == "not-recorded") {
     app().tell(Message{"lesson.not-recorded", {{"code", std::string(argument)}}});
+  } else if (command == "add-pack") {
+    receive_pack(Json::parse(argument));
+  } else if (command == "pack-failed") {
+    app().tell(Message{"app.pack-failed", {{"detail", std::string(argument)}}});
   } else if (command == "show-path") {
     app().show_path();
   } else if (command == "prefer") {

@@ -24,10 +24,10 @@ Shell& Shell::instance() {
 TextReply Shell::edit_text(const TextRequest& request) {
   Json json;
   json["serial"] = request.serial;
-  json["x"] = request.rect.Min.x;
-  json["y"] = request.rect.Min.y + std::round(app.scroll());
-  json["width"] = request.rect.GetWidth();
-  json["height"] = request.rect.GetHeight();
+  json["x"] = request.rect.min.x;
+  json["y"] = request.rect.min.y + std::round(app.scroll());
+  json["width"] = request.rect.width();
+  json["height"] = request.rect.height();
   json["text"] = request.text;
   json["label"] = request.label;
   json["multiline"] = request.multiline;
@@ -113,7 +113,7 @@ DIKKAT_EXPORT bool dikkat_busy() { return shell().app.busy(); }
 DIKKAT_EXPORT bool dikkat_computing() { return !shell().app.workspace().up_to_date(); }
 DIKKAT_EXPORT bool dikkat_dragging() { return Input::anything_held(); }
 DIKKAT_EXPORT bool dikkat_typing() { return shell().app.is_typing(); }
-DIKKAT_EXPORT int dikkat_revision() { return shell().app.workspace().revision(); }
+DIKKAT_EXPORT int dikkat_revision() { return shell().app.revision(); }
 DIKKAT_EXPORT float dikkat_scroll() { return shell().app.scroll(); }
 DIKKAT_EXPORT float dikkat_page_height() { return shell().app.page_height(); }
 DIKKAT_EXPORT int dikkat_cursor() { return ImGui::GetMouseCursor(); }

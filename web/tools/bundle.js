@@ -1,15 +1,15 @@
-// Makes the site and the single file from the compiled core: node bundle.js CORE.cjs OUTPUT_FOLDER
+// Makes the site and the single file from the compiled core: node bundle.js CORE.cjs PACKS.json OUTPUT_FOLDER
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-const [core, folder] = process.argv.slice(2);
+const [core, packList, folder] = process.argv.slice(2);
 const wasm = core.replace(/\.cjs$/, '.wasm');
 
 /** What the page says without the core, by language. @type {typeof STATUS_MESSAGES} */
 const statuses = {};
-for (const language of (await readdir('core/lessons')).filter((name) => /^[a-z]{2}$/.test(name))) {
-  statuses[language] = JSON.parse(await readFile(`core/lessons/${language}/common/page.json`, 'utf8')).status;
+for (const language of (await readdir('core/messages')).filter((name) => /^[a-z]{2}$/.test(name))) {
+  statuses[language] = JSON.parse(await readFile(`core/messages/${language}/page.json`, 'utf8')).status;
 }
 
 // Classic scripts, because a module script does not run from disk or in a sandboxed frame.
@@ -45,9 +45,15 @@ await writeFile(join(folder, 'dikkat.js'), script);
 await writeFile(join(folder, 'index.html'), page('<script src="dikkat.js"></script>'));
 const base64 = await readFile(wasm, 'base64');
 await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base64}';\n`);
+const packs = [];
+for (const [name, files] of Object.entries(JSON.parse(await readFile(packList, 'utf8')))) {
+  // With every "<" escaped, no text can end the element that holds it in the single file.
+  packs.push(`(window.dikkatPacks ??= {})['${name}'] = ${JSON.stringify(files).replaceAll('<', '\\u003c')};\n`);
+  await writeFile(join(folder, `dikkat-${name}.js`), packs[packs.length - 1]);
+}
 const scene = '<script type="application/json" id="dikkat-scene"></script>';
 const inlineWasm = `<script type="application/wasm" id="dikkat-wasm">${base64}</script>`;
-const single = page(`${inlineWasm}<script>${script}</script>`, scene);
+const single = page(`${inlineWasm}<script>${packs.join('')}</script><script>${script}</script>`, scene);
 await writeFile(join(folder, 'dikkat.html'), single);
 await writeFile(join(folder, 'dikkat-page.js'), `window.dikkatPage = ${JSON.stringify(single)};\n`);
 await writeFile(join(folder, 'dikkat-lab.js'), await bundled('web/embed/dikkat-lab.js'));

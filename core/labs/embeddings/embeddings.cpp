@@ -51,13 +51,15 @@ Lesson read_lesson(const Params& params) {
 
 Task add_learned_vectors(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
-  const Lesson& lesson = memo.keep("lesson", params, {"corpus", "language"}, [&] { return read_lesson(params); });
+  const auto& kept =
+      memo.keep("lesson", params, [](const Params& read) { return std::make_shared<const Lesson>(read_lesson(read)); });
+  const Lesson& lesson = *kept;
   const Words& words = lesson.corpus.vocabulary.words();
-  SkipGram& model = resume_training(
-      memo, "model", params, {"corpus", "language", "seed", "dimensions", "window", "negatives", "learning_rate"}, [&] {
-        return SkipGram(lesson.corpus, {params.seed("seed"), params.integer("dimensions"), params.integer("window"),
-                                        params.integer("negatives"), params.real("learning_rate")});
-      });
+  const auto untrained = [](const Params& read, const std::shared_ptr<const Lesson>& from) {
+    return SkipGram(from->corpus, {read.seed("seed"), read.integer("dimensions"), read.integer("window"),
+                                   read.integer("negatives"), read.real("learning_rate")});
+  };
+  SkipGram& model = resume_training(memo, "model", params, untrained, kept);
   notice_misreading(trace, "language", lesson.misreading);
   if (!model.can_train()) {
     trace.notice("no-corpus");
@@ -157,7 +159,7 @@ void add_projected(Trace& trace, const std::string& name, const Projection& proj
 void add_pca(Trace& trace, Memo& memo, const std::vector<int>& rows) {
   const Tensor& vectors = trace["vectors"];
   const Matrix shown = gather_rows(vectors.values, rows);
-  const Projection& projection = memo.derive("pca", {shown}, [&] { return principal_axes(shown); });
+  const Projection& projection = memo.derive("pca", [](const Matrix& points) { return principal_axes(points); }, shown);
   trace.add("pca_axes", projection.axes).over({.name = "component"}, vectors.column_axis);
   trace.add("pca_mean", projection.mean).as_list(vectors.column_axis).made_by([rows](const Trace&, Index at) {
     return sum_over(count_of(rows), [&](int i) { return term("vectors", rows[i], at.column); }) /

@@ -50,7 +50,7 @@ void add_file_vectors(Trace& trace, Memo& memo) {
     return;
   }
   const Matrix& vectors = file->arrays.at("vectors").values;
-  const Matrix& lengths = memo.keep("lengths", params, {"word_vectors"}, [&] { return row_lengths(vectors); });
+  const Matrix& lengths = memo.derive("lengths", [](const Matrix& rows) { return row_lengths(rows); }, vectors);
   if (file->cut) trace.notice("file-cut", {{"kept", std::to_string(vectors.rows())}});
 
   std::vector<int> rows;

@@ -17,9 +17,13 @@ std::pair<std::string, std::string> token_lists(const std::string& kind) {
   return {kind == "encoder" ? "source_tokens" : "target_tokens", kind == "decoder" ? "target_tokens" : "source_tokens"};
 }
 
+// Empty until the shipped recording has come.
 const DataFile& capture_of(const Params& params) {
+  static const DataFile nothing;
+  if (params.file("capture")) return *params.file("capture");
+  if (!has_pack("model")) return nothing;
   static const SharedFile shipped = read_safetensors("t5-small", resource("core/labs/model/t5-small.safetensors"));
-  return params.file("capture") ? *params.file("capture") : *shipped;
+  return *shipped;
 }
 
 Words kinds_in(const DataFile& file) {
@@ -39,7 +43,8 @@ void follow_capture(Params& next, const Params& before) {
 }
 
 void check_capture(const Params& params) {
-  const DataFile& file = capture_of(params);
+  if (!params.file("capture")) return;
+  const DataFile& file = *params.file("capture");
   if (kinds_in(file).empty()) throw Refusal(file.name, "no-attention");
   for (const std::string& kind : kinds_in(file)) {
     const DataFile::Array& array = file.arrays.at(kind);
@@ -111,8 +116,10 @@ Task compute_model(Trace& trace, Memo& memo) {
   const int layers = array.shape[0];
   const int heads = array.shape[1];
   const int rows = array.shape[2];
-  HeadMeasures& measures = memo.keep("measures", params, {"capture", "kind"},
-                                     [&] { return HeadMeasures{Matrix(layers, heads), Matrix(layers, heads)}; });
+  const auto unmeasured = [](const Matrix& /*weights*/, int depth, int count) {
+    return HeadMeasures{Matrix(depth, count), Matrix(depth, count)};
+  };
+  HeadMeasures& measures = memo.derive("measures", unmeasured, array.values, layers, heads);
   while (measures.heads_done < layers * heads) {
     measure_head(measures, plane_of(array.values, measures.heads_done, rows));
     co_yield share(measures.heads_done, layers * heads);
@@ -173,9 +180,9 @@ Lab model_lab() noexcept {
                   param::file("capture", FileFormat::kSafetensors),
               },
           .check = check_capture,
-          .check_reads = {"capture"},
           .follow = follow_capture,
-          .compute = compute_model};
+          .compute = compute_model,
+          .has_recordings = true};
 }
 
 }  // namespace dikkat

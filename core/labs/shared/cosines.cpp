@@ -33,9 +33,10 @@ Tensor& add_cosines(Trace& trace, Memo& memo, const std::string& name, const std
   add_lengths(trace, b);
   const Tensor& left = trace[a];
   const Tensor& right = trace[b];
-  const Matrix& cosines = memo.derive(name, {left.values, right.values}, [&] {
-    return multiply(unit_rows(left.values), unit_rows(right.values), Transpose::kSecond);
-  });
+  const auto compare = [](const Matrix& some, const Matrix& others) {
+    return multiply(unit_rows(some), unit_rows(others), Transpose::kSecond);
+  };
+  const Matrix& cosines = memo.derive(name, compare, left.values, right.values);
   return trace.add(name, cosines).over(left.row_axis, right.row_axis).made_by(cosine_rule(a, b));
 }
 

@@ -42,8 +42,8 @@ Parameter word_vectors(std::string name, const std::string& tokens, const Lexico
 Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter) {
   const Params& params = trace.params();
   const Parameter& table = params.parameter(parameter);
-  const Matrix& original =
-      memo.keep(parameter, params, {table.rows, table.columns}, [&] { return table.fill(params); });
+  const auto fill = [](const Params& read, const std::string& name) { return read.parameter(name).fill(read); };
+  const Matrix& original = memo.keep(parameter, params, fill, parameter);
   return trace.add_input(parameter, original).over(labelled_axis("token", params.words(table.rows)));
 }
 
@@ -91,7 +91,7 @@ Tensor& add_projection(Trace& trace, Memo& memo, const std::string& name, const 
   const Tensor& left = trace[x];
   const Tensor& right = trace[weights];
   const Matrix& product =
-      memo.derive(name, {left.values, right.values}, [&] { return multiply(left.values, right.values); });
+      memo.derive(name, [](const Matrix& a, const Matrix& b) { return multiply(a, b); }, left.values, right.values);
   return trace.add(name, product).over(left.row_axis, right.column_axis).made_by(rule::product(x, weights));
 }
 

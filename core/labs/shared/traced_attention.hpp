@@ -14,11 +14,7 @@ struct AttentionNames {
   int rank = 2;  // of the scores and weights as published; 3 has a plane per head
 };
 
-// Records attention that has been computed.
-void record_attention(Trace& trace, const AttentionNames& names, const Attention& result,
-                      const AttentionOptions& options);
-
-// Computes it, pausing after each head, and records it.
+// Computes attention, pausing after each head, and records it.
 Task add_attention(Trace& trace, Memo& memo, AttentionNames names, AttentionOptions options);
 
 }  // namespace dikkat

@@ -40,11 +40,12 @@ Tensor& Curve::add_to(Trace& trace, const std::string& name, Axis rows) const {
   return curve;
 }
 
-void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, const char* code) {
+void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, Facts more) {
   if (!divergence) return;
-  trace.notice(code, {{"step", std::to_string(divergence->step)},
-                      {"size", short_text(divergence->largest_weight)},
-                      {"rate", short_text(trace.params().number("learning_rate"))}});
+  more.insert(more.end(), {{"step", std::to_string(divergence->step)},
+                           {"size", short_text(divergence->largest_weight)},
+                           {"rate", short_text(trace.params().number("learning_rate"))}});
+  trace.notice("diverged", std::move(more));
 }
 
 }  // namespace dikkat

@@ -11,10 +11,10 @@ Parameter training_steps(int fallback, int length, double steps_per_second);
 Parameter learning_rate(double fallback, double slider_low, double slider_high);
 
 // The state kept in the memo, taken back to its start if it is already past `steps`. It counts its own `step`.
-template <class Make>
-auto& resume_training(Memo& memo, const std::string& slot, const Params& params, const Words& depends_on, Make make) {
-  auto& state = memo.keep(slot, params, depends_on, make);
-  if (state.step > params.integer("steps")) state = make();
+template <class Make, class... Inputs>
+auto& resume_training(Memo& memo, const std::string& slot, const Params& params, Make make, const Inputs&... inputs) {
+  auto& state = memo.keep(slot, params, make, inputs...);
+  if (state.step > params.integer("steps")) state = make(memo.params_for(slot), inputs...);
   return state;
 }
 
@@ -40,6 +40,6 @@ struct Divergence {
 };
 
 // Only if there was one.
-void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, const char* code = "diverged");
+void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, Facts more = {});
 
 }  // namespace dikkat

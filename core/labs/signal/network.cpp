@@ -1,6 +1,6 @@
 #include "labs/signal/network.hpp"
 
-#include "labs/shared/norm_rules.hpp"
+#include "nn/norm_rules.hpp"
 #include "scene/rules.hpp"
 
 namespace dikkat {

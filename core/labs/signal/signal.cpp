@@ -67,23 +67,26 @@ Task run_networks(std::vector<Kept*> pending, const Tensor& weights, const Matri
   for (Kept* one : pending) one->has_run = true;
 }
 
+std::optional<NormOptions> norm_of(const std::string& network, const Params& params) {
+  if (network == "plain") return std::nullopt;
+  return network == "batchnorm" ? NormOptions{.simple = params.text("formula") == "simple"}
+                                : NormOptions{.per_row = true};
+}
+
 Task add_networks(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
-  const int layers = params.integer("layers");
-  const auto activation = static_cast<Activation>(params.choice_index("activation"));
   const Words& names = params.parameter("network").choices;
-  const std::array<std::optional<NormOptions>, 3> norms{
-      std::nullopt, NormOptions{.simple = params.text("formula") == "simple"}, NormOptions{.per_row = true}};
-  const Words inputs{"seed", "batch", "width", "layers", "input", "init_std", "activation"};
-  Words with_formula = inputs;
-  with_formula.emplace_back("formula");
-
   std::array<Kept*, 3> kept{};
   std::vector<Kept*> pending;
   for (int i = 0; i < 3; ++i) {
-    kept[i] = &memo.keep(names[i], params, names[i] == "batchnorm" ? with_formula : inputs, [&] {
-      return Kept{{names[i], trace["input"].values, layers, activation, norms[i]}, {layers, activation}};
-    });
+    const auto start = [](const Params& read, const std::string& name, const Matrix& input, const Matrix& /*weights*/,
+                          const Matrix& /*upstream*/) {
+      const int layers = read.integer("layers");
+      const auto activation = static_cast<Activation>(read.choice_index("activation"));
+      return Kept{{name, input, layers, activation, norm_of(name, read)}, {layers, activation}};
+    };
+    kept[i] = &memo.keep(names[i], params, start, names[i], trace["input"].values, trace["weights"].values,
+                         trace["upstream"].values);
     if (!kept[i]->has_run) pending.push_back(kept[i]);
   }
   Task running = run_networks(pending, trace["weights"], trace["upstream"].values);
@@ -99,9 +102,11 @@ Task compute(Trace& trace, Memo& memo) {
   const int batch = params.integer("batch");
   const int width = params.integer("width");
   const int layers = params.integer("layers");
-  Draws& draws = memo.keep("draws", params, {"seed", "batch", "width", "layers"}, [&] {
-    Draws fresh{.random = Random(params.seed("seed")), .weights = Matrix::uninitialized(layers * width, width)};
-    fresh.input = fresh.random.randn(batch, width);
+  Draws& draws = memo.keep("draws", params, [](const Params& read) {
+    const int units = read.integer("width");
+    Draws fresh{.random = Random(read.seed("seed")),
+                .weights = Matrix::uninitialized(read.integer("layers") * units, units)};
+    fresh.input = fresh.random.randn(read.integer("batch"), units);
     return fresh;
   });
   while (draws.layers_drawn < layers) {
@@ -115,8 +120,8 @@ Task compute(Trace& trace, Memo& memo) {
   const float init_std = params.real("init_std");
   trace.add_input("input", draws.input).over(samples, units).unpublished();
   trace.add("upstream", draws.upstream).over(samples, units).unpublished();
-  const Matrix& weights =
-      memo.derive("weights", {draws.weights, Matrix{{init_std}}}, [&] { return scaled(draws.weights, init_std); });
+  const auto scale = [](const Matrix& drawn, float factor) { return scaled(drawn, factor); };
+  const Matrix& weights = memo.derive("weights", scale, draws.weights, init_std);
   trace.add("weights", weights)
       .stacked(layers, {.name = "layer"})
       .over({}, units)

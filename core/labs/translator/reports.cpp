@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "math/shapes.hpp"
 #include "math/softmax.hpp"
 #include "math/statistics.hpp"
+#include "nn/recording.hpp"
 #include "scene/rules.hpp"
 
 namespace dikkat {
@@ -40,29 +42,65 @@ void add_accuracy_by_length(Trace& trace, const std::string& name, const Trainer
           [=](const Trace&, Index at) { return number(counts[at.column].first) / number(counts[at.column].second); });
 }
 
-// queries × keys
-Matrix mean_of_heads(const Matrix& weights, int heads) {
-  const int rows = weights.rows() / heads;
-  Matrix mean(rows, weights.columns());
-  for (int head = 0; head < heads; ++head) add_scaled(mean, plane_of(weights, head, rows), share(1, heads));
-  return mean;
+struct RowWords {
+  Axis source;
+  Axis target;
+  Axis step;  // a row of cross-attention has read one word and looks at the source for the next
+};
+
+// A result's title goes by the end of its name.
+void describe(const Operation& operation, Tensor& tensor, const RowWords& rows) {
+  static const Facts topics{{"_embedding", "embedding"},
+                            {"_w", "matrix"},
+                            {"_b", "bias"},
+                            {"_gamma", "gamma"},
+                            {"_beta", "beta"},
+                            {"_embedded", "embedded"},
+                            {"_positions", "position_vectors"},
+                            {"_input", "positioned"},
+                            {"_q", "q"},
+                            {"_k", "k"},
+                            {"_v", "v"},
+                            {"_context", "context"},
+                            {"_out", "change"},
+                            {"_hidden", "hidden"},
+                            {"_relu", "relu"},
+                            {"_sum", "residual"},
+                            {"_norm", "norm"},
+                            {"logits", "logits"}};
+  const std::string& name = operation.name;
+  for (const auto& [ending, topic] : topics) {
+    if (name.ends_with(ending)) tensor.about(topic);
+  }
+  for (const auto& [topic, role] : {std::pair("q", Role::kQuery), {"k", Role::kKey}, {"v", Role::kValue}}) {
+    if (tensor.topic == topic) tensor.in_role(role);
+  }
+  if (operation.kind == Operation::kWeight) return;
+  if (operation.block == "source") tensor.row_axis = rows.source;
+  if (operation.block == "target") tensor.row_axis = rows.target;
+  if (name.ends_with("_cross_q") || name == "logits") tensor.row_axis = rows.step;
 }
 
-// Runs one pair with everything recorded, and adds its probabilities and the last blocks' attention under short names.
-void trace_pair(Trace& trace, const std::string& prefix, const Transformer& model, const Matrix& weights,
+// Records the pass over one pair, and adds its probabilities and the last blocks' attention under short names.
+void trace_pair(Trace& trace, const std::string& prefix, const SharedTransformer& model, const Matrix& weights,
                 const Dataset& data, const Pair& pair, int last_word, bool causal) {
-  const Batch batch({&pair});
+  const auto batch = std::make_shared<const Batch>(std::vector{&pair});
   Sentence written = pair.target;
   written.push_back(last_word);
   const Axis to_write = labelled_axis("token", data.target_text(written));
-  Words steps = data.target_text(batch.inputs);
+  Words steps = data.target_text(batch->inputs);
   for (int row = 0; row < count_of(steps); ++row) steps[row] += "→" + to_write.label(row);
-  Tape tape(false);
-  Pass pass(model, tape, {weights}, &trace, prefix);
-  pass.word_axes = {{"source", labelled_axis("token", data.source_text(pair.source))},
-                    {"target", labelled_axis("token", data.target_text(batch.inputs))},
-                    {"step", labelled_axis("token", std::move(steps))}};
-  Tensor& logits = trace[model.forward(pass, batch, causal).name];
+  const RowWords rows{labelled_axis("token", data.source_text(pair.source)),
+                      labelled_axis("token", data.target_text(batch->inputs)),
+                      labelled_axis("token", std::move(steps))};
+  const Recording recording{
+      .weights = model->over({weights}),
+      .model = [model, batch, causal, result = std::make_shared<Named>()](
+                   Pass& pass) { return model->forward(pass, *batch, causal, *result); },
+      .prefix = prefix,
+      .describe = [rows](const Operation& operation, Tensor& tensor) { describe(operation, tensor, rows); }};
+  record_pass(trace, recording).finish();
+  Tensor& logits = trace[prefix + "logits"];
   logits.column_axis = labelled_axis("word", data.target_words);
   trace.add(prefix + "probabilities", softmax(logits.values))
       .over(to_write, logits.column_axis)
@@ -82,7 +120,7 @@ void trace_pair(Trace& trace, const std::string& prefix, const Transformer& mode
   Tensor& cross = trace[prefix + "cross_weights"];
   cross.row_axis.labels = to_write.labels;
   const int heads = cross.planes;
-  trace.add(prefix + "alignment", mean_of_heads(cross.values, heads))
+  trace.add(prefix + "alignment", mean_of_planes(cross.values, heads))
       .over(cross.row_axis, cross.column_axis)
       .in_role(Role::kWeight)
       .from_zero_to_one()
@@ -121,12 +159,18 @@ Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weig
   const Params& params = trace.params();
   int right = 0;
   int all = 0;
+  const int heads = params.integer("heads");
+  const std::string wanted = block_name("decoder", params.integer("depth") - 1) + "_cross_weights";
+  const Hook keep_wanted = [&](const Operation& operation, Matrix& /*result*/) {
+    return operation.name == wanted ? Fate::kKeep : Fate::kDrop;
+  };
   for (const auto& pairs : held_out_batches(data, params.integer("batch"))) {
-    Tape tape(false);
-    Pass pass(model, tape, {weights});
-    model.forward(pass, Batch(pairs), params.flag("causal"));
+    Pass pass(model.over({weights}), {.hook = keep_wanted});
+    model.logits(pass, Batch(pairs));
+    const Matrix& cross =
+        std::ranges::find_if(pass.records(), [](const Record& one) { return !one.result.empty(); })->result;
     for (int i = 0; i < count_of(pairs); ++i) {
-      const Matrix mean = mean_of_heads(pass.last_attention[i].weights, params.integer("heads"));
+      const Matrix mean = mean_of_planes(plane_of(cross, i, cross.rows() / count_of(pairs)), heads);
       for (int word = 0; word < count_of(pairs[i]->alignment); ++word) {
         all += pairs[i]->alignment[word] >= 0 ? 1 : 0;
         right += pairs[i]->alignment[word] == argmax(mean.row(word)) ? 1 : 0;
@@ -137,7 +181,8 @@ Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weig
   add_share(trace, "alignment_accuracy", right, all);
 }
 
-Task report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data) {
+Task report_sentence(Trace& trace, SharedTransformer model, Matrix weights, std::shared_ptr<const Dataset> dataset) {
+  const Dataset& data = *dataset;
   Words unknown;
   Pair pair{data.source_words.numbers(data.words_of_source(trace.params().text("source")), &unknown)};
   if (!unknown.empty()) {
@@ -150,7 +195,7 @@ Task report_sentence(Trace& trace, const Transformer& model, const Matrix& weigh
 
   trace.keep_words("source_words_used", data.source_text(pair.source));
   const int longest = data.longest_target + 1;
-  pair.target = model.translate(weights, Batch({&pair}), longest).front();
+  pair.target = model->translate(weights, Batch({&pair}), longest).front();
   trace.add_words("translation", data.target_text(pair.target));
   co_yield 0;
   // A model that never says <eos> is cut off, and its last word takes that place.

@@ -14,6 +14,6 @@ Task report_alignment(Trace& trace, const Transformer& model, const Matrix& weig
 
 // The learner's sentence, decoded, with every tensor on the way. If the dataset has its translation, the same again
 // as training sees it, under names that start with `training_`.
-Task report_sentence(Trace& trace, const Transformer& model, const Matrix& weights, const Dataset& data);
+Task report_sentence(Trace& trace, SharedTransformer model, Matrix weights, std::shared_ptr<const Dataset> dataset);
 
 }  // namespace dikkat

@@ -9,16 +9,12 @@ class Rnn : public Model {
  public:
   Rnn(int source_words, int target_words, int width);
 
-  Variable logits(Tape& tape, const Variable& weights, const Batch& batch) const override;
+  Named logits(Pass& pass, const Batch& batch) const override;
   std::vector<Sentence> translate(const Matrix& weights, const Batch& batch, int longest) const override;
   int numbers_per_word(int length) const override;
 
  private:
-  Variable linear(Tape& tape, const Variable& weights, const std::string& name, const Variable& x) const;
-  // nn.GRUCell on one word of each sentence.
-  Variable read_word(Tape& tape, const Variable& weights, const std::string& side, const std::vector<int>& words,
-                     const Variable& state) const;
-  Variable encode(Tape& tape, const Variable& weights, const Batch& batch) const;
+  Named encode(Pass& pass, const Batch& batch) const;
 
   int width_;
 };

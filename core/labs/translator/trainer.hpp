@@ -34,6 +34,7 @@ class Trainer {
   Task train_to(int steps);
 
   const Model& model() const { return *model_; }
+  const std::shared_ptr<const Model>& shared_model() const { return model_; }
   const State& state() const { return state_; }
   // Of the held-out sources, by free greedy decoding.
   const std::vector<Sentence>& translations() const { return translations_; }

@@ -1,8 +1,6 @@
 // The encoder-decoder of "Attention Is All You Need", with LayerNorm after each residual.
 #pragma once
 
-#include "labs/translator/pass.hpp"
-
 namespace dikkat {
 
 struct TransformerShape {
@@ -19,33 +17,38 @@ class Transformer : public Model {
  public:
   explicit Transformer(const TransformerShape& shape);
 
-  Variable logits(Tape& tape, const Variable& weights, const Batch& batch) const override;
+  Named logits(Pass& pass, const Batch& batch) const override;
   // The encoder runs once, and each word's keys and values are kept for the words after it.
   std::vector<Sentence> translate(const Matrix& weights, const Batch& batch, int longest) const override;
   int numbers_per_word(int length) const override;
 
-  // The whole target at once. The pass's last attention is the last block's cross-attention.
-  Named forward(Pass& pass, const Batch& batch, bool causal) const;
+  // The whole target at once, with a pause after each block.
+  Task forward(Pass& pass, const Batch& batch, bool causal, Named& logits) const;
 
  private:
-  struct KeysAndValues {
-    Named k;
-    Named v;
+  // Some words of each target sentence, from position `first` on, and how many each then has in all.
+  struct Written {
+    const std::vector<int>& words;
+    std::vector<int> lengths;
+    int first = 0;
+    bool causal = true;
   };
 
   void add_attention(const std::string& name);
   void add_feed_forward(const std::string& name);
-  void add_norm(const std::string& name);
 
-  Named encode(Pass& pass, const Batch& batch) const;
-  static KeysAndValues keys_and_values(Pass& pass, const std::string& name, const Named& x);
+  Task encode(Pass& pass, const Batch& batch, Named& x) const;
+  // Leaves the logits in `y`.
+  Task decode(Pass& pass, const Batch& batch, const Named& memory, Written written, Named& y) const;
+  Named embed(Pass& pass, const std::string& side, const std::vector<int>& words, int sentences, int first) const;
   Named attend_to(Pass& pass, const std::string& name, const Named& x, const KeysAndValues& memory,
-                  const SentenceBatch& batch) const;
-  static Named feed_forward(Pass& pass, const std::string& name, const Named& x);
+                  const Visibility& visibility) const;
 
   TransformerShape shape_;
   Matrix positions_;
 };
+
+using SharedTransformer = std::shared_ptr<const Transformer>;
 
 // "encoder1", "decoder2"
 inline std::string block_name(const std::string& side, int block) { return side + std::to_string(block + 1); }

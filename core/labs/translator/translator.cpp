@@ -12,13 +12,14 @@ namespace {
 
 constexpr int kExamplesShown = 40;
 
-Words dataset_inputs() { return {"task", "pairs", "language", "target_language", "hold_out"}; }
+using SharedDataset = std::shared_ptr<const Dataset>;
+using SharedTrainer = std::shared_ptr<Trainer>;
 
-// The check needs the dataset too, and runs on every keystroke, so it is kept outside the runner's memo.
-std::shared_ptr<const Dataset> dataset_of(const Params& params) {
+// The check and an edit need the dataset too, so the latest is also kept outside the runner's memo.
+SharedDataset dataset_of(const Params& params) {
   static Memo latest;
-  return latest.keep("data", params, dataset_inputs(),
-                     [&] { return std::make_shared<const Dataset>(read_dataset(params)); });
+  return latest.keep("data", params,
+                     [](const Params& read) { return std::make_shared<const Dataset>(read_dataset(read)); });
 }
 
 void check_translator(const Params& params) {
@@ -83,6 +84,8 @@ void notice_own_pairs(Trace& trace, const Dataset& data) {
 }
 
 Task train_and_report(Trace& trace, std::string prefix, Trainer& trainer, const Dataset& data) {
+  // Before the first step, the rate is no part of the weights.
+  if (trace.params().integer("steps") > 0) trainer.set_learning_rate(trace.params().real("learning_rate"));
   for (Task training = trainer.train_to(trace.params().integer("steps")); training.resume();)
     co_yield training.progress();
   report_training(trace, prefix, trainer, data);
@@ -96,56 +99,50 @@ Task report_transformer(Trace& trace, Trainer& trainer, const Dataset& data) {
   for (Task judging = report_alignment(trace, model, trainer.state().weights, data); judging.resume();) co_yield 1;
 }
 
-// What the weights depend on, given what their start does. Before the first step, the rate is no part of it.
-Words after_training(Words inputs, const Params& params) {
-  inputs.emplace_back("steps");
-  if (params.integer("steps") > 0) inputs.emplace_back("learning_rate");
-  return inputs;
+SharedTrainer trainer_of(std::shared_ptr<const Model> model, const Params& params, const SharedDataset& data) {
+  return std::make_shared<Trainer>(std::move(model), data,
+                                   TrainerOptions{params.seed("seed"), params.integer("batch")});
+}
+
+Task add_rnn(Trace& trace, Memo& memo, const SharedDataset& data) {
+  const auto start = [](const Params& read, const SharedDataset& pairs) {
+    return trainer_of(
+        std::make_shared<Rnn>(pairs->source_words.size(), count_of(pairs->target_words), read.integer("width")), read,
+        pairs);
+  };
+  const auto report = [](Trace& part, const SharedTrainer& trainer, const SharedDataset& pairs) {
+    return train_and_report(part, "rnn_", *trainer, *pairs);
+  };
+  return add_kept_part(trace, memo, "rnn report", report, memo.keep("rnn", trace.params(), start, data), data);
 }
 
 Task compute_translator(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
-  const TrainerOptions options{params.seed("seed"), params.integer("batch"), params.real("learning_rate")};
-  const auto data = dataset_of(params);
-  const int source_words = data->source_words.size();
-  const int target_words = count_of(data->target_words);
+  const SharedDataset data = memo.keep("data", params, [](const Params& read) { return dataset_of(read); });
   notice_own_pairs(trace, *data);
   co_yield 0;
 
-  Words inputs = dataset_inputs();
-  inputs.insert(inputs.end(), {"seed", "batch", "width"});
   const float rnn_share = params.flag("rnn") ? 0.45F : 0;
   if (params.flag("rnn")) {
-    Trainer& rival = memo.keep("rnn", params, inputs, [&] {
-      return Trainer(std::make_shared<Rnn>(source_words, target_words, params.integer("width")), data, options);
-    });
-    rival.set_learning_rate(options.learning_rate);
-    Task report = add_kept_part(trace, memo, "rnn report", after_training(inputs, params),
-                                [&](Trace& part) { return train_and_report(part, "rnn_", rival, *data); });
-    while (report.resume()) co_yield report.progress() * rnn_share;
+    for (Task rival = add_rnn(trace, memo, data); rival.resume();) co_yield rival.progress() * rnn_share;
   }
 
-  inputs.insert(inputs.end(), {"heads", "depth", "positions", "causal"});
-  Trainer& trainer = memo.keep("transformer", params, inputs, [&] {
-    const TransformerShape shape{source_words,
-                                 target_words,
-                                 params.integer("width"),
-                                 params.integer("heads"),
-                                 params.integer("depth"),
-                                 params.flag("positions"),
-                                 params.flag("causal")};
-    return Trainer(std::make_shared<Transformer>(shape), data, options);
-  });
-  trainer.set_learning_rate(options.learning_rate);
-  inputs = after_training(inputs, params);
-  Task report = add_kept_part(trace, memo, "report", inputs,
-                              [&](Trace& part) { return report_transformer(part, trainer, *data); });
-  while (report.resume()) co_yield rnn_share + (1 - rnn_share) * report.progress();
+  const auto start = [](const Params& read, const SharedDataset& pairs) {
+    const TransformerShape shape{pairs->source_words.size(), count_of(pairs->target_words), read.integer("width"),
+                                 read.integer("heads"),      read.integer("depth"),         read.flag("positions"),
+                                 read.flag("causal")};
+    return trainer_of(std::make_shared<Transformer>(shape), read, pairs);
+  };
+  const SharedTrainer trainer = memo.keep("transformer", params, start, data);
+  const auto report = [](Trace& part, const SharedTrainer& learner, const SharedDataset& pairs) {
+    return report_transformer(part, *learner, *pairs);
+  };
+  Task training = add_kept_part(trace, memo, "report", report, trainer, data);
+  while (training.resume()) co_yield rnn_share + (1 - rnn_share) * training.progress();
 
-  inputs.emplace_back("source");
-  Task sentence = add_kept_part(trace, memo, "sentence", inputs, [&](Trace& part) {
-    return report_sentence(part, static_cast<const Transformer&>(trainer.model()), trainer.state().weights, *data);
-  });
+  const auto decode = [](Trace& part, const auto&... inputs) { return report_sentence(part, inputs...); };
+  const auto model = std::static_pointer_cast<const Transformer>(trainer->shared_model());
+  Task sentence = add_kept_part(trace, memo, "sentence", decode, model, trainer->state().weights, data);
   while (sentence.resume()) co_yield 1;
 }
 
@@ -225,7 +222,6 @@ Lab translator_lab() noexcept {
                   decoded,
               },
           .check = check_translator,
-          .check_reads = {"task", "pairs", "language", "target_language", "source", "width", "heads", "depth", "batch"},
           .follow = follow_pairs,
           .compute = compute_translator};
 }

@@ -8,6 +8,7 @@
 #include "labs/words/tfidf.hpp"
 #include "math/loss.hpp"
 #include "math/random.hpp"
+#include "math/shapes.hpp"
 #include "scene/rules.hpp"
 
 namespace dikkat {
@@ -169,8 +170,7 @@ Task compute_words(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   add_one_hot(trace, memo);
   co_yield 0;
-  Library& library = memo.keep("library", params, {"documents", "language", "formula", "sklearn_words", "shuffled"},
-                               [&] { return make_library(params); });
+  Library& library = memo.keep("library", params, [](const Params& read) { return make_library(read); });
   const int n = library.similarity.rows();
   while (library.rows_weighed < n) {
     const int row = library.rows_weighed++;
@@ -226,7 +226,6 @@ Lab words_lab() noexcept {
                   param::text("search", "").at(Place::kInFigure),
               },
           .check = check_vocabulary,
-          .check_reads = {"documents", "language", "sklearn_words"},
           .follow = follow_documents,
           .compute = compute_words};
 }

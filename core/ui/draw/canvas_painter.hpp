@@ -16,11 +16,10 @@ class CanvasPainter : public Painter {
   void polygon(std::span<const Point> points, Color color) override;
   void text(Point origin, std::string_view text, Font font, Color color, bool turned) override;
   void heatmap(const Heatmap& heatmap) override;
-  void push_clip(const Rect& rect) override { list().PushClipRect(rect.Min, rect.Max, true); }
+  void push_clip(const Rect& rect) override { list().PushClipRect(rect.min, rect.max, true); }
   void pop_clip() override { list().PopClipRect(); }
   bool shows(const Rect& rect) const override;
   bool can_scroll() const override { return true; }
-  void repeat(Picture& picture, ImGuiID key, const std::function<void()>& paint) override;
 
  private:
   ImDrawList& list() const;

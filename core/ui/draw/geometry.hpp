@@ -2,28 +2,75 @@
 #pragma once
 
 #include <imgui.h>
-#include <imgui_internal.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace dikkat {
 
 using Point = ImVec2;
-using Rect = ImRect;
+
+// Whole steps across and down.
+struct Offset {
+  int x = 0;
+  int y = 0;
+};
+
+struct Rect {
+  Rect() = default;
+  Rect(Point top_left, Point bottom_right) : min(top_left), max(bottom_right) {}
+  Rect(float left, float top, float right, float bottom) : min(left, top), max(right, bottom) {}
+
+  float width() const { return max.x - min.x; }
+  float height() const { return max.y - min.y; }
+  Point size() const { return max - min; }
+  Point center() const { return (min + max) * 0.5F; }
+  Point top_right() const { return {max.x, min.y}; }
+  Point bottom_left() const { return {min.x, max.y}; }
+  void move_by(Point shift) { *this = {min + shift, max + shift}; }
+  // The right and bottom edges are outside.
+  bool contains(Point p) const { return p.x >= min.x && p.y >= min.y && p.x < max.x && p.y < max.y; }
+  bool contains(const Rect& r) const {
+    return r.min.x >= min.x && r.min.y >= min.y && r.max.x <= max.x && r.max.y <= max.y;
+  }
+  bool overlaps(const Rect& r) const {
+    return r.min.y < max.y && r.max.y > min.y && r.min.x < max.x && r.max.x > min.x;
+  }
+
+  Point min;
+  Point max;
+};
+
+// Unlike std::clamp, it allows `low` above `high`, as too small a room makes it.
+template <class Number>
+Number within(Number value, Number low, Number high) {
+  return value < low ? low : std::min(value, high);
+}
+inline Point within(Point p, Point low, Point high) { return {within(p.x, low.x, high.x), within(p.y, low.y, high.y)}; }
+inline float share_within(float share) { return within(share, 0.0F, 1.0F); }
+inline Point at_least(Point p, Point low) { return {std::max(p.x, low.x), std::max(p.y, low.y)}; }
+inline Point at_most(Point p, Point high) { return {std::min(p.x, high.x), std::min(p.y, high.y)}; }
+inline Point floored(Point p) { return {std::floor(p.x), std::floor(p.y)}; }
+template <class Value>
+Value part_way(Value from, Value to, float share) {
+  return from + (to - from) * share;
+}
 
 inline Rect box(Point origin, float width, float height) { return {origin, origin + Point(width, height)}; }
 inline Rect box(float x, float y, float width, float height) { return box({x, y}, width, height); }
 inline Rect around(Point middle, float reach) { return {middle - Point(reach, reach), middle + Point(reach, reach)}; }
-inline Rect inset(const Rect& rect, float x, float y) { return {rect.Min + Point(x, y), rect.Max - Point(x, y)}; }
+inline Rect inset(const Rect& rect, float x, float y) { return {rect.min + Point(x, y), rect.max - Point(x, y)}; }
 inline Rect inset(const Rect& rect, float by) { return inset(rect, by, by); }
-inline float distance(Point a, Point b) { return ImSqrt(ImLengthSqr(a - b)); }
+inline float distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
 
 // Cuts a strip off one side of `rect` and returns it.
 inline Rect cut_left(Rect& rect, float width) {
-  rect.Min.x += width;
-  return {rect.Min.x - width, rect.Min.y, rect.Min.x, rect.Max.y};
+  rect.min.x += width;
+  return {rect.min.x - width, rect.min.y, rect.min.x, rect.max.y};
 }
 inline Rect cut_right(Rect& rect, float width) {
-  rect.Max.x -= width;
-  return {rect.Max.x, rect.Min.y, rect.Max.x + width, rect.Max.y};
+  rect.max.x -= width;
+  return {rect.max.x, rect.min.y, rect.max.x + width, rect.max.y};
 }
 
 // A count as a length.
@@ -33,6 +80,6 @@ float real(Count count) {
 }
 
 // The item under a position measured in items, kept within [0, count).
-inline int item_at(float position, int count) { return static_cast<int>(ImClamp(position, 0.0F, real(count - 1))); }
+inline int item_at(float position, int count) { return static_cast<int>(within(position, 0.0F, real(count - 1))); }
 
 }  // namespace dikkat

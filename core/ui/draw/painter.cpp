@@ -4,18 +4,29 @@
 #include <array>
 
 namespace dikkat {
+namespace {
+
+// De Casteljau's construction.
+Point on_bezier(std::array<Point, 4> points, float share) {
+  for (int left = 3; left > 0; --left) {
+    for (int i = 0; i < left; ++i) points[i] = part_way(points[i], points[i + 1], share);
+  }
+  return points.front();
+}
+
+}  // namespace
 
 void Painter::label(const Rect& rect, std::string_view text, Font font, Color color, Align align) {
   if (text.empty() || !shows(rect)) return;
-  float slack = rect.GetWidth() - text_width(text, font);
+  float slack = rect.width() - text_width(text, font);
   std::string shortened;
   if (slack < -0.5F || text.find('\n') != std::string_view::npos) {
-    text = shortened = fitted(text, font, rect.GetWidth());
-    slack = rect.GetWidth() - text_width(text, font);
+    text = shortened = fitted(text, font, rect.width());
+    slack = rect.width() - text_width(text, font);
   }
   if (align == Align::kLeft) slack = 0;
-  const Point offset(align == Align::kCenter ? slack / 2 : slack, (rect.GetHeight() - font.line()) / 2);
-  aligned_text(rect.Min + offset, text, font, color, align);
+  const Point offset(align == Align::kCenter ? slack / 2 : slack, (rect.height() - font.line()) / 2);
+  aligned_text(rect.min + offset, text, font, color, align);
 }
 
 float Painter::paragraph(Point origin, float width, std::string_view text, Font font, Color color) {
@@ -37,7 +48,7 @@ void Painter::line(Point from, Point to, Color color, float width) { polyline(st
 void Painter::dashes(Point from, Point to, Color color, float width) {
   const int count = std::clamp(static_cast<int>(distance(from, to) / 8), 1, 200);
   for (int i = 0; i < count; ++i) {
-    line(ImLerp(from, to, real(i) / real(count)), ImLerp(from, to, (real(i) + 0.55F) / real(count)), color, width);
+    line(part_way(from, to, real(i) / real(count)), part_way(from, to, (real(i) + 0.55F) / real(count)), color, width);
   }
 }
 
@@ -55,19 +66,19 @@ void Painter::curve(Point from, Point to, Color color, float width) {
   const float middle = (from.x + to.x) / 2;
   std::array<Point, 21> points;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    points[i] = ImBezierCubicCalc(from, {middle, from.y}, {middle, to.y}, to, real(i) / real(points.size() - 1));
+    points[i] = on_bezier({from, {middle, from.y}, {middle, to.y}, to}, real(i) / real(points.size() - 1));
   }
   polyline(points, color, width);
 }
 
 void Painter::hatch(const Rect& rect, Color color) {
   constexpr float kPitch = 7;
-  const float width = rect.GetWidth();
-  const float height = rect.GetHeight();
+  const float width = rect.width();
+  const float height = rect.height();
   for (int i = 1; real(i) * kPitch < width + height; ++i) {
     const float along = real(i) * kPitch;
-    line(rect.Min + Point(std::max(0.0F, along - height), std::min(along, height)),
-         rect.Min + Point(std::min(along, width), std::max(0.0F, along - width)), color, 1.2F);
+    line(rect.min + Point(std::max(0.0F, along - height), std::min(along, height)),
+         rect.min + Point(std::min(along, width), std::max(0.0F, along - width)), color, 1.2F);
   }
 }
 

@@ -22,14 +22,6 @@ struct Heatmap {
   const Theme* theme = nullptr;
 };
 
-// What was painted, ready to be used again.
-struct Picture {
-  ImGuiID key = 0;
-  ImVector<ImDrawVert> vertices;
-  ImVector<ImDrawIdx> indices;
-  unsigned first_vertex = 0;  // what the indices count from
-};
-
 class Painter {
  public:
   virtual ~Painter() = default;
@@ -51,8 +43,6 @@ class Painter {
   virtual bool shows(const Rect& rect) const = 0;
   // Whether the reader can scroll what is painted. Where not, as in a saved picture, a figure shows all that it has.
   virtual bool can_scroll() const { return false; }
-  // Calls `paint`, or adds what it painted the last time if `key` is the same.
-  virtual void repeat(Picture& /*picture*/, ImGuiID /*key*/, const std::function<void()>& paint) { paint(); }
 
   // One line, centred vertically, and cut with an ellipsis if it is too long.
   void label(const Rect& rect, std::string_view text, Font font, Color color, Align align = Align::kLeft);

@@ -62,45 +62,45 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const Range range = value_range(ui, figure);
   const auto x_of = [&](float value) {
     const float share =
-        std::isnan(value) ? 0 : ImSaturate((value / 2 - range.low / 2) / (range.high / 2 - range.low / 2));
-    return ImLerp(whole.Min.x + labels, whole.Max.x - kNumberRoom + (figure.compact ? 12 : 0), share);
+        std::isnan(value) ? 0 : share_within((value / 2 - range.low / 2) / (range.high / 2 - range.low / 2));
+    return part_way(whole.min.x + labels, whole.max.x - kNumberRoom + (figure.compact ? 12 : 0), share);
   };
 
   const Hit hit = ui.item(slot.key, "", whole);
   walk(ui, hit, {first.name, {0, figure.series.front().row, 0}});
   ui.focus_ring(hit, whole, 6);
   for (int group = 0; group < count_of(columns); ++group) {
-    const Rect row = box(whole.Min.x, whole.Min.y + pitch * real(group), slot.width, pitch);
+    const Rect row = box(whole.min.x, whole.min.y + pitch * real(group), slot.width, pitch);
     bool active = false;
     for (int i = 0; i < per_group; ++i) {
       const Series& series = figure.series[i];
       const Tensor& tensor = ui.trace()[series.tensor];
       const Cell cell{series.tensor, {0, series.row, columns[group]}};
       const float value = tensor.at(cell.at);
-      const float top = row.GetCenter().y + thickness * (real(i) - real(per_group) / 2);
+      const float top = row.center().y + thickness * (real(i) - real(per_group) / 2);
       const Rect lane(x_of(range.low), top + 1, x_of(range.high), top + thickness - 1);
-      const Rect reach = box(row.Min.x, row.Min.y + pitch * share(i, per_group), slot.width, pitch / real(per_group));
-      if (reach.Contains(Input::pointer())) pick(ui, hit, cell);
+      const Rect reach = box(row.min.x, row.min.y + pitch * share(i, per_group), slot.width, pitch / real(per_group));
+      if (reach.contains(Input::pointer())) pick(ui, hit, cell);
       offer_cell(ui, cell, reach);
       const bool shown = shown_in(ui, cell.tensor) == cell.at;
       active = active || shown;
       ui.paint.fill(lane, ui.theme.neutral, 3);
-      const Rect bar(std::min(x_of(0), x_of(value)), lane.Min.y, std::max(x_of(0), x_of(value)), lane.Max.y);
-      if (bar.GetWidth() >= 0.5F)
+      const Rect bar(std::min(x_of(0), x_of(value)), lane.min.y, std::max(x_of(0), x_of(value)), lane.max.y);
+      if (bar.width() >= 0.5F)
         ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
       if (columns[group] == figure.marked) ui.paint.outline(inset(lane, -1), ui.theme.value, 4, 1.5F);
       if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
-      ui.paint.label({lane.Max.x + 2, top, row.Max.x, top + thickness},
+      ui.paint.label({lane.max.x + 2, top, row.max.x, top + thickness},
                      fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 && !figure.compact ? 3 : 2),
                      per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
     }
     const Axis& axis = first.column_axis;
-    ui.paint.label(box(row.Min, labels - 8, pitch), axis.label(columns[group]), font::kSmall.bolder(active),
+    ui.paint.label(box(row.min, labels - 8, pitch), axis.label(columns[group]), font::kSmall.bolder(active),
                    ui.theme.of(axis.role));
   }
-  if (range.low < 0) ui.paint.line({x_of(0), whole.Min.y}, {x_of(0), whole.Max.y}, ui.theme.faint);
+  if (range.low < 0) ui.paint.line({x_of(0), whole.min.y}, {x_of(0), whole.max.y}, ui.theme.faint);
 
-  float height = whole.GetHeight() + draw_series_key(ui, figure.series, whole.GetBL(), slot.width);
+  float height = whole.height() + draw_series_key(ui, figure.series, whole.bottom_left(), slot.width);
   if (figure.columns.empty() && first.columns() > kMostBars) {
     const Facts facts{{"shown", std::to_string(kMostBars)}, {"count", std::to_string(first.columns())}};
     height += ui.paint.paragraph(slot.origin + Point(0, height), slot.width, ui.text("bars.largest", facts),

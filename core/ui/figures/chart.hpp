@@ -13,7 +13,7 @@ struct Chart {
   bool whole_x = false;
   bool percent_y = false;
 
-  float x_of(float value) const { return ImLerp(area.Min.x, area.Max.x, (value - x.low) / (x.high - x.low)); }
+  float x_of(float value) const { return part_way(area.min.x, area.max.x, (value - x.low) / (x.high - x.low)); }
   float y_of(float value) const;
 };
 
@@ -22,6 +22,6 @@ inline constexpr Extent kChartExtent{.width = 210, .widest = 720};
 
 // The area of a chart that fills its slot, less the room for tick labels.
 Rect chart_area(const Slot& slot, float height);
-void draw_chart_frame(Ui& ui, const Slot& slot, const Chart& chart, const std::string& x_title);
+void draw_chart_frame(Ui& ui, const Chart& chart, const std::string& x_title);
 
 }  // namespace dikkat

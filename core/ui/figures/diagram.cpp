@@ -23,20 +23,20 @@ float draw(Ui& ui, const DiagramFigure& figure, const Slot& slot) {
                     kBlockHeight + (across ? 28 : 20));
   const auto rect_of = [&](const DiagramFigure::Block& block) {
     const Point cell = across ? Point(real(block.place), real(block.lane)) : Point(real(block.lane), real(block.place));
-    return box(ImFloor(corner + cell * pitch), std::floor(pitch.x - gap), kBlockHeight);
+    return box(floored(corner + cell * pitch), std::floor(pitch.x - gap), kBlockHeight);
   };
 
   for (int lane = 0; lane < lanes; ++lane) {
     const Rect first = rect_of({lane, 0});
-    const Rect title = across ? box(slot.origin.x, first.Min.y, titles, kBlockHeight)
-                              : box(first.Min.x, slot.origin.y, first.GetWidth(), 18);
+    const Rect title = across ? box(slot.origin.x, first.min.y, titles, kBlockHeight)
+                              : box(first.min.x, slot.origin.y, first.width(), 18);
     ui.paint.label(title, ui.text(figure.lanes[lane]), font::kLabel, ui.theme.muted,
                    across ? Align::kLeft : Align::kCenter);
   }
   for (const auto& [from, to] : figure.arrows) {
     const Rect start = rect_of(figure.blocks[from]);
     const Rect end = inset(rect_of(figure.blocks[to]), -3);
-    ui.paint.arrow(ImClamp(end.GetCenter(), start.Min, start.Max), ImClamp(start.GetCenter(), end.Min, end.Max),
+    ui.paint.arrow(within(end.center(), start.min, start.max), within(start.center(), end.min, end.max),
                    ui.theme.field_border);
   }
   for (int i = 0; i < count_of(figure.blocks); ++i) {
@@ -47,15 +47,15 @@ float draw(Ui& ui, const DiagramFigure& figure, const Slot& slot) {
     hit.point();
     const Color resting = hit.hovered ? ui.theme.accent_soft : ui.theme.track;
     ui.paint.fill(rect, option.selected ? ui.theme.accent : resting, kControlRadius);
-    const auto lines = wrap(option.label, font::kLabel, rect.GetWidth() - 12, 2);
-    Rect line = box(rect.Min.x, rect.GetCenter().y - 8.5F * real(lines.size()), rect.GetWidth(), 17);
+    const auto lines = wrap(option.label, font::kLabel, rect.width() - 12, 2);
+    Rect line = box(rect.min.x, rect.center().y - 8.5F * real(lines.size()), rect.width(), 17);
     for (const std::string_view text : lines) {
       ui.paint.label(line, text, font::kLabel, option.selected ? ui.theme.on_accent : ui.theme.text, Align::kCenter);
-      line.TranslateY(17);
+      line.move_by({0, 17});
     }
     ui.focus_ring(hit, rect, kControlRadius);
   }
-  return rect_of({lanes - 1, places - 1}).Max.y - slot.origin.y;
+  return rect_of({lanes - 1, places - 1}).max.y - slot.origin.y;
 }
 
 }  // namespace dikkat

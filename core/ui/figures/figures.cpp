@@ -5,16 +5,16 @@
 namespace dikkat {
 
 void pick(Ui& ui, const Hit& hit, const Cell& cell) {
-  if (hit.hovered && !Input::touch() && !hit.dragging && !hit.ring) ui.state.selection.hover(cell);
-  if (hit.tapped) ui.state.selection.pin(cell);
+  if (hit.hovered && !Input::touch() && !hit.dragging && !hit.ring) ui.selection.hover(cell);
+  if (hit.tapped) ui.selection.pin(cell);
 }
 
 bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed) {
   if (!hit.focused) return false;
-  Selection& selection = ui.state.selection;
+  Selection& selection = ui.selection;
   const std::optional<Cell>& pinned = selection.pinned();
   const bool inside = pinned && pinned->tensor == start.tensor && pinned->at.plane == start.at.plane;
-  const std::optional<ImVec2i> arrow = ImGui::GetIO().KeyShift ? std::nullopt : ui.state.input.arrow();
+  const std::optional<Offset> arrow = ImGui::GetIO().KeyShift ? std::nullopt : ui.input.arrow();
   if (!arrow && (!hit.tabbed_to || inside)) return false;
 
   Cell cell = inside ? *pinned : start;
@@ -24,16 +24,16 @@ bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed) {
     cell.at.column = std::clamp(cell.at.column + (transposed ? arrow->y : arrow->x), 0, tensor.columns() - 1);
   }
   selection.pin(cell);
-  ui.state.last_figure.clear();
+  ui.memory.of<Figures>().last_clicked.clear();
   return true;
 }
 
 void offer_cell(Ui& ui, const Cell& cell, const Rect& rect) {
-  if (ui.state.locator.wanted_cell(ui.trace()[cell.tensor], cell.at.plane) == cell.at) ui.found(rect);
+  if (ui.locator.wanted_cell(ui.trace()[cell.tensor], cell.at.plane) == cell.at) ui.found(rect);
 }
 
 std::optional<Index> shown_in(const Ui& ui, const std::string& tensor) {
-  for (const Cell& cell : ui.state.selection.lineage()) {
+  for (const Cell& cell : ui.selection.lineage()) {
     if (cell.tensor == tensor) return cell.at;
   }
   return std::nullopt;

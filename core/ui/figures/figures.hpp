@@ -1,10 +1,26 @@
 // Each kind of figure says how wide it wants to be, and then draws itself in the slot it is given.
 #pragma once
 
-#include "ui/layout.hpp"
+#include "ui/interaction/grip.hpp"
+#include "ui/shown_layout.hpp"
 #include "ui/ui.hpp"
 
 namespace dikkat {
+
+// Where a large matrix or a long table is looked at.
+struct MatrixView {
+  int zoom = -1;  // halvings of the visible range; −1 until it is first shown
+  Point corner;   // the first visible column and row
+};
+
+struct Figures {
+  std::map<std::string, MatrixView> views;
+  std::string last_clicked;  // what an export is of, unless the learner says otherwise
+};
+
+inline MatrixView& view_of(const Ui& ui, const std::string& key) {
+  return ui.memory.of<Figures>().views[ui.workspace.lab().id + "/" + key];
+}
 
 struct Extent {
   float width = 0;   // what it needs, with its margin

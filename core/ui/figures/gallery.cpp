@@ -37,14 +37,14 @@ float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
   const int rows = tensor.planes / figure.columns;
   const float pitch = (slot.width - kGalleryMargin) / real(figure.columns);
   const Rect frame = box(slot.origin + Point(kGalleryMargin, 0), pitch * real(figure.columns), pitch * real(rows));
-  const ImVec2i chosen(std::min(ui.params().integer(figure.column_parameter), figure.columns) - 1,
-                       std::min(ui.params().integer(figure.row_parameter), rows) - 1);
+  const Offset chosen(std::min(ui.params().integer(figure.column_parameter), figure.columns) - 1,
+                      std::min(ui.params().integer(figure.row_parameter), rows) - 1);
   const Hit hit = ui.item(slot.key, "", frame);
-  std::optional<ImVec2i> wanted;
-  if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt)
-    wanted = ImVec2i(chosen.x + arrow->x, chosen.y + arrow->y);
-  const Point under = (Input::pointer() - frame.Min) / pitch;
-  if (hit.tapped) wanted = ImVec2i(item_at(under.x, figure.columns), item_at(under.y, rows));
+  std::optional<Offset> wanted;
+  if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt)
+    wanted = Offset(chosen.x + arrow->x, chosen.y + arrow->y);
+  const Point under = (Input::pointer() - frame.min) / pitch;
+  if (hit.tapped) wanted = Offset(item_at(under.x, figure.columns), item_at(under.y, rows));
   if (wanted) {
     ui.workspace.set_all({{figure.column_parameter, std::clamp(wanted->x + 1.0, 1.0, 1.0 * figure.columns)},
                           {figure.row_parameter, std::clamp(wanted->y + 1.0, 1.0, 1.0 * rows)}});
@@ -56,8 +56,8 @@ float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
     const int row = plane / figure.columns;
     const int column = plane % figure.columns;
     const Rect rect =
-        inset(box(frame.Min + Point(real(column), real(row)) * pitch, pitch, pitch), std::min(2.5F, pitch / 8));
-    if (!ui.state.locator.path().empty())
+        inset(box(frame.min + Point(real(column), real(row)) * pitch, pitch, pitch), std::min(2.5F, pitch / 8));
+    if (!ui.locator.path().empty())
       ui.anchor(slot.key, std::to_string(row + 1) + "." + std::to_string(column + 1), rect);
     if (!ui.paint.shows(inset(rect, -20))) continue;
     const Point samples(real(std::min(tensor.columns(), kThumbnailSamples)),
@@ -71,15 +71,16 @@ float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
                       &ui.theme});
     if (row == chosen.y && column == chosen.x) ui.paint.outline(inset(rect, -2), ui.theme.text, 3, 2);
     if (row == 0 && column % stride == 0)
-      ui.paint.label(box(rect.GetCenter().x - 12, frame.Min.y - 20, 24, 18), std::to_string(column + 1), font::kSmall,
+      ui.paint.label(box(rect.center().x - 12, frame.min.y - 20, 24, 18), std::to_string(column + 1), font::kSmall,
                      ui.theme.muted, Align::kCenter);
     if (column == 0 && row % stride == 0)
-      ui.paint.label(box(slot.origin.x - 4, rect.GetCenter().y - 9, 24, 18), std::to_string(row + 1), font::kSmall,
+      ui.paint.label(box(slot.origin.x - 4, rect.center().y - 9, 24, 18), std::to_string(row + 1), font::kSmall,
                      ui.theme.muted, Align::kRight);
   }
   ui.focus_ring(hit, frame, 4);
-  draw_legend(ui, box(frame.GetBL() + Point(2, 2), std::min(frame.GetWidth(), 170.0F), kLegendHeight), Scale::kUnit, 1);
-  return frame.GetHeight() + kLegendHeight + 2;
+  draw_legend(ui, box(frame.bottom_left() + Point(2, 2), std::min(frame.width(), 170.0F), kLegendHeight), Scale::kUnit,
+              1);
+  return frame.height() + kLegendHeight + 2;
 }
 
 }  // namespace dikkat

@@ -25,14 +25,14 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   } else {
     chart.y = {0, signed_limit(ui, tensor)};
   }
-  draw_chart_frame(ui, slot, chart,
+  draw_chart_frame(ui, chart,
                    ui.text(side_by_side ? "axis." + tensor.row_axis.name + ".name" : "value." + tensor.topic + ".axis",
                            tensor.facts));
 
   const Rect& area = chart.area;
   const auto place_of = [&](int row, int bin) -> Rect {
     if (!side_by_side)
-      return {chart.x_of(edges(0, bin)) + 1, area.Min.y, chart.x_of(edges(0, bin + 1)) - 1, area.Max.y};
+      return {chart.x_of(edges(0, bin)) + 1, area.min.y, chart.x_of(edges(0, bin + 1)) - 1, area.max.y};
     return {chart.x_of(first + real(row) - 0.45F), chart.y_of(edges(0, bin + 1)), chart.x_of(first + real(row) + 0.45F),
             chart.y_of(edges(0, bin))};
   };
@@ -47,27 +47,27 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
       if (part <= 0) continue;
       const float tallest = peaks[row];
       Rect bar = first_place;
-      bar.TranslateX(area.GetWidth() * share(row, tensor.rows()));
+      bar.move_by({area.width() * share(row, tensor.rows()), 0});
       // A bar thinner than a pixel is drawn a pixel wide, and fainter.
-      const float opacity = side_by_side ? ImClamp(bar.GetWidth() * part / tallest, 0.15F, 1.0F) : 1;
+      const float opacity = side_by_side ? within(bar.width() * part / tallest, 0.15F, 1.0F) : 1;
       if (side_by_side) {
-        bar = inset(bar, std::min(bar.GetWidth() * (1 - part / tallest), bar.GetWidth() - 1) / 2, 0);
+        bar = inset(bar, std::min(bar.width() * (1 - part / tallest), bar.width() - 1) / 2, 0);
       } else {
-        bar.Min.y = std::min(chart.y_of(part), bar.Max.y - 1);
+        bar.min.y = std::min(chart.y_of(part), bar.max.y - 1);
       }
       ui.paint.fill(bar, faded(color, opacity), 0);
     }
   }
 
   const Hit hit = ui.item(slot.key, "", area);
-  const Point where = (Input::pointer() - area.Min) / area.GetSize();
+  const Point where = (Input::pointer() - area.min) / area.size();
   const int bin = item_at((side_by_side ? 1 - where.y : where.x) * real(bins), bins);
   pick(ui, hit, {tensor.name, {0, item_at(where.x * real(tensor.rows()), tensor.rows()), bin}});
   walk(ui, hit, {tensor.name}, side_by_side);
   ui.focus_ring(hit, area, 4);
   if (const auto at = shown_in(ui, tensor.name))
     ui.paint.outline(inset(place_of(at->row, at->column), -2), ui.theme.text, 2, 1.5F);
-  return area.Max.y + kChartFoot - slot.origin.y;
+  return area.max.y + kChartFoot - slot.origin.y;
 }
 
 }  // namespace dikkat

@@ -17,12 +17,8 @@ struct Columns {
   int queries = 0;
   int keys = 0;
 
-  Point query(int row) const {
-    return {span.Min.x, span.Min.y + span.GetHeight() * (real(row) + 0.5F) / real(queries)};
-  }
-  Point key(int column) const {
-    return {span.Max.x, span.Min.y + span.GetHeight() * (real(column) + 0.5F) / real(keys)};
-  }
+  Point query(int row) const { return {span.min.x, span.min.y + span.height() * (real(row) + 0.5F) / real(queries)}; }
+  Point key(int column) const { return {span.max.x, span.min.y + span.height() * (real(column) + 0.5F) / real(keys)}; }
 };
 
 std::string role_of(const Ui& ui, const Axis& axis) {
@@ -43,7 +39,7 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
   const Color color = tensor.planes > 1 ? ui.theme.of_series(plane) : ui.theme.accent;
   const bool crowded = weights.size() * heads > kMostLines;
   const float thickest =
-      std::clamp(columns.span.GetHeight() / real(std::max(columns.queries, columns.keys)) / 3.2F, 2.0F, 9.0F) /
+      std::clamp(columns.span.height() / real(std::max(columns.queries, columns.keys)) / 3.2F, 2.0F, 9.0F) /
       std::sqrt(real(heads));
   // Overlaid heads run side by side, so that none hides another.
   const Point lane(0, heads > 1 ? (share(plane, heads - 1) - 0.5F) * thickest * std::min(real(heads - 1), 3.0F) : 0);
@@ -65,13 +61,13 @@ void draw_head(Ui& ui, const LinesFigure& figure, const Columns& columns, int pl
 }
 
 void draw_column(Ui& ui, const Axis& axis, int count, const Rect& rect, int active, Align align) {
-  const float pitch = rect.GetHeight() / real(count);
+  const float pitch = rect.height() / real(count);
   const int stride = static_cast<int>(std::ceil(16 / pitch));
-  ui.paint.label(box(rect.Min.x, rect.Min.y - kHead, rect.GetWidth(), 18), role_of(ui, axis), font::kSmall,
+  ui.paint.label(box(rect.min.x, rect.min.y - kHead, rect.width(), 18), role_of(ui, axis), font::kSmall,
                  ui.theme.of(axis.role), align);
   for (int i = 0; i < count; ++i) {
     if (i != active && (i % stride != stride / 2 || (active >= 0 && std::abs(i - active) < stride))) continue;
-    ui.paint.label(box(rect.Min.x, rect.Min.y + pitch * (real(i) + 0.5F) - 10, rect.GetWidth(), 20), axis.label(i),
+    ui.paint.label(box(rect.min.x, rect.min.y + pitch * (real(i) + 0.5F) - 10, rect.width(), 20), axis.label(i),
                    kFont.bolder(i == active), ui.theme.text, align);
   }
 }
@@ -104,11 +100,11 @@ float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
   const int plane = std::max(figure.plane, 0);
   if (hit.hovered || hit.tapped) {
     // A query picks the key that it favours, and a key the query that favours it most.
-    const float share = (Input::pointer().y - span.Min.y) / height;
+    const float share = (Input::pointer().y - span.min.y) / height;
     const Matrix weights = tensor.plane(plane);
     Index at{plane, item_at(share * real(tensor.rows()), tensor.rows()),
              item_at(share * real(tensor.columns()), tensor.columns())};
-    if (Input::pointer().x < span.GetCenter().x) {
+    if (Input::pointer().x < span.center().x) {
       at.column = argmax(weights.row(at.row));
     } else {
       at.row = argmax(weights.slice_columns(at.column, 1).clone().flat());
@@ -123,11 +119,11 @@ float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
   for (int head = 0; head < tensor.planes; ++head) {
     if (figure.plane < 0 || figure.plane == head) draw_head(ui, figure, columns, head, active.row);
   }
-  draw_column(ui, tensor.row_axis, tensor.rows(), {left.Min, left.Max - Point(8, 0)}, active.row, Align::kLeft);
-  draw_column(ui, tensor.column_axis, tensor.columns(), {right.Min + Point(8, 0), right.Max}, active.column,
+  draw_column(ui, tensor.row_axis, tensor.rows(), {left.min, left.max - Point(8, 0)}, active.row, Align::kLeft);
+  draw_column(ui, tensor.column_axis, tensor.columns(), {right.min + Point(8, 0), right.max}, active.column,
               Align::kLeft);
   if (figure.plane >= 0 || tensor.planes == 1) return height;
-  return height + draw_plane_key(ui, tensor, whole.GetBL(), slot.width);
+  return height + draw_plane_key(ui, tensor, whole.bottom_left(), slot.width);
 }
 
 }  // namespace dikkat

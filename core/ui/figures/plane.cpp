@@ -14,11 +14,11 @@ struct Plane {
   float pixels_per_unit = 1;
 
   Point pixel(Point value) const {
-    const Point offset = ImClamp((value - middle) * pixels_per_unit, area.GetSize() * -0.5F, area.GetSize() * 0.5F);
-    return area.GetCenter() + Point(offset.x, -offset.y);
+    const Point offset = within((value - middle) * pixels_per_unit, area.size() * -0.5F, area.size() * 0.5F);
+    return area.center() + Point(offset.x, -offset.y);
   }
   Point value(Point pixel) const {
-    const Point offset = ImClamp(pixel, area.Min, area.Max) - area.GetCenter();
+    const Point offset = within(pixel, area.min, area.max) - area.center();
     return middle + Point(offset.x, -offset.y) / pixels_per_unit;
   }
 };
@@ -39,7 +39,7 @@ Plane fit(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Rect& area)
     ranges[axis] = ui.steady_range(key, [&] {
       Range range;
       for (const auto& vector : figure.vectors) {
-        const float value = ImClamp(coordinates(ui.trace(), figure, vector)[axis], -1e30F, 1e30F);
+        const float value = within(coordinates(ui.trace(), figure, vector)[axis], -1e30F, 1e30F);
         range = {std::min(range.low, value), std::max(range.high, value)};
       }
       // Rounded outwards, so that a small edit leaves the view alone.
@@ -49,7 +49,7 @@ Plane fit(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Rect& area)
   }
   const Point span(ranges[0].high - ranges[0].low, ranges[1].high - ranges[1].low);
   return {area, Point(ranges[0].low, ranges[1].low) + span / 2,
-          std::min(area.GetWidth() / span.x, area.GetHeight() / span.y)};
+          std::min(area.width() / span.x, area.height() / span.y)};
 }
 
 struct Tick {
@@ -61,20 +61,20 @@ struct Tick {
 std::vector<Tick> draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figure) {
   std::vector<Tick> numbers;
   const Rect& area = plane.area;
-  const Point low = plane.value(area.GetBL());
-  const Point high = plane.value(area.GetTR());
+  const Point low = plane.value(area.bottom_left());
+  const Point high = plane.value(area.top_right());
   const Point zero = plane.pixel({});
   const double step = round_up(44 / plane.pixels_per_unit);
   for (const int axis : {0, 1}) {
     for (int i = static_cast<int>(std::ceil(low[axis] / step)); i * step < high[axis]; ++i) {
       const auto tick = static_cast<float>(i * step);
       const float at = std::round(plane.pixel({tick, tick})[axis]);
-      const Rect line = axis == 0 ? box(at, area.Min.y, 1, area.GetHeight()) : box(area.Min.x, at, area.GetWidth(), 1);
+      const Rect line = axis == 0 ? box(at, area.min.y, 1, area.height()) : box(area.min.x, at, area.width(), 1);
       ui.paint.fill(line, i == 0 ? ui.theme.faint : faded(ui.theme.border, 0.7F), 0);
       const float width = text_width(short_text(tick), font::kTiny);
       const Rect label =
           axis == 0 ? box(at - width / 2, zero.y + 2, width, 14) : box(zero.x - width - 4, at - 7, width, 14);
-      if (i != 0 && area.Contains(label)) numbers.push_back({label, short_text(tick)});
+      if (i != 0 && area.contains(label)) numbers.push_back({label, short_text(tick)});
     }
   }
   const Tensor& tensor = ui.trace()[figure.vectors.front().tensor];
@@ -83,10 +83,10 @@ std::vector<Tick> draw_grid(Ui& ui, const Plane& plane, const PlaneFigure& figur
     return tensor.column_axis.labels ? tensor.column_axis.label(column, ui.text)
                                      : ui.text(tensor.column_axis.place(column));
   };
-  ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth(), 16), title(figure.x_column) + " →", font::kTiny,
+  ui.paint.label(box(area.bottom_left() + Point(0, 3), area.width(), 16), title(figure.x_column) + " →", font::kTiny,
                  ui.theme.muted, Align::kRight);
-  ui.paint.label(box(area.GetBL() + Point(0, 3), area.GetWidth() / 2, 16), "↑ " + title(figure.y_column), font::kTiny,
-                 ui.theme.muted);
+  ui.paint.label(box(area.bottom_left() + Point(0, 3), area.width() / 2, 16), "↑ " + title(figure.y_column),
+                 font::kTiny, ui.theme.muted);
   return numbers;
 }
 
@@ -112,7 +112,7 @@ std::vector<Point> convex_hull(std::vector<Point> points) {
 }
 
 bool claim(std::vector<Rect>& taken, const Rect& rect) {
-  if (std::ranges::any_of(taken, [&](const Rect& other) { return other.Overlaps(rect); })) return false;
+  if (std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(rect); })) return false;
   taken.push_back(rect);
   return true;
 }
@@ -127,7 +127,7 @@ void place_label(Ui& ui, const Plane& plane, Point tip, const std::string& label
        {Point(1, 0), Point(1, 1), Point(0, 1), Point(1, -1), Point(-1, 1), Point(0, -1), Point(-1, 0), Point(-1, -1)}) {
     const Point reach = size / 2 + (way.x != 0 && way.y != 0 ? Point(6, 5) : Point(10, 8));
     const Rect rect = box(tip + way * side * reach - size / 2, size.x, size.y);
-    if (!plane.area.Contains(rect) || !claim(taken, rect)) continue;
+    if (!plane.area.contains(rect) || !claim(taken, rect)) continue;
     ui.paint.fill(inset(rect, -2, 1), faded(ui.theme.card, 0.75F), 3);
     ui.paint.label(rect, label, font, color);
     return;
@@ -150,8 +150,8 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
   for (int i = 0; i < count_of(tips); ++i) {
     const PlaneFigure::Vector& vector = figure.vectors[i];
     const bool input = ui.trace()[vector.tensor].is_input();
-    if (has_handle(ui, figure, vector)) ui.state.input.grab_touches(around(tips[i], 16));
-    if (!ui.state.locator.path().empty())
+    if (has_handle(ui, figure, vector)) ui.input.grab_touches(around(tips[i], 16));
+    if (!ui.locator.path().empty())
       ui.anchor(slot.key, vector.tensor + "." + std::to_string(vector.row), around(tips[i], 8));
     // An input wins over a result that lies on top of it.
     const float away = distance(tips[i], Input::pointer());
@@ -160,7 +160,7 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
       nearest = &vector;
     }
   }
-  std::optional<Cell>& gripped = ui.state.grip.cell;
+  std::optional<Cell>& gripped = ui.memory.of<Grip>().cell;
   if (hit.pressed) gripped.reset();
   if (nearest != nullptr) {
     const Tensor& tensor = ui.trace()[nearest->tensor];
@@ -174,10 +174,10 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
   for (const int axis : {1, 0}) {
     const Cell cell{gripped->tensor, {0, gripped->at.row, axis == 0 ? figure.x_column : figure.y_column}};
     const double rounded =
-        ImClamp(round_to(value[axis], power_of_ten_below(2 / plane.pixels_per_unit)), -limit::kNumber, limit::kNumber);
+        within(round_to(value[axis], power_of_ten_below(2 / plane.pixels_per_unit)), -limit::kNumber, limit::kNumber);
     const Tensor& tensor = ui.trace()[cell.tensor];
     if (!tensor.contains(cell.at) || tensor.at(cell.at) == static_cast<float>(rounded)) continue;
-    ui.state.editor.attempt(slot.key, [&] { ui.workspace.set_cell(cell, static_cast<float>(rounded)); });
+    ui.editor.attempt(slot.key, [&] { ui.workspace.set_cell(cell, static_cast<float>(rounded)); });
   }
 }
 
@@ -225,7 +225,7 @@ float draw(Ui& ui, const PlaneFigure& figure, const Slot& slot) {
   tips.reserve(figure.vectors.size());
   for (const auto& vector : figure.vectors) tips.push_back(plane.pixel(coordinates(ui.trace(), figure, vector)));
   drag_tips(ui, figure, slot, plane, tips);
-  const float height = area.GetHeight() + 18;
+  const float height = area.height() + 18;
   if (!ui.paint.shows(box(slot.origin, slot.width, height))) return height;
 
   const std::vector<Tick> numbers = draw_grid(ui, plane, figure);

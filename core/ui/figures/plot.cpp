@@ -48,9 +48,9 @@ void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Seri
     if (has_place(column)) {
       points.emplace_back(x, chart.y_of(value));
     } else if (has_place(column - 1) || has_place(column + 1)) {
-      draw_icon(ui.paint, Icon::kClose, {x, value == 0 ? chart.area.Max.y : chart.area.Min.y}, color);
+      draw_icon(ui.paint, Icon::kClose, {x, value == 0 ? chart.area.max.y : chart.area.min.y}, color);
       if (value == 0)
-        ui.paint.label(box(x - 16, chart.area.Max.y - 22, 32, 16), "= 0", font::kTiny, ui.theme.text, Align::kCenter);
+        ui.paint.label(box(x - 16, chart.area.max.y - 22, 32, 16), "= 0", font::kTiny, ui.theme.text, Align::kCenter);
     }
   }
   if (series.dashed && points.size() > 1) {
@@ -60,7 +60,7 @@ void draw_curve(Ui& ui, const Chart& chart, const PlotFigure& figure, const Seri
   } else {
     ui.paint.polyline(points, color, 2);
   }
-  if (series.dashed || real(points.size()) * 14 > chart.area.GetWidth()) return;
+  if (series.dashed || real(points.size()) * 14 > chart.area.width()) return;
   for (const Point point : points) ui.paint.dot(point, 3, color);
 }
 
@@ -83,10 +83,10 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
   const Range needed = y_range(trace, figure);
   const Range held = ui.steady_range(slot.key + (figure.logarithmic ? " log" : ""), [&] { return needed; });
   chart.y = Input::anything_held() ? Range{std::min(held.low, needed.low), std::max(held.high, needed.high)} : needed;
-  draw_chart_frame(ui, slot, chart, ui.text("axis." + first.column_axis.name + ".name"));
+  draw_chart_frame(ui, chart, ui.text("axis." + first.column_axis.name + ".name"));
   if (figure.marker) {
-    const float x = chart.x_of(ImClamp(*figure.marker, chart.x.low, chart.x.high));
-    ui.paint.dashes({x, chart.area.Min.y}, {x, chart.area.Max.y}, ui.theme.faint);
+    const float x = chart.x_of(within(*figure.marker, chart.x.low, chart.x.high));
+    ui.paint.dashes({x, chart.area.min.y}, {x, chart.area.max.y}, ui.theme.faint);
   }
   for (const Series& series : figure.series) draw_curve(ui, chart, figure, series);
 
@@ -100,7 +100,7 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
     const auto point_of = [&](int column) {
       const float value = tensor.values(series.row, column);
       return Point(chart.x_of(x_value(trace, figure, tensor, column)),
-                   std::isnan(value) ? chart.area.Min.y : chart.y_of(value));
+                   std::isnan(value) ? chart.area.min.y : chart.y_of(value));
     };
     for (int column = 0; (hit.hovered || hit.tapped) && column < tensor.columns(); ++column) {
       if (const float away = distance(point_of(column), Input::pointer()); away < least) {
@@ -111,18 +111,18 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
     if (const auto at = shown_in(ui, tensor.name); at && at->row == series.row) {
       const Point point = point_of(at->column);
       ui.paint.ring(point, 6.5F, ui.theme.text, 2);
-      const float left = ImClamp(point.x - 30, chart.area.Min.x, chart.area.Max.x - 52);
-      const float top = point.y + (point.y < chart.area.Min.y + 26 ? 8 : -26);
+      const float left = within(point.x - 30, chart.area.min.x, chart.area.max.x - 52);
+      const float top = point.y + (point.y < chart.area.min.y + 26 ? 8 : -26);
       ui.paint.label(box(left, top, 60, 18), significant_text(tensor.at(*at)), font::kSmall.bolder(), ui.theme.text,
                      Align::kCenter);
     }
-    if (const auto at = ui.state.locator.wanted_cell(tensor, 0); at && at->row == series.row)
+    if (const auto at = ui.locator.wanted_cell(tensor, 0); at && at->row == series.row)
       ui.found(around(point_of(at->column), 6));
   }
   if (nearest) pick(ui, hit, *nearest);
 
-  const float height = chart.area.Max.y + kChartFoot - slot.origin.y;
-  return height + draw_series_key(ui, figure.series, {chart.area.Min.x, slot.origin.y + height}, chart.area.GetWidth());
+  const float height = chart.area.max.y + kChartFoot - slot.origin.y;
+  return height + draw_series_key(ui, figure.series, {chart.area.min.x, slot.origin.y + height}, chart.area.width());
 }
 
 }  // namespace dikkat

@@ -13,8 +13,8 @@ Button button_of(const Ui& ui, const ButtonFigure& figure) {
 }
 
 void press(Ui& ui, const ButtonFigure& figure) {
-  if (!figure.opens_lab.empty()) ui.state.lab_to_open = &find_lab(figure.opens_lab);
-  ui.state.editor.attempt(figure.name, [&] { ui.workspace.set_all(figure.sets); });
+  if (!figure.opens_lab.empty()) ui.requests.lab_to_open = &find_lab(figure.opens_lab);
+  ui.editor.attempt(figure.name, [&] { ui.workspace.set_all(figure.sets); });
 }
 
 }  // namespace

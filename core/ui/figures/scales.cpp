@@ -48,12 +48,12 @@ void draw_legend(Ui& ui, Rect rect, Scale scale, float limit, bool from_zero) {
   ui.paint.label(cut_left(rect, text_width(low, font::kTiny) + 6), low, font::kTiny, ui.theme.muted);
   ui.paint.label(cut_right(rect, text_width(high, font::kTiny) + 6), high, font::kTiny, ui.theme.muted, Align::kRight);
   constexpr int kBands = 32;
-  const Rect bar = inset(rect, 0, (rect.GetHeight() - 7) / 2);
+  const Rect bar = inset(rect, 0, (rect.height() - 7) / 2);
   for (int band = 0; band < kBands; ++band) {
-    const float left = ImLerp(bar.Min.x, bar.Max.x, share(band, kBands));
-    const float right = ImLerp(bar.Min.x, bar.Max.x, share(band + 1, kBands));
-    ui.paint.fill({left, bar.Min.y, right, bar.Max.y},
-                  ui.theme.fill(scale, ImLerp(lowest, 1.0F, share(band, kBands - 1))), 0);
+    const float left = part_way(bar.min.x, bar.max.x, share(band, kBands));
+    const float right = part_way(bar.min.x, bar.max.x, share(band + 1, kBands));
+    ui.paint.fill({left, bar.min.y, right, bar.max.y},
+                  ui.theme.fill(scale, part_way(lowest, 1.0F, share(band, kBands - 1))), 0);
   }
 }
 

@@ -67,16 +67,16 @@ void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const R
       ink = ui.theme.ink_on(fill);
     }
     if (value == -kInfinity) ui.paint.hatch(inset(rect, 2, 3), ui.theme.hatch);
-    if (rect.Contains(Input::pointer())) pick(ui, hit, *entry.cell);
+    if (rect.contains(Input::pointer())) pick(ui, hit, *entry.cell);
     if (shown_in(ui, tensor.name) == entry.cell->at) ui.paint.outline(inset(rect, 0, 1), ui.theme.text, 5, 2);
     offer_cell(ui, *entry.cell, rect);
   }
   const std::string text = entry_text(ui, entry);
-  const auto lines = wrap(text, font::kSmall.bolder(entry.strong), rect.GetWidth() - 2 * kCellPadding, 2);
-  if (rect.GetHeight() > 40 && lines.size() > 1) {
-    const Rect first = box(rect.Min + Point(kCellPadding - 1, 4), rect.GetWidth() - kCellPadding, 17);
+  const auto lines = wrap(text, font::kSmall.bolder(entry.strong), rect.width() - 2 * kCellPadding, 2);
+  if (rect.height() > 40 && lines.size() > 1) {
+    const Rect first = box(rect.min + Point(kCellPadding - 1, 4), rect.width() - kCellPadding, 17);
     ui.paint.label(first, lines[0], font::kSmall.bolder(entry.strong), ink);
-    ui.paint.label(box(first.GetBL(), first.GetWidth(), 17),
+    ui.paint.label(box(first.bottom_left(), first.width(), 17),
                    std::string_view(text).substr(lines[1].data() - text.data()), font::kSmall.bolder(entry.strong),
                    ink);
     return;
@@ -95,7 +95,7 @@ float step_choice(Ui& ui, const TableFigure& figure, int step, float position, i
 }
 
 void offer_row(Ui& ui, const Hit& hit, const TableFigure& figure, int row, const Rect& rect) {
-  const bool pointed = rect.Contains(Input::pointer());
+  const bool pointed = rect.contains(Input::pointer());
   if (row == figure.chosen || (pointed && hit.hovered && !Input::touch()))
     ui.paint.fill(inset(rect, 0, 1), row == figure.chosen ? ui.theme.accent_soft : ui.theme.track, 5);
   if (pointed && hit.tapped) ui.workspace.set_all(figure.sets(row));
@@ -121,33 +121,33 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
   const bool scrolls = figure.rows > visible;
   const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * pitch);
   const Hit hit = ui.item(slot.key, "", body, scrolls || figure.sets);
-  float& position = ui.view_of(slot.key).corner.y;
+  float& position = view_of(ui, slot.key).corner.y;
   const float most = real(figure.rows - visible);
   position += take_scroll(ui, hit, position, most).y / pitch;
-  if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt) {
+  if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt) {
     const int step = arrow->y + arrow->x * visible;
     position = figure.sets ? step_choice(ui, figure, step, position, visible) : position + real(step);
   }
-  if (hit.pressed) ui.state.grip = {.corner = {0, position}};
-  if (hit.dragging) position = ui.state.grip.corner.y - (Input::pointer().y - Input::pressed_at().y) / pitch;
-  if (scrolls && hit.focused) ui.state.input.grab_touches(body);
-  scroll_bar(ui, slot.key, "scroll-y", box(body.GetTR(), 10, std::max(body.GetHeight(), 11.0F)), real(visible),
+  if (hit.pressed) ui.memory.of<Grip>() = {.corner = {0, position}};
+  if (hit.dragging) position = ui.memory.of<Grip>().corner.y - (Input::pointer().y - Input::pressed_at().y) / pitch;
+  if (scrolls && hit.focused) ui.input.grab_touches(body);
+  scroll_bar(ui, slot.key, "scroll-y", box(body.top_right(), 10, std::max(body.height(), 11.0F)), real(visible),
              real(figure.rows), position);
-  position = ImClamp(position, 0.0F, most);
+  position = within(position, 0.0F, most);
   ui.focus_ring(hit, body, 4);
 
   const std::vector<TableRow> rows = rows_from(ui, figure, static_cast<int>(position));
   std::vector<float> widths = natural_widths(ui, figure, rows);
-  fit_widths(widths, body.GetWidth());
-  Rect line = box(slot.origin - Point(0, kTableHead), body.GetWidth(), kTableHead);
+  fit_widths(widths, body.width());
+  Rect line = box(slot.origin - Point(0, kTableHead), body.width(), kTableHead);
   for (std::size_t i = 0; i < widths.size(); ++i) {
     const bool numbers = !rows.empty() && rows.front()[i].cell;
     ui.paint.label(inset(cut_left(line, widths[i]), kCellPadding - 1, 0), ui.text(figure.header[i]), font::kSmall,
                    ui.theme.muted, numbers ? Align::kCenter : Align::kLeft);
   }
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    line = box(body.Min + Point(0, real(row) * pitch), body.GetWidth(), pitch);
-    ui.paint.fill(box(line.Min, line.GetWidth(), 1), ui.theme.border, 0);
+    line = box(body.min + Point(0, real(row) * pitch), body.width(), pitch);
+    ui.paint.fill(box(line.min, line.width(), 1), ui.theme.border, 0);
     if (figure.sets && ui.paint.can_scroll()) {
       const int number = static_cast<int>(position) + static_cast<int>(row);
       offer_row(ui, hit, figure, number, line);
@@ -155,7 +155,7 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
     }
     for (std::size_t i = 0; i < widths.size(); ++i) draw_entry(ui, hit, rows[row][i], cut_left(line, widths[i]));
   }
-  return body.Max.y - slot.origin.y;
+  return body.max.y - slot.origin.y;
 }
 
 }  // namespace dikkat

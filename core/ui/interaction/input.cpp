@@ -5,8 +5,8 @@
 namespace dikkat {
 namespace {
 
-// Hashed as data: to ImGui's string hash, "###" in a key would be a command.
-ImGuiID id_of(std::string_view key) { return ImHashData(key.data(), key.size()); }
+// Never 0, which is no item.
+ImGuiID id_of(std::string_view key) { return std::max(static_cast<ImGuiID>(std::hash<std::string_view>()(key)), 1U); }
 
 }  // namespace
 
@@ -27,16 +27,6 @@ void Input::follow_press() {
   }
   if ((ImGui::IsMouseDown(0) || ImGui::IsMouseReleased(0)) && ImGui::IsMousePosValid())
     press_.move(pointer() - pressed_at(), touch(), grabs_touch(pressed_at()));
-}
-
-std::vector<Point> Input::trail() {
-  std::vector<Point> places;
-  for (const ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsTrail) {
-    if (event.Type != ImGuiInputEventType_MousePos) continue;
-    const Point place(event.MousePos.PosX, event.MousePos.PosY);
-    if (ImGui::IsMousePosValid(&place)) places.push_back(place);
-  }
-  return places;
 }
 
 void Input::end_pass() {
@@ -67,9 +57,8 @@ Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   Hit hit{.id = id_of(key)};
   if (inert) return hit;
   if (focusable) order_.push_back(hit.id);
-  const bool was_held = ImGui::GetActiveID() == hit.id;
-  const bool released = ImGui::ItemAdd(rect, hit.id, nullptr, ImGuiItemFlags_NoNav) &&
-                        ImGui::ButtonBehavior(rect, hit.id, &hit.hovered, &hit.held, ImGuiButtonFlags_NoNavFocus);
+  const bool was_held = imgui::held_item() == hit.id;
+  const bool released = imgui::press_area(hit.id, rect, hit.hovered, hit.held);
   // The first click of a double click may put something else under the pointer, which the second was not meant for.
   const bool meant = !repeats_tap_ || last_tapped_ == hit.id;
   const bool last_move = was_held && ImGui::IsMouseReleased(0) && ImGui::GetIO().MouseDelta != Point();
@@ -97,16 +86,16 @@ bool Input::key(ImGuiKey key) {
   // While ImGui's own text field is open, on the desktop, the keys are its.
   if (ImGui::GetIO().WantTextInput || !ImGui::IsKeyPressed(key)) return false;
   // One press does one thing: no later item sees it.
-  ImGui::SetKeyOwner(key, 1, ImGuiInputFlags_LockThisFrame);
+  imgui::use_up_key(key);
   used_ = ring_ = true;
   return true;
 }
 
-std::optional<ImVec2i> Input::arrow() {
-  if (key(ImGuiKey_LeftArrow)) return ImVec2i(-1, 0);
-  if (key(ImGuiKey_RightArrow)) return ImVec2i(1, 0);
-  if (key(ImGuiKey_UpArrow)) return ImVec2i(0, -1);
-  if (key(ImGuiKey_DownArrow)) return ImVec2i(0, 1);
+std::optional<Offset> Input::arrow() {
+  if (key(ImGuiKey_LeftArrow)) return Offset(-1, 0);
+  if (key(ImGuiKey_RightArrow)) return Offset(1, 0);
+  if (key(ImGuiKey_UpArrow)) return Offset(0, -1);
+  if (key(ImGuiKey_DownArrow)) return Offset(0, 1);
   return std::nullopt;
 }
 
@@ -120,13 +109,13 @@ Point Input::take_wheel() {
 
 bool Input::pressed_within(const Rect& rect) const {
   return !inert && ImGui::IsMouseClicked(0) && ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
-         rect.Contains(pointer());
+         rect.contains(pointer());
 }
 
 void Input::grab_touches(const Rect& rect) { touch_grabs_.push_back(rect); }
 
 bool Input::grabs_touch(Point point) const {
-  return std::ranges::any_of(touch_grabs_, [&](const Rect& rect) { return rect.Contains(point); });
+  return std::ranges::any_of(touch_grabs_, [&](const Rect& rect) { return rect.contains(point); });
 }
 
 }  // namespace dikkat

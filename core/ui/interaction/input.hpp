@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "ui/imgui_internals.hpp"
 #include "ui/interaction/press.hpp"
 
 namespace dikkat {
@@ -39,16 +40,16 @@ class Input {
   // True if the key went down, which also marks the event as used.
   bool key(ImGuiKey key);
   // The arrow key that went down, as a step in x and y.
-  std::optional<ImVec2i> arrow();
+  std::optional<Offset> arrow();
   // Takes this pass's wheel movement, in pixels.
   Point take_wheel();
 
   static Point pointer() { return ImGui::GetIO().MousePos; }
   static Point pressed_at() { return ImGui::GetIO().MouseClickedPos[0]; }
   // Every place that the pointer has been since the last pass, in order.
-  static std::vector<Point> trail();
+  static std::vector<Point> trail() { return imgui::pointer_trail(); }
   static bool touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
-  static bool anything_held() { return ImGui::GetActiveID() != 0 && ImGui::IsMouseDown(0); }
+  static bool anything_held() { return imgui::held_item() != 0 && ImGui::IsMouseDown(0); }
 
   // The latest one.
   const Press& press() const { return press_; }

@@ -15,13 +15,16 @@ std::optional<Cell> earlier_stage(const Trace& trace, const Step& step) {
   std::optional<Cell> found;
   if (!step.arithmetic) return found;
   const Tensor& tensor = trace[step.cell.tensor];
-  each_source(*step.arithmetic, [&](const Expr& leaf) {
+  const Index& at = step.cell.at;
+  each_source(*step.arithmetic, [&](const Expr& leaf, Index last) {
     const Tensor& source = trace[leaf.cell.tensor];
-    const bool aligned = leaf.cell.at.row == step.cell.at.row && leaf.cell.at.column == step.cell.at.column &&
-                         source.rows() == tensor.rows() && source.columns() == tensor.columns() &&
-                         source.column_axis.name == tensor.column_axis.name;
-    const bool product = source.role != Role::kPlain && step.arithmetic->op == Op::kSum;
-    if (!found && leaf.op == Op::kTerm && aligned && !product && source.rule && !source.is_input()) found = leaf.cell;
+    const Index& first = leaf.cell.at;
+    const bool aligned = first.row <= at.row && at.row <= last.row && first.column <= at.column &&
+                         at.column <= last.column && source.rows() == tensor.rows() &&
+                         source.columns() == tensor.columns() && source.column_axis.name == tensor.column_axis.name;
+    const bool product = source.role != Role::kPlain && is_sum(*step.arithmetic);
+    if (!found && leaf.op == Op::kTerm && aligned && !product && source.rule && !source.is_input())
+      found = {source.name, {first.plane, at.row, at.column}};
   });
   return found;
 }
@@ -96,11 +99,15 @@ void Selection::explain(const Trace& trace, const Cell& cell) {
 // Neighbouring cells are gathered into runs, so that a row of a dot product is outlined once.
 void Selection::add_sources(const Trace& trace, const Expr& arithmetic) {
   constexpr std::size_t kMostRuns = 64;
-  each_source(arithmetic, [&](const Expr& leaf) {
+  each_source(arithmetic, [&](const Expr& leaf, Index last) {
     const Index& at = leaf.cell.at;
     if (leaf.op == Op::kDeviation) {
       const Tensor& tensor = trace[leaf.cell.tensor];
       sources_.push_back({tensor.name, at, {at.plane, tensor.rows() - 1, tensor.columns() - 1}});
+      return;
+    }
+    if (last != at) {
+      sources_.push_back({leaf.cell.tensor, at, last});
       return;
     }
     const auto run = std::find_if(sources_.rbegin(), sources_.rend(),

@@ -47,10 +47,10 @@ Json Outliner::control(const Parameter& parameter) const {
                       {"value", plain_text(parameter, params.value(parameter.name))}});
   for (const std::string& choice : parameter.choices)
     json["options"].push_back(option(choice, text(key + ".choice." + choice)));
-  if (parameter.play_rate > 0) json["playing"] = workspace.playing() == parameter.name;
+  if (parameter.play_rate > 0) json["playing"] = playing == parameter.name;
   if (parameter.slider.high != 0) {
     json["slider"] = object({{"min", parameter.slider.low},
-                             {"max", workspace.top_of(parameter)},
+                             {"max", top_of(workspace, parameter)},
                              {"logarithmic", parameter.slider.logarithmic},
                              {"whole", parameter.kind == Kind::kInteger}});
   }

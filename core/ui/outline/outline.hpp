@@ -2,8 +2,8 @@
 #pragma once
 
 #include "format/json.hpp"
-#include "ui/layout.hpp"
-#include "workspace/workspace.hpp"
+#include "ui/shown_layout.hpp"
+#include "workspace/playback.hpp"
 
 namespace dikkat {
 
@@ -11,7 +11,8 @@ struct Outliner {
   const Workspace& workspace;
   std::string language;
   Messages text;
-  Json corners;  // by table key: the first row and column to give of a large table
+  Json corners;         // by table key: the first row and column to give of a large table
+  std::string playing;  // the parameter's name
 
   Json page(const std::optional<Cell>& selected) const;
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "ui/layout.hpp"
+#include "resources.hpp"
 #include "ui/outline/outline.hpp"
+#include "ui/shown_layout.hpp"
 
 namespace dikkat {
 namespace {
@@ -12,12 +13,15 @@ Json part_option(const std::string& part, const std::string& label) {
   return object({{"value", part}, {"label", label}});
 }
 
+// For its keys, which every language has.
+const std::string& any_language() { return *std::ranges::find_if(languages(), has_pack); }
+
 // Those of the layout, and then the ones that other scenes of the lab have. Each has a title among the messages.
 Words panel_names(const Layout& layout) {
   Words names;
   for (const Panel& panel : layout.panels) names.push_back(panel.name);
   const std::string prefix = layout.shown.lab().id + ".panel.";
-  for (const auto& entry : message_table("en")) {
+  for (const auto& entry : message_table(any_language())) {
     if (!entry.first.starts_with(prefix)) continue;
     const std::string name = entry.first.substr(prefix.size());
     if (std::ranges::count(names, name) == 0) names.push_back(name);
@@ -124,12 +128,12 @@ Words unknown_parts(const Trace& trace, const Params& view) {
   Words unknown = view.words("show");
   if (unknown.empty()) return unknown;
   const Layout whole = whole_layout(trace, trace.params());
-  const Messages text("en", trace.params().lab().id);
+  const Messages text(any_language(), trace.params().lab().id);
   std::set<std::string> known;
   for (const std::string& name : panel_names(whole)) known.insert("panel." + name);
   for (const Parameter& parameter : trace.params().lab().parameters)
     known.insert((parameter.is_table() ? "figure." : "control.") + parameter.name);
-  for (const Tensor& tensor : trace.tensors()) known.insert("figure." + tensor.name);
+  for (const Tensor& tensor : trace.listing()) known.insert("figure." + tensor.name);
   for (const Panel& panel : whole.panels) {
     for (const Figure& figure : panel.figures) known.insert("figure." + figure.name);
   }

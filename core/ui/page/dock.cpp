@@ -22,23 +22,24 @@ std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std:
                      .icon = failure ? Icon::kReset : Icon::kClose,
                      .look = Look::kQuiet,
                      .tip = ui.text(failure ? "action.retry" : "action.close")};
-  return {rect.GetHeight() + kNoticeGap, button(ui, box(rect.Max.x - 34, rect.Min.y + 4, 30, 30), close)};
+  return {rect.height() + kNoticeGap, button(ui, box(rect.max.x - 34, rect.min.y + 4, 30, 30), close)};
 }
 
 float draw_notices(Ui& ui, Point origin, float width) {
   float height = 0;
-  if (ui.state.alert) {
-    const auto [used, dismissed] = draw_notice(ui, origin, width, "refusal", ui.text(*ui.state.alert));
-    if (dismissed) ui.state.alert.reset();
+  if (ui.memory.of<Dock>().alert) {
+    const auto [used, dismissed] = draw_notice(ui, origin, width, "refusal", ui.text(*ui.memory.of<Dock>().alert));
+    if (dismissed) ui.memory.of<Dock>().alert.reset();
     height += used;
   }
-  if (ui.workspace.trace() == nullptr || ui.state.notices_dismissed_at == ui.workspace.trace_revision()) return height;
+  if (ui.workspace.trace() == nullptr || ui.memory.of<Dock>().notices_dismissed_at == ui.workspace.trace_revision())
+    return height;
   for (const Notice& notice : ui.trace().notices()) {
     const std::string part =
         notice.code + (&notice == ui.trace().notices().data() ? "" : std::to_string(static_cast<int>(height)));
     const auto [used, dismissed] =
         draw_notice(ui, origin + Point(0, height), width, part, ui.text("notice." + notice.code, notice.facts));
-    if (dismissed) ui.state.notices_dismissed_at = ui.workspace.trace_revision();
+    if (dismissed) ui.memory.of<Dock>().notices_dismissed_at = ui.workspace.trace_revision();
     height += used;
   }
   return height;
@@ -47,8 +48,8 @@ float draw_notices(Ui& ui, Point origin, float width) {
 float draw_failure(Ui& ui, Point origin, float width, const Message& failure) {
   const auto [height, again] = draw_notice(ui, origin, width, "failure", ui.text(failure), true);
   if (again) {
-    ui.state.draw_failure.reset();
-    ui.workspace.pause_work(false);
+    ui.memory.of<Dock>().draw_failure.reset();
+    ui.workspace.scheduler().pause(false);
   }
   return height;
 }
@@ -60,40 +61,42 @@ float draw_progress(Ui& ui, Point origin, float width) {
   draw_shadow(ui.paint, rect, 10);
   ui.paint.card(rect, ui.theme, 10);
   Rect row = inset(rect, 6);
-  const bool paused = workspace.work_paused();
+  const bool paused = workspace.scheduler().paused();
   const Button pause{.name = "progress",
                      .part = "pause",
                      .label = ui.text(paused ? "action.resume" : "action.pause"),
                      .icon = paused ? Icon::kPlay : Icon::kPause,
                      .look = Look::kQuiet};
-  if (button(ui, cut_right(row, pause.width()), pause)) workspace.pause_work(!paused);
-  const std::string label = ui.text("app.computing", {{"percent", fixed_text(workspace.progress() * 100, 0)}});
+  if (button(ui, cut_right(row, pause.width()), pause)) workspace.scheduler().pause(!paused);
+  const std::string label =
+      ui.text("app.computing", {{"percent", fixed_text(workspace.scheduler().progress() * 100, 0)}});
   cut_left(row, 8);
   ui.paint.label(cut_left(row, 130), label, font::kSmall, ui.theme.text);
   Rect bar = inset(row, 6, 13);
   ui.anchor("progress", "", bar);
   ui.paint.fill(bar, ui.theme.track, 3);
-  ui.paint.fill(cut_left(bar, std::max(6.0F, bar.GetWidth() * workspace.progress())), ui.theme.accent, 3);
-  return rect.GetHeight() + kNoticeGap;
+  ui.paint.fill(cut_left(bar, std::max(6.0F, bar.width() * workspace.scheduler().progress())), ui.theme.accent, 3);
+  return rect.height() + kNoticeGap;
 }
 
 }  // namespace
 
 float draw_dock(Ui& ui, float left, float right) {
-  ui.state.dock_left = left;
+  ui.memory.of<Dock>().left = left;
   const float width = right - left;
-  const Point origin(left, ui.viewport.Max.y - ui.last_height("dock"));
-  const Layer layer(ui, "dock", {origin, {right, ui.viewport.Max.y}});
+  const Point origin(left, ui.viewport.max.y - ui.last_height("dock"));
+  const Layer layer(ui, "dock", {origin, {right, ui.viewport.max.y}});
   // What scrolls under the dock fades out above it.
   for (int band = 0; band < 5 && ui.last_height("dock") > 0; ++band) {
     const float top = origin.y - 12 + real(band) * 2;
-    ui.paint.fill({left - 2, top, right + 2, band < 4 ? top + 2 : ui.viewport.Max.y},
+    ui.paint.fill({left - 2, top, right + 2, band < 4 ? top + 2 : ui.viewport.max.y},
                   faded(ui.theme.page, share(band + 1, 5)), 0);
   }
-  const std::optional<Message> failure = ui.state.draw_failure ? ui.state.draw_failure : ui.workspace.failure();
+  const std::optional<Message> failure =
+      ui.memory.of<Dock>().draw_failure ? ui.memory.of<Dock>().draw_failure : ui.workspace.scheduler().failure();
   float height = failure ? draw_failure(ui, origin, width, *failure) : draw_progress(ui, origin, width);
   height += draw_notices(ui, origin + Point(0, height), width);
-  const Selection& selection = ui.state.selection;
+  const Selection& selection = ui.selection;
   if (!shows_part(ui.workspace.view(), "inspector") || !selection.shown() ||
       !(inspector_stays_open(ui) || selection.pinned()))
     return height;
@@ -101,7 +104,7 @@ float draw_dock(Ui& ui, float left, float right) {
   const Rect card = box(origin + Point(0, height), width, ui.last_height("inspector"));
   ui.paint.card(card, ui.theme);
   ui.anchor("inspector", "", card);
-  const float inspector = draw_inspector(ui, card.Min, width);
+  const float inspector = draw_inspector(ui, card.min, width);
   ui.report_height("inspector", inspector);
   return height + inspector + card_gap(ui);
 }

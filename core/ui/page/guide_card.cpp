@@ -19,21 +19,21 @@ std::vector<GuideButton> guide_buttons(Ui& ui) {
   const auto make = [&](const char* part, const char* label, Look look) {
     return Button{.name = "guide", .part = part, .label = ui.text(label), .look = look};
   };
-  const auto go_to = [&ui](int step) { return [&ui, step] { ui.state.step_to_open = step; }; };
+  const auto go_to = [&ui](int step) { return [&ui, step] { ui.requests.step_to_open = step; }; };
   if (number == 0) return {{make("next", "action.start-guide", Look::kSoft), go_to(1)}};
 
   std::vector<GuideButton> buttons;
   if (!workspace.step()->say("hint", ui.text, nullptr, ui.params()).empty()) {
-    buttons.push_back(
-        {make("hint", "action.hint", Look::kQuiet), [&ui] { ui.state.hint_shown = !ui.state.hint_shown; }});
+    buttons.push_back({make("hint", "action.hint", Look::kQuiet),
+                       [&ui] { ui.memory.of<GuideCard>().hint_shown = !ui.memory.of<GuideCard>().hint_shown; }});
   }
   buttons.push_back({make("back", "action.previous", Look::kOutlined), go_to(number - 1)});
   const int next_lab = lab_index(workspace.lab()) + 1;
   if (number < count_of(workspace.guide())) {
     buttons.push_back({make("next", "action.next", Look::kSoft), go_to(number + 1)});
   } else if (next_lab < count_of(labs()) && shows_part(workspace.view(), "header")) {
-    buttons.push_back(
-        {make("next", "action.next-lab", Look::kSoft), [&ui, next_lab] { ui.state.lab_to_open = &labs()[next_lab]; }});
+    buttons.push_back({make("next", "action.next-lab", Look::kSoft),
+                       [&ui, next_lab] { ui.requests.lab_to_open = &labs()[next_lab]; }});
   } else {
     buttons.push_back({make("next", "action.finish", Look::kSoft), go_to(0)});
   }
@@ -46,7 +46,7 @@ float draw_badge(Ui& ui, Point corner, bool solved) {
   ui.paint.fill(rect, solved ? ui.theme.value : ui.theme.notice, 11);
   ui.paint.label(rect, label, font::kSmall.bolder(), solved ? ui.theme.card : ui.theme.notice_text, Align::kCenter);
   ui.anchor("guide", solved ? "solved" : "unsolved", rect);
-  return rect.GetWidth() + 8;
+  return rect.width() + 8;
 }
 
 // Returns the height. It keeps its room during a drag, or the page would move under the pointer.
@@ -65,12 +65,12 @@ float draw_remark(Ui& ui, Point origin, float width) {
     const float with_button = beside ? std::max(words_height, kControlHeight) : words_height + 4 + kControlHeight;
     const Rect band = box(origin + Point(0, 6), width, (strayed ? with_button : words_height) + 10);
     ui.paint.fill(band, ui.theme.notice, 8);
-    const float top = beside ? band.GetCenter().y - words_height / 2 : band.Min.y + 5;
-    ui.paint.paragraph({band.Min.x + 10, top}, room, words, font::kSmall, ui.theme.notice_text);
+    const float top = beside ? band.center().y - words_height / 2 : band.min.y + 5;
+    ui.paint.paragraph({band.min.x + 10, top}, room, words, font::kSmall, ui.theme.notice_text);
     ui.anchor("guide", "remark", band);
-    const Rect place = box(band.Max - Point(back.width() + 5, kControlHeight + 5), back.width(), kControlHeight);
-    if (strayed && button(ui, place, back)) ui.state.step_to_open = ui.workspace.step_number();
-    height = band.GetHeight() + 6;
+    const Rect place = box(band.max - Point(back.width() + 5, kControlHeight + 5), back.width(), kControlHeight);
+    if (strayed && button(ui, place, back)) ui.requests.step_to_open = ui.workspace.step_number();
+    height = band.height() + 6;
   }
   ui.report_height("guide remark", height);
   return height;
@@ -88,7 +88,7 @@ float draw_words(Ui& ui, Point origin, float width) {
                  2;
   height += ui.paint.paragraph(origin + Point(0, height), width, step != nullptr ? say("text") : ui.text("try"),
                                font::kBody, step != nullptr && workspace.step_fits() ? ui.theme.text : ui.theme.muted);
-  if (step != nullptr && ui.state.hint_shown)
+  if (step != nullptr && ui.memory.of<GuideCard>().hint_shown)
     height += 4 + ui.paint.paragraph(origin + Point(0, height + 4), width, say("hint"), font::kBody, ui.theme.accent);
   return height + draw_remark(ui, origin + Point(0, height), width);
 }
@@ -123,7 +123,7 @@ float draw_guide_card(Ui& ui, Point origin, float width) {
                        .icon = Icon::kClose,
                        .look = Look::kQuiet,
                        .tip = ui.text("action.leave-guide")};
-    if (button(ui, cut_left(row, 32), leave)) ui.state.step_to_open = 0;
+    if (button(ui, cut_left(row, 32), leave)) ui.requests.step_to_open = 0;
     ui.paint.label(cut_left(row, text_width(position, font::kSmall) + 4), position, font::kSmall, ui.theme.muted,
                    Align::kRight);
   }

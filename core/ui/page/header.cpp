@@ -1,6 +1,5 @@
 #include "labs/registry.hpp"
 #include "ui/page/page.hpp"
-#include "ui/part.hpp"
 #include "ui/widgets/menu.hpp"
 
 namespace dikkat {
@@ -18,12 +17,12 @@ void draw_tabs(Ui& ui, Rect bar, float spare) {
     const Rect tab = cut_left(bar, tab_width(ui, lab) + std::floor(std::min(spare / real(labs().size()), 10.0F)));
     const bool current = &lab == &ui.workspace.lab();
     const Hit hit = ui.item("lab", lab.id, tab);
-    if (hit.clicked) ui.state.lab_to_open = &lab;
+    if (hit.clicked) ui.requests.lab_to_open = &lab;
     hit.point();
     const Color resting = hit.hovered ? ui.theme.text : ui.theme.muted;
     ui.paint.label(tab, tab_label(ui, lab), font::kLabel.bolder(current), current ? ui.theme.accent : resting,
                    Align::kCenter);
-    if (current) ui.paint.fill({tab.Min.x + 4, tab.Max.y - 3, tab.Max.x - 4, tab.Max.y}, ui.theme.accent, 1);
+    if (current) ui.paint.fill({tab.min.x + 4, tab.max.y - 3, tab.max.x - 4, tab.max.y}, ui.theme.accent, 1);
     ui.focus_ring(hit, inset(tab, 4, 12), 5);
   }
 }
@@ -31,13 +30,13 @@ void draw_tabs(Ui& ui, Rect bar, float spare) {
 void draw_lab_menu(Ui& ui, const Rect& room) {
   const Button opener{
       .name = "lab", .label = tab_label(ui, ui.workspace.lab()), .trailing = Icon::kDown, .look = Look::kSoft};
-  const Rect rect = box(room.Min.x, room.GetCenter().y - kControlHeight / 2, std::min(opener.width(), room.GetWidth()),
-                        kControlHeight);
+  const Rect rect =
+      box(room.min.x, room.center().y - kControlHeight / 2, std::min(opener.width(), room.width()), kControlHeight);
   menu(ui, rect, opener, [&] {
     std::vector<MenuItem> items;
     for (const Lab& lab : labs()) {
       items.push_back(
-          {{lab.id, tab_label(ui, lab), &lab == &ui.workspace.lab()}, [&] { ui.state.lab_to_open = &lab; }});
+          {{lab.id, tab_label(ui, lab), &lab == &ui.workspace.lab()}, [&] { ui.requests.lab_to_open = &lab; }});
     }
     return items;
   });
@@ -65,7 +64,7 @@ std::vector<Action> actions(Ui& ui) {
         .name = name, .icon = icon, .look = Look::kQuiet, .enabled = enabled, .tip = ui.text("action." + name)};
   };
   Workspace& workspace = ui.workspace;
-  Editor& editor = ui.state.editor;
+  Editor& editor = ui.editor;
   const auto afresh = [&](void (Workspace::*change)()) {
     return [&workspace, &editor, change] { editor.start_afresh(workspace, [&] { (workspace.*change)(); }); };
   };
@@ -98,8 +97,8 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
       }
     }
     list.push_back({{"path", ui.text("action.path")}, [&ui] {
-                      ui.state.path_open = true;
-                      ui.state.to_reveal = Rect(0, -1e6F, 1, -1e6F);
+                      ui.memory.of<PathCard>().open = true;
+                      ui.requests.to_reveal = Rect(0, -1e6F, 1, -1e6F);
                     }});
     for (const std::string& command : commands) {
       list.push_back(
@@ -113,8 +112,8 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
 
 float draw_bar(Ui& ui, const Rect& whole) {
   ui.paint.fill(whole, ui.theme.card, 0);
-  ui.paint.fill(box(0, kHeight - 1, whole.GetWidth(), 1), ui.theme.border, 0);
-  const bool phone = whole.GetWidth() < 620;
+  ui.paint.fill(box(0, kHeight - 1, whole.width(), 1), ui.theme.border, 0);
+  const bool phone = whole.width() < 620;
   Rect bar = inset(whole, phone ? 10 : 18, 0);
   const std::string brand = ui.text("app.name");
   ui.paint.label(cut_left(bar, text_width(brand, font::kTitle) + (phone ? 12 : 20)), brand, font::kTitle,
@@ -134,7 +133,7 @@ float draw_bar(Ui& ui, const Rect& whole) {
 
   float tabs = 0;
   for (const Lab& lab : labs()) tabs += tab_width(ui, lab);
-  tabs <= bar.GetWidth() ? draw_tabs(ui, bar, bar.GetWidth() - tabs) : draw_lab_menu(ui, bar);
+  tabs <= bar.width() ? draw_tabs(ui, bar, bar.width() - tabs) : draw_lab_menu(ui, bar);
 
   for (const Action& action : all) {
     cut_left(tools, 4);
@@ -151,11 +150,9 @@ float draw_bar(Ui& ui, const Rect& whole) {
 }  // namespace
 
 float draw_header(Ui& ui) {
-  const Rect whole = box(0, 0, ui.viewport.GetWidth(), kHeight);
+  const Rect whole = box(0, 0, ui.viewport.width(), kHeight);
   const Layer layer(ui, "header", whole);
-  const Appearance appearance =
-      appearance_of({real(ui.state.editor.can_undo(ui.workspace)), real(ui.workspace.can_redo())});
-  return draw_part(ui, "header bar", 0, [&] { return draw_bar(ui, whole); }, appearance);
+  return draw_bar(ui, whole);
 }
 
 }  // namespace dikkat

@@ -9,6 +9,12 @@
 namespace dikkat {
 namespace {
 
+// The inspector's lines as last fitted, and what they were fitted to.
+struct Formulas {
+  std::string key;
+  std::vector<std::vector<Piece>> lines;
+};
+
 constexpr float kLine = 26;
 
 Font formula_font(const Ui& ui) { return ui.narrow() ? font::kBody : font::kFormula; }
@@ -54,12 +60,12 @@ float draw_formula(Ui& ui, const Step& step, const std::vector<Piece>& pieces, P
       const auto earlier = std::count_if(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(i),
                                          [](const Piece& other) { return other.link.has_value(); });
       const Hit hit = ui.item("term", step.cell.tensor + "." + std::to_string(earlier), rect);
-      if (hit.clicked) ui.state.selection.follow(*piece.link);
+      if (hit.clicked) ui.selection.follow(*piece.link);
       if (hit.hovered) {
         ui.paint.fill(inset(rect, -2, 2), ui.theme.track, 4);
         ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
       }
-      ui.paint.fill(box(rect.Min.x, rect.Max.y - 4, rect.GetWidth(), 1), faded(color, 0.35F), 0);
+      ui.paint.fill(box(rect.min.x, rect.max.y - 4, rect.width(), 1), faded(color, 0.35F), 0);
       ui.focus_ring(hit, inset(rect, 0, 4), 2);
     }
     ui.paint.label(rect, piece.text, font.bolder(result), color);
@@ -68,7 +74,7 @@ float draw_formula(Ui& ui, const Step& step, const std::vector<Piece>& pieces, P
 }
 
 float draw_steps(Ui& ui, Point origin, float width) {
-  const std::vector<Step>& steps = ui.state.selection.steps();
+  const std::vector<Step>& steps = ui.selection.steps();
   const auto title_of = [&](const Step& step) {
     const Tensor& tensor = ui.trace()[step.cell.tensor];
     return ui.text("value." + tensor.topic + ".title", tensor.facts);
@@ -79,9 +85,9 @@ float draw_steps(Ui& ui, Point origin, float width) {
       titles = std::max(titles, std::min(text_width(title_of(step), font::kSmall), 150.0F) + 14);
   }
   // Fitting a sum of thousands of terms is too slow to repeat on every pass.
-  UiState::Formulas& formulas = ui.state.formulas;
+  Formulas& formulas = ui.memory.of<Formulas>();
   const std::string key =
-      std::to_string(ui.state.selection.revision()) + ui.language + std::to_string(static_cast<int>(width));
+      std::to_string(ui.selection.revision()) + ui.language + std::to_string(static_cast<int>(width));
   if (std::exchange(formulas.key, key) != key) {
     formulas.lines.clear();
     const int lines = inspector_stays_open(ui) ? 2 / count_of(steps) : 2;
@@ -108,9 +114,9 @@ void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
   const Rect field = inset(cut_left(row, 112), 5, 0);
   const Hit hit = ui.item("cell", "value", field);
   const std::string key = "inspector " + cell_key(cell);
-  if (hit.clicked) ui.state.editor.open(key);
+  if (hit.clicked) ui.editor.open(key);
   // Another cell's explanation would take the field away.
-  if (ui.state.editor.is_open(key)) ui.state.selection.ignore_hover();
+  if (ui.editor.is_open(key)) ui.selection.ignore_hover();
   ui.paint.outline(field, ui.theme.field_border, kControlRadius, 1);
   ui.paint.label(inset(field, 4, 0), cell_field(ui, key, cell, field), font::kBody, ui.theme.text, Align::kCenter);
   ui.focus_ring(hit, field, kControlRadius);
@@ -118,15 +124,15 @@ void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
   if (!tensor.is_edited(cell.at) || !tensor.original.same_shape(tensor.values)) return;
   const Button revert{.name = "cell", .part = "revert", .label = ui.text("action.revert-cell"), .look = Look::kQuiet};
   cut_left(row, 5);
-  if (button(ui, cut_left(row, std::min(revert.width(), row.GetWidth())), revert)) {
-    ui.state.editor.attempt(key, [&] { ui.workspace.set_cell(cell, tensor.original(cell.at.row, cell.at.column)); });
+  if (button(ui, cut_left(row, std::min(revert.width(), row.width())), revert)) {
+    ui.editor.attempt(key, [&] { ui.workspace.set_cell(cell, tensor.original(cell.at.row, cell.at.column)); });
   }
 }
 
 }  // namespace
 
 float draw_inspector(Ui& ui, Point origin, float width) {
-  Selection& selection = ui.state.selection;
+  Selection& selection = ui.selection;
   const Step& step = selection.steps().back();
   const float padding = card_padding(ui);
   const float inner = width - 2 * padding;
@@ -134,12 +140,12 @@ float draw_inspector(Ui& ui, Point origin, float width) {
   if (selection.can_go_back()) {
     const Button back{
         .name = "inspector", .part = "back", .icon = Icon::kBack, .look = Look::kQuiet, .tip = ui.text("action.back")};
-    top.Min.x -= 8;
+    top.min.x -= 8;
     if (button(ui, cut_left(top, 30), back)) selection.go_back();
   }
   const Rect close_rect = cut_right(top, 30);
-  Point cursor(origin.x + padding, top.Min.y + 5);
-  cursor.y += ui.paint.paragraph({top.Min.x, cursor.y}, top.GetWidth(), question_about(step.cell, ui.trace(), ui.text),
+  Point cursor(origin.x + padding, top.min.y + 5);
+  cursor.y += ui.paint.paragraph({top.min.x, cursor.y}, top.width(), question_about(step.cell, ui.trace(), ui.text),
                                  font::kHeading, ui.theme.text) +
               3;
 
@@ -157,7 +163,7 @@ float draw_inspector(Ui& ui, Point origin, float width) {
 
   const Button close{
       .name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
-  if (selection.pinned() && (button(ui, close_rect, close) || ui.state.input.key(ImGuiKey_Escape)))
+  if (selection.pinned() && (button(ui, close_rect, close) || ui.input.key(ImGuiKey_Escape)))
     selection.pin(std::nullopt);
   return cursor.y - origin.y;
 }

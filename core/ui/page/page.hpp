@@ -1,12 +1,33 @@
 // The parts of the page. Each returns the height that it took.
 #pragma once
 
-#include "ui/layout.hpp"
+#include "ui/shown_layout.hpp"
 #include "ui/ui.hpp"
 
 namespace dikkat {
 
 inline constexpr float kSidebarWidth = 268;
+
+// The state of those parts that the App or another part has a say in.
+struct PathCard {
+  bool open = false;
+};
+struct GuideCard {
+  bool hint_shown = false;
+};
+struct Sidebar {
+  bool unfolded = false;  // it shows the controls under "More settings"
+};
+struct Dock {
+  float left = 0;
+  std::optional<Message> alert;         // a refusal that belongs to no field
+  std::optional<Message> draw_failure;  // while it stands, the figures are left out
+  int notices_dismissed_at = -1;        // a trace revision
+};
+struct DragPreview {
+  int trace_at_press = 0;  // a trace revision
+  Rect result_place;       // of the layout's result figure
+};
 
 // Pinned to the top: the labs, undo and the settings.
 float draw_header(Ui& ui);
@@ -29,13 +50,13 @@ void draw_preview(Ui& ui, const Layout& layout);
 // Whether the inspector is always open. On a small screen it opens only for a pinned cell.
 // A frame may be as tall as we ask, so there the answer must not depend on the height.
 inline bool inspector_stays_open(const Ui& ui) {
-  return !ui.narrow() && (ui.platform.is_framed() || ui.viewport.GetHeight() >= 560);
+  return !ui.narrow() && (ui.platform.is_framed() || ui.viewport.height() >= 560);
 }
 
 float draw_inspector(Ui& ui, Point origin, float width);
 
-inline float card_padding(const Ui& ui) { return ui.viewport.GetWidth() < 500 ? 12 : 18; }
-inline float card_gap(const Ui& ui) { return ui.viewport.GetWidth() < 500 ? 8 : 14; }
+inline float card_padding(const Ui& ui) { return ui.viewport.width() < 500 ? 12 : 18; }
+inline float card_gap(const Ui& ui) { return ui.viewport.width() < 500 ? 8 : 14; }
 
 // Draws everything, scrolled down by `scroll`, and returns the height of the whole page.
 float draw_page(Ui& ui, const Layout* layout, float scroll);

@@ -83,20 +83,20 @@ float draw_row(Ui& ui, const Panel& panel, const Row& row, Point origin, float r
     const Slot slot{
         key,  origin + Point(placed.x, untitled ? placed.extent.head : top), placed.width, room, placed.extent.margin,
         limit};
-    const bool found_earlier = ui.state.locator.found().has_value();
+    const bool found_earlier = ui.locator.found().has_value();
     const float height = std::visit([&](const auto& body) { return draw(ui, body, slot); }, figure.body);
     if (is_matrix)
       ui.anchor(figure.name, "", box(slot.origin + Point(slot.margin, 0), slot.width - slot.margin, height));
-    const Locator& locator = ui.state.locator;
+    const Locator& locator = ui.locator;
     const Rect whole(origin + Point(placed.x, 0), slot.origin + Point(slot.width, height));
-    if (figure.is_result) ui.state.result_place = whole;
+    if (figure.is_result) ui.memory.of<DragPreview>().result_place = whole;
     // A guide rings a figure with its heading and labels.
     if (locator.for_guide() && locator.found() && !found_earlier && !untitled &&
         (is_matrix || locator.path().size() == 1)) {
       const float reach = heading_reach(ui, placed, heading_room(row, placed, room));
-      ui.found(box(whole.Min, std::max(whole.GetWidth(), reach), whole.GetHeight()));
+      ui.found(box(whole.min, std::max(whole.width(), reach), whole.height()));
     }
-    if (!untitled && ui.state.input.pressed_within(whole)) ui.state.last_figure = figure.name;
+    if (!untitled && ui.input.pressed_within(whole)) ui.memory.of<Figures>().last_clicked = figure.name;
     if (figure.after_arrow && &placed != row.data()) {
       const Placed& before = *(&placed - 1);
       const Point middle = origin + Point((before.x + before.width + placed.x) / 2, top + std::min(height / 2, 45.0F));
@@ -131,7 +131,7 @@ float draw_controls(Ui& ui, const Panel& panel, Point origin, float room) {
 float draw_figures(Ui& ui, const Panel& panel, Point origin, float room, float limit) {
   std::vector<Row> rows = flow(measure_all(ui, panel, room), room);
   // The one figure of an embed stands in the middle.
-  if (panel.figures.size() == 1 && !ui.state.input.inert && !ui.workspace.view().words("show").empty()) {
+  if (panel.figures.size() == 1 && !ui.input.inert && !ui.workspace.view().words("show").empty()) {
     rows.front().front().x = std::floor((room - rows.front().front().width) / 2);
   }
   float height = 0;
@@ -155,7 +155,7 @@ float draw_panel(Ui& ui, const Panel& panel, Point origin, float width) {
   const Rect card(origin, {origin.x + width, std::round(cursor.y) - 3});
   ui.backdrop.card(card, ui.theme);
   ui.anchor("panel", panel.name, card);
-  return card.GetHeight();
+  return card.height();
 }
 
 }  // namespace dikkat

@@ -18,22 +18,22 @@ const Figure* result_of(const Layout& layout) {
 }  // namespace
 
 void draw_preview(Ui& ui, const Layout& layout) {
-  const bool editing = Input::anything_held() && ui.state.input.press().is_drag() &&
-                       ui.workspace.trace_revision() != ui.state.trace_at_press;
+  const bool editing = Input::anything_held() && ui.input.press().is_drag() &&
+                       ui.workspace.trace_revision() != ui.memory.of<DragPreview>().trace_at_press;
   const Figure* figure = editing ? result_of(layout) : nullptr;
   if (figure == nullptr) return;
   const float top = ui.last_height("top") + card_gap(ui);
-  const float bottom = ui.viewport.Max.y - ui.last_height("dock") - card_gap(ui);
-  const Rect& place = ui.state.result_place;
-  const float seen = std::min(place.Max.y, bottom) - std::max(place.Min.y, top);
-  if (seen > place.GetHeight() / 2 || place.GetHeight() > (bottom - top) * 0.6F) return;
+  const float bottom = ui.viewport.max.y - ui.last_height("dock") - card_gap(ui);
+  const Rect& place = ui.memory.of<DragPreview>().result_place;
+  const float seen = std::min(place.max.y, bottom) - std::max(place.min.y, top);
+  if (seen > place.height() / 2 || place.height() > (bottom - top) * 0.6F) return;
 
   // Over the sidebar, where it hides no other result, unless the drag is there or there is none.
   const float gap = card_gap(ui);
-  const float beside = ui.state.dock_left - gap;
+  const float beside = ui.memory.of<Dock>().left - gap;
   const bool over_sidebar = beside > kSidebarWidth && Input::pressed_at().x > beside;
-  const float width = over_sidebar ? kSidebarWidth + gap : std::min(ui.viewport.GetWidth() - 4 * gap, 400.0F);
-  const float right = over_sidebar ? beside + gap / 2 : ui.viewport.Max.x - 2 * gap;
+  const float width = over_sidebar ? kSidebarWidth + gap : std::min(ui.viewport.width() - 4 * gap, 400.0F);
+  const float right = over_sidebar ? beside + gap / 2 : ui.viewport.max.x - 2 * gap;
   // At the end of the page that the drag did not begin at.
   const bool above = Input::pressed_at().y > (top + bottom) / 2;
   const float padding = card_padding(ui);
@@ -48,9 +48,9 @@ void draw_preview(Ui& ui, const Layout& layout) {
   Panel panel{&layout.trace, "preview", {}, {*figure}};
   panel.figures.front().is_result = false;
   if (auto* matrix = std::get_if<MatrixFigure>(&panel.figures.front().body)) matrix->own_scale = true;
-  ui.state.input.inert = true;
-  ui.report_height("preview", 8 + draw_figures(ui, panel, card.Min + Point(padding, 10), width - 2 * padding, 0));
-  ui.state.input.inert = false;
+  ui.input.inert = true;
+  ui.report_height("preview", 8 + draw_figures(ui, panel, card.min + Point(padding, 10), width - 2 * padding, 0));
+  ui.input.inert = false;
 }
 
 }  // namespace dikkat

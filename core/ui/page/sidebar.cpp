@@ -12,45 +12,21 @@ namespace {
 constexpr float kControlGap = 12;
 constexpr float kColumnGap = 22;
 
-void presets_menu(Ui& ui, const Rect& rect) {
+void draw_presets(Ui& ui, const Rect& rect) {
   menu(ui, rect, {.name = "presets", .label = ui.text("action.presets"), .trailing = Icon::kDown}, [&] {
     std::vector<MenuItem> items;
     for (const Preset& preset : presets(ui.workspace.lab(), ui.language)) {
       items.push_back({{std::to_string(items.size()), preset.name, preset.params == ui.params()}, [&ui, preset] {
-                         ui.state.editor.start_afresh(ui.workspace, [&] { ui.workspace.replace(preset.params); });
+                         ui.editor.start_afresh(ui.workspace, [&] { ui.workspace.replace(preset.params); });
                        }});
     }
     return items;
   });
 }
 
-void draw_presets(Ui& ui, const Rect& rect) {
-  const auto draw = [&] {
-    presets_menu(ui, rect);
-    return rect.GetHeight();
-  };
-  draw_part(ui, "presets", rect.Min.y, draw, appearance_of({rect.Min.x, rect.Min.y, rect.Max.x}));
-}
-
-// Only for a control that shows nothing but its own value.
-std::optional<Appearance> control_appearance(const Ui& ui, const Parameter& parameter, Point origin, float width) {
-  const bool follows_others = parameter.has_ceiling() || parameter.suggestions || parameter.marks ||
-                              parameter.play_rate > 0 || !parameter.defaults.empty();
-  if (follows_others || ui.state.editor.problem(parameter.name) != nullptr) return std::nullopt;
-  const Value& value = ui.params().value(parameter.name);
-  const auto at_origin = [&](double number, std::string_view text = {}) {
-    return appearance_of({origin.x, origin.y, width, number}, text);
-  };
-  if (const auto* number = std::get_if<double>(&value)) return at_origin(*number);
-  if (const auto* flag = std::get_if<bool>(&value)) return at_origin(*flag ? 1 : 0);
-  if (parameter.kind == Kind::kChoice) return at_origin(0, std::get<std::string>(value));
-  return std::nullopt;
-}
-
 float draw_control_part(Ui& ui, const Parameter& parameter, Point origin, float width) {
-  return draw_part(
-      ui, "control " + parameter.name, origin.y, [&] { return draw_control(ui, parameter, origin, width); },
-      control_appearance(ui, parameter, origin, width));
+  return draw_part(ui, "control " + parameter.name, origin.y,
+                   [&] { return draw_control(ui, parameter, origin, width); });
 }
 
 }  // namespace
@@ -85,10 +61,11 @@ float draw_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point 
       if ((i + 1) % columns == 0 || i + 1 == count_of(parameters)) cursor.y += std::exchange(tallest, 0) + kControlGap;
     }
   };
-  const Button unfold{.name = "more-controls",
-                      .label = ui.text(ui.state.more_controls ? "action.fewer-controls" : "action.more-controls"),
-                      .trailing = ui.state.more_controls ? Icon::kUp : Icon::kDown,
-                      .look = Look::kQuiet};
+  const Button unfold{
+      .name = "more-controls",
+      .label = ui.text(ui.memory.of<Sidebar>().unfolded ? "action.fewer-controls" : "action.more-controls"),
+      .trailing = ui.memory.of<Sidebar>().unfolded ? Icon::kUp : Icon::kDown,
+      .look = Look::kQuiet};
   Rect unfold_rect;
   if (!examples) {
     cursor.y -= 4;
@@ -99,16 +76,17 @@ float draw_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point 
     draw_rows(shown);
     Rect row = box(cursor, inner, kControlHeight);
     unfold_rect = cut_right(row, unfold.width());
-    draw_presets(ui, cut_left(row, std::min(row.GetWidth() - 8, column_width)));
+    draw_presets(ui, cut_left(row, std::min(row.width() - 8, column_width)));
   } else {
     draw_presets(ui, box(cursor, inner, kControlHeight));
     cursor.y += kControlHeight + kControlGap - 2;
     draw_rows(shown);
     unfold_rect = box(cursor - Point(9, 4), unfold.width(), kControlHeight);
   }
-  if (!more.empty() && button(ui, unfold_rect, unfold)) ui.state.more_controls = !ui.state.more_controls;
-  if (!more.empty() || (examples && ui.narrow())) cursor.y = unfold_rect.Max.y + (ui.narrow() ? kControlGap : 4);
-  if (ui.state.more_controls) draw_rows(more);
+  if (!more.empty() && button(ui, unfold_rect, unfold))
+    ui.memory.of<Sidebar>().unfolded = !ui.memory.of<Sidebar>().unfolded;
+  if (!more.empty() || (examples && ui.narrow())) cursor.y = unfold_rect.max.y + (ui.narrow() ? kControlGap : 4);
+  if (ui.memory.of<Sidebar>().unfolded) draw_rows(more);
 
   const float height = cursor.y - kControlGap + padding - origin.y;
   ui.backdrop.card(box(origin, width, std::max(height, least_height)), ui.theme);

@@ -23,7 +23,7 @@ float Button::width() const {
 }
 
 bool button(Ui& ui, const Rect& rect, const Button& button) {
-  if (ui.state.input.inert) return false;
+  if (ui.input.inert) return false;
   const Theme& theme = ui.theme;
   const Hit hit = ui.item(button.name, button.part, rect, button.enabled);
   const bool lit = button.enabled && (hit.held || (hit.hovered && !Input::touch()));
@@ -41,15 +41,15 @@ bool button(Ui& ui, const Rect& rect, const Button& button) {
 
   const float padding = button.look == Look::kQuiet ? 9 : 13;
   // With a trailing icon it reads as a drop-down: text at the left, icon at the right.
-  const float slack = button.trailing == Icon::kNone ? std::max(0.0F, rect.GetWidth() - button.width()) / 2 : 0;
+  const float slack = button.trailing == Icon::kNone ? std::max(0.0F, rect.width() - button.width()) / 2 : 0;
   Rect content = inset(rect, padding + slack, 0);
   if (button.label.empty()) {
-    draw_icon(ui.paint, button.icon, rect.GetCenter(), ink);
+    draw_icon(ui.paint, button.icon, rect.center(), ink);
   } else {
     if (button.icon != Icon::kNone)
-      draw_icon(ui.paint, button.icon, cut_left(content, kIconRoom).GetCenter() - Point(4, 0), ink);
+      draw_icon(ui.paint, button.icon, cut_left(content, kIconRoom).center() - Point(4, 0), ink);
     if (button.trailing != Icon::kNone)
-      draw_icon(ui.paint, button.trailing, cut_right(content, kIconRoom).GetCenter() + Point(5, 0), ink);
+      draw_icon(ui.paint, button.trailing, cut_right(content, kIconRoom).center() + Point(5, 0), ink);
     ui.paint.label(content, button.label, font_of(button), ink);
   }
   ui.focus_ring(hit, rect, kControlRadius);
@@ -77,7 +77,7 @@ std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, flo
   const bool equal = total > inner || widest * real(count) <= inner;
   const int rows = (count - 1) / columns + 1;
   const Rect track = box(cursor, width, real(rows) * kRowHeight + 2 * kRim);
-  cursor.y = track.Max.y;
+  cursor.y = track.max.y;
   ui.paint.fill(track, ui.theme.track, kControlRadius);
   ui.anchor(name, "", track);
 
@@ -87,7 +87,7 @@ std::optional<int> segmented(Ui& ui, const std::string& name, Point& cursor, flo
     const int row = i / columns;
     if (i % columns == 0) x = kRim;
     const float part = equal ? inner / real(columns) : widths[i] + (inner - total) / real(count);
-    const Rect rect = box(track.Min + Point(x, kRim + real(row) * kRowHeight), part, kRowHeight);
+    const Rect rect = box(track.min + Point(x, kRim + real(row) * kRowHeight), part, kRowHeight);
     x += part;
     const Option& option = options[i];
     const Hit hit = ui.item(name, option.part, rect);
@@ -130,23 +130,23 @@ std::optional<int> chips(Ui& ui, const std::string& name, Point& cursor, float w
 
 bool toggle(Ui& ui, const std::string& name, const Rect& rect, bool on) {
   const Hit hit = ui.item(name, "", rect);
-  const Rect track = box(rect.Max.x - 38, rect.GetCenter().y - 11, 38, 22);
+  const Rect track = box(rect.max.x - 38, rect.center().y - 11, 38, 22);
   ui.paint.fill(track, on ? ui.theme.accent : ui.theme.field_border, 11);
-  ui.paint.dot({on ? track.Max.x - 11 : track.Min.x + 11, track.GetCenter().y}, 8, ui.theme.card);
+  ui.paint.dot({on ? track.max.x - 11 : track.min.x + 11, track.center().y}, 8, ui.theme.card);
   ui.focus_ring(hit, track, 11);
   hit.point();
   return hit.clicked;
 }
 
 void tooltip(Ui& ui, const Rect& target, const std::string& text, Color fill, Color ink) {
-  const float width = std::min({text_width(text, font::kSmall), 280.0F, ui.viewport.GetWidth() - 32});
+  const float width = std::min({text_width(text, font::kSmall), 280.0F, ui.viewport.width() - 32});
   const float height = paragraph_height(text, font::kSmall, width) + 10;
-  const float x = ImClamp(target.GetCenter().x - width / 2 - 8, 6.0F, ui.viewport.Max.x - width - 22);
-  const bool below = target.Max.y + 6 + height < ui.viewport.Max.y;
-  const Rect rect = box(x, below ? target.Max.y + 6 : target.Min.y - 6 - height, width + 16, height);
+  const float x = within(target.center().x - width / 2 - 8, 6.0F, ui.viewport.max.x - width - 22);
+  const bool below = target.max.y + 6 + height < ui.viewport.max.y;
+  const Rect rect = box(x, below ? target.max.y + 6 : target.min.y - 6 - height, width + 16, height);
   CanvasPainter above_all(ui.platform, ImGui::GetForegroundDrawList());
   above_all.fill(rect, fill, 6);
-  above_all.paragraph(rect.Min + Point(8, 5), width, text, font::kSmall, ink);
+  above_all.paragraph(rect.min + Point(8, 5), width, text, font::kSmall, ink);
 }
 
 }  // namespace dikkat

@@ -5,7 +5,7 @@
 #include "format/value_text.hpp"
 #include "text/numbers.hpp"
 #include "ui/control_plan.hpp"
-#include "ui/layout.hpp"
+#include "ui/shown_layout.hpp"
 #include "ui/widgets/slider.hpp"
 
 namespace dikkat {
@@ -25,14 +25,14 @@ std::string by_label(const Ui& ui, const Parameter& parameter, Message problem) 
 }
 
 void draw_frame(Ui& ui, const Parameter& parameter, const Rect& rect) {
-  const bool refused = ui.state.editor.problem(parameter.name) != nullptr;
+  const bool refused = ui.editor.problem(parameter.name) != nullptr;
   ui.paint.outline(rect, refused ? ui.theme.danger : ui.theme.field_border, kControlRadius, 1);
 }
 
 void text_field(Ui& ui, const Parameter& parameter, const std::string& part, const Rect& rect, Align align) {
   const bool multiline = parameter.kind == Kind::kLines;
   const Hit hit = ui.item(parameter.name, part, rect);
-  if (hit.clicked || hit.tabbed_to) ui.state.editor.open(parameter.name);
+  if (hit.clicked || hit.tabbed_to) ui.editor.open(parameter.name);
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
   const Field field{
       parameter.name,
@@ -42,15 +42,15 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
       multiline,
       parameter.is_number(),
       [&workspace = ui.workspace, name = parameter.name](const std::string& text) { workspace.type(name, text); }};
-  const std::string shown = ui.state.editor.show(field, ui.workspace, ui.platform, ui.theme);
+  const std::string shown = ui.editor.show(field, ui.workspace, ui.platform, ui.theme);
   if (shown.empty() && !multiline) {
     ui.paint.label(inset(rect, 11, 0), ui.text.optional("param." + parameter.name + ".placeholder"), font::kBody,
                    ui.theme.muted);
   } else if (multiline) {
-    Rect line = box(rect.Min + Point(11, 7), rect.GetWidth() - 22, font::kBody.leading());
-    const int room = static_cast<int>((rect.GetHeight() - 12) / line.GetHeight());
+    Rect line = box(rect.min + Point(11, 7), rect.width() - 22, font::kBody.leading());
+    const int room = static_cast<int>((rect.height() - 12) / line.height());
     const auto rows = wrap(shown, font::kBody, 1e5F, room + 1);
-    for (int i = 0; i < std::min(room, count_of(rows)); ++i, line.TranslateY(line.GetHeight())) {
+    for (int i = 0; i < std::min(room, count_of(rows)); ++i, line.move_by({0, line.height()})) {
       ui.paint.label(line, i + 1 == room && count_of(rows) > room ? "…" : rows[i], font::kBody, ui.theme.text);
     }
   } else {
@@ -85,7 +85,7 @@ void stepper(Ui& ui, const Parameter& parameter, Rect rect) {
   text_field(ui, parameter, "", rect, Align::kCenter);
   nudge.part = "up";
   nudge.icon = Icon::kPlus;
-  nudge.enabled = value < ui.workspace.top_of(parameter);
+  nudge.enabled = value < top_of(ui.workspace, parameter);
   if (button(ui, up, nudge)) step(ui, parameter, 1);
 }
 
@@ -102,7 +102,7 @@ void seed_control(Ui& ui, const Parameter& parameter, Rect rect) {
 void transport(Ui& ui, const Parameter& parameter, Rect rect) {
   const std::string& name = parameter.name;
   const double value = ui.params().number(name);
-  const bool playing = ui.workspace.playing() == name;
+  const bool playing = ui.playback.playing() == name;
   const std::string verb =
       ui.text.find("param." + name + ".play") != nullptr ? "param." + name + ".play" : "action.play";
   const Rect rewind_rect = cut_right(rect, 42);
@@ -115,9 +115,9 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
                     .icon = playing ? Icon::kPause : Icon::kPlay,
                     .look = Look::kPrimary};
   if (button(ui, rect, play)) {
-    ui.state.editor.attempt(name, [&] { playing ? ui.workspace.pause() : ui.workspace.play(name); });
+    ui.editor.attempt(name, [&] { playing ? ui.playback.pause() : ui.playback.play(name); });
   }
-  const double end = parameter.has_ceiling() ? ui.workspace.top_of(parameter) : parameter.high;
+  const double end = parameter.has_ceiling() ? top_of(ui.workspace, parameter) : parameter.high;
   if (button(
           ui, step_rect,
           {.name = name, .part = "step", .icon = Icon::kStep, .enabled = value < end, .tip = ui.text("action.step")})) {
@@ -137,9 +137,9 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
 std::vector<double> offered_numbers(const Ui& ui, const Parameter& parameter) {
   std::vector<double> numbers;
   if (parameter.suggestions) return parameter.suggestions(ui.params());
-  if (!parameter.ceiling || parameter.play_rate > 0 || ui.workspace.top_of(parameter) - parameter.low >= 6)
+  if (!parameter.ceiling || parameter.play_rate > 0 || top_of(ui.workspace, parameter) - parameter.low >= 6)
     return numbers;
-  for (int i = static_cast<int>(parameter.low); i <= ui.workspace.top_of(parameter); ++i) numbers.push_back(i);
+  for (int i = static_cast<int>(parameter.low); i <= top_of(ui.workspace, parameter); ++i) numbers.push_back(i);
   return numbers;
 }
 
@@ -180,7 +180,7 @@ void flag_control(Ui& ui, const Parameter& parameter, Point& cursor, float width
   const std::string label = label_of(ui, parameter);
   const float text_height = paragraph_height(label, font::kBody, width - 48);
   const Rect row = take_row(cursor, width, std::max(26.0F, text_height));
-  ui.paint.paragraph({row.Min.x, row.GetCenter().y - text_height / 2}, width - 48, label, font::kBody, ui.theme.text);
+  ui.paint.paragraph({row.min.x, row.center().y - text_height / 2}, width - 48, label, font::kBody, ui.theme.text);
   const bool on = ui.params().flag(parameter.name);
   if (toggle(ui, parameter.name, row, on)) ui.set(parameter.name, !on);
 }
@@ -189,7 +189,7 @@ void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float w
   const bool slides = parameter.slider.high != 0;
   const bool plays = parameter.play_rate > 0;
   Rect heading = take_row(cursor, width, kLabelHeight);
-  heading.Max.y -= 2;
+  heading.max.y -= 2;
   if (slides || plays) {
     const Rect value = cut_right(heading, 76);
     ui.paint.fill(value, ui.theme.track, 6);
@@ -245,7 +245,7 @@ float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width
   } else {
     labelled_control(ui, parameter, cursor, width);
   }
-  const Message* problem = ui.state.editor.problem(parameter.name);
+  const Message* problem = ui.editor.problem(parameter.name);
   const std::string note =
       problem != nullptr ? by_label(ui, parameter, *problem) : control_hint(ui.params(), parameter, ui.text);
   if (!note.empty()) {

@@ -5,45 +5,49 @@
 namespace dikkat {
 namespace {
 
+struct OpenMenu {
+  std::string name;
+};
+
 constexpr const char* kLayerName = "menu";
 constexpr float kItemHeight = 36;
 constexpr float kPadding = 6;
 
 // Under its opener if it fits, and in columns if the viewport is too short for one.
 Rect place(const Ui& ui, const Rect& opener, const std::vector<MenuItem>& items, int rows) {
-  float widest = opener.GetWidth() - 2 * kPadding;
+  float widest = opener.width() - 2 * kPadding;
   for (const MenuItem& item : items) widest = std::max(widest, text_width(item.option.label, font::kHeading) + 28);
   const int columns = (count_of(items) - 1) / rows + 1;
   const Rect room = inset(ui.viewport, 6);
-  const Point size(std::min(widest * real(columns) + 2 * kPadding, room.GetWidth()),
+  const Point size(std::min(widest * real(columns) + 2 * kPadding, room.width()),
                    real(rows) * kItemHeight + 2 * kPadding);
-  const Point corner = ImMax(room.Min, ImMin(opener.GetBL() + Point(0, 4), room.Max - size));
+  const Point corner = at_least(room.min, at_most(opener.bottom_left() + Point(0, 4), room.max - size));
   return {corner, corner + size};
 }
 
 void draw_list(Ui& ui, const Rect& opener_rect, const Button& opener, const std::vector<MenuItem>& items) {
   const int count = count_of(items);
-  const int rows = std::clamp(static_cast<int>((ui.viewport.GetHeight() - 24) / kItemHeight), 1, count);
+  const int rows = std::clamp(static_cast<int>((ui.viewport.height() - 24) / kItemHeight), 1, count);
   const int columns = (count - 1) / rows + 1;
   const Rect rect = place(ui, opener_rect, items, rows);
   const Layer layer(ui, kLayerName, ui.viewport);
   draw_shadow(ui.paint, rect, 10);
   ui.paint.card(rect, ui.theme, 10);
 
-  Input& input = ui.state.input;
+  Input& input = ui.input;
   const MenuItem* chosen = nullptr;
-  const float width = (rect.GetWidth() - 2 * kPadding) / real(columns);
+  const float width = (rect.width() - 2 * kPadding) / real(columns);
   input.begin_modal();
   for (int i = 0; i < count; ++i) {
     const Option& option = items[i].option;
     const int column = i / rows;
-    const Rect row = box(rect.Min + Point(kPadding + real(column) * width, kPadding + real(i % rows) * kItemHeight),
+    const Rect row = box(rect.min + Point(kPadding + real(column) * width, kPadding + real(i % rows) * kItemHeight),
                          width, kItemHeight);
     const Hit hit = ui.item(opener.name, option.part, row);
     if (hit.clicked) chosen = &items[i];
     if (const auto step = hit.focused ? input.arrow() : std::nullopt) {
       input.focus(opener.name + "/" + items[(i + step->x + step->y + count) % count].option.part);
-      ui.state.another_pass = true;
+      ui.requests.another_pass = true;
     }
     if (hit.hovered || hit.ring) ui.paint.fill(row, ui.theme.track, 6);
     ui.paint.label(inset(row, 12, 0), option.label, font::kBody.bolder(option.selected),
@@ -54,8 +58,8 @@ void draw_list(Ui& ui, const Rect& opener_rect, const Button& opener, const std:
 
   const bool dismissed = input.item("menu-backdrop", ui.viewport, false).tapped || input.key(ImGuiKey_Escape);
   if (chosen == nullptr && !dismissed) return;
-  ui.state.open_menu.clear();
-  ui.state.another_pass = true;
+  ui.memory.of<OpenMenu>().name.clear();
+  ui.requests.another_pass = true;
   input.focus(opener.name + "/" + opener.part);
   if (chosen != nullptr) chosen->choose();
 }
@@ -64,21 +68,21 @@ void draw_list(Ui& ui, const Rect& opener_rect, const Button& opener, const std:
 
 void menu(Ui& ui, const Rect& rect, const Button& opener, const std::function<std::vector<MenuItem>()>& items) {
   const bool opening = button(ui, rect, opener);
-  if (opening) ui.state.open_menu = opener.name;
-  if (ui.state.open_menu != opener.name) return;
+  if (opening) ui.memory.of<OpenMenu>().name = opener.name;
+  if (ui.memory.of<OpenMenu>().name != opener.name) return;
   const std::vector<MenuItem> list = items();
-  if (opening) ui.state.input.focus(opener.name + "/" + list.front().option.part);
+  if (opening) ui.input.focus(opener.name + "/" + list.front().option.part);
   draw_list(ui, rect, opener, list);
 }
 
-void raise_menu() {
-  if (ImGuiWindow* window = ImGui::FindWindowByName(kLayerName)) ImGui::BringWindowToDisplayFront(window);
-}
+bool is_menu_open(const Ui& ui) { return !ui.memory.of<OpenMenu>().name.empty(); }
+
+void raise_menu() { imgui::raise_window(kLayerName); }
 
 void draw_shadow(Painter& paint, const Rect& rect, float radius) {
   for (int ring = 1; ring <= 5; ++ring) {
     const float reach = real(ring) * 2;
-    paint.fill({rect.Min - Point(reach, reach - 2), rect.Max + Point(reach, reach + 2)}, IM_COL32(10, 14, 30, 5),
+    paint.fill({rect.min - Point(reach, reach - 2), rect.max + Point(reach, reach + 2)}, IM_COL32(10, 14, 30, 5),
                radius + reach);
   }
 }

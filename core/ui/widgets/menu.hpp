@@ -17,4 +17,6 @@ void raise_menu();
 
 void draw_shadow(Painter& paint, const Rect& rect, float radius);
 
+bool is_menu_open(const Ui& ui);
+
 }  // namespace dikkat

@@ -51,7 +51,7 @@ void draw_marks(Ui& ui, const Track& track, const std::vector<Mark>& marks, floa
 
 void slider(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
   Track track{parameter.slider, parameter.kind == Kind::kInteger, cursor.x + kKnob, width - 2 * kKnob};
-  track.range.high = std::max(ui.workspace.top_of(parameter), track.range.low + 1e-9);
+  track.range.high = std::max(top_of(ui.workspace, parameter), track.range.low + 1e-9);
   const std::vector<Mark> marks = parameter.marks ? parameter.marks(ui.params()) : std::vector<Mark>();
   const double value = ui.params().number(parameter.name);
   const Rect rect = box(cursor, width, 26);
@@ -65,13 +65,13 @@ void slider(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
     }
     if (target != value) ui.set(parameter.name, target);
   }
-  if (const auto arrow = hit.focused ? ui.state.input.arrow() : std::nullopt) {
+  if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt) {
     const double step = track.step_at(value);
     const double target = round_to(value + step * (arrow->x - arrow->y) * (ImGui::GetIO().KeyShift ? 10 : 1), step);
     ui.set(parameter.name, std::clamp(target, parameter.low, std::max(track.range.high, value)));
   }
 
-  const Point knob(track.x_of(value), rect.GetCenter().y);
+  const Point knob(track.x_of(value), rect.center().y);
   draw_marks(ui, track, marks, knob.y);
   ui.paint.fill(box(cursor.x, knob.y - 2, width, 4), ui.theme.border, 2);
   ui.paint.fill({cursor.x, knob.y - 2, knob.x, knob.y + 2}, ui.theme.accent, 2);

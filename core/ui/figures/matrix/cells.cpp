@@ -40,7 +40,7 @@ void draw_cell(Ui& ui, const Grid& grid, Index at, float limit) {
   if (masked) ui.paint.hatch(inset(rect, 1), theme.hatch);
   if (tensor.is_input()) ui.paint.outline(rect, theme.field_border, kCellRadius, 1);
   if (tensor.is_edited(at)) {
-    const Point corner = rect.GetTR() + Point(-1, 1);
+    const Point corner = rect.top_right() + Point(-1, 1);
     ui.paint.polygon(std::array{corner, corner + Point(0, 8), corner - Point(8, 0)}, theme.ink_on(fill));
   }
   const auto [text, font] = cell_text(grid, at, limit);
@@ -48,9 +48,9 @@ void draw_cell(Ui& ui, const Grid& grid, Index at, float limit) {
 }
 
 // The visible cells, in blocks no smaller than a pixel. A block shows its strongest value, so a thin diagonal survives.
-Matrix sample_blocks(const Grid& grid, ImVec2i block) {
-  const ImVec2i first = grid.first();
-  const ImVec2i end = grid.end();
+Matrix sample_blocks(const Grid& grid, Offset block) {
+  const Offset first = grid.first();
+  const Offset end = grid.end();
   const Tensor& tensor = grid.tensor;
   Matrix samples((end.y - first.y - 1) / block.y + 1, (end.x - first.x - 1) / block.x + 1, -kInfinity);
   const Matrix values = tensor.plane(grid.figure.plane);
@@ -80,8 +80,8 @@ Matrix sample_blocks(const Grid& grid, ImVec2i block) {
 }
 
 void draw_heatmap(Ui& ui, const Grid& grid, float limit) {
-  const ImVec2i block(static_cast<int>(std::ceil(1 / grid.cell.x)), static_cast<int>(std::ceil(1 / grid.cell.y)));
-  const ImVec2i first = grid.first();
+  const Offset block(static_cast<int>(std::ceil(1 / grid.cell.x)), static_cast<int>(std::ceil(1 / grid.cell.y)));
+  const Offset first = grid.first();
   std::string key = grid.tensor.name;
   for (const int part :
        {ui.workspace.trace_revision(), grid.figure.plane, grid.figure.visible_rows, grid.figure.transposed ? 1 : 0,
@@ -93,7 +93,7 @@ void draw_heatmap(Ui& ui, const Grid& grid, float limit) {
   ui.paint.heatmap({key,
                     [&] { return sample_blocks(grid, block); },
                     grid.frame,
-                    {offset / per_sample, (offset + grid.frame.GetSize() / grid.cell) / per_sample},
+                    {offset / per_sample, (offset + grid.frame.size() / grid.cell) / per_sample},
                     grid.scale(),
                     limit,
                     &ui.theme});
@@ -115,10 +115,10 @@ void draw_cells(Ui& ui, const Grid& grid, float limit) {
 
 void draw_highlights(Ui& ui, const Grid& grid) {
   const Tensor& tensor = grid.tensor;
-  const Selection& selection = ui.state.selection;
+  const Selection& selection = ui.selection;
   const auto outline = [&](Index first, Index last, Color color, float width) {
     if (first.plane != grid.figure.plane) return;
-    const Rect rect = inset({grid.rect(first).Min, grid.rect(last).Max}, grid.prints_numbers() ? -1 : -2.5F);
+    const Rect rect = inset({grid.rect(first).min, grid.rect(last).max}, grid.prints_numbers() ? -1 : -2.5F);
     ui.paint.outline(rect, color, grid.prints_numbers() ? 6 : 2, width);
   };
   for (const Source& source : selection.sources()) {

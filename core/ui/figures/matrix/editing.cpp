@@ -16,7 +16,7 @@ void set_cell(Ui& ui, const Cell& cell, double value) {
   const Parameter& parameter = parameter_of(ui, cell);
   const auto allowed = static_cast<float>(std::clamp(value, parameter.low, parameter.high));
   if (allowed == ui.trace()[cell.tensor].at(cell.at) && ui.workspace.up_to_date()) return;
-  ui.state.editor.attempt(cell_key(cell), [&] { ui.workspace.set_cell(cell, allowed); });
+  ui.editor.attempt(cell_key(cell), [&] { ui.workspace.set_cell(cell, allowed); });
 }
 
 // Paints the cells after `from`, up to `to`. A quick pointer is seen only every few cells.
@@ -34,14 +34,14 @@ void paint_line(Ui& ui, const Cell& from, const Cell& to, float value) {
 
 // A drag paints every cell it crosses with the opposite of the first.
 void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<Cell>& pinned) {
-  UiState::Grip& grip = ui.state.grip;
+  Grip& grip = ui.memory.of<Grip>();
   hit.point();
   if (hit.clicked && !hit.tapped && pinned) set_cell(ui, *pinned, 1 - grid.tensor.at(pinned->at));
   if (!(hit.tapped || hit.dragging) || !grip.cell || !grid.tensor.contains(grip.cell->at)) return;
   set_cell(ui, *grip.cell, 1 - grip.value);
   if (!hit.dragging) return;
   for (const Point place : Input::trail()) {
-    const Cell reached = grid.cell_at(ImClamp(place, grid.frame.Min, grid.frame.Max - Point(0.01F, 0.01F)));
+    const Cell reached = grid.cell_at(within(place, grid.frame.min, grid.frame.max - Point(0.01F, 0.01F)));
     paint_line(ui, *grip.cell, reached, 1 - grip.value);
     grip.cell = reached;
   }
@@ -50,8 +50,8 @@ void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<C
 void drag_cell(Ui& ui, const Cell& cell, float limit) {
   const double per_pixel = limit / 100.0;
   const double moved = Input::pointer().x - Input::pressed_at().x;
-  set_cell(ui, cell, round_to(ui.state.grip.value + moved * per_pixel, power_of_ten_below(per_pixel)));
-  ui.state.selection.hover(ui.state.selection.pinned().value_or(cell));
+  set_cell(ui, cell, round_to(ui.memory.of<Grip>().value + moved * per_pixel, power_of_ten_below(per_pixel)));
+  ui.selection.hover(ui.selection.pinned().value_or(cell));
 }
 
 }  // namespace
@@ -74,45 +74,45 @@ std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const R
     if (latest != nullptr && latest->is_input() && latest->contains(cell.at)) workspace.type_cell(cell, text);
   };
   const std::string label = ui.text("value." + tensor.topic + ".title", tensor.facts);
-  std::string shown = ui.state.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply},
-                                           ui.workspace, ui.platform, ui.theme);
-  if (const Message* problem = ui.state.editor.problem(key)) {
+  std::string shown = ui.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply},
+                                     ui.workspace, ui.platform, ui.theme);
+  if (const Message* problem = ui.editor.problem(key)) {
     tooltip(ui, rect, ui.text(*problem), ui.theme.danger, ui.theme.ink_on(ui.theme.danger));
   }
   return shown;
 }
 
 void edit_cells(Ui& ui, const Grid& grid, const Hit& hit, float limit) {
-  UiState& state = ui.state;
-  std::optional<Cell> pinned = state.selection.pinned();
+  std::optional<Cell> pinned = ui.selection.pinned();
   if (pinned && (pinned->tensor != grid.tensor.name || !grid.tensor.contains(pinned->at))) pinned.reset();
   // In a window a drag pans, unless it starts on the pinned cell.
   const Cell under = grid.cell_at(Input::pointer());
   const bool draggable = !grid.windowed || under == pinned;
   if (hit.pressed) {
-    state.grip.cell = draggable ? std::optional(under) : std::nullopt;
-    state.grip.value = grid.tensor.at(under.at);
+    ui.memory.of<Grip>().cell = draggable ? std::optional(under) : std::nullopt;
+    ui.memory.of<Grip>().value = grid.tensor.at(under.at);
   }
   // A finger that goes up or down means to scroll, in a window as on the page.
-  if (hit.dragging && Input::touch() && !state.input.press().began_sideways()) state.grip.cell.reset();
+  if (hit.dragging && Input::touch() && !ui.input.press().began_sideways()) ui.memory.of<Grip>().cell.reset();
   if (ui.params().parameter(grid.tensor.parameter).binary) {
-    if (hit.tapped && !state.grip.cell) state.grip.cell = under;
+    if (hit.tapped && !ui.memory.of<Grip>().cell) ui.memory.of<Grip>().cell = under;
     paint_cells(ui, grid, hit, pinned);
     return;
   }
 
-  if ((hit.hovered && draggable) || (hit.held && state.grip.cell)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (hit.dragging && state.grip.cell && grid.tensor.contains(state.grip.cell->at))
-    drag_cell(ui, *state.grip.cell, limit);
+  if ((hit.hovered && draggable) || (hit.held && ui.memory.of<Grip>().cell))
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (hit.dragging && ui.memory.of<Grip>().cell && grid.tensor.contains(ui.memory.of<Grip>().cell->at))
+    drag_cell(ui, *ui.memory.of<Grip>().cell, limit);
   if (!pinned) return;
-  if (const auto arrow = hit.focused && ImGui::GetIO().KeyShift ? state.input.arrow() : std::nullopt) {
+  if (const auto arrow = hit.focused && ImGui::GetIO().KeyShift ? ui.input.arrow() : std::nullopt) {
     nudge_cell(ui, *pinned, arrow->x - arrow->y);
   }
   const std::string key = cell_key(*pinned);
-  if (hit.double_tapped || (hit.clicked && !hit.tapped)) state.editor.open(key);
-  if (!state.editor.is_open(key) && state.editor.problem(key) == nullptr) return;
-  const Point middle = grid.rect(pinned->at).GetCenter();
-  const Rect rect = box(ImClamp(middle.x - 48, 4.0F, ui.viewport.Max.x - 100), middle.y - 17, 96, 34);
+  if (hit.double_tapped || (hit.clicked && !hit.tapped)) ui.editor.open(key);
+  if (!ui.editor.is_open(key) && ui.editor.problem(key) == nullptr) return;
+  const Point middle = grid.rect(pinned->at).center();
+  const Rect rect = box(within(middle.x - 48, 4.0F, ui.viewport.max.x - 100), middle.y - 17, 96, 34);
   const std::string refused = cell_field(ui, key, *pinned, rect);
   ui.paint.fill(rect, ui.theme.card, kControlRadius);
   ui.paint.outline(rect, ui.theme.danger, kControlRadius, 1);

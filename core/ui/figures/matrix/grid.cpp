@@ -15,16 +15,16 @@ Index Grid::index(int row, int column) const {
 }
 
 Rect Grid::rect(int row, int column) const {
-  return box(frame.Min + (Point(real(column), real(row)) - corner) * cell, cell.x, cell.y);
+  return box(frame.min + (Point(real(column), real(row)) - corner) * cell, cell.x, cell.y);
 }
 
 Cell Grid::cell_at(Point point) const {
-  const Point place = (point - frame.Min) / cell + corner;
+  const Point place = (point - frame.min) / cell + corner;
   return {tensor.name, index(item_at(place.y, rows), item_at(place.x, columns))};
 }
 
-ImVec2i Grid::end() const {
-  const Point far = corner + frame.GetSize() / cell - Point(1e-3F, 1e-3F);
+Offset Grid::end() const {
+  const Point far = corner + frame.size() / cell - Point(1e-3F, 1e-3F);
   return {item_at(far.x, columns) + 1, item_at(far.y, rows) + 1};
 }
 

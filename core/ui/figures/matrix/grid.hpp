@@ -21,7 +21,7 @@ struct Grid {
   Point corner;  // the column and row at the frame's top left
 
   Index index(int row, int column) const;
-  ImVec2i place(Index at) const { return figure.transposed ? ImVec2i(at.row, at.column) : ImVec2i(at.column, at.row); }
+  Offset place(Index at) const { return figure.transposed ? Offset(at.row, at.column) : Offset(at.column, at.row); }
   Rect rect(int row, int column) const;
   Rect rect(Index at) const { return rect(place(at).y, place(at).x); }
   Cell cell_at(Point point) const;
@@ -33,8 +33,8 @@ struct Grid {
   }
   bool prints_numbers() const { return !windowed || (cell.x >= 33 && cell.y >= 18); }
   // The visible rows and columns, from the first to one past the last.
-  ImVec2i first() const { return {static_cast<int>(corner.x), static_cast<int>(corner.y)}; }
-  ImVec2i end() const;
+  Offset first() const { return {static_cast<int>(corner.x), static_cast<int>(corner.y)}; }
+  Offset end() const;
 };
 
 // Fills, numbers and outlines.

@@ -30,7 +30,7 @@ struct Plan {
 
 // Cells grow where a matrix is likely to stand alone: on a phone, and in an embed.
 float widest_cell(const Ui& ui) {
-  return ui.viewport.GetWidth() < 500 || !ui.workspace.view().words("show").empty() ? 74 : 60;
+  return ui.viewport.width() < 500 || !ui.workspace.view().words("show").empty() ? 74 : 60;
 }
 
 bool has_roles(const Grid& grid) {
@@ -60,7 +60,7 @@ Plan make_plan(const Ui& ui, const Grid& grid, float room) {
 
   const float free = std::max(room - plan.margin - plan.side, 40.0F);
   const float columns = real(grid.columns);
-  const bool exporting = ui.state.input.inert;
+  const bool exporting = ui.input.inert;
   plan.windowed = grid.rows > (exporting ? 64 : kMostPrintedRows) ||
                   (grid.columns > kMostPrintedColumns && !exporting) || columns * kNarrowestCell > free;
   if (plan.windowed) {
@@ -88,29 +88,29 @@ int label_stride(float pitch) { return static_cast<int>(std::ceil(14 / pitch)); 
 
 void draw_labels(Ui& ui, const Grid& grid, const Plan& plan, float margin) {
   const std::optional<Index> shown = shown_in(ui, grid.tensor.name);
-  const ImVec2i active = shown && shown->plane == grid.figure.plane ? grid.place(*shown) : ImVec2i(-1, -1);
+  const Offset active = shown && shown->plane == grid.figure.plane ? grid.place(*shown) : Offset(-1, -1);
   const Rect& frame = grid.frame;
   for (int row = grid.first().y; margin > 0 && grid.figure.aligned_with.empty() && row < grid.end().y; ++row) {
-    const float y = grid.rect(row, 0).GetCenter().y;
-    if (grid.hidden(grid.index(row, 0)) || row % label_stride(grid.cell.y) != 0 || y < frame.Min.y || y > frame.Max.y)
+    const float y = grid.rect(row, 0).center().y;
+    if (grid.hidden(grid.index(row, 0)) || row % label_stride(grid.cell.y) != 0 || y < frame.min.y || y > frame.max.y)
       continue;
-    ui.paint.label(box(frame.Min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row, ui.text),
+    ui.paint.label(box(frame.min.x - margin, y - 10, margin - 7, 20), grid.row_axis.label(row, ui.text),
                    kLabelFont.bolder(row == active.y), label_color(ui, grid.row_axis), Align::kRight);
   }
   for (int column = grid.first().x; plan.head > 0 && column < grid.end().x; ++column) {
-    const float x = grid.rect(0, column).GetCenter().x;
+    const float x = grid.rect(0, column).center().x;
     const float reach = plan.turned_labels ? 0 : grid.cell.x / 2 - 2;
     const int stride =
         plan.turned_labels ? label_stride(grid.cell.x) : static_cast<int>(std::ceil(plan.cell.x / grid.cell.x - 0.3F));
-    if (column % std::max(stride, 1) != 0 || x - reach < frame.Min.x - 8 || x + reach > frame.Max.x + 8) continue;
+    if (column % std::max(stride, 1) != 0 || x - reach < frame.min.x - 8 || x + reach > frame.max.x + 8) continue;
     const Font font = kLabelFont.bolder(column == active.x);
     const std::string label = grid.column_axis.label(column, ui.text);
     const Color color = label_color(ui, grid.column_axis);
     if (plan.turned_labels) {
-      ui.paint.text({x - font.line() / 2, frame.Min.y - 5}, fitted(label, font, plan.head - 8), font, color, true);
+      ui.paint.text({x - font.line() / 2, frame.min.y - 5}, fitted(label, font, plan.head - 8), font, color, true);
     } else {
       const float width = grid.cell.x * real(std::max(stride, 1)) + 2;
-      ui.paint.label(box(x - width / 2, frame.Min.y - 21, width, 20), label, font, color, Align::kCenter);
+      ui.paint.label(box(x - width / 2, frame.min.y - 21, width, 20), label, font, color, Align::kCenter);
     }
   }
 }
@@ -122,7 +122,7 @@ void draw_row_notes(Ui& ui, const Grid& grid, float width) {
       before != nullptr && before->values.same_shape(grid.tensor.values) && before->values != grid.tensor.values;
   const Matrix values = grid.tensor.plane(grid.figure.plane);
   for (int row = 0; row < grid.rows && !grid.hidden({0, row, 0}); ++row) {
-    const Rect rect = box(grid.frame.Max.x + 6, grid.rect(row, 0).Min.y, width - 6, grid.cell.y);
+    const Rect rect = box(grid.frame.max.x + 6, grid.rect(row, 0).min.y, width - 6, grid.cell.y);
     // Where a row has both notes, its sum gives way only while something is being dragged.
     if (grid.figure.row_sums && !(grid.figure.mark_moved && comparable && Input::anything_held())) {
       float total = 0;
@@ -143,12 +143,12 @@ float draw_axis_roles(Ui& ui, const Grid& grid, Rect rect) {
         ui.text(axis->role == Role::kQuery ? "role.query" : "role.key") + (axis == &grid.row_axis ? " ↓" : " →");
     ui.paint.label(cut_left(rect, text_width(text, font::kTiny) + 10), text, font::kTiny, ui.theme.of(axis->role));
   }
-  return rect.GetHeight();
+  return rect.height();
 }
 
 float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelled) {
-  const float left = grid.frame.Min.x;
-  const float width = grid.frame.GetWidth();
+  const float left = grid.frame.min.x;
+  const float width = grid.frame.width();
   float y = top;
   if (labelled && has_roles(grid)) y += draw_axis_roles(ui, grid, box(left + 1, y + 2, width, 16)) + 2;
   if ((grid.tensor.scale == Scale::kUnit && !grid.tensor.whole_numbers) || grid.figure.own_scale) {
@@ -160,7 +160,7 @@ float draw_footer(Ui& ui, const Grid& grid, float top, float limit, bool labelle
     const Button revert{
         .name = grid.tensor.name, .part = "revert", .label = ui.text("action.revert"), .look = Look::kQuiet};
     if (button(ui, box(left - 8, y, revert.width(), 24), revert)) {
-      ui.state.editor.attempt(grid.tensor.parameter, [&] { ui.workspace.revert(grid.tensor.parameter); });
+      ui.editor.attempt(grid.tensor.parameter, [&] { ui.workspace.revert(grid.tensor.parameter); });
     }
   }
   // The room is kept, so that the first edit does not push the page about.
@@ -191,7 +191,7 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   const float height = plan.windowed ? std::min(full_height, tallest) : full_height;
   grid.windowed = plan.windowed;
   grid.frame = box(slot.origin + Point(slot.margin, 0), width, height);
-  grid.cell = grid.frame.GetSize() / Point(real(grid.columns), real(grid.rows));
+  grid.cell = grid.frame.size() / Point(real(grid.columns), real(grid.rows));
 
   float limit = 1;
   if (tensor.scale == Scale::kSigned)
@@ -199,14 +199,14 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   const Hit hit = ui.item(slot.key, "", grid.frame);
   if (plan.windowed) navigate(ui, grid, slot, hit, plan.cell);
 
-  const std::optional<Cell>& pinned = ui.state.selection.pinned();
-  const std::optional<Index> wanted = ui.state.locator.wanted_cell(tensor, figure.plane);
+  const std::optional<Cell>& pinned = ui.selection.pinned();
+  const std::optional<Index> wanted = ui.locator.wanted_cell(tensor, figure.plane);
   const bool walked = walk(ui, hit, {tensor.name, {figure.plane}}, figure.transposed);
   if (walked && pinned) {
     if (plan.windowed) bring_into_frame(ui, grid, slot, pinned->at);
     ui.reveal(grid.rect(pinned->at));
   } else if (wanted) {
-    if (plan.windowed && ui.state.locator.revealing) bring_into_frame(ui, grid, slot, *wanted);
+    if (plan.windowed && ui.locator.revealing) bring_into_frame(ui, grid, slot, *wanted);
     ui.found(grid.rect(*wanted));
   }
   if (hit.hovered || hit.tapped) pick(ui, hit, grid.cell_at(Input::pointer()));
@@ -221,7 +221,7 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   }
   if (tensor.is_input()) edit_cells(ui, grid, hit, limit);
   ui.focus_ring(hit, inset(grid.frame, -1), 6);
-  return draw_footer(ui, grid, grid.frame.Max.y + (plan.windowed ? kZoomBarHeight : 2), limit, slot.margin > 0) -
+  return draw_footer(ui, grid, grid.frame.max.y + (plan.windowed ? kZoomBarHeight : 2), limit, slot.margin > 0) -
          slot.origin.y;
 }
 

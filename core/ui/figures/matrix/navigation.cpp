@@ -12,13 +12,13 @@ namespace {
 Point counts(const Grid& grid) { return {real(grid.columns), real(grid.rows)}; }
 
 void apply(Grid& grid, MatrixView& view) {
-  view.corner = ImClamp(view.corner, Point(), ImMax(Point(), counts(grid) - grid.frame.GetSize() / grid.cell));
+  view.corner = within(view.corner, Point(), at_least(Point(), counts(grid) - grid.frame.size() / grid.cell));
   grid.corner = view.corner;
 }
 
 // The number of steps to zoom by.
 int zoom_bar(Ui& ui, const Grid& grid, const Slot& slot, int zoom, int deepest) {
-  Rect bar = box(grid.frame.GetBL() + Point(0, 9), grid.frame.GetWidth(), kZoomBarHeight - 10);
+  Rect bar = box(grid.frame.bottom_left() + Point(0, 9), grid.frame.width(), kZoomBarHeight - 10);
   int steps = 0;
   if (button(ui, cut_left(bar, 28),
              {.name = slot.key,
@@ -40,7 +40,7 @@ int zoom_bar(Ui& ui, const Grid& grid, const Slot& slot, int zoom, int deepest) 
   if (const auto at = shown_in(ui, grid.tensor.name); at && at->plane == grid.figure.plane) {
     const std::string value = significant_text(grid.tensor.at(*at));
     const std::string place = grid.tensor.row_axis.label(at->row) + ", " + grid.tensor.column_axis.label(at->column);
-    readout = fitted(place, font::kSmall, bar.GetWidth() - text_width(": " + value, font::kSmall)) + ": " + value;
+    readout = fitted(place, font::kSmall, bar.width() - text_width(": " + value, font::kSmall)) + ": " + value;
   }
   ui.paint.label(bar, readout, font::kSmall, ui.theme.muted, Align::kRight);
   return steps;
@@ -49,30 +49,30 @@ int zoom_bar(Ui& ui, const Grid& grid, const Slot& slot, int zoom, int deepest) 
 }  // namespace
 
 void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point largest_cell) {
-  MatrixView& view = ui.view_of(slot.key);
+  MatrixView& view = view_of(ui, slot.key);
   const MatrixView before = view;
-  const Point whole = grid.frame.GetSize() / counts(grid);
-  const Point largest = ImMax(whole, largest_cell);
+  const Point whole = grid.frame.size() / counts(grid);
+  const Point largest = at_least(whole, largest_cell);
   const int deepest =
       static_cast<int>(std::ceil(std::log2(std::max(largest.x / whole.x, largest.y / whole.y)) - 1e-3F));
-  const auto cell_at = [&](int zoom) { return ImMin(whole * std::exp2(real(zoom)), largest); };
+  const auto cell_at = [&](int zoom) { return at_most(whole * std::exp2(real(zoom)), largest); };
   if (view.zoom < 0) view.zoom = grid.figure.as_table ? 32 : 0;
   const int zoom = std::min(view.zoom, deepest);
   grid.cell = cell_at(zoom);
 
-  const auto visible = [&] { return grid.frame.GetSize() / grid.cell; };
+  const auto visible = [&] { return grid.frame.size() / grid.cell; };
   int steps = zoom_bar(ui, grid, slot, zoom, deepest);
-  Point pivot = grid.frame.GetSize() / 2;
+  Point pivot = grid.frame.size() / 2;
   if (const auto at = shown_in(ui, grid.tensor.name)) {
     pivot =
-        ImClamp((Point(real(grid.place(*at).x), real(grid.place(*at).y)) + Point(0.5F, 0.5F) - view.corner) * grid.cell,
-                Point(), grid.frame.GetSize());
+        within((Point(real(grid.place(*at).x), real(grid.place(*at).y)) + Point(0.5F, 0.5F) - view.corner) * grid.cell,
+               Point(), grid.frame.size());
   }
   // The wheel scrolls the page, unless Ctrl is down or the matrix has been clicked and has somewhere to go.
   const ImGuiIO& io = ImGui::GetIO();
   if (hit.hovered && io.KeyCtrl && io.MouseWheel != 0) {
-    steps = ui.state.input.take_wheel().y < 0 ? 1 : -1;
-    pivot = Input::pointer() - grid.frame.Min;
+    steps = ui.input.take_wheel().y < 0 ? 1 : -1;
+    pivot = Input::pointer() - grid.frame.min;
   } else if (zoom > 0) {
     view.corner += take_scroll(ui, hit, view.corner.y, real(grid.rows) - visible().y) / grid.cell;
   }
@@ -82,22 +82,22 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
     grid.cell = cell_at(view.zoom);
   }
 
-  if (hit.pressed) ui.state.grip = {.corner = view.corner};
-  if (hit.dragging && !ui.state.grip.cell)
-    view.corner = ui.state.grip.corner - (Input::pointer() - Input::pressed_at()) / grid.cell;
-  if (zoom > 0 && hit.focused) ui.state.input.grab_touches(grid.frame);
-  scroll_bar(ui, slot.key, "scroll-x", box(grid.frame.GetBL(), grid.frame.GetWidth(), 10), visible().x,
+  if (hit.pressed) ui.memory.of<Grip>() = {.corner = view.corner};
+  if (hit.dragging && !ui.memory.of<Grip>().cell)
+    view.corner = ui.memory.of<Grip>().corner - (Input::pointer() - Input::pressed_at()) / grid.cell;
+  if (zoom > 0 && hit.focused) ui.input.grab_touches(grid.frame);
+  scroll_bar(ui, slot.key, "scroll-x", box(grid.frame.bottom_left(), grid.frame.width(), 10), visible().x,
              real(grid.columns), view.corner.x);
-  scroll_bar(ui, slot.key, "scroll-y", box(grid.frame.GetTR(), 10, grid.frame.GetHeight()), visible().y,
+  scroll_bar(ui, slot.key, "scroll-y", box(grid.frame.top_right(), 10, grid.frame.height()), visible().y,
              real(grid.rows), view.corner.y);
   apply(grid, view);
-  if (view.zoom != before.zoom) ui.state.another_pass = true;
+  if (view.zoom != before.zoom) ui.requests.another_pass = true;
 }
 
 void bring_into_frame(Ui& ui, Grid& grid, const Slot& slot, Index at) {
-  MatrixView& view = ui.view_of(slot.key);
+  MatrixView& view = view_of(ui, slot.key);
   const Point place(real(grid.place(at).x), real(grid.place(at).y));
-  view.corner = ImMin(place, ImMax(view.corner, place + Point(1, 1) - grid.frame.GetSize() / grid.cell));
+  view.corner = at_most(place, at_least(view.corner, place + Point(1, 1) - grid.frame.size() / grid.cell));
   apply(grid, view);
 }
 

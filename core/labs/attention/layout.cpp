@@ -1,0 +1,63 @@
+#include <cmath>
+
+#include "labs/registry.hpp"
+
+namespace dikkat {
+namespace {
+
+PlaneFigure state_plane(const Layout& layout) {
+  const Tensor& states = layout.trace["states"];
+  const int width = states.columns();
+  PlaneFigure plane{.hull = states.rows(),
+                    .x_column = layout.chosen("plane_x", width),
+                    .y_column = width == 1 ? 1 : layout.chosen("plane_y", width)};
+  const int context = states.rows();
+  for (int row = 0; row < states.rows(); ++row) {
+    plane.vectors.push_back({"states", row});
+    const float weight = layout.trace["weights"].values(0, row);
+    if (weight > 0.005F) plane.links.push_back({context, row, weight});
+  }
+  plane.vectors.push_back({"context", 0, {"figure.plane.context"}});
+  plane.vectors.push_back({"query", 0, {"figure.plane.query"}});
+  return plane;
+}
+
+// A state that lies along a dimension which is not shown sits at the plane's origin, where no drag can reach it.
+void note_hidden_axis(Panel& panel, const Tensor& states, const PlaneFigure& plane) {
+  for (int row = 0; row < states.rows() && states.columns() == 3; ++row) {
+    const Matrix state = states.values.slice_rows(row, 1);
+    const float shown = std::hypot(state(0, plane.x_column), state(0, plane.y_column));
+    for (int column = 0; column < 3; ++column) {
+      if (std::abs(state(0, column)) <= 3 * shown) continue;
+      panel
+          .note("hidden-axis",
+                {{"word", excerpt(states.row_axis.label(row))}, {"dimension", std::to_string(column + 1)}})
+          .new_row();
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void attention_layout(Layout& layout) {
+  Panel& stress = layout.panel("stress");
+  stress.add_untitled(SentenceFigure{"stress"});
+  stress.add_untitled(NoteFigure{{"note.stress." + layout.shown.text("stress")}, true});
+
+  Panel& mix = layout.panel("mix");
+  const PlaneFigure plane = state_plane(layout);
+  mix.add("plane", plane);
+  mix.add(MatrixFigure{.tensor = "scores", .transposed = true, .own_scale = true});
+  mix.add("bars", BarsFigure{{{"weights"}}}).arrow().role = Role::kWeight;
+  note_hidden_axis(mix, layout.trace["states"], plane);
+
+  Panel& numbers = layout.panel("numbers");
+  numbers.add("states");
+  numbers.add("query");
+  numbers.add("context").arrow();
+  numbers.note("rnn").new_row();
+  layout.suggestion = {"weights"};
+}
+
+}  // namespace dikkat

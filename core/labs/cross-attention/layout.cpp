@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "labs/registry.hpp"
+#include "text/numbers.hpp"
+
+namespace dikkat {
+namespace {
+
+void add_detail(Layout& layout) {
+  const std::string use = layout.shown.text("detail") + "_";
+  const bool cross = use == "cross_";
+  Panel& panel = layout.panel("detail", {"detail"});
+  panel.add(use + "q");
+  panel.add(use + "k");
+  panel.add(cross ? "encoder_output" : use + "v");
+  panel.add(use + "scores").new_row();
+  if (layout.trace.find(use + "masked") != nullptr) panel.add(use + "masked").arrow();
+  panel.add({.tensor = use + "weights", .row_sums = true}).arrow().topic = "value.weights";
+  panel.add(use + "output").arrow();
+  panel.add(use + "wq").new_row();
+  panel.add(use + "wk");
+  if (!cross) panel.add(use + "wv");
+}
+
+void add_sweep(Layout& layout) {
+  const Tensor& preference = layout.trace["sweep_preference"];
+  Facts facts = preference.facts;
+  facts.emplace_back("percent", fixed_text(preference.values(0, 0) * 100, 0));
+  Panel& panel = layout.panel("sweep");
+  panel.add("preference", BarsFigure{{{"sweep_preference"}}}, facts);
+  panel.add("spread", HistogramFigure{"sweep_histogram"}, facts);
+  const auto [least, most] = std::ranges::minmax(preference.values.flat());
+  panel.note(least == most && preference.columns() > 1 ? "tie" : "luck", facts).new_row();
+  panel.add_untitled(ButtonFigure{.name = "next-lab", .label = {"action.to-translator"}, .opens_lab = "translator"})
+      .new_row();
+}
+
+}  // namespace
+
+void cross_attention_layout(Layout& layout) {
+  Panel& inputs = layout.panel("inputs");
+  inputs.add("source");
+  inputs.add("target");
+
+  Panel& uses = layout.panel("uses");
+  uses.add("encoder_weights");
+  uses.add("decoder_weights");
+  uses.add("cross_weights");
+  uses.add("lines", LinesFigure{"cross_weights"});
+
+  add_sweep(layout);
+  add_detail(layout);
+  layout.suggestion = {"cross_weights", {0, layout.trace["target"].rows() - 1, 0}};
+}
+
+}  // namespace dikkat

@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "labs/registry.hpp"
+
+namespace dikkat {
+namespace {
+
+void add_projections(Layout& layout) {
+  Panel& panel = layout.panel("projections");
+  panel.add("embeddings");
+  const bool positioned = layout.trace.find("positioned") != nullptr;
+  if (positioned) {
+    panel.add("position_vectors");
+    panel.add("positioned").arrow();
+  }
+  panel.add("q").arrow().starts_row = positioned;
+  panel.add("k");
+  panel.add("v");
+}
+
+void add_stages(Layout& layout) {
+  const int heads = layout.trace["weights"].planes;
+  const int head = layout.chosen("head", heads);
+  const int rows = layout.shown.integer("reveal");
+  Panel& panel = layout.panel("attention", {"head"});
+  panel.add({.tensor = "scores", .plane = head, .visible_rows = rows});
+  if (layout.trace.find("allowed") != nullptr) panel.add("allowed").arrow();
+  panel.add({.tensor = "masked", .plane = head, .visible_rows = rows}).arrow();
+  panel.add({.tensor = "weights", .plane = head, .row_sums = true, .mark_moved = true, .visible_rows = rows}).arrow();
+  panel.add("lines", LinesFigure{"weights", layout.shown.integer("head") == 0 ? -1 : head, rows});
+  if (heads == 1) return;
+  Panel& all = layout.panel("heads");
+  for (int plane = 0; plane < heads; ++plane) all.add({.tensor = "weights", .plane = plane, .visible_rows = rows});
+}
+
+// One head's product: its own columns of V and of the context.
+void add_transposed(Layout& layout) {
+  Panel& panel = layout.panel("transposed");
+  const int heads = layout.trace["weights"].planes;
+  const int head = layout.chosen("head", heads);
+  for (const std::string name : {"v", "weights", "context"}) {
+    const std::string tensor = heads > 1 && name != "weights" ? name + "_of_head" : name;
+    Figure& figure = panel.add({.tensor = tensor, .plane = head, .transposed = true});
+    figure.name = name;
+    figure.topic = "figure." + name + "-transposed";
+    figure.after_arrow = name == "context";
+  }
+}
+
+}  // namespace
+
+void self_attention_layout(Layout& layout) {
+  add_projections(layout);
+  add_stages(layout);
+  const int rows = layout.shown.integer("reveal");
+  Panel& mix = layout.panel("mix");
+  mix.add({.tensor = "context", .mark_moved = true, .visible_rows = rows});
+  mix.add("wo");
+  mix.add({.tensor = "output", .mark_moved = true, .visible_rows = rows}).arrow();
+  if (layout.shown.flag("transposed")) add_transposed(layout);
+
+  Panel& weights = layout.panel("weights");
+  for (const char* name : {"wq", "wk", "wv"}) weights.add(name);
+
+  const int last = (rows > 0 ? std::min(rows, layout.trace["q"].rows()) : layout.trace["q"].rows()) - 1;
+  layout.suggestion = {"weights", {layout.chosen("head", layout.trace["weights"].planes), last, std::max(0, last - 1)}};
+}
+
+}  // namespace dikkat

@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "labs/registry.hpp"
+#include "math/statistics.hpp"
+
+namespace dikkat {
+namespace {
+
+// The words that mark each document out: all that tie for its highest TF-IDF.
+TableFigure top_words(const Tensor& tfidf) {
+  return {{{"table.document"}, {"table.top-words"}, {"table.tfidf"}}, tfidf.rows(), [&tfidf](int row) {
+            const std::span<const float> weights = tfidf.values.row(row);
+            const int best = argmax(weights);
+            Words ties;
+            for (int word = best; word < count_of(weights) && weights[best] > 0; ++word) {
+              if (weights[word] >= weights[best] * (1 - 1e-6F)) ties.push_back(tfidf.column_axis.label(word));
+            }
+            return TableFigure::Row{{.text = tfidf.row_axis.label(row)},
+                                    {.text = ties.empty() ? "–" : join(ties, ", "), .strong = true},
+                                    {.cell = Cell{tfidf.name, {0, row, best}}}};
+          }};
+}
+
+TableFigure ranking(const Tensor& scores) {
+  const auto found =
+      static_cast<int>(std::ranges::count_if(scores.values.flat(), [](float score) { return score > 0; }));
+  return {{{"table.rank"}, {"table.document"}, {"table.cosine"}},
+          found,
+          [&scores, order = largest(scores.values.flat(), found)](int rank) {
+            return TableFigure::Row{{.text = std::to_string(rank + 1)},
+                                    {.text = scores.column_axis.label(order[rank])},
+                                    {.cell = Cell{scores.name, {0, 0, order[rank]}}}};
+          }};
+}
+
+void add_document_panels(Layout& layout) {
+  const auto table = [](const char* tensor) {
+    return MatrixFigure{.tensor = tensor, .own_scale = true, .as_table = true};
+  };
+  const Tensor& tfidf = layout.trace["tfidf"];
+  layout.panel("counts", {"shuffled"}).add(table("counts"));
+
+  Panel& weights = layout.panel("tfidf");
+  MatrixFigure idf = table("idf");
+  idf.aligned_with = "tf";
+  for (const MatrixFigure& matrix : {table("tf"), idf, table("tfidf")}) weights.add(matrix).new_row();
+
+  Panel& uses = layout.panel("uses");
+  uses.add("top-words", top_words(tfidf));
+  uses.add({.tensor = "similarity", .as_table = tfidf.rows() <= 16});
+
+  Panel& search = layout.panel("search", {"search"});
+  const Tensor* scores = layout.trace.find("search_scores");
+  if (scores != nullptr && largest_magnitude(scores->values) > 0) {
+    search.add("ranking", ranking(*scores));
+    layout.suggestion = {"search_scores", {0, 0, argmax(scores->values.flat())}};
+  } else {
+    search.note(scores == nullptr ? "type-a-search" : "nothing-found");
+  }
+  search.note("limits", {{"columns", std::to_string(tfidf.columns())}}).new_row();
+  search.add_untitled(ButtonFigure{.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"})
+      .new_row();
+}
+
+}  // namespace
+
+void words_layout(Layout& layout) {
+  Panel& one_hot = layout.panel("one-hot", {"one_hot_words"});
+  one_hot.add("one_hot");
+  one_hot.add("one_hot_cosine").arrow();
+  layout.suggestion = {"one_hot_cosine", {0, 0, std::min(1, layout.trace["one_hot"].rows() - 1)}};
+  if (layout.trace["counts"].rows() > 0) add_document_panels(layout);
+}
+
+}  // namespace dikkat

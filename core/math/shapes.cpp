@@ -1,0 +1,68 @@
+#include "math/shapes.hpp"
+
+#include <numeric>
+#include <xtensor/containers/xtensor.hpp>
+#include <xtensor/core/xnoalias.hpp>
+#include <xtensor/generators/xbuilder.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
+
+#include "math/views.hpp"
+
+namespace dikkat {
+namespace {
+
+template <class Expression>
+Matrix evaluated(const Expression& expression) {
+  Matrix out = Matrix::uninitialized(expression.shape()[0], expression.shape()[1]);
+  auto cells = view_of(out);
+  xt::noalias(cells) = expression;
+  return out;
+}
+
+// 0, 1, 2, …
+Matrix counting(int count) {
+  Matrix numbers = Matrix::uninitialized(1, count);
+  std::iota(numbers.flat().begin(), numbers.flat().end(), 0.0F);
+  return numbers;
+}
+
+}  // namespace
+
+Matrix split_heads(const Matrix& x, int heads) {
+  const int width = x.columns() / heads;
+  Matrix out = Matrix::uninitialized(heads * x.rows(), width);
+  auto by_head = view_as(out, heads, x.rows(), width);
+  xt::noalias(by_head) = xt::transpose(view_as(x, x.rows(), heads, width), std::array{1, 0, 2});
+  return out;
+}
+
+Matrix mean_of_planes(const Matrix& stack, int planes) {
+  const auto by_plane = view_as(stack, planes, stack.rows() / planes, stack.columns());
+  const xt::xtensor<float, 2> total =
+      xt::sum(by_plane, std::array<std::size_t, 1>{0}, xt::evaluation_strategy::immediate);
+  return evaluated(total / static_cast<float>(planes));
+}
+
+Matrix sinusoidal_positions(int n, int width) {
+  const Matrix rows = counting(n);
+  const Matrix columns = counting(width);
+  const auto position = view_as(rows, n, 1);
+  const auto column = view_of(columns);
+  const Matrix odd = evaluated(xt::fmod(column, 2.0F));
+  const Matrix period = evaluated(xt::pow(10000.0F, (column - view_of(odd)) / static_cast<float>(width)));
+  const Matrix angle = evaluated(position / view_of(period));
+  return evaluated(xt::where(view_of(odd) > 0.0F, xt::cos(view_of(angle)), xt::sin(view_of(angle))));
+}
+
+Matrix normalized_by(const Matrix& x, const Matrix& mean, const Matrix& variance, float epsilon) {
+  return evaluated((view_of(x) - view_of(mean)) / xt::sqrt(view_of(variance) + epsilon));
+}
+
+Matrix one_hot(std::span<const int> targets, int classes) {
+  const Matrix wanted = Matrix::uninitialized(count_of(targets), 1);
+  std::ranges::copy(targets, wanted.data());
+  const Matrix all = counting(classes);
+  return evaluated(xt::where(xt::equal(view_of(wanted), view_of(all)), 1.0F, 0.0F));
+}
+
+}  // namespace dikkat

@@ -1,0 +1,119 @@
+#include "messages/messages.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "resources.hpp"
+
+namespace dikkat {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void flatten(const Json& node, const std::string& prefix, MessageTable& table) {
+  for (const auto& [name, child] : node.items()) {
+    // A preset's parameters stay in one piece, as JSON text.
+    if (child.is_structured() && name != "params") {
+      flatten(child, prefix + name + ".", table);
+    } else {
+      table[prefix + name] = child.is_string() ? child.get<std::string>() : child.dump();
+    }
+  }
+}
+
+MessageTable load_table(std::string_view language) {
+  constexpr std::string_view kLabs = "core/labs/";
+  const std::string common = "core/messages/" + std::string(language) + "/";
+  const std::string of_a_lab = "/" + std::string(language) + ".json";
+  MessageTable table;
+  for (const auto& [name, bytes] : resources()) {
+    if (name.starts_with(common)) flatten(Json::parse(bytes), "", table);
+    if (name.starts_with(kLabs) && name.ends_with(of_a_lab))
+      flatten(Json::parse(bytes), name.substr(kLabs.size(), name.size() - kLabs.size() - of_a_lab.size()) + ".", table);
+  }
+  return table;
+}
+
+}  // namespace
+
+// These are no messages, since the menu names languages that have not been loaded.
+std::string language_name(std::string_view language) {
+  static const std::map<std::string_view, std::string> names{{"en", "English"}, {"tr", "Türkçe"}, {"zh", "中文"}};
+  return names.at(language);
+}
+
+const std::vector<std::string>& languages() {
+  static const std::vector<std::string> codes{"en", "tr", "zh"};
+  return codes;
+}
+
+const MessageTable& message_table(std::string_view language) {
+  static std::map<std::string, MessageTable, std::less<>> loaded;
+  MessageTable& table = loaded[std::string(language)];
+  if (table.empty()) table = load_table(language);
+  return table;
+}
+
+Messages::Messages(std::string_view language, std::string_view lab) {
+  static std::map<std::string, View> views;
+  const std::string prefix = std::string(lab) + ".";
+  View& view = views[prefix + std::string(language)];
+  view_ = &view;
+  if (!view.empty()) return;
+  for (const auto& [key, text] : message_table(language)) {
+    view.emplace(key, &text);
+    if (key.starts_with(prefix)) view[std::string_view(key).substr(prefix.size())] = &text;
+  }
+}
+
+const std::string* Messages::find(std::string_view key) const {
+  const auto found = view_->find(key);
+  return found == view_->end() ? nullptr : found->second;
+}
+
+std::string Messages::operator()(std::string_view key, const Facts& facts) const {
+  if (const std::string* text = find(key)) {
+    Facts worded;
+    for (const auto& [name, value] : facts) {
+      if (name.starts_with('@')) worded.emplace_back(name.substr(1), (*this)(value));
+    }
+    if (worded.empty()) return fill_placeholders(*text, facts);
+    worded.insert(worded.end(), facts.begin(), facts.end());
+    return fill_placeholders(*text, worded);
+  }
+  missing().emplace(key);
+  return std::string(key);
+}
+
+std::string Messages::operator()(const Message& message) const {
+  if (!message.cause) return (*this)(message.key, message.facts);
+  Facts facts = message.facts;
+  facts.emplace_back("detail", (*this)(*message.cause));
+  return (*this)(message.key, facts);
+}
+
+std::string Messages::optional(std::string_view key, const Facts& facts) const {
+  const std::string* text = find(key);
+  return text != nullptr ? fill_placeholders(*text, facts) : "";
+}
+
+std::set<std::string>& Messages::missing() {
+  static std::set<std::string> keys;
+  return keys;
+}
+
+std::string fill_placeholders(std::string_view text, const Facts& facts) {
+  std::string result;
+  for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
+    const std::size_t close = text.find('}', open);
+    if (close == std::string_view::npos) break;
+    const std::string_view name = text.substr(open + 1, close - open - 1);
+    const auto fact = std::ranges::find_if(facts, [&](const auto& entry) { return entry.first == name; });
+    result += text.substr(0, open);
+    result += fact == facts.end() ? text.substr(open, close - open + 1) : fact->second;
+    text.remove_prefix(close + 1);
+  }
+  return result += text;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,46 @@
+// The message table. Every string that a person reads is a key into core/messages/<language>/*.json, or
+// into a lab's own <language>.json.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "base/message.hpp"
+
+namespace dikkat {
+
+using MessageTable = std::map<std::string, std::string, std::less<>>;
+
+const std::vector<std::string>& languages();
+// In that language.
+std::string language_name(std::string_view language);
+// Nested objects become dotted keys, and a lab's start with its id. Empty until the language's pack has come.
+const MessageTable& message_table(std::string_view language);
+
+// The table of one language, as one lab sees it: the lab's own entry wins over the common one.
+class Messages {
+ public:
+  explicit Messages(std::string_view language = "en", std::string_view lab = {});
+
+  const std::string* find(std::string_view key) const;
+  // A key without an entry reads as itself, and is remembered in `missing`.
+  std::string operator()(std::string_view key, const Facts& facts = {}) const;
+  std::string operator()(const Message& message) const;
+  std::string optional(std::string_view key, const Facts& facts = {}) const;
+
+  static std::set<std::string>& missing();
+
+ private:
+  using View = std::unordered_map<std::string_view, const std::string*>;
+  const View* view_;
+};
+
+std::string fill_placeholders(std::string_view text, const Facts& facts);
+
+}  // namespace dikkat

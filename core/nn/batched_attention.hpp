@@ -1,0 +1,28 @@
+// Attention's stages for sentences that are stacked, each padded to the same number of rows.
+#pragma once
+
+#include "math/attention.hpp"
+
+namespace dikkat {
+
+// Which keys each query may look at.
+struct Visibility {
+  std::vector<int> lengths;  // for each sentence; its keys from here on are padding
+  bool causal = false;
+  int first_query = 0;  // its position among the keys, when earlier ones come from a cache
+
+  int sentences() const { return count_of(lengths); }
+  int keys() const;
+  // One sentence's rows of q or of a stage, and its rows of k or v.
+  Matrix rows_of(const Matrix& stack, int sentence) const;
+  Matrix keys_of(const Matrix& stack, int sentence) const { return rows_of(stack, sentence).slice_rows(0, keys()); }
+  // (sentences × queries) × keys, or empty where nothing is hidden.
+  Matrix mask(int queries) const;
+};
+
+// (sentences × heads × queries) × keys
+Matrix batch_scores(const Matrix& q, const Matrix& k, int heads, const Visibility& visibility);
+// In place.
+void mask_batch(const Matrix& scores, const Matrix& allowed, int heads, const Visibility& visibility);
+
+}  // namespace dikkat

@@ -1,0 +1,92 @@
+#include "nn/explanation.hpp"
+
+#include "nn/norm_rules.hpp"
+#include "scene/rules.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr NormOptions kAlongRows{.per_row = true};
+
+Expr activated(Activation activation, Expr x) {
+  switch (activation) {
+    case Activation::kTanh: return apply(Op::kTanh, std::move(x));
+    case Activation::kRelu: return apply(Op::kRelu, std::move(x));
+    case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
+    case Activation::kLinear: break;
+  }
+  return x;
+}
+
+Expr score(const Operation& operation, Index at) {
+  const Words& in = operation.inputs;
+  const int d = operation.head_width;
+  Expr dot = series(d, along_row(in[0], {0, at.row, at.plane * d}) * along_row(in[1], {0, at.column, at.plane * d}));
+  return operation.scaled ? std::move(dot) / apply(Op::kSqrt, number(d)) : dot;
+}
+
+Expr mixed(const Operation& operation, const Trace& trace, Index at) {
+  const Words& in = operation.inputs;
+  const int head = at.column / (trace[in[1]].columns() / operation.heads);
+  return series(trace[in[0]].columns(), along_row(in[0], {head, at.row, 0}) * down_column(in[1], {0, 0, at.column}));
+}
+
+Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
+  const Words& in = operation.inputs;
+  const auto same_cell = [&](int input) { return term(in[input], at); };
+  switch (operation.kind) {
+    case Operation::kSinusoid:
+      return rule::sinusoid(operation.columns)(trace, {0, operation.first + at.row, at.column});
+    case Operation::kEmbed: return term(in[0], operation.words[at.row], at.column);
+    case Operation::kLinear: return rule::product(in[0], in[1], in.size() > 2 ? in[2] : "")(trace, at);
+    case Operation::kAdd: return same_cell(0) + same_cell(1);
+    case Operation::kMultiply: return same_cell(0) * same_cell(1);
+    case Operation::kBlend: return same_cell(0) + same_cell(2) * (same_cell(1) - same_cell(0));
+    case Operation::kActivate: return activated(operation.activation, same_cell(0));
+    case Operation::kRowMean: return rule::mean({in[0]}, kAlongRows)(trace, at);
+    case Operation::kRowSpread: return rule::spread({in[0], in[1]}, kAlongRows)(trace, at);
+    case Operation::kLayerNorm:
+      return rule::normalized({in[0], in[1], in[2]}, kAlongRows)(trace, at) * term(in[3], 0, at.column) +
+             term(in[4], 0, at.column);
+    case Operation::kScores: return score(operation, at);
+    case Operation::kMask: return operation.allowed(at.row, at.column) != 0 ? same_cell(0) : number(-kInfinity);
+    case Operation::kSoftmax: return rule::softmax(in[0])(trace, at);
+    case Operation::kMix: return mixed(operation, trace, at);
+    case Operation::kInterleave: return term(in[at.row % in.size()], at.row / count_of(in), at.column);
+    case Operation::kCached:
+      if (at.row >= operation.first) return term(in[0], at.row - operation.first, at.column);
+      break;
+    case Operation::kWeight:
+    case Operation::kConstant: break;
+  }
+  return number(trace[operation.name].at(at));
+}
+
+}  // namespace
+
+Tensor& explain_as(Tensor& tensor, const Operation& operation, const Trace& trace) {
+  if (operation.kind == Operation::kWeight) return tensor;
+  tensor.made_by([operation](const Trace& whole, Index at) { return arithmetic_of(operation, whole, at); });
+  if (operation.inputs.empty() || operation.kind == Operation::kEmbed) return tensor;
+  const Tensor& first = trace.listed(operation.inputs.front());
+  const Tensor& last = trace.listed(operation.inputs.back());
+  tensor.allowed = operation.allowed;
+  switch (operation.kind) {
+    case Operation::kRowMean: return tensor.as_list(first.row_axis).about("mean");
+    case Operation::kRowSpread: return tensor.as_list(first.row_axis).about("spread");
+    case Operation::kScores:
+      tensor.about(operation.scaled ? "scaled_scores" : "scores", {{"d", std::to_string(operation.head_width)}});
+      return tensor.stacked(operation.heads).over(first.row_axis.as(Role::kQuery), last.row_axis.as(Role::kKey));
+    case Operation::kMask:
+      return tensor.stacked(operation.heads).over(first.row_axis, first.column_axis).about("masked");
+    case Operation::kSoftmax:
+      tensor.stacked(operation.heads).over(first.row_axis, first.column_axis);
+      return tensor.about("weights").in_role(Role::kWeight).from_zero_to_one();
+    case Operation::kMix: return tensor.over(first.row_axis.as(Role::kPlain), last.column_axis).in_role(Role::kValue);
+    case Operation::kCached:
+    case Operation::kInterleave: return tensor;
+    default: return tensor.over(first.row_axis);
+  }
+}
+
+}  // namespace dikkat

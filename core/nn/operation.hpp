@@ -1,0 +1,52 @@
+// What a pass did, as plain data. The inspector's arithmetic and a trace's axes are made from these records alone.
+#pragma once
+
+#include "math/elementwise.hpp"
+#include "text/unicode.hpp"
+
+namespace dikkat {
+
+struct Operation {
+  // With the inputs of each, in order.
+  enum Kind {
+    kWeight,
+    kConstant,
+    kSinusoid,
+    kEmbed,       // table
+    kLinear,      // x, w, and the bias if there is one
+    kAdd,         // a, b
+    kMultiply,    // a, b
+    kBlend,       // a, b, share
+    kActivate,    // x
+    kRowMean,     // x
+    kRowSpread,   // x, mean
+    kLayerNorm,   // x, mean, spread, gamma, beta
+    kScores,      // q, k
+    kMask,        // scores
+    kSoftmax,     // scores
+    kMix,         // weights, v
+    kCached,      // the newest rows
+    kInterleave,  // the parts
+  };
+
+  std::string name;  // of its result
+  Kind kind = kConstant;
+  Words inputs;
+  std::string block;  // the one that it ran in
+
+  // The result is (planes × rows) × columns. Attention's stages have a plane for each head of each sentence.
+  int planes = 1;
+  int rows = 0;
+  int columns = 0;
+
+  // For the kinds that need them.
+  int heads = 1;
+  int head_width = 0;  // d, of the queries and keys
+  bool scaled = true;  // scores are divided by √d
+  int first = 0;       // the position of the first new row
+  Activation activation = Activation::kLinear;
+  std::vector<int> words;
+  Matrix allowed;  // (sentences × queries) × keys; empty without a mask
+};
+
+}  // namespace dikkat

@@ -1,0 +1,153 @@
+#include "nn/tape.hpp"
+
+#include <algorithm>
+
+#include "math/product.hpp"
+
+namespace dikkat {
+namespace {
+
+// Calls visit(i) for each cell of a contiguous matrix.
+template <class Visit>
+void each_index(const Matrix& m, Visit visit) {
+  for (int i = 0, size = m.size(); i < size; ++i) visit(i);
+}
+
+}  // namespace
+
+Variable Tape::leaf(Matrix value) const {
+  Matrix gradient = recording_ ? Matrix(value.rows(), value.columns()) : Matrix();
+  return {std::move(value), std::move(gradient)};
+}
+
+void Tape::on_backward(std::function<void()> step) {
+  if (recording_) steps_.push_back(std::move(step));
+}
+
+void Tape::backward() {
+  for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
+}
+
+Variable Tape::embed(const Variable& table, const std::vector<int>& words) {
+  Variable out = leaf(gather_rows(table.value, words));
+  on_backward([=] {
+    for (int i = 0; i < count_of(words); ++i)
+      add_to_rows(table.gradient.slice_rows(words[i], 1), out.gradient.slice_rows(i, 1));
+  });
+  return out;
+}
+
+Variable Tape::linear(const Variable& x, const Variable& w, const Variable& bias) {
+  Variable out = leaf(dikkat::multiply(x.value, w.value));
+  if (!bias.value.empty()) add_to_rows(out.value, bias.value);
+  on_backward([=] {
+    add_product(x.gradient, out.gradient, w.value, Transpose::kSecond);
+    add_product(w.gradient, x.value, out.gradient, Transpose::kFirst);
+    if (!bias.value.empty()) add_column_sums(bias.gradient, out.gradient);
+  });
+  return out;
+}
+
+Variable Tape::add(const Variable& a, const Variable& b) {
+  Variable out = leaf(sum(a.value, b.value));
+  on_backward([=] {
+    add_scaled(a.gradient, out.gradient);
+    add_scaled(b.gradient, out.gradient);
+  });
+  return out;
+}
+
+Variable Tape::multiply(const Variable& a, const Variable& b) {
+  Variable out = leaf(a.value.clone());
+  each_index(out.value, [y = out.value.data(), x = b.value.data()](int i) { y[i] *= x[i]; });
+  on_backward([=] {
+    each_index(out.value, [&, d = out.gradient.data()](int i) {
+      a.gradient.data()[i] += d[i] * b.value.data()[i];
+      b.gradient.data()[i] += d[i] * a.value.data()[i];
+    });
+  });
+  return out;
+}
+
+Variable Tape::blend(const Variable& a, const Variable& b, const Variable& share) {
+  Variable out = leaf(a.value.clone());
+  each_index(out.value, [y = out.value.data(), to = b.value.data(), s = share.value.data()](int i) {
+    y[i] += s[i] * (to[i] - y[i]);
+  });
+  on_backward([=] {
+    each_index(out.value, [&, d = out.gradient.data(), s = share.value.data()](int i) {
+      a.gradient.data()[i] += d[i] * (1 - s[i]);
+      b.gradient.data()[i] += d[i] * s[i];
+      share.gradient.data()[i] += d[i] * (b.value.data()[i] - a.value.data()[i]);
+    });
+  });
+  return out;
+}
+
+Variable Tape::activate(const Variable& x, Activation activation) {
+  Variable out = leaf(Matrix::uninitialized(x.value.rows(), x.value.columns()));
+  dikkat::activate(out.value, x.value, activation);
+  on_backward([=] {
+    activate_backward(out.gradient, out.gradient, out.value, activation);
+    add_scaled(x.gradient, out.gradient);
+  });
+  return out;
+}
+
+Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics) {
+  static constexpr NormOptions kOptions{.per_row = true};
+  const Matrix normalized = Matrix::uninitialized(x.value.rows(), x.value.columns());
+  const NormStatistics found = normalize(normalized, x.value, kOptions);
+  if (statistics != nullptr) *statistics = found;
+  Variable out = leaf(normalized.clone());
+  multiply_rows(out.value, gamma.value);
+  add_to_rows(out.value, beta.value);
+  on_backward([=] {
+    const Matrix weighted = out.gradient.clone();
+    each_index(weighted, [y = weighted.data(), n = normalized.data()](int i) { y[i] *= n[i]; });
+    add_column_sums(gamma.gradient, weighted);
+    add_column_sums(beta.gradient, out.gradient);
+    multiply_rows(out.gradient, gamma.value);
+    normalize_backward(out.gradient, out.gradient, normalized, found, kOptions);
+    add_scaled(x.gradient, out.gradient);
+  });
+  return out;
+}
+
+Variable Tape::mix(const Variable& q, const Variable& k, const Variable& v, const Matrix& weights, int heads,
+                   const Visibility& visibility) {
+  Variable out = leaf(Matrix::uninitialized(q.value.rows(), v.value.columns()));
+  for (int i = 0; i < visibility.sentences(); ++i) {
+    visibility.rows_of(out.value, i)
+        .copy_from(mix_values(visibility.rows_of(weights, i), visibility.keys_of(v.value, i), heads));
+  }
+  on_backward([=] {
+    for (int i = 0; i < visibility.sentences(); ++i) {
+      const auto its = [&](Matrix Variable::* part) {
+        return QueriesKeysValues{visibility.rows_of(q.*part, i), visibility.keys_of(k.*part, i),
+                                 visibility.keys_of(v.*part, i)};
+      };
+      attend_backward(its(&Variable::gradient), visibility.rows_of(out.gradient, i), its(&Variable::value),
+                      visibility.rows_of(weights, i), heads);
+    }
+  });
+  return out;
+}
+
+Variable Tape::interleave(const std::vector<Variable>& parts) {
+  const int rows = parts.front().value.rows();
+  const int width = parts.front().value.columns();
+  const int count = count_of(parts);
+  // Side by side, the parts already lie in memory in the order wanted.
+  const auto place = [=](const Matrix& m, int part) {
+    return m.reshaped(rows, count * width).slice_columns(part * width, width);
+  };
+  Variable out = leaf(Matrix::uninitialized(rows * count, width));
+  for (int part = 0; part < count; ++part) place(out.value, part).copy_from(parts[part].value);
+  on_backward([=] {
+    for (int part = 0; part < count; ++part) add_scaled(parts[part].gradient, place(out.gradient, part).clone());
+  });
+  return out;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,53 @@
+// Reverse-mode gradients. Each operation computes its result, and leaves on the tape how to pass a gradient back.
+#pragma once
+
+#include <functional>
+
+#include "math/elementwise.hpp"
+#include "math/norms.hpp"
+#include "nn/batched_attention.hpp"
+
+namespace dikkat {
+
+struct Variable {
+  Matrix value;
+  Matrix gradient;  // of the loss; empty when the tape is not recording
+};
+
+class Tape {
+ public:
+  explicit Tape(bool recording) : recording_(recording) {}
+
+  bool recording() const { return recording_; }
+
+  // A value with a gradient of zero.
+  Variable leaf(Matrix value) const;
+
+  // The rows of `table` that `words` name.
+  Variable embed(const Variable& table, const std::vector<int>& words);
+  // x · w, plus `bias` on each row unless it is empty.
+  Variable linear(const Variable& x, const Variable& w, const Variable& bias);
+  Variable add(const Variable& a, const Variable& b);
+  Variable multiply(const Variable& a, const Variable& b);
+  // a + share × (b − a), cell by cell.
+  Variable blend(const Variable& a, const Variable& b, const Variable& share);
+  Variable activate(const Variable& x, Activation activation);
+  Variable layer_norm(const Variable& x, const Variable& gamma, const Variable& beta,
+                      NormStatistics* statistics = nullptr);
+  // weights · v, where `weights` are attention's of q and k. The gradient goes back through them to all three.
+  Variable mix(const Variable& q, const Variable& k, const Variable& v, const Matrix& weights, int heads,
+               const Visibility& visibility);
+  // Row i of part t becomes row i × parts + t: steps of a batch turn into sentences.
+  Variable interleave(const std::vector<Variable>& parts);
+
+  // Adds to every gradient, given that of the last result.
+  void backward();
+
+ private:
+  void on_backward(std::function<void()> step);
+
+  bool recording_;
+  std::vector<std::function<void()>> steps_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,199 @@
+// A lab's page as data: panels of figures that name traced tensors. It says what goes together, and never where.
+#pragma once
+
+#include <deque>
+#include <variant>
+
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+struct MatrixFigure {
+  std::string tensor;
+  int plane = 0;
+  bool transposed = false;
+  bool row_sums = false;     // Σ beside each row
+  bool mark_moved = false;   // which rows the latest edit moved, beside each row
+  int visible_rows = 0;      // rows after these are left blank; 0 shows all
+  bool own_scale = false;    // a colour scale apart from the panel's
+  bool as_table = false;     // when too large, opens on numbers rather than on the whole picture
+  std::string aligned_with;  // a tensor whose row labels this one leaves room for, so that their columns line up
+};
+
+// Queries and keys in two columns, joined by lines as thick as their weights.
+struct LinesFigure {
+  std::string tensor;
+  int plane = 0;  // −1 overlays every head
+  int visible_rows = 0;
+};
+
+// One row of a tensor.
+struct Series {
+  std::string tensor;
+  int row = 0;
+  int color = 0;  // in the theme's series; −1 is grey
+  Message label;
+  bool dashed = false;
+};
+
+struct BarsFigure {
+  std::vector<Series> series;
+  std::vector<int> columns;  // which to show, in order; all when empty
+  int marked = -1;           // a column to outline
+  bool compact = false;
+};
+
+struct PlotFigure {
+  std::vector<Series> series;
+  std::string x;  // a tensor of x values; without one, the positions on the series' own axis
+  bool logarithmic = false;
+  std::optional<float> marker;  // an x to point out
+};
+
+// A tensor from `add_histogram`. One row is drawn as bars, and several as outlines side by side.
+struct HistogramFigure {
+  std::string tensor;
+  int color = 0;
+};
+
+// Rows of tensors as points on a plane. The tips of inputs can be dragged.
+struct PlaneFigure {
+  struct Vector {
+    std::string tensor;
+    int row = 0;
+    Message label;  // the row's own label when empty
+    bool arrow = true;
+    bool faint = false;
+  };
+  struct Link {
+    int from = 0;
+    int to = 0;          // positions in `vectors`
+    float strength = 0;  // 0 draws dashes
+  };
+  std::vector<Vector> vectors;
+  std::vector<Link> links;
+  int hull = 0;  // shades the hull of this many leading vectors
+  int x_column = 0;
+  int y_column = 1;
+};
+
+// A tensor's planes in rows of `columns`. Two parameters, counting from 1, say which is chosen.
+struct GalleryFigure {
+  std::string tensor;
+  int columns = 1;
+  std::string row_parameter;
+  std::string column_parameter;
+};
+
+struct TableFigure {
+  struct Entry {
+    std::string text;
+    Message message;           // instead of `text`
+    std::optional<Cell> cell;  // instead of either: a traced number
+    bool strong = false;
+    bool wrong = false;
+  };
+  using Row = std::vector<Entry>;
+
+  std::vector<Message> header;
+  int rows = 0;
+  std::function<Row(int)> row;
+  float width = 0;  // for rows that change as they are watched; 0 fits them
+  // For rows that can be chosen: the parameters that a click on one sets, and the row that they now stand at.
+  std::function<std::vector<std::pair<std::string, Value>>(int)> sets;
+  int chosen = -1;
+};
+
+// A sketch of a matrix with one row or one column lit.
+struct GroupsFigure {
+  Message rows;
+  Message columns;
+  bool by_row = false;
+};
+
+struct DiagramFigure {
+  struct Block {
+    int lane = 0;
+    int place = 0;
+  };
+  std::string parameter;  // a choice, with an option for each block
+  std::vector<Message> lanes;
+  std::vector<Block> blocks;
+  std::vector<std::pair<int, int>> arrows;
+};
+
+struct NoteFigure {
+  Message text;
+  bool prominent = false;
+};
+
+// A choice laid out as a sentence of large words.
+struct SentenceFigure {
+  std::string parameter;
+};
+
+struct ButtonFigure {
+  std::string name;
+  Message label;
+  std::string opens_lab;
+  std::vector<std::pair<std::string, Value>> sets;  // parameters, as one edit
+};
+
+struct Figure {
+  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
+               TableFigure, GroupsFigure, DiagramFigure, NoteFigure, SentenceFigure, ButtonFigure>
+      body;
+  std::string name;   // for `locate`
+  std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading
+  Facts facts;
+  Message qualifier;  // follows the title, as "head 2" does
+  Role role = Role::kPlain;
+  bool after_arrow = false;
+  bool starts_row = false;
+  bool is_result = false;  // the one to keep in sight during a drag
+
+  std::string title(const Messages& text) const;
+  std::string caption(const Messages& text) const;
+  // Whose numbers it shows; empty if none.
+  std::string tensor() const;
+
+  Figure& arrow();
+  Figure& new_row();
+  Figure& titled(const std::string& new_name, Facts new_facts = {});
+};
+
+struct Panel {
+  const Trace* trace = nullptr;
+  std::string name;  // messages: panel.<name>
+  Words controls;    // parameters whose controls head the panel
+  std::vector<Figure> figures;
+
+  // Titled after its tensor.
+  Figure& add(MatrixFigure matrix);
+  Figure& add(const std::string& tensor) { return add(MatrixFigure{tensor}); }
+  template <class Body>
+  Figure& add(const std::string& figure_name, Body body, Facts facts = {}) {
+    return add_untitled(std::move(body)).titled(figure_name, std::move(facts));
+  }
+  template <class Body>
+  Figure& add_untitled(Body body) {
+    return figures.emplace_back(Figure{std::move(body)});
+  }
+  Figure& note(std::string key, Facts facts = {});
+};
+
+struct Layout {
+  const Trace& trace;
+  // The latest parameters. Read only those for display from here: the others may be ahead of the trace.
+  const Params& shown;
+  std::deque<Panel> panels;
+  std::optional<Cell> suggestion;  // explained while nothing else is selected
+
+  Panel& panel(std::string name, Words controls = {});
+  // A display parameter that counts from 1, as an index below `count`.
+  int chosen(std::string_view parameter, int count) const;
+};
+
+Layout whole_layout(const Trace& trace, const Params& shown);
+
+}  // namespace dikkat

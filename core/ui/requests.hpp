@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/lab.hpp"
+#include "ui/draw/geometry.hpp"
+
+namespace dikkat {
+
+// What widgets ask of the App during one pass. It is done when the pass is over, since the page is half drawn until
+// then.
+struct Requests {
+  const Lab* lab_to_open = nullptr;
+  std::optional<int> step_to_open;
+  std::optional<Rect> to_reveal;
+  bool another_pass = false;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,59 @@
+#include "workspace/scheduler.hpp"
+
+#include <algorithm>
+
+#include "resources.hpp"
+
+namespace dikkat {
+
+bool Scheduler::can_start(const Lab& lab) { return !lab.has_recordings || has_pack(lab.id); }
+
+// Stale work that is nearly done is finished first, or a steady drag in a large scene would never show a result.
+bool Scheduler::should_restart(const Params& wanted, bool dragging) const {
+  const Params* running = runner_.working_on();
+  if (running == nullptr || &running->lab() != &wanted.lab()) return true;
+  if (running->computes_same_as(wanted)) return false;
+  const double done = runner_.progress();
+  return !dragging || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
+}
+
+bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
+  if (has_trace_of(wanted) || paused_ || !can_start(wanted.lab())) return false;
+  std::shared_ptr<const Trace> finished;
+  try {
+    if (should_restart(wanted, dragging)) runner_.start(wanted);
+    finished = runner_.advance(budget);
+  } catch (const std::bad_alloc&) {
+    runner_.clear();
+    fail({wanted.lab().id, "memory"});
+  } catch (const std::exception& error) {
+    runner_.clear();
+    fail({wanted.lab().id, "failed", {{"detail", error.what()}}});
+  }
+  if (!finished) return false;
+  trace_ = std::move(finished);
+  ++trace_revision_;
+  return true;
+}
+
+void Scheduler::fail(Refusal why) {
+  failure_.emplace(std::move(why));
+  pause(true);
+}
+
+void Scheduler::throw_failure() const {
+  if (failure_) throw Refusal(*failure_);
+}
+
+void Scheduler::drop_trace() {
+  trace_ = nullptr;
+  ++trace_revision_;
+}
+
+void Scheduler::pause(bool paused) {
+  ++pauses_;
+  paused_ = paused;
+  if (!paused) failure_.reset();
+}
+
+}  // namespace dikkat

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "scene/runner.hpp"
+
+namespace dikkat {
+
+// Keeps a trace coming after the parameters, a slice of work at a time. The last one stays until the next is whole.
+class Scheduler {
+ public:
+  // Computes towards `wanted` for about `budget`. True if a new trace arrived.
+  bool work(const Params& wanted, Milliseconds budget, bool dragging);
+  // For a change of lab.
+  void drop_trace();
+
+  // Null until there is one.
+  const std::shared_ptr<const Trace>& trace() const { return trace_; }
+  bool has_trace_of(const Params& wanted) const { return trace_ && trace_->params().computes_same_as(wanted); }
+  // Whether the work has gone on for long enough to say so. After short work that would only flicker.
+  bool is_slow() const { return !trace_ || failure_ || runner_.time_spent() >= Milliseconds(120); }
+  float progress() const { return runner_.progress(); }
+
+  // Work that has failed is paused too, until it is resumed.
+  bool paused() const { return paused_; }
+  void pause(bool paused);
+  // Why the scene could not be computed, such as a lack of memory.
+  std::optional<Message> failure() const { return failure_ ? std::optional(failure_->message()) : std::nullopt; }
+  void throw_failure() const;
+  // A lab's recordings may still be on their way.
+  static bool can_start(const Lab& lab);
+
+  // Each counts up: with every new trace, and with that or any other change that a page would show.
+  int trace_revision() const { return trace_revision_; }
+  int revision() const { return trace_revision_ + pauses_; }
+
+ private:
+  bool should_restart(const Params& wanted, bool dragging) const;
+  void fail(Refusal why);
+
+  Runner runner_;
+  std::shared_ptr<const Trace> trace_;
+  bool paused_ = false;
+  std::optional<Refusal> failure_;
+  int trace_revision_ = 0;
+  int pauses_ = 0;
+};
+
+}  // namespace dikkat

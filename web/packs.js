@@ -1,0 +1,54 @@
+// Languages and recordings, brought when a scene first needs them: core/resources/resources.hpp.
+import { bytesOfBase64, loadScript } from './scripts.js';
+
+/** The single file holds them all; on the site each is a script beside the page. @param {string} name */
+export async function fetchPack(name) {
+  if (!window.dikkatPacks?.[name]) await loadScript(`dikkat-${name}.js`);
+  return { name, files: window.dikkatPacks?.[name] ?? {} };
+}
+
+export class Packs {
+  /** @type {Map<string, Promise<void>>} */
+  #coming = new Map();
+
+  /** @param {import('./core.js').Core} core */
+  constructor(core) {
+    this.core = core;
+  }
+
+  /** @param {{ name: string, files: Pack }} pack */
+  add({ name, files }) {
+    const places = Object.entries(files).map(([path, file]) => {
+      const bytes = 'text' in file ? new TextEncoder().encode(file.text) : bytesOfBase64(file.base64);
+      return [path, [this.core.give(bytes), bytes.length]];
+    });
+    this.core.call('add-pack', JSON.stringify({ name, files: Object.fromEntries(places) }));
+  }
+
+  /** Nothing if the scene has all that it needs; else a promise that rejects if some of it cannot be had. */
+  bringMissing() {
+    /** @type {string[]} */
+    const missing = JSON.parse(this.core.call('missing-packs'));
+    for (const name of missing.filter((one) => !this.#coming.has(one))) {
+      this.#coming.set(name, fetchPack(name).then((pack) => this.add(pack)).finally(() => this.#coming.delete(name)));
+    }
+    return missing.length ? Promise.all(missing.map((name) => this.#coming.get(name))) : undefined;
+  }
+
+  /** Looks again after each change of the scene. @param {import('./surface.js').Surface} surface */
+  follow(surface) {
+    const { core } = this;
+    let revision = -1;
+    surface.listeners.push(() => {
+      if (revision === core.module._dikkat_revision() || core.module._dikkat_dragging()) return;
+      revision = core.module._dikkat_revision();
+      this.bringMissing()
+        ?.catch((error) => {
+          core.call('pack-failed', error.message);
+          // Saying so is no reason to ask again.
+          revision = core.module._dikkat_revision();
+        })
+        .then(() => surface.draw());
+    });
+  }
+}
