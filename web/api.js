@@ -10,8 +10,12 @@ const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 /** Resolves once the scene's trace is computed and drawn, and rejects if it cannot be. @param {Page} page */
 async function settle({ core: { module }, surface, packs }) {
   for (;;) {
-    await packs.bringMissing();
+    const coming = packs.bringMissing();
     surface.draw();
+    if (coming) {
+      await coming;
+      continue;
+    }
     const failure = surface.failed ? statusText('not-shown') : module.UTF8ToString(module._dikkat_failure());
     if (failure) throw new Error(failure);
     if (!module._dikkat_computing()) return;
