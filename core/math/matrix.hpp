@@ -38,7 +38,9 @@ class Matrix {
 
   float* data() const { return data_; }
   float& operator()(int row, int column) const { return data_[static_cast<std::ptrdiff_t>(row) * stride_ + column]; }
-  std::span<float> row(int index) const { return {&(*this)(index, 0), static_cast<std::size_t>(columns_)}; }
+  std::span<float> row(int index) const {
+    return {data_ + static_cast<std::ptrdiff_t>(index) * stride_, static_cast<std::size_t>(columns_)};
+  }
   // Every number in order. Only for a contiguous matrix.
   std::span<float> flat() const;
 
