@@ -59,4 +59,4 @@ endif()
 set_source_files_properties("${imgui_SOURCE_DIR}/imgui_tables.cpp" "${imgui_SOURCE_DIR}/imgui_widgets.cpp" PROPERTIES
   COMPILE_OPTIONS "$<$<BOOL:${DIKKAT_SANITIZE}>:-O0>")
 # Every frame's triangles are made here.
-set_source_files_properties("${imgui_SOURCE_DIR}/imgui_draw.cpp" PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties("${imgui_SOURCE_DIR}/imgui_draw.cpp" PROPERTIES COMPILE_OPTIONS -O2)

@@ -45,7 +45,9 @@ def main(folder: str, *pairs: str) -> None:
     built_in = f"dikkat::Resources dikkat::built_in_resources() {{ return {table(packs.pop(''))}; }}\n"
     Path(folder, "built_in.cpp").write_text(head + built_in)
     calls = "".join(f'dikkat::add_pack("{name}", {table(files)});\n' for name, files in packs.items())
-    Path(folder, "packs.cpp").write_text(f"{head}[[maybe_unused]] static const bool added = [] {{\n{calls}return true; }}();\n")
+    Path(folder, "packs.cpp").write_text(
+        f"{head}[[maybe_unused]] static const bool added = [] {{\n{calls}return true; }}();\n"
+    )
     page = {pack: {name: for_page(name, data) for name, data in files.items()} for pack, files in packs.items()}
     Path(folder, "packs.json").write_text(json.dumps(page))
 

@@ -59,7 +59,7 @@ test('Escape takes typed text back, and Undo returns it', async (learner, page) 
   await page.keyboard.press('Escape');
   assert.deepEqual(await learner.params(), {});
   await page.keyboard.press('Control+z');
-  assert.deepEqual(await learner.params(), { documents: ['my own text'] });
+  assert.deepEqual(await learner.params(), { documents: ['my own text'], language: 'en' });
 });
 
 test('a refused text outlasts a visit to another lab, Back, and Escape with Undo', async (learner, page) => {

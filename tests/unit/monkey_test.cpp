@@ -55,7 +55,8 @@ TEST_CASE("2,000 random clicks, drags and keys across all labs break nothing") {
     for (int action = 0; action < each; ++action) {
       if (action % 50 == 0) {
         ImGui::GetIO().DisplaySize = action % 100 == 0 ? Point(1000, 600) : Point(380, 600);
-        Scene scene{brief_presets(lab, "en")[random.below(3)].params, Params(view_settings())};
+        const std::vector<Preset> examples = brief_presets(lab, "en");
+        Scene scene{examples[random.below(std::min(3, count_of(examples)))].params, Params(view_settings())};
         scene.view.set("lang", languages()[random.below(count_of(languages()))]);
         app.load(scene);
         app.workspace().finish();

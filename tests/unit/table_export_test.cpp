@@ -32,7 +32,7 @@ void check_reads_back(const Tensor& tensor, const std::string& format) {
   CHECK((table.labels == *tensor.row_axis.labels || counts_up(*tensor.row_axis.labels)));
 }
 
-const Words kTableFormats{"csv", "tsv", "numpy", "latex"};
+Words table_formats() { return {"csv", "tsv", "numpy", "latex"}; }
 
 }  // namespace
 
@@ -46,7 +46,7 @@ TEST_CASE("every export that is a table reads back") {
     for (const Exportable& entry : exportables(app.workspace(), app.messages())) {
       if (entry.tensor.empty()) continue;
       const Tensor tensor = numbers_named(app, "figure." + entry.name);
-      for (const std::string& format : tensor.values.size() < 2000 ? kTableFormats : Words())
+      for (const std::string& format : tensor.values.size() < 2000 ? table_formats() : Words())
         check_reads_back(tensor, format);
     }
   }
@@ -66,7 +66,7 @@ TEST_CASE("a table reads back whatever its words and numbers look like") {
     Tensor tensor{.name = "x", .values = Matrix(1 + random.below(4), 1 + random.below(3))};
     for (float& value : tensor.values.flat()) value = values[random.below(count_of(values))];
     tensor.over(axis(tensor.rows()), axis(tensor.columns()));
-    for (const std::string& format : kTableFormats) check_reads_back(tensor, format);
+    for (const std::string& format : table_formats()) check_reads_back(tensor, format);
   }
 }
 

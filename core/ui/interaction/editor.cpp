@@ -99,6 +99,7 @@ void Editor::undoably(Workspace& workspace, const std::function<void()>& change)
     return std::ranges::count_if(problems, [](const auto& entry) { return entry.second.typed.has_value(); });
   };
   Problems problems = problems_;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `change` replaces what it would refer to
   const Params before = workspace.params();
   change();
   if (count_typed(problems) > count_typed(problems_))
