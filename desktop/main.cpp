@@ -85,7 +85,7 @@ int run_program(int argc, char** argv) {
   }
   const Scene scene = read_scene(source, settings, options);
   if (program.get_subcommands().empty()) {
-    open_window(scene, options);
+    open_window(scene, options, source.empty() && settings.empty());
     return 0;
   }
   const std::string result = run_command->parsed() ? traced(scene) : exported(scene, format, value);

@@ -55,7 +55,7 @@ bool any_key_down() {
   return false;
 }
 
-void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& options) {
+void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& options, bool on_map) {
   DesktopPlatform platform;
   platform.dark = desktop_is_dark();
   platform.renderer.emplace();
@@ -66,6 +66,7 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
     static_cast<Transfers*>(glfwGetWindowUserPointer(target))->drop({paths, paths + count});
   });
   app.load(scene);
+  if (on_map) app.open_map();
   double last_time = glfwGetTime();
   while (glfwWindowShouldClose(window) == GLFW_FALSE) {
     ImGui_ImplGlfw_NewFrame();
@@ -86,11 +87,11 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
 
 }  // namespace
 
-void open_window(const Scene& scene, const ReadOptions& options) {
+void open_window(const Scene& scene, const ReadOptions& options, bool on_map) {
   GLFWwindow* window = create_window();
   start_imgui();
   ImGui_ImplGlfw_InitForOpenGL(window, true);
-  run_frames(window, scene, options);
+  run_frames(window, scene, options, on_map);
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
   glfwTerminate();

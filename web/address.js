@@ -1,7 +1,7 @@
 // Keeps the scene in the address, and opens the scene of an address that was changed.
 //
 // The address lags behind the scene, and holds one lab. So an entry that this page wrote only says which lab to show,
-// and the labs themselves come from memory or, after a reload, from the tab's storage.
+// and the labs themselves come from memory or, after a reload, from the tab's storage. The map's entry has a bare address.
 import { recall, remember } from './storage.js';
 
 /** Safari throws past 100 changes of address in 30 seconds. */
@@ -11,6 +11,7 @@ const LONGEST_ADDRESS = 1_000_000;
 const SESSION_KEY = 'dikkat.session';
 /** Release 1.0.0 kept a link for each lab here. */
 const LINKS_KEY = 'dikkat.labs';
+const MAP_MARK = { map: true };
 
 /** @param {string} link */
 const labOf = (link) => link.split('&')[0];
@@ -56,8 +57,14 @@ export function attachAddress({ core, surface }, savedScene) {
     const start = history.state?.cut ? hash : history.state?.start;
     if (start) core.call('open-lab', labOf(start).slice('#lab='.length));
     const resumed = start && ((remembered && mark().start === start) || restore(JSON.stringify({ scene: hash || start, start })));
-    if (!resumed && core.call('open-link', hash || savedLink) !== 'refused') history.replaceState(mark(), '');
-    written = core.call('link');
+    const onMap = alone && !hash && !start && (!savedLink || history.state?.map);
+    // A new visit starts the default lab afresh under the map, as a link to it would.
+    if (!resumed && !history.state?.map && core.call('open-link', hash || savedLink) !== 'refused') history.replaceState(mark(), '');
+    if (onMap) {
+      core.call('open-map');
+      history.replaceState(MAP_MARK, '');
+    }
+    written = onMap ? '' : core.call('link');
     surface.request();
   };
 
@@ -66,13 +73,14 @@ export function attachAddress({ core, surface }, savedScene) {
     waiting = false;
     if (!due()) return;
     revision = core.module._dikkat_revision();
-    const link = core.call('link');
-    if (link === written && (!history.state || mark().start === history.state.start)) return;
+    // In a frame a bare address means the default lab, so there the map leaves the address alone.
+    const link = alone && core.call('on-map') ? '' : core.call('link');
+    if (link && link === written && (!history.state || mark().start === history.state.start)) return;
     // Back returns to the previous lab. In a frame it would be the host's Back, so nothing is added there.
     const newEntry = alone && labOf(link) !== labOf(written);
     written = link;
     store();
-    history[newEntry ? 'pushState' : 'replaceState'](mark(), '', location.href.split('#')[0] + fitted(link));
+    history[newEntry ? 'pushState' : 'replaceState'](link ? mark() : MAP_MARK, '', location.href.split('#')[0] + fitted(link));
     waiting = true;
     setTimeout(write, INTERVAL_MS);
   };
@@ -82,7 +90,6 @@ export function attachAddress({ core, surface }, savedScene) {
   // A new visit takes over the tab's edits, but not into a saved page, and not a lab that an embed's link cut down.
   const stored = (alone ? storedLabs() : []).filter((entry) => history.state || !(savedLink || entry.includes('&show=')));
   open(stored.filter(restore).length > 0);
-  if (alone && !location.hash && !savedScene) core.call('show-path');
   addEventListener('popstate', () => open(true));
   addEventListener('pagehide', store);
   // Writing a large scene takes as long as a frame, so it has a task of its own.

@@ -1,18 +1,28 @@
 #include "labs/registry.hpp"
 
+#include <algorithm>
+
 namespace dikkat {
 
 const std::vector<Lab>& labs() {
-  const auto with_layout = [](Lab lab, void (*lay_out)(Layout&)) {
+  const auto entry = [](Lab lab, void (*lay_out)(Layout&), const char* chapter, const char* parts) {
     lab.lay_out = lay_out;
+    lab.chapter = chapter;
+    lab.map_parts = split(parts, ' ');
     return lab;
   };
   static const std::vector<Lab> all{
-#define DIKKAT_LAB(name) with_layout(name##_lab(), name##_layout),
+#define DIKKAT_LAB(name, chapter, parts) entry(name##_lab(), name##_layout, chapter, parts),
 #include "labs/labs.def"
 #undef DIKKAT_LAB
   };
   return all;
+}
+
+const Lab* lab_of_part(std::string_view part) {
+  const auto found =
+      std::ranges::find_if(labs(), [&](const Lab& lab) { return std::ranges::count(lab.map_parts, part) > 0; });
+  return found == labs().end() ? nullptr : &*found;
 }
 
 const Lab& find_lab(std::string_view id) {

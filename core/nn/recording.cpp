@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "nn/blocks.hpp"
 #include "nn/explanation.hpp"
 
 namespace dikkat {
@@ -49,6 +50,8 @@ Task record_pass(Trace& trace, Recording recording) {
   };
   Pass pass(recording.weights, {.hook = first_look});
   for (Task model = recording.model(pass); model.resume();) co_yield model.progress();
+
+  for (PassBlock& block : blocks_of(pass.records(), recording.prefix)) trace.add_block(std::move(block));
 
   const auto replay = std::make_shared<Replay>(recording, pass.block_outputs());
   std::set<std::string> weights;

@@ -23,8 +23,11 @@ struct Lab {
   Task (*compute)(Trace& trace, Memo& memo) = nullptr;
   // Its folder has recordings, which must have come before it can compute: resources.hpp.
   bool has_recordings = false;
-  // Adds the panels that show a trace. The registry sets it.
-  void (*lay_out)(Layout& layout) = nullptr;
+
+  // The registry sets the rest.
+  void (*lay_out)(Layout& layout) = nullptr;  // adds the panels that show a trace
+  std::string chapter;                        // messages: chapter.<chapter>.title and .summary
+  Words map_parts;                            // those that it is about
 };
 
 }  // namespace dikkat

@@ -111,15 +111,24 @@ struct GroupsFigure {
   bool by_row = false;
 };
 
-struct DiagramFigure {
-  struct Block {
-    int lane = 0;
-    int place = 0;
+// A whole model, from the blocks of a recorded pass: trace.blocks().
+struct FlowFigure {
+  struct Part {
+    PassBlock block;
+    std::string id;  // for `locate`
+    Message title;
   };
-  std::string parameter;  // a choice, with an option for each block
-  std::vector<Message> lanes;
-  std::vector<Block> blocks;
-  std::vector<std::pair<int, int>> arrows;
+  // One stream. Its first part makes the vectors, and the others stand in a frame.
+  struct Lane {
+    Message title;
+    std::vector<Part> parts;
+  };
+  std::vector<Lane> lanes;
+  Part output;   // its picture holds the chances of the next word, a row for each step
+  int step = 0;  // how many words the last lane has read; 0 for all
+  // A choice with an option for each part. Without one, the figure is the map: it has room for its inputs, and each
+  // part opens a lab.
+  std::string parameter;
 };
 
 struct NoteFigure {
@@ -141,7 +150,7 @@ struct ButtonFigure {
 
 struct Figure {
   std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
-               TableFigure, GroupsFigure, DiagramFigure, NoteFigure, SentenceFigure, ButtonFigure>
+               TableFigure, GroupsFigure, FlowFigure, NoteFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

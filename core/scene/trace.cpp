@@ -150,6 +150,7 @@ void Trace::include(const Trace& part) {
   for (const Tensor& tensor : part.tensors_) tensors_.push_back(tensor);
   for (const TextValue& text : part.texts_) texts_.push_back(text);
   for (const Notice& notice : part.notices_) notices_.push_back(notice);
+  for (const PassBlock& block : part.blocks_) blocks_.push_back(block);
 }
 
 Tensor& Trace::list(std::string name, std::function<Matrix()> compute) {

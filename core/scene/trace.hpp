@@ -109,6 +109,16 @@ struct Notice {
   Facts facts;
 };
 
+// One block of a recorded pass, as the flow view draws it.
+struct PassBlock {
+  std::string name;      // after its recording's prefix
+  std::string picture;   // the tensor that best shows its work
+  std::string follows;   // the block whose output it takes; empty where a stream begins
+  std::string reads;     // another block, whose output gives it keys and values
+  bool skipped = false;  // its input goes round it, and is added to its result
+  bool normalised = false;
+};
+
 class Trace {
  public:
   explicit Trace(Params params) : params_(std::move(params)) {}
@@ -129,6 +139,7 @@ class Trace {
   }
   void add_word(std::string name, std::string word) { texts_.push_back({std::move(name), {std::move(word)}, true}); }
   void notice(std::string code, Facts facts = {}) { notices_.push_back({std::move(code), std::move(facts)}); }
+  void add_block(PassBlock block) { blocks_.push_back(std::move(block)); }
 
   // Adds everything in `part`. The two then share their numbers.
   void include(const Trace& part);
@@ -147,6 +158,7 @@ class Trace {
   const std::deque<Tensor>& tensors() const;
   const std::vector<TextValue>& texts() const { return texts_; }
   const std::vector<Notice>& notices() const { return notices_; }
+  const std::vector<PassBlock>& blocks() const { return blocks_; }
 
   // Nothing for a number that was typed in or recorded.
   std::optional<Expr> explain(const Cell& cell) const;
@@ -156,6 +168,7 @@ class Trace {
   mutable std::deque<Tensor> tensors_;  // a deque keeps references valid as it grows
   std::vector<TextValue> texts_;
   std::vector<Notice> notices_;
+  std::vector<PassBlock> blocks_;
 };
 
 }  // namespace dikkat

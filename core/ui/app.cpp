@@ -6,7 +6,9 @@
 #include "text/numbers.hpp"
 #include "ui/draw/canvas_painter.hpp"
 #include "ui/figures/figures.hpp"
+#include "ui/map/map.hpp"
 #include "ui/widgets/scroll_bar.hpp"
+#include "workspace/examples.hpp"
 
 namespace dikkat {
 namespace {
@@ -61,8 +63,31 @@ void App::load(const Scene& scene) {
   workspace_.load(scene);
   if (&workspace_.lab() == lab_drawn_) editor_.forget_all();
   dock_.alert.reset();
-  memory_.of<PathCard>().open = false;
   step_drawn_.clear();
+}
+
+void App::open_map() {
+  if (!map_) map_ = std::make_unique<MapModel>();
+  playback_.pause();
+  map_opened_at_ = workspace_.replacements();
+  ++own_changes_;
+}
+
+void App::close_map() {
+  if (std::exchange(map_opened_at_, std::nullopt)) ++own_changes_;
+}
+
+void App::enter(const Lab& lab, bool from_menu) {
+  const bool came_by_link = !map_ && example_language(workspace_.start().params) != language();
+  close_map();
+  from_menu&& came_by_link ? workspace_.open(lab) : workspace_.enter(lab, language());
+}
+
+void App::work(Milliseconds budget) {
+  workspace_.work(budget);
+  // Where drawing is slow, 10 ms a frame would leave the map in training for a minute.
+  const Milliseconds half_a_frame(std::min(ImGui::GetIO().DeltaTime * 500, 50.0F));
+  if (map() != nullptr) map()->work(std::max(budget, half_a_frame), language(), playback_.reduced_motion);
 }
 
 void App::alert(const Refusal& refusal) {
@@ -70,8 +95,9 @@ void App::alert(const Refusal& refusal) {
 }
 
 void App::tell(std::optional<Message> message) {
+  if (message) close_map();
   dock_.alert = std::move(message);
-  ++messages_told_;
+  ++own_changes_;
 }
 
 std::string App::subject() const {
@@ -92,12 +118,12 @@ std::string App::table_target() const {
 
 void App::advance(double seconds) {
   playback_.tick(std::min(seconds, 0.1));
-  workspace_.work(work_per_frame_);
+  work(work_per_frame_);
   unsettled_ = false;
 }
 
 bool App::busy() const {
-  return unsettled_ || !playback_.playing().empty() ||
+  return unsettled_ || (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
          (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab()));
 }
 
@@ -133,13 +159,15 @@ void App::work_and_draw(double seconds) {
   for (int passes = 1; passes == 1 || (unsettled_ && passes <= kMostPasses); ++passes) {
     const Milliseconds left = deadline - std::chrono::steady_clock::now();
     // With nothing to compute, `work` only reviews the exercise, which the end of a gesture must not miss.
-    if (passes == 1 || left > Milliseconds() || workspace_.up_to_date()) workspace_.work(left);
+    if (passes == 1) work(left);
+    if (passes > 1 && (left > Milliseconds() || workspace_.up_to_date())) workspace_.work(left);
     next_pass(passes == kMostPasses);
   }
 }
 
 void App::draw_after_failure(Message why) {
   layout_.reset();
+  close_map();
   playback_.pause();
   failed_revision_ = workspace_.revision();
   dock_.draw_failure = std::move(why);
@@ -158,9 +186,11 @@ void App::next_pass(bool last) {
 }
 
 bool App::pass(bool painting) {
-  if (std::exchange(lab_drawn_, &workspace_.lab()) != &workspace_.lab()) {
+  // The map keeps its refused text and its scrolling apart from every lab's.
+  const Lab& page = map() != nullptr ? view_settings() : workspace_.lab();
+  if (std::exchange(lab_drawn_, &page) != &page) {
     selection_.pin(std::nullopt);
-    editor_.visit(workspace_.lab());
+    editor_.visit(page);
     memory_.of<Figures>().last_clicked.clear();
     scroll_ = 0;
   }
@@ -179,10 +209,36 @@ bool App::pass(bool painting) {
         language(),
         messages(),
         {{0, 0}, ImGui::GetIO().DisplaySize}};
-  const int revision = workspace_.revision();
+  const int revision = this->revision();
   const float scroll = scroll_;
 
   input_.begin_pass();
+  if (map() != nullptr) {
+    if (locator_.for_guide()) locator_.stop();
+    locator_.begin_pass();
+    selection_.begin_pass(nullptr, 0, std::nullopt);
+    page_height_ = draw_map(ui, *map(), std::round(scroll_));
+  } else {
+    draw_lab(ui);
+  }
+  if (!platform_.scrolls_page()) scroll_by_hand(ui);
+  if (const std::optional<int> step = ui.requests.step_to_open) workspace_.go_to_step(*step);
+  if (const Lab* lab = ui.requests.lab_to_open) enter(*lab, ui.requests.from_menu);
+  if (ui.requests.map_to_open) open_map();
+  settle_scroll(ui);
+  input_.end_pass();
+  editor_.end_pass();
+  // It holds between passes too, while the workspace computes.
+  workspace_.set_gesture(gesture(Input::anything_held()));
+
+  const bool asked = ui.requests.another_pass;
+  const bool typed = editor_.take_changed();
+  return asked || typed || this->revision() != revision || scroll_ != scroll || selection_.unsettled() ||
+         input_.focus_moved() || ImGui::IsMouseReleased(0);
+}
+
+void App::draw_lab(Ui& ui) {
+  const int revision = workspace_.revision();
   if (ImGui::IsMouseClicked(0)) memory_.of<DragPreview>().trace_at_press = workspace_.trace_revision();
   follow_guide(ui);
   locator_.begin_pass();
@@ -193,22 +249,9 @@ bool App::pass(bool painting) {
   selection_.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(), suggestion);
 
   page_height_ = draw_page(ui, layout, std::round(scroll_));
-  if (!platform_.scrolls_page()) scroll_by_hand(ui);
   if (input_.press().is_drag() && workspace_.revision() != revision) editing_press_ = input_.presses();
   workspace_.set_gesture(0);
   take_shortcuts();
-  if (const std::optional<int> step = ui.requests.step_to_open) workspace_.go_to_step(*step);
-  if (const Lab* lab = ui.requests.lab_to_open) workspace_.open(*lab);
-  settle_scroll(ui);
-  input_.end_pass();
-  editor_.end_pass();
-  // It holds between passes too, while the workspace computes.
-  workspace_.set_gesture(gesture(Input::anything_held()));
-
-  const bool asked = ui.requests.another_pass;
-  const bool typed = editor_.take_changed();
-  return asked || typed || workspace_.revision() != revision || scroll_ != scroll || selection_.unsettled() ||
-         input_.focus_moved() || ImGui::IsMouseReleased(0);
 }
 
 unsigned App::gesture(bool pressing) const {
@@ -245,7 +288,6 @@ void App::follow_guide(Ui& ui) {
   memory_.of<GuideCard>().hint_shown = false;
   ui.requests.another_pass = true;
   if (step == nullptr) return;
-  memory_.of<PathCard>().open = false;
   selection_.pin(std::nullopt);
   const Tensor* tensor = step->point.empty() ? nullptr : workspace_.trace()->find(step->point.front());
   const std::optional<Index> at =
@@ -297,6 +339,12 @@ std::optional<Rect> App::locate(const Words& path) {
   if (!ImGui::IsMouseDown(0)) input_.aim_anew();
   locator_.search(path);
   frame(0);
+  // A name that the map lacks may be one of the lab under it.
+  const bool under_map = !locator_.found() && map() != nullptr && !path.empty() && path.front() != "map";
+  if (under_map) {
+    close_map();
+    frame(0);
+  }
   if (!locator_.found() && !memory_.of<Sidebar>().unfolded) {
     memory_.of<Sidebar>().unfolded = true;
     frame(0);
@@ -304,6 +352,7 @@ std::optional<Rect> App::locate(const Words& path) {
   }
   const std::optional<Rect> found = locator_.found();
   locator_.stop();
+  if (under_map && !found) open_map();
   return found;
 }
 

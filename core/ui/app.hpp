@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/page/page.hpp"
+#include "workspace/map_model.hpp"
 
 namespace dikkat {
 
@@ -28,15 +29,22 @@ class App {
   std::string alert_text() const { return dock_.alert ? messages()(*dock_.alert) : ""; }
   // Shows a message until it is dismissed.
   void tell(std::optional<Message> message);
-  // Counts every change to the scene, the trace or that message.
-  int revision() const { return workspace_.revision() + messages_told_; }
+  // Counts every change to the scene, the trace, the map or that message.
+  int revision() const { return workspace_.revision() + own_changes_ + (map_ ? map_->revision() : 0); }
   // The figure or tensor that the learner last looked at.
   std::string subject() const;
   // The matrix parameter that a pasted table is meant for: the selected one, else the lab's first. May be empty.
   std::string table_target() const;
   // The cell that a click or the keyboard has selected.
   const std::optional<Cell>& pinned_cell() const { return selection_.pinned(); }
-  void show_path() { memory_.of<PathCard>().open = true; }
+
+  // The map lies over the current lab, until a lab is entered or its scene is replaced.
+  void open_map();
+  void close_map();
+  // Null unless it is open.
+  MapModel* map() const { return map_opened_at_ == workspace_.replacements() ? map_.get() : nullptr; }
+  // On the example for the reader's language. One picked `from_menu` by a reader who came by a link keeps its defaults.
+  void enter(const Lab& lab, bool from_menu = false);
 
   // The browser has taken the press for a scroll or a pinch. What it changed as a drag is undone.
   void cancel_press();
@@ -71,6 +79,9 @@ class App {
   const Layout* current_layout();
   // A number for the press or the typing that is under way, or 0.
   unsigned gesture(bool pressing) const;
+  // Computes for the lab, and then for the map if it is open.
+  void work(Milliseconds budget);
+  void draw_lab(Ui& ui);
   void follow_guide(Ui& ui);
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
@@ -88,7 +99,9 @@ class App {
   Dock& dock_ = memory_.of<Dock>();
   std::optional<Layout> layout_;  // refers into the workspace, as it was at `layout_revision_`
   int layout_revision_ = 0;
-  int messages_told_ = 0;
+  std::unique_ptr<MapModel> map_;     // made when it is first opened
+  std::optional<int> map_opened_at_;  // the workspace's count of replacements
+  int own_changes_ = 0;
   int failed_revision_ = 0;     // the workspace's, when drawing last failed
   unsigned editing_press_ = 0;  // the last one whose drag changed the scene
   const Lab* lab_drawn_ = nullptr;

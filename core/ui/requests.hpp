@@ -11,6 +11,8 @@ namespace dikkat {
 // then.
 struct Requests {
   const Lab* lab_to_open = nullptr;
+  bool from_menu = false;  // it was picked from the list, and not reached by the map or a lesson
+  bool map_to_open = false;
   std::optional<int> step_to_open;
   std::optional<Rect> to_reveal;
   bool another_pass = false;

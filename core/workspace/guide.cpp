@@ -5,6 +5,7 @@
 #include "resources.hpp"
 #include "scene/lab.hpp"
 #include "text/numbers.hpp"
+#include "workspace/examples.hpp"
 #include "workspace/reference.hpp"
 
 namespace dikkat {
@@ -29,7 +30,22 @@ Params read_params(Params base, const Json& json) {
   return base;
 }
 
-GuideStep read_step(const Lab& lab, const Json& json, bool own, int number) {
+// One of our own steps, as it is for the example of one language.
+Json in_language(Json step, std::string_view language) {
+  const Json changes = step.value("in", Json::object()).value(std::string(language), Json::object());
+  step.erase("in");
+  step.merge_patch(changes);
+  return step;
+}
+
+// "idf.rare" -> "idf.6"
+std::string with_places(const std::string& reference, const Facts& places) {
+  Words parts = split(reference, '.');
+  for (const auto& [name, index] : places) std::ranges::replace(parts, name, index);
+  return join(parts, ".");
+}
+
+GuideStep read_step(const Params& base, const Json& json, bool own, int number) {
   require(json.is_object(), "steps", "[{…}, …]");
   GuideStep step{.id = "own-" + std::to_string(number)};
   if (own) step.words.emplace();
@@ -44,7 +60,9 @@ GuideStep read_step(const Lab& lab, const Json& json, bool own, int number) {
     } else if (field == "free") {
       require(value.is_array() && std::ranges::all_of(value, &Json::is_string), field, R"(["seed", …])");
       step.free.emplace();
-      for (const Json& name : value) step.free->push_back(Params(lab).parameter(name.get<std::string>()).name);
+      for (const Json& name : value) step.free->push_back(base.parameter(name.get<std::string>()).name);
+    } else if (field == "places" && !own) {
+      for (const auto& [name, index] : value.items()) step.places.emplace_back(name, index.dump());
     } else if (field == "check") {
       for (const Json& check : value) step.checks.push_back(read_check(check));
     } else {
@@ -52,8 +70,8 @@ GuideStep read_step(const Lab& lab, const Json& json, bool own, int number) {
               "id, title, text, params, point, free, check, hint, solution");
     }
   }
-  if (json.contains("params")) step.params = read_params(Params(lab), json["params"]);
-  if (json.contains("solution")) step.solution = read_params(step.params.value_or(Params(lab)), json["solution"]);
+  if (json.contains("params")) step.params = read_params(base, json["params"]);
+  if (json.contains("solution")) step.solution = read_params(step.params.value_or(base), json["solution"]);
   return step;
 }
 
@@ -116,7 +134,8 @@ std::string GuideStep::say(const std::string& part, const Messages& text, const 
     const std::size_t close = piece.find('}');
     if (close == std::string::npos) continue;
     const std::string reference = piece.substr(0, close);
-    facts.emplace_back(reference, trace != nullptr ? reference_text(reference, *trace, shown, text) : "…");
+    facts.emplace_back(reference,
+                       trace != nullptr ? reference_text(with_places(reference, places), *trace, shown, text) : "…");
   }
   return fill_placeholders(source, facts);
 }
@@ -128,7 +147,7 @@ Scene with_step_params(Scene scene) {
   return scene;
 }
 
-std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json) {
+std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json, std::string_view example) {
   const bool own = !own_json.empty();
   const Json guide = parse_json(own ? own_json : resource("core/labs/" + lab.id + "/guide.json"), "guide");
   const Json steps = guide.is_object() ? guide.value("steps", Json()) : Json();
@@ -139,7 +158,8 @@ std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json) {
   for (const Json& step : steps) {
     const int number = count_of(result) + 1;
     try {
-      result.push_back(read_step(lab, step, own, number));
+      result.push_back(own ? read_step(Params(lab), step, true, number)
+                           : read_step(example_for(lab, example), in_language(step, example), false, number));
     } catch (const Refusal& refusal) {
       throw Refusal("guide", "guide", {{"step", std::to_string(number)}}).because(refusal);
     }

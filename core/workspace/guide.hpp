@@ -22,6 +22,7 @@ struct GuideStep {
   std::optional<Params> solution;
   // What the learner may change with the step's words staying true. Without the list, anything.
   std::optional<Words> free;
+  Facts places;  // names for the indices that differ between the languages' examples
 
   bool is_exercise() const { return !checks.empty(); }
   // Whether the scene is still the one that the step speaks of.
@@ -36,7 +37,8 @@ struct GuideStep {
 // The scene, with the parameters of its step if it gives none of its own.
 Scene with_step_params(Scene scene);
 
-// The teacher's guide if `own_json` has one, else the lab's. Throws a Refusal that names a bad step.
-std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json = {});
+// The teacher's guide if `own_json` has one, else the lab's, on the example of the language `example`.
+// Throws a Refusal that names a bad step.
+std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json = {}, std::string_view example = {});
 
 }  // namespace dikkat

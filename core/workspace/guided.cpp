@@ -1,6 +1,7 @@
 // The part of Workspace that follows the guide.
 #include "labs/registry.hpp"
 #include "text/tokens.hpp"
+#include "workspace/examples.hpp"
 #include "workspace/workspace.hpp"
 
 namespace dikkat {
@@ -17,8 +18,12 @@ Words exercises_among(const std::vector<GuideStep>& guide, const Scene& scene) {
 }  // namespace
 
 const std::vector<GuideStep>& Workspace::guide_of(const Desk& desk) {
-  if (desk.guide.empty()) desk.guide = read_guide(desk.start.params.lab(), desk.view.text("guide"));
-  return desk.guide;
+  // A step may leave the example's choice, as the translator's last one does, and the others still return to it.
+  std::string example = example_language(desk.history.current());
+  if (example.empty()) example = example_language(desk.start.params);
+  std::vector<GuideStep>& guide = desk.guides[example];
+  if (guide.empty()) guide = read_guide(desk.start.params.lab(), desk.view.text("guide"), example);
+  return guide;
 }
 
 int Workspace::step_number_of(const Desk& desk) {
@@ -48,7 +53,7 @@ Scene Workspace::scene_of(const Desk& desk) {
 void Workspace::go_to_step(int number) {
   const GuideStep* next = number == 0 ? nullptr : &guide()[std::clamp(number, 1, count_of(guide())) - 1];
   const bool replaces = next != nullptr && next->params && *next->params != params();
-  if (replaces && step() == nullptr && params() != Params(lab())) desk().set_aside = params();
+  if (replaces && step() == nullptr && !is_an_example(params())) desk().set_aside = params();
   // Leaving gives the learner's own scene back, unless there is a newer one on the screen.
   const bool gives_back = next == nullptr && desk().set_aside && step_fits();
   set_view("step", static_cast<double>(number));

@@ -1,5 +1,7 @@
 #include "workspace/presets.hpp"
 
+#include <algorithm>
+
 #include "format/scene.hpp"
 #include "scene/lab.hpp"
 
@@ -14,6 +16,18 @@ std::vector<Preset> presets(const Lab& lab, std::string_view language) {
     result.push_back({*name, std::move(params)});
   }
   return result;
+}
+
+std::vector<Preset> presets_beside(const Params& scene, std::string_view language) {
+  std::vector<Preset> all = presets(scene.lab(), language);
+  if (!scene.has("example") || scene.is_default("example")) return all;
+  for (Preset& preset : all) {
+    const auto is_own_list = [&](const Parameter& one) {
+      return one.kind == Kind::kWords && preset.params.given(one.name);
+    };
+    if (std::ranges::none_of(scene.lab().parameters, is_own_list)) preset.params.set("example", scene.value("example"));
+  }
+  return all;
 }
 
 }  // namespace dikkat

@@ -11,5 +11,7 @@ struct Preset {
 };
 
 std::vector<Preset> presets(const Lab& lab, std::string_view language);
+// The same, but those without words of their own keep the scene's example sentence.
+std::vector<Preset> presets_beside(const Params& scene, std::string_view language);
 
 }  // namespace dikkat

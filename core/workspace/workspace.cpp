@@ -7,6 +7,7 @@
 #include "labs/registry.hpp"
 #include "scene/edits.hpp"
 #include "text/tokens.hpp"
+#include "workspace/examples.hpp"
 
 namespace dikkat {
 
@@ -42,7 +43,7 @@ void Workspace::load(const Scene& scene) {
   spread_preferences(scene.view);
   desk().start = scene;
   desk().set_aside.reset();
-  desk().guide.clear();
+  desk().guides.clear();
   const Params params = with_step_params(scene).params;
   // The scene that the page opens on is where its history starts.
   if (!under_way_) history() = History(params);
@@ -143,6 +144,20 @@ void Workspace::open(const Lab& lab) {
   before_edit_ = nullptr;
   scheduler_.drop_trace();
   ++replacements_;
+  changed();
+}
+
+void Workspace::enter(const Lab& lab, std::string_view language) {
+  open(lab);
+  const bool is_a_teachers =
+      !view().text("guide").empty() || !view().words("show").empty() || !is_an_example(start().params);
+  if (is_a_teachers || step_number() > 0 || !is_an_example(params())) return;
+  const Params example = example_for(lab, language);
+  if (example == params()) return;
+  desk().start = {example, Params(view_settings())};
+  // Undo would otherwise lead to words that the learner has never seen.
+  can_undo() || can_redo() ? replace(example) : history().amend(example);
+  scheduler_.drop_trace();
   changed();
 }
 

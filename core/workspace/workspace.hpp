@@ -54,6 +54,8 @@ class Workspace {
   void reset();
   void set_view(const std::string& name, Value value);
   void open(const Lab& lab);
+  // Opens it on the example for this language, unless the learner or a teacher has already set something there.
+  void enter(const Lab& lab, std::string_view language);
 
   // Edits made under one gesture, such as a drag, are one undo step. 0 ends the gesture, and only then is an
   // exercise checked.
@@ -105,8 +107,9 @@ class Workspace {
     History history;
     Params view;
     Scene start;
-    std::optional<Params> set_aside;       // the learner's own, while the guide shows its examples
-    mutable std::vector<GuideStep> guide;  // read when it is first needed
+    std::optional<Params> set_aside;  // the learner's own, while the guide shows its examples
+    // By the language of the example. Each is read when it is first needed.
+    mutable std::map<std::string, std::vector<GuideStep>> guides;
   };
 
   static const std::vector<GuideStep>& guide_of(const Desk& desk);

@@ -25,12 +25,25 @@ for (const file of globSync('core/labs/*/guide.json')) {
   }, { viewport: { width: 920, height: 560 } });
 }
 
-test('a first visit shows the path, one click opens a lab, and its guide sets the scene', async (learner) => {
+test("the translator's exercises can be solved on its Chinese example too", async (learner) => {
+  const { steps } = JSON.parse(readFileSync('core/labs/translator/guide.json', 'utf8'));
+  await learner.open('#lab=translator');
+  for (const [index, { params, solution, in: changes }] of steps.entries()) {
+    if (!solution) continue;
+    const scene = { task: 'chinese', ...params, ...changes?.zh.params };
+    await learner.load('translator', scene, { step: index + 1 });
+    await learner.locate('guide', 'unsolved');
+    await learner.load('translator', { ...scene, ...solution }, { step: index + 1 });
+    await learner.locate('guide', 'solved');
+  }
+});
+
+test('from the map one click opens a lab, and its guide sets the scene', async (learner) => {
   await learner.open('');
   await learner.click('path', 'words');
   await learner.click('guide', 'next');
   await learner.click('guide', 'next');
-  assert.deepEqual(await learner.page.evaluate(() => window.dikkat.scene()), { format: 1, lab: 'words', params: { shuffled: true }, view: { step: 2 } });
+  assert.deepEqual(await learner.page.evaluate(() => window.dikkat.scene()), { format: 1, lab: 'words', params: { language: 'en', shuffled: true }, view: { step: 2 } });
 });
 
 test('an exercise can be done on the canvas by keyboard alone, and is still solved after a reload', async (learner, page) => {

@@ -21,7 +21,7 @@ async function back(page, lab) {
 }
 
 test('Back changes the lab, and neither the sentence nor the language', async (learner, page) => {
-  await learner.open('');
+  await learner.open();
   await visit(learner, 'decoder');
   await visit(learner, 'self-attention');
   await learner.type(['tokens'], 'my own words');

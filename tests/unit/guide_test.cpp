@@ -43,7 +43,8 @@ TEST_CASE("every language has every message, with the same placeholders") {
   }
 }
 
-TEST_CASE("each lab's guide has exercises with a hint and a solution; a released one has two, among five to eight steps") {
+TEST_CASE(
+    "each lab's guide has exercises with a hint and a solution; a released one has two, among five to eight steps") {
   for (const Lab& lab : labs()) {
     INFO(lab.id);
     const std::vector<GuideStep> guide = read_guide(lab);

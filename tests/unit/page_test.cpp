@@ -2,6 +2,7 @@
 #include "ui/page/page.hpp"
 
 #include "canvas.hpp"
+#include "ui/map/map.hpp"
 #include "workspace/presets.hpp"
 
 using namespace dikkat;
@@ -33,7 +34,7 @@ class TextRecorder : public BlindPainter {
 };
 
 std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& workspace, const std::string& language,
-                                           float width, const Memory& memory) {
+                                           float width, const Memory& memory, MapModel* map = nullptr) {
   ImGui::GetIO().DisplaySize = {width, 20'000};
   memory.of<Sidebar>().unfolded = true;
   TextRecorder paint;
@@ -55,7 +56,7 @@ std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& worksp
           {{0, 0}, ImGui::GetIO().DisplaySize}};
     memory.of<Locator>().begin_pass();
     memory.of<Selection>().begin_pass(workspace.trace(), 0, std::nullopt);
-    draw_page(ui, &layout, 0);
+    map != nullptr ? draw_map(ui, *map, 0) : draw_page(ui, &layout, 0);
     ImGui::EndFrame();
   }
   return paint.texts;
@@ -100,6 +101,25 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
           CHECK(faults(page_texts(platform, workspace, language, width, memory), width, message_table(language)) == "");
         }
       }
+    }
+  }
+  CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");
+}
+
+TEST_CASE("no text is missing, clipped or overlapping on the map" * doctest::test_suite("sweeps")) {
+  HeadlessPlatform platform;
+  const App app(platform);
+  Workspace workspace;
+  workspace.finish();
+  workspace.mark_solved("cross-attention/wrong");
+  for (const std::string& language : languages()) {
+    MapModel model;
+    while (model.figure().lanes.empty()) model.work(Milliseconds::max(), language, false);
+    for (const float width : {360.0F, 768.0F, 1024.0F, 1366.0F, 1920.0F}) {
+      INFO(language, ", ", width);
+      const Memory memory;
+      CHECK(faults(page_texts(platform, workspace, language, width, memory, &model), width, message_table(language)) ==
+            "");
     }
   }
   CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");

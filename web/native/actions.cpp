@@ -4,19 +4,20 @@
 #include "format/value_text.hpp"
 #include "labs/registry.hpp"
 #include "shell.hpp"
-#include "ui/outline/outline.hpp"
+#include "ui/outline/map_outline.hpp"
 #include "workspace/presets.hpp"
 
 namespace dikkat {
 namespace {
 
-void press_button(Workspace& workspace, const std::string& name) {
+void press_button(App& app, const std::string& name) {
+  Workspace& workspace = app.workspace();
   const Layout layout = make_layout(*workspace.trace(), workspace.params(), workspace.view());
   for (const Panel& panel : layout.panels) {
     for (const Figure& figure : panel.figures) {
       const auto* button = std::get_if<ButtonFigure>(&figure.body);
       if (button == nullptr || button->name != name) continue;
-      button->opens_lab.empty() ? workspace.set_all(button->sets) : workspace.open(find_lab(button->opens_lab));
+      button->opens_lab.empty() ? workspace.set_all(button->sets) : app.enter(find_lab(button->opens_lab));
       return;
     }
   }
@@ -37,7 +38,12 @@ void act(App& app, const Json& request) {
   const std::string name = request.value("name", "");
   const std::string text = request.value("text", "");
   workspace.set_gesture(request.value("gesture", 0U));
-  if (action == "set") workspace.type(name, text);
+  MapModel* map = app.map();
+  if (action == "set") (map != nullptr ? map->workspace() : workspace).type(name, text);
+  if (action == "next-word" && map != nullptr) map->next_word();
+  if (action == "another-sentence" && map != nullptr) map->another_sentence();
+  if (action == "open-map") app.open_map();
+  if (action == "close-map") app.close_map();
   if (action == "choose") choose_row(workspace, request.at("sets"));
   if (action == "view") workspace.set_view(name, value_from_plain_text(workspace.view().parameter(name), text));
   if (action == "revert") workspace.revert(name);
@@ -48,10 +54,11 @@ void act(App& app, const Json& request) {
   if (action == "undo") workspace.undo();
   if (action == "redo") workspace.redo();
   if (action == "reset") workspace.reset();
-  if (action == "lab") workspace.open(find_lab(name));
+  if (action == "lab" || action == "enter") app.enter(find_lab(name), action == "lab");
   if (action == "step") workspace.go_to_step(request.at("number"));
-  if (action == "example") workspace.replace(presets(workspace.lab(), app.language()).at(request.at("number")).params);
-  if (action == "button" && workspace.trace() != nullptr) press_button(workspace, name);
+  if (action == "example")
+    workspace.replace(presets_beside(workspace.params(), app.language()).at(request.at("number")).params);
+  if (action == "button" && workspace.trace() != nullptr) press_button(app, name);
   if (const auto cell = cell_from_json(request.value("cell", Json()), workspace.trace()); cell && action == "cell")
     workspace.type_cell(*cell, text);
 }
@@ -65,7 +72,9 @@ std::string outline(App& app, const Json& request) {
   const Workspace& workspace = app.workspace();
   const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object()),
                           app.playback().playing()};
-  Json page = outliner.page(cell_from_json(request.value("selected", Json()), workspace.trace()));
+  const Json selected = request.value("selected", Json());
+  Json page = app.map() != nullptr ? map_outline(outliner, *app.map(), selected)
+                                   : outliner.page(cell_from_json(selected, workspace.trace()));
   Words commands = Shell::instance().commands();
   std::erase(commands, "text-view");
   page["commands"] = commands;

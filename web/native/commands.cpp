@@ -19,8 +19,9 @@ std::string appearance() {
   const Messages text = app().messages();
   Json json;
   json["language"] = app().language();
-  json["title"] = text("name") + " · " + text("app.name");
-  json["description"] = text("title") + ". " + text("try");
+  const bool on_map = app().map() != nullptr;
+  json["title"] = text(on_map ? "map.name" : "name") + " · " + text("app.name");
+  json["description"] = on_map ? text("map.title") : text("title") + ". " + text("try");
   json["textView"] = app().workspace().view().text("interface") == "text";
   json["dark"] = &theme == &dark_theme();
   for (const auto& [name, color] : {std::pair("page", theme.page),
@@ -100,6 +101,7 @@ void prefer(const Json& system) {
 std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "scene") return scene_to_json(app().workspace().scene());
   if (command == "link") return scene_to_link(argument.empty() ? app().workspace().scene() : scene_from_json(argument));
+  if (command == "on-map") return app().map() != nullptr ? "yes" : "";
   if (command == "open-link") return open_link(argument);
   if (command == "missing-packs") return Json(app().missing_packs()).dump();
   if (command == "session") return app().workspace().session();
@@ -119,6 +121,7 @@ std::string run_command(std::string_view command, std::string_view argument) {
   } else if (command == "restore") {
     app().workspace().restore(argument);
   } else if (command == "open-lab") {
+    app().close_map();
     app().workspace().open(find_lab(argument));
   } else if (command == "act") {
     act(app(), Json::parse(argument));
@@ -130,8 +133,8 @@ std::string run_command(std::string_view command, std::string_view argument) {
     receive_pack(Json::parse(argument));
   } else if (command == "pack-failed") {
     app().tell(Message{"app.pack-failed", {{"detail", std::string(argument)}}});
-  } else if (command == "show-path") {
-    app().show_path();
+  } else if (command == "open-map") {
+    app().open_map();
   } else if (command == "prefer") {
     prefer(Json::parse(argument));
   } else {

@@ -2,6 +2,7 @@
 import { h } from 'preact';
 import { isComposing } from '../keyboard.js';
 import { button, control, field, fieldNote } from './controls.js';
+import { labButton } from './map.js';
 
 /** @typedef {import('./text-view.js').TextView} TextView */
 
@@ -67,6 +68,7 @@ function tableOf(view, { name, title, caption }, { key, corner, columns, rows, r
 export function figure(view, outline) {
   const { name, title, caption, table, revert, note } = outline;
   if (outline.control) return control(view, outline.control);
+  if (outline.opens) return h('p', null, labButton(view, { value: outline.opens, label: outline.label ?? '' }, name));
   if (outline.button) return h('p', null, button(outline.label ?? '', () => view.act({ action: 'button', name: outline.button }), { path: outline.button }));
   if (!table) return h('p', { class: 'prose' }, note ?? `${title}: ${caption}`);
   const undo = revert && button(view.text('action.revert'), () => view.act({ action: 'revert', name: revert }), { path: `${name}.revert` });

@@ -45,6 +45,7 @@ interface FigureOutline {
   note?: string;
   control?: ControlOutline;
   button?: string;
+  opens?: string;
   label?: string;
 }
 
@@ -61,6 +62,13 @@ interface GuideOutline {
   strayed?: boolean;
 }
 
+interface MapOutline {
+  status: string;
+  start: Choice;
+  written: string;
+  chapters: { title: string; labs: (Choice & { summary: string; progress: string })[] }[];
+}
+
 interface Outline {
   lab: string;
   name: string;
@@ -73,6 +81,7 @@ interface Outline {
   languages?: Choice[];
   commands: string[];
   guide?: GuideOutline;
+  map?: MapOutline;
   examples?: string[];
   controls: ControlOutline[];
   panels: { name: string; title: string; controls: ControlOutline[]; figures: FigureOutline[] }[];

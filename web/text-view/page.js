@@ -2,20 +2,20 @@
 import { h } from 'preact';
 import { button, control, select } from './controls.js';
 import { explain, figure } from './figures.js';
+import { course, decoding } from './map.js';
 
 /** @typedef {import('./text-view.js').TextView} TextView */
 
 /** @param {TextView} view @param {Outline} outline */
-function toolbar(view, { lab, labs, language, languages, undo, redo, commands }) {
+function toolbar(view, { lab, labs, language, languages, undo, redo, commands, map }) {
   /** @param {string} action @param {boolean} usable */
   const tool = (action, usable) => button(view.text(`action.${action}`), () => view.act({ action }), { path: action, usable });
   return h('header', { class: 'row' }, [
-    labs && select(view.text('text-view.labs'), lab, labs, (name) => view.act({ action: 'lab', name }), 'lab'),
+    labs && !map && button(view.text('map.name'), () => view.enter({ action: 'open-map' }), { path: 'map.open' }),
+    labs && !map && select(view.text('text-view.labs'), lab, labs, (name) => view.act({ action: 'lab', name }), 'lab'),
     languages && select(view.text('action.language'), language, languages, (text) => view.act({ action: 'view', name: 'lang', text }), 'lang'),
-    tool('undo', undo),
-    tool('redo', redo),
-    tool('reset', true),
-    labs && commands.map((command) => button(view.text(`action.${command}`), () => view.page.runCommand(command), { path: command })),
+    !map && [tool('undo', undo), tool('redo', redo), tool('reset', true)],
+    labs && !map && commands.map((command) => button(view.text(`action.${command}`), () => view.page.runCommand(command), { path: command })),
     !view.forced && button(view.text('action.canvas-view'), () => view.switchTo('canvas'), { path: 'canvas-view' }),
   ]);
 }
@@ -107,7 +107,9 @@ export function pageView({ view, outline }) {
       h('h1', { tabIndex: -1 }, `${view.text('app.name')}: ${outline.name}`),
       view.forced && h('p', null, view.text('app.no-webgl')),
       outline.guide && guideCard(view, outline.guide),
+      outline.map && course(view, outline.map),
       settings(view, outline),
+      outline.map && decoding(view, outline.map),
       panels,
     ]),
     dock(view, outline),

@@ -4,7 +4,7 @@ import { pageView } from './page.js';
 import { Problems } from './problems.js';
 
 /** The actions that put another scene in place of this one. */
-const AFRESH = ['undo', 'redo', 'reset', 'example'];
+const AFRESH = ['undo', 'redo', 'reset', 'example', 'another-sentence'];
 
 export class TextView {
   #root = Object.assign(document.createElement('div'), { className: 'text-view' });
@@ -64,6 +64,13 @@ export class TextView {
     (name === 'text' ? this.#root.querySelector('h1') : this.page.surface.canvas)?.focus();
   }
 
+  /** Goes between the map and a lab, and takes the focus to the new page's top. @param {{ action: string, name?: string }} request */
+  enter(request) {
+    this.selected = undefined;
+    this.act(request);
+    this.#root.querySelector('h1')?.focus();
+  }
+
   /**
    * Runs one of web/native/actions.cpp's. A refusal is kept, with what was typed, beside `field`.
    * @param {{ action: string, text?: string, gesture?: number, [more: string]: unknown }} request
@@ -110,7 +117,7 @@ export class TextView {
   #takeShortcut(event) {
     const key = event.key?.toLowerCase();
     const target = /** @type {HTMLElement} */ (event.target);
-    if (!this.page.surface.hidden || !(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
+    if (!this.page.surface.hidden || this.page.core.call('on-map') || !(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
     if (target.dataset.typing || target.closest('dialog')) return;
     event.preventDefault();
     this.act({ action: key === 'z' && !event.shiftKey ? 'undo' : 'redo' });
@@ -122,14 +129,20 @@ export class TextView {
     this.#percent = core.module._dikkat_percent_done();
     /** @type {Outline} */
     const outline = JSON.parse(core.call('outline', JSON.stringify({ selected: this.selected, corners: this.corners })));
-    this.problems.begin(outline.lab);
+    this.problems.begin(outline.map ? 'map' : outline.lab);
     render(h(pageView, { view: this, outline }), this.#root);
     if (!outline.busy) this.problems.dropUndrawn();
   }
 
   /** As window.dikkat.locate. @param {string[]} path */
   locate(path) {
-    const found = this.#root.querySelector(`[data-path="${CSS.escape(path.join('.'))}"]`);
+    const search = () => this.#root.querySelector(`[data-path="${CSS.escape(path.join('.'))}"]`);
+    // A name that the map lacks may be one of the lab under it.
+    if (!search() && path[0] !== 'map' && this.page.core.call('on-map')) {
+      this.act({ action: 'close-map' });
+      if (!search()) this.act({ action: 'open-map' });
+    }
+    const found = search();
     if (!found) throw new Error(this.text('refusal.not-on-page').replace('{name}', () => path.join(', ')));
     found.scrollIntoView({ block: 'center', inline: 'nearest' });
     const { x, y, width, height } = found.getBoundingClientRect();

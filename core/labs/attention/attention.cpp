@@ -28,19 +28,20 @@ Task compute_attention(Trace& trace, Memo& memo) {
 }  // namespace
 
 Lab attention_lab() noexcept {
-  const Lexicon example{{"kral", "ülkeyi", "adaletle", "yönetti"},
-                        {{1.6, 0.6, 0}, {1.1, 1.1, 0}, {0, 0, 1.6}, {-0.6, 0.3, 0.6}}};
+  const Matrix states{{1.6, 0.6, 0}, {1.1, 1.1, 0}, {0, 0, 1.6}, {-0.6, 0.3, 0.6}};
   return {.id = "attention",
           .parameters =
               {
-                  param::words("tokens", example.words),
-                  word_vectors("states", "tokens", example),
+                  example_words(param::words("tokens", {}), {"kral ülkeyi adaletle yönetti", "King Arthur justly ruled",
+                                                             "kral ülkeyi adaletle yönetti", "亚瑟 国王 公正地 统治"}),
+                  example_vectors("states", "tokens", states),
                   param::vector("query", "width").filled_by(example_query),
                   param::flag("scale", false),
                   param::integer("width", 3, 1, limit::kWidth),
                   param::integer("plane_x", 1, 1, limit::kWidth).up_to("width").for_display(Place::kMain),
                   param::integer("plane_y", 2, 1, limit::kWidth).up_to("width").for_display(Place::kMain),
                   param::choice("stress", {"i", "did-not", "say", "he", "stole", "the", "money"}).for_display(),
+                  example_choice(),
               },
           .compute = compute_attention};
 }

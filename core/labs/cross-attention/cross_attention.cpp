@@ -160,15 +160,14 @@ Task compute_cross_attention(Trace& trace, Memo& memo) {
 }  // namespace
 
 Lab cross_attention_lab() noexcept {
-  const Lexicon translation{{"The", "cat"}, {{0.1, 0.1, 0.1, 1.0}, {1.4, 0, 0, 0.1}}};
   Lab lab{.id = "cross-attention",
           .parameters =
               {
                   param::seed("decoder_seed", 10146),
-                  param::words("source_tokens", example_sentence().words),
-                  word_vectors("source", "source_tokens", example_sentence()),
-                  param::words("target_tokens", translation.words),
-                  word_vectors("target", "target_tokens", translation),
+                  example_sentence("source_tokens"),
+                  example_vectors("source", "source_tokens", example_sentence_vectors()),
+                  example_words(param::words("target_tokens", {}), {"The cat", "Les chats", "The cat", "The cat"}),
+                  example_vectors("target", "target_tokens", {{0.1, 0.1, 0.1, 1.0}, {1.4, 0, 0, 0.1}}),
                   param::seed("encoder_seed", 125),
                   weight_scale(0.5),
                   param::flag("chain", false),
@@ -176,6 +175,7 @@ Lab cross_attention_lab() noexcept {
                   param::integer("width", 4, 1, limit::kWidth).at(Place::kMore),
                   param::integer("sweep", 500, 1, 10'000).sliding(10, 10'000, true).at(Place::kMore),
                   param::choice("detail", {"encoder", "decoder", "cross"}, "cross").for_display(),
+                  example_choice(),
               },
           .compute = compute_cross_attention};
   for (const char* name :

@@ -123,8 +123,8 @@ Lab self_attention_lab() noexcept {
   return {.id = "self-attention",
           .parameters =
               {
-                  param::words("tokens", example_sentence().words),
-                  word_vectors("embeddings", "tokens", example_sentence()),
+                  example_sentence("tokens"),
+                  example_vectors("embeddings", "tokens", example_sentence_vectors()),
                   param::choice("mask", {"none", "causal", "window", "custom"}, "causal"),
                   param::integer("window", 2, 1, limit::kTokens).when("mask", "window"),
                   allowed,
@@ -144,6 +144,7 @@ Lab self_attention_lab() noexcept {
                   param::matrix("wo", "value_width", "width"),
                   head,
                   param::flag("transposed", false).for_display(Place::kMore),
+                  example_choice(),
               },
           .check = check_self_attention,
           .follow = follow_sentence,

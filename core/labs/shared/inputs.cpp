@@ -25,16 +25,41 @@ Matrix look_up(const Words& tokens, int width, const Lexicon& lexicon) {
 
 }  // namespace
 
-const Lexicon& example_sentence() {
-  static const Lexicon lexicon{{"Kedi", "masaya", "çıktı"}, {{1.5, 0, 0, 0}, {0, 1.5, 0, 0}, {0.3, 0.3, 1.2, 0}}};
-  return lexicon;
+Parameter example_choice() {
+  Parameter choice = param::choice("example", {"original", "en", "tr", "zh"});
+  choice.applies = [](const Params& /*params*/) { return false; };
+  return choice;
 }
+
+Parameter example_words(Parameter list, const std::array<const char*, 4>& sentences) {
+  std::vector<Value> defaults;
+  defaults.reserve(sentences.size());
+  for (const char* sentence : sentences) defaults.emplace_back(split(sentence, ' '));
+  list.fallback = defaults.front();
+  return std::move(list).defaults_by("example", std::move(defaults));
+}
+
+Parameter example_sentence(std::string name) {
+  return example_words(param::words(std::move(name), {}),
+                       {"Kedi masaya çıktı", "cats climb trees", "Kedi masaya atladı", "猫 爬上 桌子"});
+}
+
+Matrix example_sentence_vectors() { return {{1.5, 0, 0, 0}, {0, 1.5, 0, 0}, {0.3, 0.3, 1.2, 0}}; }
 
 Parameter word_vectors(std::string name, const std::string& tokens, const Lexicon& lexicon) {
   Parameter parameter = param::matrix(std::move(name), tokens, "width").setting_shape();
   parameter.per_word = true;
   parameter.fill = [tokens, lexicon](const Params& params) {
     return look_up(params.words(tokens), params.integer("width"), lexicon);
+  };
+  return parameter;
+}
+
+Parameter example_vectors(std::string name, const std::string& tokens, const Matrix& vectors) {
+  Parameter parameter = word_vectors(std::move(name), tokens, {});
+  parameter.fill = [tokens, vectors](const Params& params) {
+    const Value& example = params.parameter(tokens).defaults[params.choice_index("example")];
+    return look_up(params.words(tokens), params.integer("width"), {std::get<Words>(example), vectors});
   };
   return parameter;
 }

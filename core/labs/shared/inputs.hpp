@@ -1,6 +1,8 @@
 // Inputs that several labs share: word vectors and weights drawn from a seed.
 #pragma once
 
+#include <array>
+
 #include "math/random.hpp"
 #include "scene/lab.hpp"
 #include "scene/trace.hpp"
@@ -13,12 +15,20 @@ struct Lexicon {
   Matrix vectors;  // words × width
 };
 
-// "Kedi masaya çıktı", the sentence that the attention labs open on.
-const Lexicon& example_sentence();
+// `example` chooses the language of the words that a lab opens on. It has no control: the map sets it.
+Parameter example_choice();
+// A list of words with a default for each option of `example`: the released one, English, Turkish and Chinese.
+Parameter example_words(Parameter list, const std::array<const char*, 4>& sentences);
+
+// The sentence of the self-attention and cross-attention labs, and its words' vectors.
+Parameter example_sentence(std::string name);
+Matrix example_sentence_vectors();
 
 // A matrix with a row for each word of `tokens`. A word of the lexicon has its vector from there, and the remaining
 // numbers are torch.manual_seed(zlib.crc32(word)); torch.randn(width), so they depend on nothing but the word.
 Parameter word_vectors(std::string name, const std::string& tokens, const Lexicon& lexicon);
+// The same, for a list from `example_words`: each example has these vectors, in the order of its words.
+Parameter example_vectors(std::string name, const std::string& tokens, const Matrix& vectors);
 
 // The rows of a `word_vectors` parameter, labelled with their words.
 Tensor& add_word_vectors(Trace& trace, Memo& memo, const std::string& parameter);

@@ -2,6 +2,7 @@
 
 #include "labs/registry.hpp"
 #include "labs/translator/dataset.hpp"
+#include "labs/translator/picture.hpp"
 #include "math/statistics.hpp"
 #include "text/numbers.hpp"
 
@@ -82,12 +83,12 @@ Words block_tensors(const std::string& block, int layer) {
 
 void add_blocks(Layout& layout, int head) {
   Panel& panel = layout.panel("blocks", {"layer"});
-  panel.add_untitled(DiagramFigure{"block",
-                                   {{"figure.encoder"}, {"figure.decoder"}},
-                                   {{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}, {1, 3}, {1, 4}},
-                                   {{0, 1}, {1, 2}, {2, 5}, {3, 4}, {4, 5}, {5, 6}, {6, 7}}});
-  for (const std::string& name :
-       block_tensors(layout.shown.text("block"), layout.chosen("layer", layout.trace.params().integer("depth")))) {
+  const int layer = layout.chosen("layer", layout.trace.params().integer("depth"));
+  FlowFigure flow = translator_flow(layout.trace, steady_prefix(layout.trace), layer);
+  flow.parameter = "block";
+  flow.step = layout.shown.integer("decoded");
+  panel.add_untitled(std::move(flow));
+  for (const std::string& name : block_tensors(layout.shown.text("block"), layer)) {
     const Tensor* tensor = layout.trace.find(steady_prefix(layout.trace) + name);
     if (tensor != nullptr)
       panel.add({.tensor = tensor->name,

@@ -32,6 +32,7 @@ inline constexpr Font kLabel{13.2F, true};
 inline constexpr Font kHeading{14, true};
 inline constexpr Font kFormula{14.9F};
 inline constexpr Font kTitle{17.4F, true};
+inline constexpr Font kBanner{26.4F, true};
 }  // namespace font
 
 // Adds the two weights to the current ImGui context. After each, `add_fallback` may merge a source for missing glyphs.

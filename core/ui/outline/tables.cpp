@@ -37,7 +37,7 @@ class Tabulator {
   Json operator()(const GalleryFigure& /*figure*/) const { return Json::object(); }
   Json operator()(const NoteFigure& figure) const { return object({{"note", text_(figure.text)}}); }
   Json operator()(const SentenceFigure& figure) const { return choice(figure.parameter); }
-  Json operator()(const DiagramFigure& figure) const { return choice(figure.parameter); }
+  Json operator()(const FlowFigure& figure) const { return choice(figure.parameter); }
   Json operator()(const ButtonFigure& figure) const {
     return object({{"button", figure.name}, {"label", text_(figure.label)}});
   }

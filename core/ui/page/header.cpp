@@ -1,4 +1,5 @@
 #include "labs/registry.hpp"
+#include "ui/map/map.hpp"
 #include "ui/page/page.hpp"
 #include "ui/widgets/menu.hpp"
 
@@ -6,40 +7,67 @@ namespace dikkat {
 namespace {
 
 constexpr float kHeight = 52;
-constexpr float kTabPadding = 8;
 
-std::string tab_label(const Ui& ui, const Lab& lab) { return Messages(ui.language, lab.id)("name"); }
+std::string lab_name(const Ui& ui, const Lab& lab) { return Messages(ui.language, lab.id)("name"); }
 
-float tab_width(const Ui& ui, const Lab& lab) { return text_width(tab_label(ui, lab), font::kLabel) + 2 * kTabPadding; }
-
-void draw_tabs(Ui& ui, Rect bar, float spare) {
-  for (const Lab& lab : labs()) {
-    const Rect tab = cut_left(bar, tab_width(ui, lab) + std::floor(std::min(spare / real(labs().size()), 10.0F)));
-    const bool current = &lab == &ui.workspace.lab();
-    const Hit hit = ui.item("lab", lab.id, tab);
-    if (hit.clicked) ui.requests.lab_to_open = &lab;
-    hit.point();
-    const Color resting = hit.hovered ? ui.theme.text : ui.theme.muted;
-    ui.paint.label(tab, tab_label(ui, lab), font::kLabel.bolder(current), current ? ui.theme.accent : resting,
-                   Align::kCenter);
-    if (current) ui.paint.fill({tab.min.x + 4, tab.max.y - 3, tab.max.x - 4, tab.max.y}, ui.theme.accent, 1);
-    ui.focus_ring(hit, inset(tab, 4, 12), 5);
-  }
+Button lab_opener(const Ui& ui, bool on_map) {
+  return {.name = "lab",
+          .label = on_map ? ui.text("map.labs") : lab_name(ui, ui.workspace.lab()),
+          .trailing = Icon::kDown,
+          .look = on_map ? Look::kQuiet : Look::kSoft};
 }
 
-void draw_lab_menu(Ui& ui, const Rect& room) {
-  const Button opener{
-      .name = "lab", .label = tab_label(ui, ui.workspace.lab()), .trailing = Icon::kDown, .look = Look::kSoft};
+void draw_lab_menu(Ui& ui, const Rect& room, bool on_map) {
+  const Button opener = lab_opener(ui, on_map);
   const Rect rect =
       box(room.min.x, room.center().y - kControlHeight / 2, std::min(opener.width(), room.width()), kControlHeight);
+  // `locate('lab', id)` opens the list, and a guide that points at a lab rings its button.
+  const Words& sought = ui.locator.path();
+  const bool wanted =
+      sought.size() == 2 && sought.front() == "lab" && std::ranges::count(labs(), sought.back(), &Lab::id) > 0;
+  if (wanted) ui.locator.for_guide() ? ui.found(rect) : open_menu(ui, "lab");
+  if (!sought.empty() && sought.front() != "lab" && !ui.locator.for_guide()) close_menu(ui, "lab");
   menu(ui, rect, opener, [&] {
     std::vector<MenuItem> items;
     for (const Lab& lab : labs()) {
-      items.push_back(
-          {{lab.id, tab_label(ui, lab), &lab == &ui.workspace.lab()}, [&] { ui.requests.lab_to_open = &lab; }});
+      items.push_back({{lab.id, lab_name(ui, lab), !on_map && &lab == &ui.workspace.lab()}, [&] {
+                         ui.requests.lab_to_open = &lab;
+                         ui.requests.from_menu = true;
+                       }});
     }
     return items;
   });
+}
+
+// The mini-map, which leads back to the map. Cuts its room off `bar`.
+void draw_way_back(Ui& ui, Rect& bar, bool with_name) {
+  const std::string name = with_name ? ui.text("map.name") : "";
+  const float words = with_name ? text_width(name, font::kLabel) + 10 : 0;
+  const Rect rect = inset(cut_left(bar, kMiniMapSize.x + words + 14), 0, 7);
+  const Hit hit = ui.item("map", "open", rect);
+  hit.point();
+  ui.requests.map_to_open = ui.requests.map_to_open || hit.clicked;
+  if (hit.hovered && !Input::touch()) ui.paint.fill(rect, ui.theme.track, kControlRadius);
+  draw_mini_map(ui, ui.workspace.lab(), floored({rect.min.x + 7, rect.center().y - kMiniMapSize.y / 2}));
+  ui.paint.label(inset(rect, 7, 0), name, font::kLabel, ui.theme.accent, Align::kRight);
+  ui.focus_ring(hit, rect, kControlRadius);
+}
+
+// Dikkat, Map / chapter / lab. What does not fit is left out, the chapter first.
+void draw_trail(Ui& ui, Rect bar, bool on_map) {
+  const std::string brand = ui.text("app.name");
+  const std::string chapter = "/   " + ui.text("chapter." + ui.workspace.lab().chapter + ".title") + "   /";
+  const float brand_room = text_width(brand, font::kTitle) + 14;
+  const float chapter_room = text_width(chapter, font::kBody) + 18;
+  const float spare = bar.width() - lab_opener(ui, on_map).width() - (on_map ? 0 : kMiniMapSize.x + 18);
+  if (spare >= brand_room) ui.paint.label(cut_left(bar, brand_room), brand, font::kTitle, ui.theme.text);
+  if (!on_map) {
+    draw_way_back(ui, bar, spare >= brand_room + 60);
+    cut_left(bar, 4);
+    if (spare >= brand_room + 60 + chapter_room)
+      ui.paint.label(cut_left(bar, chapter_room - 6), chapter, font::kBody, ui.theme.muted);
+  }
+  draw_lab_menu(ui, bar, on_map);
 }
 
 struct Action {
@@ -84,10 +112,10 @@ std::vector<Action> actions(Ui& ui) {
 }
 
 // Keeps the first few actions, and gathers the others in a menu with the platform's commands.
-void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
+void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands, bool on_map) {
   const std::vector<Action> rest(all.begin() + kept, all.end());
   all.resize(kept);
-  const auto items = [&ui, rest, commands] {
+  const auto items = [&ui, rest, commands, on_map] {
     std::vector<MenuItem> list;
     for (const Action& action : rest) {
       if (action.items) {
@@ -96,10 +124,7 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
         list.push_back({{action.button.name, action.button.tip}, action.run});
       }
     }
-    list.push_back({{"path", ui.text("action.path")}, [&ui] {
-                      ui.memory.of<PathCard>().open = true;
-                      ui.requests.to_reveal = Rect(0, -1e6F, 1, -1e6F);
-                    }});
+    if (!on_map) list.push_back({{"path", ui.text("action.path")}, [&ui] { ui.requests.map_to_open = true; }});
     for (const std::string& command : commands) {
       list.push_back(
           {{command, ui.text("action." + command)}, [&ui, command] { ui.platform.run_command(command, ""); }});
@@ -110,19 +135,22 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands) {
       {{.name = "more", .icon = Icon::kMore, .look = Look::kQuiet, .tip = ui.text("action.more")}, {}, items});
 }
 
-float draw_bar(Ui& ui, const Rect& whole) {
+float draw_bar(Ui& ui, const Rect& whole, bool on_map) {
   ui.paint.fill(whole, ui.theme.card, 0);
   ui.paint.fill(box(0, kHeight - 1, whole.width(), 1), ui.theme.border, 0);
   const bool phone = whole.width() < 620;
   Rect bar = inset(whole, phone ? 10 : 18, 0);
-  const std::string brand = ui.text("app.name");
-  ui.paint.label(cut_left(bar, text_width(brand, font::kTitle) + (phone ? 12 : 20)), brand, font::kTitle,
-                 ui.theme.text);
 
   std::vector<Action> all = actions(ui);
   Words commands = ui.platform.commands();
+  if (on_map) {
+    // The others are about a lab's scene.
+    std::erase_if(all,
+                  [](const Action& action) { return action.button.name != "theme" && action.button.name != "lang"; });
+    std::erase_if(commands, [](const std::string& command) { return command != "text-view"; });
+  }
   const bool share_button = !phone && std::erase(commands, "share") > 0;
-  fold(ui, all, phone ? 1 : count_of(all), commands);
+  if (!on_map || !commands.empty()) fold(ui, all, phone && !on_map ? 1 : count_of(all), commands, on_map);
   if (share_button) {
     all.push_back({{.name = "share", .label = ui.text("action.share"), .look = Look::kPrimary},
                    [&ui] { ui.platform.run_command("share", ""); }});
@@ -131,9 +159,7 @@ float draw_bar(Ui& ui, const Rect& whole) {
   for (const Action& action : all) width += action.button.width() + 4;
   Rect tools = inset(cut_right(bar, width), 0, (kHeight - kControlHeight) / 2);
 
-  float tabs = 0;
-  for (const Lab& lab : labs()) tabs += tab_width(ui, lab);
-  tabs <= bar.width() ? draw_tabs(ui, bar, bar.width() - tabs) : draw_lab_menu(ui, bar);
+  draw_trail(ui, bar, on_map);
 
   for (const Action& action : all) {
     cut_left(tools, 4);
@@ -149,10 +175,10 @@ float draw_bar(Ui& ui, const Rect& whole) {
 
 }  // namespace
 
-float draw_header(Ui& ui) {
+float draw_header(Ui& ui, bool on_map) {
   const Rect whole = box(0, 0, ui.viewport.width(), kHeight);
   const Layer layer(ui, "header", whole);
-  return draw_bar(ui, whole);
+  return draw_bar(ui, whole, on_map);
 }
 
 }  // namespace dikkat

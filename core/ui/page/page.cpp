@@ -9,8 +9,6 @@
 namespace dikkat {
 namespace {
 
-constexpr float kWidestPage = 1640;
-
 // It scrolls until its top, or if it is taller than the viewport its bottom, would leave, and then stays.
 float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin) {
   const float gap = card_gap(ui);
@@ -27,7 +25,7 @@ float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls,
 
 // A step stays in view while the page scrolls to what it speaks of, unless that would leave too little room.
 bool pins_guide(Ui& ui) {
-  return shows_part(ui.workspace.view(), "guide") && ui.workspace.step_number() > 0 && !ui.memory.of<PathCard>().open &&
+  return shows_part(ui.workspace.view(), "guide") && ui.workspace.step_number() > 0 &&
          ui.last_height("guide") < ui.viewport.height() * 0.42F;
 }
 
@@ -43,7 +41,7 @@ float draw_guide(Ui& ui, Point origin, float width, float header) {
 
 float draw_page(Ui& ui, const Layout* layout, float scroll) {
   const float gap = card_gap(ui);
-  const float margin = std::max(gap, std::floor((ui.viewport.width() - kWidestPage) / 2));
+  const float margin = page_margin(ui);
   const float right = ui.viewport.max.x - margin;
   const float dock_top = ui.viewport.max.y - ui.last_height("dock");
   Point cursor(margin, 0);
@@ -53,7 +51,6 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   const float header = shows_part(view, "header") ? draw_part(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
   ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
   cursor.y = header + gap - scroll;
-  if (ui.memory.of<PathCard>().open) cursor.y += draw_path(ui, cursor, right - cursor.x) + gap;
   if (shows_part(view, "guide")) cursor.y += draw_guide(ui, cursor, right - cursor.x, header) + gap;
   const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
   const bool has_sidebar = !controls.empty() || shows_part(view, "examples");

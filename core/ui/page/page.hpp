@@ -9,9 +9,6 @@ namespace dikkat {
 inline constexpr float kSidebarWidth = 268;
 
 // The state of those parts that the App or another part has a say in.
-struct PathCard {
-  bool open = false;
-};
 struct GuideCard {
   bool hint_shown = false;
 };
@@ -29,10 +26,9 @@ struct DragPreview {
   Rect result_place;       // of the layout's result figure
 };
 
-// Pinned to the top: the labs, undo and the settings.
-float draw_header(Ui& ui);
+// Pinned to the top: the way from the map to the lab, undo and the settings.
+float draw_header(Ui& ui, bool on_map = false);
 
-float draw_path(Ui& ui, Point origin, float width);
 float draw_guide_card(Ui& ui, Point origin, float width);
 
 // The presets and the controls of the lab's parameters, in as many columns as fit.
@@ -57,6 +53,10 @@ float draw_inspector(Ui& ui, Point origin, float width);
 
 inline float card_padding(const Ui& ui) { return ui.viewport.width() < 500 ? 12 : 18; }
 inline float card_gap(const Ui& ui) { return ui.viewport.width() < 500 ? 8 : 14; }
+inline float page_margin(const Ui& ui) {
+  constexpr float kWidestPage = 1640;
+  return std::max(card_gap(ui), std::floor((ui.viewport.width() - kWidestPage) / 2));
+}
 
 // Draws everything, scrolled down by `scroll`, and returns the height of the whole page.
 float draw_page(Ui& ui, const Layout* layout, float scroll);

@@ -3,8 +3,8 @@
 
 #include "ui/control_plan.hpp"
 #include "ui/figures/scales.hpp"
-#include "ui/page/flow.hpp"
 #include "ui/page/page.hpp"
+#include "ui/page/rows.hpp"
 #include "ui/widgets/controls.hpp"
 
 namespace dikkat {
@@ -129,7 +129,7 @@ float draw_controls(Ui& ui, const Panel& panel, Point origin, float room) {
 }  // namespace
 
 float draw_figures(Ui& ui, const Panel& panel, Point origin, float room, float limit) {
-  std::vector<Row> rows = flow(measure_all(ui, panel, room), room);
+  std::vector<Row> rows = into_rows(measure_all(ui, panel, room), room);
   // The one figure of an embed stands in the middle.
   if (panel.figures.size() == 1 && !ui.input.inert && !ui.workspace.view().words("show").empty()) {
     rows.front().front().x = std::floor((room - rows.front().front().width) / 2);

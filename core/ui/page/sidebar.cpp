@@ -15,7 +15,7 @@ constexpr float kColumnGap = 22;
 void draw_presets(Ui& ui, const Rect& rect) {
   menu(ui, rect, {.name = "presets", .label = ui.text("action.presets"), .trailing = Icon::kDown}, [&] {
     std::vector<MenuItem> items;
-    for (const Preset& preset : presets(ui.workspace.lab(), ui.language)) {
+    for (const Preset& preset : presets_beside(ui.params(), ui.language)) {
       items.push_back({{std::to_string(items.size()), preset.name, preset.params == ui.params()}, [&ui, preset] {
                          ui.editor.start_afresh(ui.workspace, [&] { ui.workspace.replace(preset.params); });
                        }});

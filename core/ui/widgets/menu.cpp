@@ -77,6 +77,12 @@ void menu(Ui& ui, const Rect& rect, const Button& opener, const std::function<st
 
 bool is_menu_open(const Ui& ui) { return !ui.memory.of<OpenMenu>().name.empty(); }
 
+void open_menu(const Ui& ui, const std::string& name) { ui.memory.of<OpenMenu>().name = name; }
+
+void close_menu(const Ui& ui, const std::string& name) {
+  if (ui.memory.of<OpenMenu>().name == name) ui.memory.of<OpenMenu>().name.clear();
+}
+
 void raise_menu() { imgui::raise_window(kLayerName); }
 
 void draw_shadow(Painter& paint, const Rect& rect, float radius) {

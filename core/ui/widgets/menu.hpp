@@ -18,5 +18,8 @@ void raise_menu();
 void draw_shadow(Painter& paint, const Rect& rect, float radius);
 
 bool is_menu_open(const Ui& ui);
+// By the name of its opener.
+void open_menu(const Ui& ui, const std::string& name);
+void close_menu(const Ui& ui, const std::string& name);
 
 }  // namespace dikkat

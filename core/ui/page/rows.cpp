@@ -1,4 +1,4 @@
-#include "ui/page/flow.hpp"
+#include "ui/page/rows.hpp"
 
 #include <algorithm>
 
@@ -63,7 +63,7 @@ void share_width(Row& row, float room) {
 
 }  // namespace
 
-std::vector<Row> flow(const std::vector<Placed>& figures, float room) {
+std::vector<Row> into_rows(const std::vector<Placed>& figures, float room) {
   std::vector<Row> rows = break_rows(figures, room);
   // Four figures look better as two and two than as three and one: narrow the rows for as long as it costs no new one.
   for (int step = 1; step < 8 && rows.size() > 1; ++step) {

@@ -14,6 +14,6 @@ struct Placed {
 
 using Row = std::vector<Placed>;
 
-std::vector<Row> flow(const std::vector<Placed>& figures, float room);
+std::vector<Row> into_rows(const std::vector<Placed>& figures, float room);
 
 }  // namespace dikkat

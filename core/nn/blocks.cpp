@@ -1,0 +1,37 @@
+#include "nn/blocks.hpp"
+
+namespace dikkat {
+
+std::vector<PassBlock> blocks_of(const std::vector<Record>& records, const std::string& prefix) {
+  std::vector<PassBlock> blocks;
+  std::map<std::string, std::string> made_in;  // each result's block
+  bool has_best_picture = false;
+  for (const Record& record : records) {
+    const Operation& operation = record.operation;
+    if (operation.kind == Operation::kWeight || operation.block.empty()) continue;
+    if (blocks.empty() || blocks.back().name != prefix + operation.block) {
+      blocks.push_back({prefix + operation.block});
+      has_best_picture = false;
+    }
+    PassBlock& block = blocks.back();
+    made_in[operation.name] = block.name;
+    // Attention is best seen in its weights, a feed-forward layer in its hidden units, and the rest in their output.
+    if (!has_best_picture) block.picture = prefix + operation.name;
+    has_best_picture =
+        has_best_picture || operation.kind == Operation::kSoftmax || operation.kind == Operation::kActivate;
+    block.normalised = block.normalised || operation.kind == Operation::kLayerNorm;
+
+    for (const std::string& input : operation.inputs) {
+      const auto source = made_in.find(input);
+      if (source == made_in.end() || source->second == block.name) continue;
+      (block.follows.empty() || block.follows == source->second ? block.follows : block.reads) = source->second;
+      if (operation.kind != Operation::kAdd) continue;
+      // What is added back is the block's own stream, whichever input it happened to read first.
+      block.skipped = true;
+      if (block.reads == source->second) std::swap(block.follows, block.reads);
+    }
+  }
+  return blocks;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,111 @@
+#include "ui/figures/flow/plan.hpp"
+
+namespace dikkat {
+namespace {
+
+// Lengths along a lane, and across it from its middle.
+struct Measures {
+  bool across = true;
+  float input = 0;
+  float first = 0;  // the part that makes the vectors
+  float part = 0;
+  float half = 0;    // of a part's thickness
+  float lead = 0;    // from the frame's start to its first part
+  float before = 0;  // the frame's reach on the side of the skip connections
+  float after = 0;
+
+  Point point(float along, float aside) const { return across ? Point(along, aside) : Point(aside, along); }
+  Rect rect(float from, float length, float middle, float reach) const {
+    return {point(from, middle - reach), point(from + length, middle + reach)};
+  }
+};
+
+constexpr float kJoint = 16;       // between a lane's input, its first part and its frame
+constexpr float kAddAndNorm = 68;  // between two parts
+
+FlowPlan::Lane plan_lane(const FlowFigure::Lane& lane, const Measures& size, float along, float middle) {
+  FlowPlan::Lane plan;
+  if (size.input > 0) {
+    plan.input = size.rect(along, size.input, middle, size.across ? 17 : size.half);
+    along += size.input;
+  }
+  plan.start = size.point(along, middle);
+  if (size.input > 0) along += kJoint + (size.across ? 6 : 0);
+  plan.parts.push_back({size.rect(along, size.first, middle, size.half)});
+  const float frame = along + size.first + kJoint;
+  along = frame + size.lead;
+  for (std::size_t i = 1; i < lane.parts.size(); ++i) {
+    const float end = along + size.part;
+    const float round = middle - size.half - 9;
+    plan.parts.push_back({size.rect(along, size.part, middle, size.half),
+                          {size.point(along - 9, middle), size.point(along - 9, round), size.point(end + 17, round),
+                           size.point(end + 17, middle - 9)},
+                          size.point(end + 17, middle),
+                          size.rect(end + 32, 19, middle, 33)});
+    along = end + kAddAndNorm;
+  }
+  plan.frame = {size.point(frame, middle - size.before), size.point(along - 5, middle + size.after)};
+  plan.end = size.point(along - 5, middle);
+  return plan;
+}
+
+FlowPlan plan_across(const FlowFigure& figure, Point origin, float width) {
+  constexpr float kLanePitch = 190;
+  const bool is_map = figure.parameter.empty();
+  const float parts = real(figure.lanes.back().parts.size() - 1);
+  const float output = std::floor(std::clamp(width * 0.175F, 150.0F, 260.0F));
+  Measures size{.input = is_map ? std::floor(std::max(width * 0.13F, 144.0F)) : 0,
+                .half = 56,
+                .lead = 24,
+                .before = 95,
+                .after = 70};
+  const float fixed = size.input + (is_map ? kJoint + 6 : 0) + kJoint + size.lead + parts * kAddAndNorm + 18 + output;
+  size.part = std::floor((width - fixed) / (parts + 0.9F));
+  size.first = std::floor(size.part * 0.9F);
+
+  FlowPlan plan;
+  float middle = origin.y + size.before - kLanePitch;
+  for (const FlowFigure::Lane& lane : figure.lanes)
+    plan.lanes.push_back(plan_lane(lane, size, origin.x, middle += kLanePitch));
+  plan.output = size.rect(origin.x + width - output, output, middle, size.half);
+  const float taken = plan.lanes.front().end.x + 160;
+  plan.aside = {std::max(taken, plan.output.min.x - 70), origin.y, origin.x + width, plan.lanes.front().frame.max.y};
+  plan.height = middle + size.after + (is_map ? 16 : 2) - origin.y;
+  return plan;
+}
+
+FlowPlan plan_down(const FlowFigure& figure, Point origin, float width) {
+  constexpr float kGutter = 10;
+  const bool is_map = figure.parameter.empty();
+  const float lanes = real(figure.lanes.size());
+  const float loop = is_map ? 10 : 0;  // room for the way back from the output
+  const float column = std::floor(std::min((width - loop + kGutter) / lanes - kGutter, 240.0F));
+  const float left = origin.x + std::floor((width - loop - (column + kGutter) * lanes + kGutter) / 2);
+  Measures size{.across = false, .first = 84, .part = 88, .half = std::floor(column / 2) - 13, .lead = 38};
+  size.before = size.half + 18;
+  size.after = size.half + 8;
+
+  FlowPlan plan{.across = false};
+  for (const FlowFigure::Lane& lane : figure.lanes) {
+    const bool later = !plan.lanes.empty();
+    // A later lane starts lower, so that what it reads of the one before comes from above.
+    size.input = later && is_map ? 34 : 0;
+    const float top = origin.y + (later ? 146 - (is_map ? size.input + kJoint : 0) : 0);
+    plan.lanes.push_back(plan_lane(lane, size, top, left + real(plan.lanes.size()) * (column + kGutter) + size.before));
+  }
+  const Rect& last = plan.lanes.back().frame;
+  plan.output = {std::max(left, last.max.x - 280), last.max.y + 20, last.max.x, last.max.y + 124};
+  plan.height = plan.output.max.y - origin.y;
+  return plan;
+}
+
+}  // namespace
+
+bool flows_across(float width, bool is_map) { return width >= (is_map ? 950 : 780); }
+
+FlowPlan plan_flow(const FlowFigure& figure, Point origin, float width) {
+  return flows_across(width, figure.parameter.empty()) ? plan_across(figure, origin, width)
+                                                       : plan_down(figure, origin, width);
+}
+
+}  // namespace dikkat

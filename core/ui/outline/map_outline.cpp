@@ -1,0 +1,78 @@
+#include "ui/outline/map_outline.hpp"
+
+#include "labs/registry.hpp"
+#include "workspace/course.hpp"
+
+namespace dikkat {
+namespace {
+
+Json chapters_outline(const Outliner& course) {
+  Json all;
+  for (const Chapter& chapter : chapters()) {
+    Json stops;
+    for (const Lab* lab : chapter.labs) {
+      const Messages about(course.language, lab->id);
+      const Progress progress = progress_in(course.workspace, *lab);
+      const Facts counts{{"solved", std::to_string(progress.solved)}, {"count", std::to_string(progress.exercises)}};
+      stops.push_back(object({{"value", lab->id},
+                              {"label", about("name")},
+                              {"summary", about("summary")},
+                              {"progress", progress.solved > 0 ? about("map.solved", counts) : ""}}));
+    }
+    all.push_back(object({{"title", course.text("chapter." + chapter.id + ".title")}, {"labs", std::move(stops)}}));
+  }
+  return all;
+}
+
+// A table for each head, and a button into the part's lab.
+Json part_outline(const Outliner& out, const FlowFigure::Part& part, const std::string& title, int rows) {
+  Panel panel{out.workspace.trace()};
+  for (int plane = 0; plane < (*panel.trace)[part.block.picture].planes; ++plane)
+    panel.add({.tensor = part.block.picture, .plane = plane, .visible_rows = rows});
+  Json figures;
+  for (const Figure& figure : panel.figures)
+    figures.push_back(out.figure(figure, part.id + std::to_string(figures.size())));
+  const Lab& lab = *lab_of_part(part.id);
+  figures.push_back(object({{"name", "map." + part.id},
+                            {"opens", lab.id},
+                            {"label", out.text("map.open", {{"lab", Messages(out.language, lab.id)("name")}})}}));
+  return object({{"name", part.id}, {"title", title}, {"controls", Json::array()}, {"figures", std::move(figures)}});
+}
+
+}  // namespace
+
+Json map_outline(const Outliner& course, const MapModel& model, const Json& selected) {
+  Json json = course.page(std::nullopt);
+  for (const char* of_a_lab : {"guide", "examples"}) json.erase(of_a_lab);
+  for (const char* list : {"controls", "panels", "notices"}) json[list] = Json::array();
+  json["name"] = course.text("map.name");
+  json["busy"] = model.busy();
+  json["undo"] = json["redo"] = false;
+  const Words written = model.written();
+  const int step = std::min(model.figure().step, count_of(written));
+  json["map"] = object({{"status", model.status(course.text)},
+                        {"start", object({{"value", lab_to_go_on_with(course.workspace).id},
+                                          {"label", start_label(course.workspace, course.language)}})},
+                        {"written", join({written.begin(), written.begin() + step}, " ")},
+                        {"chapters", chapters_outline(course)}});
+  const Trace* trace = model.workspace().trace();
+  if (trace == nullptr) return json;
+
+  const Outliner out{model.workspace(), course.language, Messages(course.language, "translator"), course.corners};
+  json["controls"].push_back(out.control(model.workspace().params().parameter("source")));
+  for (const Notice& notice : trace->notices())
+    json["notices"].push_back(out.text("notice." + notice.code, notice.facts));
+  if (const std::optional<Cell> cell = cell_from_json(selected, trace)) json["explanation"] = out.explanation(*cell);
+  if (written.empty()) return json;
+  const FlowFigure& flow = model.figure();
+  for (const FlowFigure::Lane& lane : flow.lanes) {
+    for (const FlowFigure::Part& part : lane.parts) {
+      const std::string title = out.text(lane.title) + ": " + out.text(part.title);
+      json["panels"].push_back(part_outline(out, part, title, &lane == &flow.lanes.back() ? step : 0));
+    }
+  }
+  json["panels"].push_back(part_outline(out, flow.output, out.text(flow.output.title), step));
+  return json;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ui/outline/outline.hpp"
+#include "workspace/map_model.hpp"
+
+namespace dikkat {
+
+// The map for the HTML view, in the form of a lab's page. `course` is over the learner's own workspace.
+Json map_outline(const Outliner& course, const MapModel& model, const Json& selected);
+
+}  // namespace dikkat

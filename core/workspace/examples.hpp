@@ -1,0 +1,15 @@
+// A lab's opening example in each reader's language: "examples" in its guide.json.
+#pragma once
+
+#include "scene/lab.hpp"
+
+namespace dikkat {
+
+// The lab's defaults if it has none for this language.
+Params example_for(const Lab& lab, std::string_view language);
+// The language whose example the scene was made from. Empty for one that was made from the defaults.
+std::string example_language(const Params& scene);
+// Whether the scene is the defaults or one of the examples, with nothing of the learner's own.
+bool is_an_example(const Params& scene);
+
+}  // namespace dikkat

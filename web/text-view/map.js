@@ -1,0 +1,35 @@
+// The map in the HTML view: the course, and the steps through the translation. The model's parts follow as panels.
+import { h } from 'preact';
+import { button } from './controls.js';
+
+/** @typedef {import('./text-view.js').TextView} TextView */
+
+/** @param {TextView} view @param {Choice} lab @param {string} path */
+export const labButton = (view, { value, label }, path) => button(label, () => view.enter({ action: 'enter', name: value }), { path });
+
+/** @param {TextView} view @param {MapOutline} map */
+export function course(view, { status, start, chapters }) {
+  const lists = chapters.map(({ title, labs }) => [
+    h('h3', null, title),
+    h('ul', null, labs.map((lab) => h('li', null, labButton(view, lab, `path.${lab.value}`), ' ', [lab.summary, lab.progress].filter(Boolean).join('. ')))),
+  ]);
+  return h('section', { 'data-path': 'map' }, [
+    h('h2', null, view.text('map.title')),
+    h('p', null, status),
+    h('p', null, labButton(view, start, 'map.start')),
+    h('h2', null, view.text('map.chapters')),
+    lists,
+  ]);
+}
+
+/** @param {TextView} view @param {MapOutline} map */
+export function decoding(view, { written }) {
+  return h('section', null, [
+    h('h2', null, view.text('flow.written')),
+    h('p', { 'aria-live': 'polite', 'data-path': 'map.written' }, written),
+    h('div', { class: 'row' }, [
+      button(view.text('map.next-word'), () => view.act({ action: 'next-word' }), { path: 'map.next-word' }),
+      button(view.text('map.another'), () => view.act({ action: 'another-sentence' }), { path: 'map.another' }),
+    ]),
+  ]);
+}
