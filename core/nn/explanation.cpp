@@ -8,16 +8,6 @@ namespace {
 
 constexpr NormOptions kAlongRows{.per_row = true};
 
-Expr activated(Activation activation, Expr x) {
-  switch (activation) {
-    case Activation::kTanh: return apply(Op::kTanh, std::move(x));
-    case Activation::kRelu: return apply(Op::kRelu, std::move(x));
-    case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
-    case Activation::kLinear: break;
-  }
-  return x;
-}
-
 Expr score(const Operation& operation, Index at) {
   const Words& in = operation.inputs;
   const int d = operation.head_width;
@@ -63,6 +53,16 @@ Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
 }
 
 }  // namespace
+
+Expr activated(Activation activation, Expr x) {
+  switch (activation) {
+    case Activation::kTanh: return apply(Op::kTanh, std::move(x));
+    case Activation::kRelu: return apply(Op::kRelu, std::move(x));
+    case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
+    case Activation::kLinear: break;
+  }
+  return x;
+}
 
 Tensor& explain_as(Tensor& tensor, const Operation& operation, const Trace& trace) {
   if (operation.kind == Operation::kWeight) return tensor;

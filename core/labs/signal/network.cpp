@@ -1,20 +1,11 @@
 #include "labs/signal/network.hpp"
 
+#include "nn/explanation.hpp"
 #include "nn/norm_rules.hpp"
 #include "scene/rules.hpp"
 
 namespace dikkat {
 namespace {
-
-Expr activated(Activation activation, Expr x) {
-  switch (activation) {
-    case Activation::kTanh: return apply(Op::kTanh, std::move(x));
-    case Activation::kRelu: return apply(Op::kRelu, std::move(x));
-    case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
-    case Activation::kLinear: break;
-  }
-  return x;
-}
 
 // The activation's derivative, written with its output y.
 Expr slope(const Trace& trace, Activation activation, const Expr& y) {
