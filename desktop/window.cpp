@@ -23,6 +23,7 @@ GLFWwindow* create_window() {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "dikkat");
   GLFWwindow* window = glfwCreateWindow(1366, 800, Messages()("app.name").c_str(), nullptr, nullptr);
   if (window == nullptr) fail_to_open();
@@ -48,6 +49,31 @@ void use_css_pixels(GLFWwindow* window) {
   imgui::shrink_queued_pointer(shrink);
 }
 
+// A teacher has dragged the window to the projector.
+GLFWmonitor* monitor_at(int x, int y) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    Offset corner;
+    glfwGetMonitorPos(monitor, &corner.x, &corner.y);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (x >= corner.x && x < corner.x + mode->width && y >= corner.y && y < corner.y + mode->height) return monitor;
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+// Present takes the whole screen, and gives the window its size back after.
+void follow_presenting(GLFWwindow* window, bool presenting, std::array<int, 4>& windowed) {
+  if (presenting == (glfwGetWindowMonitor(window) != nullptr)) return;
+  auto& [x, y, width, height] = windowed;
+  if (!presenting) return glfwSetWindowMonitor(window, nullptr, x, y, width, height, GLFW_DONT_CARE);
+  glfwGetWindowPos(window, &x, &y);
+  glfwGetWindowSize(window, &width, &height);
+  GLFWmonitor* monitor = monitor_at(x + width / 2, y + height / 2);
+  const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+  glfwSetWindowMonitor(window, monitor, 0, 0, mode->width, mode->height, GLFW_DONT_CARE);
+}
+
 bool any_key_down() {
   for (int key = ImGuiKey_Tab; key <= ImGuiKey_Z; ++key) {
     if (ImGui::IsKeyDown(static_cast<ImGuiKey>(key))) return true;
@@ -67,6 +93,7 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
   });
   app.load(scene);
   if (on_map) app.open_map();
+  std::array<int, 4> windowed{};
   double last_time = glfwGetTime();
   while (glfwWindowShouldClose(window) == GLFW_FALSE) {
     ImGui_ImplGlfw_NewFrame();
@@ -75,6 +102,7 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
     app.frame(now - std::exchange(last_time, now));
     platform.renderer->render(app.theme().page);
     glfwSwapBuffers(window);
+    follow_presenting(window, app.map() == nullptr && app.workspace().view().flag("present"), windowed);
     if (transfers.work() || app.busy()) {
       glfwPollEvents();
     } else if (app.is_typing() || any_key_down()) {

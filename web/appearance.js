@@ -1,4 +1,5 @@
 // Tells the core what the system prefers, and dresses the document around the canvas to match what it chose.
+import { showPresenting } from './presenting.js';
 
 /** @param {Page} page @param {(textView: boolean) => void} chooseView */
 export function attachAppearance({ core, surface }, chooseView) {
@@ -29,12 +30,13 @@ export function attachAppearance({ core, surface }, chooseView) {
     const appearance = core.call('appearance');
     if (appearance === applied) return;
     applied = appearance;
-    const { language, title, description, dark, colors, textView } = JSON.parse(appearance);
+    const { language, title, description, dark, colors, textView, presenting } = JSON.parse(appearance);
     root.lang = language === 'zh' ? 'zh-Hans' : language;
     root.style.colorScheme = dark ? 'dark' : 'light';
     for (const [name, color] of Object.entries(colors)) root.style.setProperty(`--${name}`, color);
     document.title = title;
     surface.canvas.setAttribute('aria-label', description);
+    showPresenting(presenting);
     chooseView(textView);
   });
 }

@@ -69,6 +69,7 @@ export class Graphics {
     this.surface.draw();
     this.#resting = false;
     Object.assign(this.#poster, { width: canvas.width, height: canvas.height });
+    this.#poster.style.cssText = canvas.style.cssText;
     this.#poster.getContext('2d')?.drawImage(canvas, 0, 0);
     canvas.after(this.#poster);
     this.#wanted = false;

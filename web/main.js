@@ -8,6 +8,7 @@ import { answerHost, reportToHost } from './host-messages.js';
 import { attachKeyboard } from './keyboard.js';
 import { fetchPack, Packs } from './packs.js';
 import { attachPointer } from './pointer.js';
+import { attachPresenting, enterFullScreen } from './presenting.js';
 import { keepProgress } from './progress.js';
 import { reportToLms } from './scorm.js';
 import { share } from './share/share.js';
@@ -24,7 +25,7 @@ canvas.setAttribute('role', 'application');
 async function start() {
   const editor = new TextEditor(canvas);
   /** As Shell::commands. @type {Record<string, (argument?: string) => void>} */
-  const commands = { share: () => share(page), export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text') };
+  const commands = { share: () => share(page), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text') };
   /** @type {Page['runCommand']} */
   const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
   const loading = Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
@@ -41,6 +42,7 @@ async function start() {
   attachPointer(surface);
   attachKeyboard(surface, editor);
   attachDropAndPaste(page);
+  attachPresenting(page);
 
   const saved = document.getElementById('dikkat-scene');
   attachAddress(page, saved?.textContent || undefined);

@@ -1,4 +1,5 @@
 // Frames: drawn after an event or while the core is busy, and never otherwise.
+import { Sight } from './sight.js';
 import { hideStatus, showStatus } from './status.js';
 
 /** By ImGuiMouseCursor. */
@@ -22,14 +23,15 @@ export class Surface {
   #spacer = document.createElement('div');
   #pageHeight = 0;
   #cursor = '';
+  #sight;
+  /** Where the canvas last stood, and whether any of it was in sight. */
+  #place = '';
   /** Called after each frame. @type {(() => void)[]} */
   listeners = [];
   /** Called before each frame that is drawn. */
   beforeFrame = () => {};
   /** While the HTML view is shown, frames compute and draw nothing. */
   hidden = false;
-  /** A frame waits to hear that it is in sight. */
-  inSight = window === top;
   /** Whether the last frame ended in an error. */
   failed = false;
 
@@ -40,9 +42,15 @@ export class Surface {
     canvas.after(this.#spacer);
     addEventListener('scroll', () => this.hidden || this.request(), { passive: true });
     // Resizing clears the canvas, so it is drawn again before the browser paints.
-    new ResizeObserver(() => this.draw()).observe(canvas);
+    this.#sight = new Sight(
+      () => this.draw(),
+      () => this.#place !== this.#wantedPlace() && this.draw(),
+    );
     this.#watchDensity();
-    if (window !== top) this.#watchSight();
+  }
+
+  get inSight() {
+    return this.#sight.any;
   }
 
   /** @param {boolean} hidden */
@@ -112,6 +120,7 @@ export class Surface {
     const now = performance.now();
     const seconds = (now - this.#lastTime) / 1000;
     this.#lastTime = now;
+    this.#place = this.#wantedPlace();
     if (!this.hidden) this.beforeFrame();
     return this.hidden ? checked(this.module._dikkat_advance(seconds)) : this.#frame(seconds);
   }
@@ -119,25 +128,29 @@ export class Surface {
   /** @param {number} seconds */
   #frame(seconds) {
     const { canvas, module } = this;
-    // A frame that is hidden has no size, and its layout is then that of a small one.
-    const [width, height] = [canvas.clientWidth || 600, canvas.clientHeight || 400];
-    const density = Math.min(devicePixelRatio, MOST_PIXELS / Math.max(width, height));
-    const [across, down] = [Math.floor(width * density), Math.floor(height * density)];
+    const { width, height } = this.#sight.size;
+    const band = this.#band();
+    const density = Math.min(devicePixelRatio, MOST_PIXELS / Math.max(width, band.height));
+    const [across, down] = [Math.floor(width * density), Math.floor(band.height * density)];
+    canvas.style.top = `${band.top}px`;
+    canvas.style.height = band.height === height ? '' : `${band.height}px`;
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
 
     const scroll = scrollY;
-    const used = checked(module._dikkat_frame(seconds, width, height, density, scroll));
+    const used = checked(module._dikkat_frame(seconds, width, height, density, scroll, band.top, band.height));
     this.followScroll(scroll);
     const cursor = CURSORS[module._dikkat_cursor()] ?? 'default';
     if (cursor !== this.#cursor) canvas.style.cursor = this.#cursor = cursor;
     return used;
   }
 
-  #watchSight() {
-    new IntersectionObserver((entries) => {
-      this.inSight = entries[entries.length - 1].isIntersecting;
-      this.draw();
-    }).observe(document.documentElement);
+  /** Of a frame too tall to draw sharply, only the band that is in sight is drawn. */
+  #band() {
+    return this.#sight.band(Math.floor(MOST_PIXELS / devicePixelRatio));
+  }
+
+  #wantedPlace() {
+    return JSON.stringify([this.inSight, this.#band()]);
   }
 
   #watchDensity() {

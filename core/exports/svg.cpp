@@ -1,6 +1,6 @@
 #include "exports/exports.hpp"
 #include "text/numbers.hpp"
-#include "ui/page/page.hpp"
+#include "ui/figures/group.hpp"
 
 namespace dikkat {
 namespace {
@@ -169,7 +169,7 @@ std::string to_svg(Workspace& workspace, Platform& platform, const std::string& 
       workspace,         idle, platform, memory, paint, paint, theme, language, Messages(language, workspace.lab().id),
       {0, 0, 1200, 1200}};
   const float room = std::holds_alternative<MatrixFigure>(panel.figures.front().body) ? 1100 : 640;
-  const float height = std::ceil(draw_figures(ui, panel, {kMargin, kMargin}, room, 0) + kMargin);
+  const float height = std::ceil(draw_group(ui, group_of(panel), {{kMargin, kMargin}, room}) + 2 * kMargin);
   const std::string size = attribute("width", std::ceil(paint.right + 2 * kMargin)) + attribute("height", height);
   return "<svg xmlns=\"http://www.w3.org/2000/svg\"" + size + " viewBox=\"0 0 " +
          svg_length(std::ceil(paint.right + 2 * kMargin)) + " " + svg_length(height) +

@@ -69,6 +69,8 @@ const Lab& view_settings() {
                        param::integer("step", 0, 0, limit::kGuideSteps),
                        param::words("show", {}, 0),
                        guide,
+                       param::flag("present", false),
+                       param::text("presented", ""),
                    },
                .check = check_shown_parts};
   }();

@@ -20,9 +20,9 @@ struct HeatmapDraw {
 };
 
 void use_program(GLuint program, GLint viewport_uniform) {
-  const Point size = ImGui::GetDrawData()->DisplaySize;
+  const ImDrawData& frame = *ImGui::GetDrawData();
   glUseProgram(program);
-  glUniform2f(viewport_uniform, size.x, size.y);
+  glUniform4f(viewport_uniform, frame.DisplayPos.x, frame.DisplayPos.y, frame.DisplaySize.x, frame.DisplaySize.y);
 }
 
 void draw_heatmap(const ImDrawList* /*list*/, const ImDrawCmd* command) {
@@ -121,7 +121,8 @@ void Renderer::draw_list(const ImDrawData& frame, const ImDrawList& list) const 
   glBufferData(GL_ARRAY_BUFFER, list.VtxBuffer.size_in_bytes(), list.VtxBuffer.Data, GL_STREAM_DRAW);
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, list.IdxBuffer.size_in_bytes(), list.IdxBuffer.Data, GL_STREAM_DRAW);
   for (const ImDrawCmd& command : list.CmdBuffer) {
-    const Rect clip(command.ClipRect.x, command.ClipRect.y, command.ClipRect.z, command.ClipRect.w);
+    Rect clip(command.ClipRect.x, command.ClipRect.y, command.ClipRect.z, command.ClipRect.w);
+    clip = {at_least(clip.min - frame.DisplayPos, {}), at_most(clip.max - frame.DisplayPos, frame.DisplaySize)};
     const auto pixels = [&](float length) { return device_pixels(frame, length); };
     if (clip.width() <= 0 || clip.height() <= 0) continue;
     glScissor(pixels(clip.min.x), pixels(frame.DisplaySize.y - clip.max.y), pixels(clip.width()),

@@ -26,6 +26,15 @@ std::string Figure::tensor() const {
       body);
 }
 
+bool Figure::shows(const std::string& tensor_name) const {
+  return std::visit(
+      [&](const auto& kind) {
+        if constexpr (requires { kind.series; }) return std::ranges::count(kind.series, tensor_name, &Series::tensor) > 0;
+        return tensor() == tensor_name;
+      },
+      body);
+}
+
 Figure& Figure::arrow() {
   after_arrow = true;
   return *this;
@@ -53,6 +62,13 @@ Figure& Panel::add(MatrixFigure matrix) {
   figure.facts.emplace_back("shape", std::to_string(tensor.rows()) + " × " + std::to_string(tensor.columns()));
   figure.role = tensor.role;
   if (tensor.planes > 1) figure.qualifier = tensor.plane_axis.place(plane);
+  return figure;
+}
+
+Figure& Panel::add_button(ButtonFigure button) {
+  std::string figure_name = button.name;
+  Figure& figure = add_untitled(std::move(button));
+  figure.name = std::move(figure_name);
   return figure;
 }
 

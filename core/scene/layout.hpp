@@ -159,12 +159,15 @@ struct Figure {
   Role role = Role::kPlain;
   bool after_arrow = false;
   bool starts_row = false;
-  bool is_result = false;  // the one to keep in sight during a drag
+  std::string key;     // its place in the layout, since a name may be used twice
+  std::string detail;  // the panel that opens from it on the stage; its own if empty
 
   std::string title(const Messages& text) const;
   std::string caption(const Messages& text) const;
   // Whose numbers it shows; empty if none.
   std::string tensor() const;
+  // Whether any of the tensor's cells can be in it.
+  bool shows(const std::string& tensor_name) const;
 
   Figure& arrow();
   Figure& new_row();
@@ -186,9 +189,20 @@ struct Panel {
   }
   template <class Body>
   Figure& add_untitled(Body body) {
-    return figures.emplace_back(Figure{std::move(body)});
+    return figures.emplace_back(Figure{.body = std::move(body), .key = name + "." + std::to_string(figures.size())});
   }
+  Figure& add_button(ButtonFigure button);
   Figure& note(std::string key, Facts facts = {});
+};
+
+// A first screen: one picture that reads from what the learner changes to what changes.
+// A part is a figure's name, "panel.NAME" or "control.NAME". One that the layout lacks is left out.
+struct Flow {
+  Words controls;            // above it, as many as fit
+  std::vector<Words> grid;   // rows of parts. "" is a gap, and a repeated part spans its places
+  std::vector<Words> wires;  // chains of parts
+  Words cause;               // paths for `locate`
+  Words effect;
 };
 
 struct Layout {
@@ -196,7 +210,9 @@ struct Layout {
   // The latest parameters. Read only those for display from here: the others may be ahead of the trace.
   const Params& shown;
   std::deque<Panel> panels;
-  std::optional<Cell> suggestion;  // explained while nothing else is selected
+  // The first is the one that the lab's opening sentence speaks of. A step gets the first that holds all it names.
+  std::vector<Flow> flows;
+  std::optional<Cell> suggestion;  // a cell of the main result
 
   Panel& panel(std::string name, Words controls = {});
   // A display parameter that counts from 1, as an index below `count`.

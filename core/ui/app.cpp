@@ -80,7 +80,8 @@ void App::close_map() {
 void App::enter(const Lab& lab, bool from_menu) {
   const bool came_by_link = !map_ && example_language(workspace_.start().params) != language();
   close_map();
-  from_menu&& came_by_link ? workspace_.open(lab) : workspace_.enter(lab, language());
+  if (from_menu && came_by_link) return workspace_.open(lab);
+  workspace_.enter(lab, language());
 }
 
 void App::work(Milliseconds budget) {
@@ -120,10 +121,11 @@ void App::advance(double seconds) {
   playback_.tick(std::min(seconds, 0.1));
   work(work_per_frame_);
   unsettled_ = false;
+  motions_ = {};
 }
 
 bool App::busy() const {
-  return unsettled_ || (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
+  return unsettled_ || motions_.under_way() || (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
          (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab()));
 }
 
@@ -155,6 +157,8 @@ void App::frame(double seconds) {
 void App::work_and_draw(double seconds) {
   ImGui::GetIO().DeltaTime = std::max(static_cast<float>(seconds), 1e-4F);
   playback_.tick(std::min(seconds, 0.1));
+  motions_.flow.tick(seconds);
+  motions_.sources.tick(seconds);
   const auto deadline = std::chrono::steady_clock::now() + work_per_frame_;
   for (int passes = 1; passes == 1 || (unsettled_ && passes <= kMostPasses); ++passes) {
     const Milliseconds left = deadline - std::chrono::steady_clock::now();
@@ -222,6 +226,7 @@ bool App::pass(bool painting) {
     draw_lab(ui);
   }
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
+  move(ui);
   if (const std::optional<int> step = ui.requests.step_to_open) workspace_.go_to_step(*step);
   if (const Lab* lab = ui.requests.lab_to_open) enter(*lab, ui.requests.from_menu);
   if (ui.requests.map_to_open) open_map();
@@ -233,20 +238,20 @@ bool App::pass(bool painting) {
 
   const bool asked = ui.requests.another_pass;
   const bool typed = editor_.take_changed();
-  return asked || typed || this->revision() != revision || scroll_ != scroll || selection_.unsettled() ||
+  return asked || following_ || typed || this->revision() != revision || scroll_ != scroll || selection_.unsettled() ||
          input_.focus_moved() || ImGui::IsMouseReleased(0);
 }
 
 void App::draw_lab(Ui& ui) {
   const int revision = workspace_.revision();
   if (ImGui::IsMouseClicked(0)) memory_.of<DragPreview>().trace_at_press = workspace_.trace_revision();
+  follow_term();
   follow_guide(ui);
   locator_.begin_pass();
   workspace_.set_gesture(gesture(Input::anything_held() || ImGui::IsMouseClicked(0) || ImGui::IsMouseReleased(0)));
   const Layout* layout = current_layout();
-  std::optional<Cell> suggestion = layout != nullptr && inspector_stays_open(ui) ? layout->suggestion : std::nullopt;
-  if (workspace_.step() != nullptr && guide_cell_) suggestion = guide_cell_;
-  selection_.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(), suggestion);
+  selection_.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(),
+                        workspace_.step() != nullptr ? guide_cell_ : std::nullopt);
 
   page_height_ = draw_page(ui, layout, std::round(scroll_));
   if (input_.press().is_drag() && workspace_.revision() != revision) editing_press_ = input_.presses();
@@ -285,7 +290,8 @@ void App::follow_guide(Ui& ui) {
   locator.revealing = arrived || settling;
   if (!arrived) return;
   step_drawn_ = name;
-  memory_.of<GuideCard>().hint_shown = false;
+  memory_.of<GuideCard>() = {};
+  if (step != nullptr) scroll_ = 0;
   ui.requests.another_pass = true;
   if (step == nullptr) return;
   selection_.pin(std::nullopt);
@@ -293,6 +299,23 @@ void App::follow_guide(Ui& ui) {
   const std::optional<Index> at =
       tensor != nullptr ? tensor->index_of(parse_indices(std::span(step->point).subspan(1))) : std::nullopt;
   guide_cell_ = at ? std::optional(Cell{tensor->name, *at}) : std::nullopt;
+}
+
+// Brings the cell of a followed term into view, in a folded panel too.
+void App::follow_term() {
+  if (std::exchange(following_, false)) locator_.stop();
+  const std::optional<Cell>& pinned = selection_.pinned();
+  if (!selection_.take_followed() || !pinned) return;
+  memory_.of<Figures>().last_clicked.clear();
+  locator_.search(*pinned);
+  following_ = true;
+}
+
+void App::move(const Ui& ui) {
+  const bool plays_on = !playback_.playing().empty() && !motions_.flow.progress();
+  const bool steps_on = ui.requests.step_to_open > workspace_.step_number();
+  if ((plays_on || steps_on || ui.requests.shows_flow) && !playback_.reduced_motion) motions_.flow.start();
+  if (Input::anything_held() && input_.press().is_drag()) motions_ = {};
 }
 
 void App::take_shortcuts() {
@@ -312,8 +335,9 @@ void App::scroll_by_hand(Ui& ui) {
   const float visible = ui.viewport.height();
   if (page_height_ <= visible) return;
   scroll_ += input_.take_wheel().y;
-  if (input_.key(ImGuiKey_PageDown)) scroll_ += visible * 0.7F;
-  if (input_.key(ImGuiKey_PageUp)) scroll_ -= visible * 0.7F;
+  const float page = is_presenting(ui) ? 0 : visible * 0.7F;
+  if (input_.key(ImGuiKey_PageDown)) scroll_ += page;
+  if (input_.key(ImGuiKey_PageUp)) scroll_ -= page;
 
   const Rect track(ui.viewport.max.x - 12, ui.last_height("top") + 2, ui.viewport.max.x, visible - 2);
   const Layer layer(ui, "scroll bar", track);
@@ -323,11 +347,9 @@ void App::scroll_by_hand(Ui& ui) {
 void App::settle_scroll(const Ui& ui) {
   const std::optional<Rect> target = ui.requests.to_reveal;
   if (target) {
-    const bool beside_dock = target->max.x < dock_.left;
-    const float top = ui.last_height("top") + 14;
-    const float bottom = ui.viewport.max.y - (beside_dock ? 0 : ui.last_height("dock")) - 14;
+    const Rect free = inset(uncovered(ui, *target), 0, 10);
     // Where it is too tall to show whole, its top wins.
-    scroll_ += std::round(std::min(std::max(0.0F, target->max.y - bottom), target->min.y - top));
+    scroll_ += std::round(std::min(std::max(0.0F, target->max.y - free.max.y), target->min.y - free.min.y));
   }
   // A browser clamps its own scrolling, and may overshoot on purpose.
   if (target || !platform_.scrolls_page())
@@ -336,6 +358,18 @@ void App::settle_scroll(const Ui& ui) {
 
 std::optional<Rect> App::locate(const Words& path) {
   frame(0);
+  if (path != Words{"cause"} && path != Words{"effect"}) return find(path);
+  close_map();
+  const Layout* layout = current_layout();
+  if (layout == nullptr) return std::nullopt;
+  const Focus focus = focus_of(*layout, shows_part(workspace_.view(), "guide") ? workspace_.step() : nullptr);
+  const Words& meant = path.front() == "cause" ? focus.cause : focus.effect;
+  // The learner's own sentence may lack the cell that a step names.
+  const std::optional<Rect> found = find(meant);
+  return found || meant.size() < 2 ? found : find({meant.front()});
+}
+
+std::optional<Rect> App::find(const Words& path) {
   if (!ImGui::IsMouseDown(0)) input_.aim_anew();
   locator_.search(path);
   frame(0);

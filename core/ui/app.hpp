@@ -1,6 +1,7 @@
 // The whole canvas. A shell feeds ImGui its input, calls `frame`, and renders ImGui's draw data.
 #pragma once
 
+#include "ui/motion.hpp"
 #include "ui/page/page.hpp"
 #include "workspace/map_model.hpp"
 
@@ -65,6 +66,7 @@ class App {
   float page_height() const { return page_height_; }
 
   // Scrolls a control or a cell into view. `path` is its name, then indices or an option's name.
+  // "cause" and "effect" stand for what the lesson asks the learner to change and to watch.
   std::optional<Rect> locate(const Words& path);
 
  private:
@@ -83,6 +85,9 @@ class App {
   void work(Milliseconds budget);
   void draw_lab(Ui& ui);
   void follow_guide(Ui& ui);
+  void follow_term();
+  void move(const Ui& ui);
+  std::optional<Rect> find(const Words& path);
   void take_shortcuts();
   void scroll_by_hand(Ui& ui);
   void settle_scroll(const Ui& ui);
@@ -96,6 +101,7 @@ class App {
   Editor& editor_ = memory_.of<Editor>();
   Locator& locator_ = memory_.of<Locator>();
   Selection& selection_ = memory_.of<Selection>();
+  Motions& motions_ = memory_.of<Motions>();
   Dock& dock_ = memory_.of<Dock>();
   std::optional<Layout> layout_;  // refers into the workspace, as it was at `layout_revision_`
   int layout_revision_ = 0;
@@ -111,6 +117,7 @@ class App {
   float scroll_ = 0;
   float page_height_ = 0;
   bool unsettled_ = false;
+  bool following_ = false;  // the locator seeks a term that was followed
 };
 
 }  // namespace dikkat

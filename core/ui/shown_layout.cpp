@@ -24,19 +24,6 @@ void keep_shown(Layout& layout, const Params& view) {
                 [&](const Panel& panel) { return panel.figures.empty() && !shows_part(view, "panel." + panel.name); });
 }
 
-// The first figure of the suggested tensor, unless it is a matrix too large to glance at.
-void mark_result(Layout& layout) {
-  for (Panel& panel : layout.panels) {
-    for (Figure& figure : panel.figures) {
-      if (!layout.suggestion || figure.tensor() != layout.suggestion->tensor) continue;
-      const Tensor& tensor = layout.trace[figure.tensor()];
-      figure.is_result =
-          !std::holds_alternative<MatrixFigure>(figure.body) || std::max(tensor.rows(), tensor.columns()) <= 8;
-      return;
-    }
-  }
-}
-
 }  // namespace
 
 Layout make_layout(const Trace& trace, const Params& shown, const Params& view) {
@@ -44,8 +31,6 @@ Layout make_layout(const Trace& trace, const Params& shown, const Params& view) 
   if (!view.words("show").empty()) keep_shown(layout, view);
   if (const Words unknown = unknown_parts(trace, view); !unknown.empty())
     layout.panel("unknown-parts").note("unknown-parts", {{"parts", excerpt(join(unknown, ", "), 120)}});
-  mark_result(layout);
-  if (!shows_part(view, "inspector")) layout.suggestion.reset();
   return layout;
 }
 

@@ -1,5 +1,7 @@
 #include "ui/ui.hpp"
 
+#include "ui/draw/zoomed_painter.hpp"
+
 namespace dikkat {
 namespace {
 
@@ -17,6 +19,30 @@ struct SteadyRanges {
 
 }  // namespace
 
+void Ui::zoomed(Zoom zoom, const std::function<void(Ui&)>& draw) {
+  ZoomedPainter front(paint, zoom);
+  ZoomedPainter back(backdrop, zoom);
+  Ui inner{workspace, playback, platform, memory, front, back, theme, language, text, viewport, sticky_shift,
+           input, editor, locator, selection, places, requests, stretch};
+  const Zoom outer = std::exchange(input.zoom, {input.zoom.to_screen(zoom.origin), input.zoom.factor * zoom.factor});
+  draw(inner);
+  input.zoom = outer;
+  requests = inner.requests;
+}
+
+bool Ui::rehearse(const std::function<void(Ui&)>& draw) const {
+  BlindPainter blind;
+  Input no_input;
+  no_input.inert = true;
+  Editor no_editor;
+  Locator probe = locator;
+  Places unseen;
+  Ui inner{workspace, playback, platform, memory, blind, blind, theme, language, text, viewport, sticky_shift,
+           no_input, no_editor, probe, selection, unseen};
+  draw(inner);
+  return probe.found() && !locator.found();
+}
+
 Hit Ui::item(const std::string& name, const std::string& part, const Rect& rect, bool focusable) {
   anchor(name, part, rect);
   const Hit hit = input.item(name + "/" + part, rect, focusable);
@@ -30,15 +56,16 @@ void Ui::anchor(std::string_view name, std::string_view part, const Rect& rect) 
 }
 
 void Ui::found(const Rect& rect) {
-  locator.answer(rect);
+  locator.answer(input.zoom.to_screen(rect));
   if (locator.revealing) reveal(rect);
 }
 
 void Ui::reveal(const Rect& rect) {
   if (!sticky_shift) return;
-  const bool in_view = rect.min.y >= last_height("top") && rect.max.y <= viewport.max.y;
+  const Rect place = input.zoom.to_screen(rect);
+  const bool in_view = place.min.y >= last_height("over settings") && place.max.y <= viewport.max.y - last_height("dock");
   if (*sticky_shift != 0 && in_view) return;
-  requests.to_reveal = box(rect.min - Point(0, *sticky_shift), rect.width(), rect.height());
+  requests.to_reveal = box(place.min - Point(0, *sticky_shift), place.width(), place.height());
 }
 
 void Ui::focus_ring(const Hit& hit, const Rect& rect, float radius) {

@@ -6,6 +6,7 @@
 #include "ui/interaction/editor.hpp"
 #include "ui/interaction/input.hpp"
 #include "ui/interaction/locator.hpp"
+#include "ui/interaction/places.hpp"
 #include "ui/interaction/selection.hpp"
 #include "ui/memory.hpp"
 #include "ui/requests.hpp"
@@ -36,11 +37,22 @@ struct Ui {
   Editor& editor = memory.of<Editor>();
   Locator& locator = memory.of<Locator>();
   Selection& selection = memory.of<Selection>();
+  Places& places = memory.of<Places>();
   Requests requests;
+  // How much taller than usual figures are to be.
+  float stretch = 1;
 
   const Trace& trace() const { return *workspace.trace(); }
   const Params& params() const { return workspace.params(); }
   bool narrow() const { return viewport.width() < 900; }
+
+  // `usual` under the stretch, and no less than `least`.
+  float stretched(float usual, float least) const { return std::max(std::round(usual * stretch), least); }
+
+  // Runs `draw` in lengths of its own. It must open no Layer.
+  void zoomed(Zoom zoom, const std::function<void(Ui&)>& draw);
+  // Runs `draw` with nothing painted, pressed or changed, to learn its size. True if it holds what is being located.
+  bool rehearse(const std::function<void(Ui&)>& draw) const;
 
   // An item that takes the pointer and, unless told otherwise, a turn of Tab. `locate(name, part)` finds it.
   Hit item(const std::string& name, const std::string& part, const Rect& rect, bool focusable = true);

@@ -49,14 +49,16 @@ GuideStep read_step(const Params& base, const Json& json, bool own, int number) 
   require(json.is_object(), "steps", "[{…}, …]");
   GuideStep step{.id = "own-" + std::to_string(number)};
   if (own) step.words.emplace();
+  const std::map<std::string, Words*> lists{
+      {"point", &step.point}, {"cause", &step.cause}, {"effect", &step.effect}, {"beside", &step.beside}};
   for (const auto& [field, value] : json.items()) {
     if (field == "id" || field == "title" || field == "text" || field == "hint") {
       require(value.is_string(), field, "\"…\"");
       if (field == "id") step.id = (own ? "own-" : "") + value.get<std::string>();
       if (step.words) step.words->emplace_back(field, value.get<std::string>());
-    } else if (field == "point") {
+    } else if (const auto list = lists.find(field); list != lists.end()) {
       require(value.is_array(), field, R"(["weights", 0, 2, 1])");
-      for (const Json& part : value) step.point.push_back(part.is_string() ? part.get<std::string>() : part.dump());
+      for (const Json& part : value) list->second->push_back(part.is_string() ? part.get<std::string>() : part.dump());
     } else if (field == "free") {
       require(value.is_array() && std::ranges::all_of(value, &Json::is_string), field, R"(["seed", …])");
       step.free.emplace();
@@ -67,7 +69,7 @@ GuideStep read_step(const Params& base, const Json& json, bool own, int number) 
       for (const Json& check : value) step.checks.push_back(read_check(check));
     } else {
       require(field == "params" || field == "solution", field,
-              "id, title, text, params, point, free, check, hint, solution");
+              "id, title, text, params, point, cause, effect, beside, free, check, hint, solution");
     }
   }
   if (json.contains("params")) step.params = read_params(base, json["params"]);

@@ -17,7 +17,11 @@ struct GuideStep {
   // A teacher's step has its own words. Ours are messages: guide.<id>.title, .text and .hint.
   std::optional<Facts> words;
   std::optional<Params> params;  // without them, the step leaves the scene alone
-  Words point;                   // a path for `locate`
+  // Paths for `locate`: what is ringed, what the step asks the learner to change, and what to watch.
+  Words point;
+  Words cause;
+  Words effect;
+  Words beside;  // other controls and figures that it speaks of
   std::vector<Check> checks;     // an exercise is solved when all of them hold
   std::optional<Params> solution;
   // What the learner may change with the step's words staying true. Without the list, anything.

@@ -57,6 +57,7 @@ void Workspace::go_to_step(int number) {
   // Leaving gives the learner's own scene back, unless there is a newer one on the screen.
   const bool gives_back = next == nullptr && desk().set_aside && step_fits();
   set_view("step", static_cast<double>(number));
+  set_view("presented", std::string());
   if (replaces) replace(*next->params);
   if (gives_back) replace(*desk().set_aside);
   if (next == nullptr) desk().set_aside.reset();

@@ -128,7 +128,7 @@ void Workspace::revert(const std::string& name) {
 // These belong to the learner; the other view settings belong to a lab.
 void Workspace::spread_preferences(const Params& view) {
   for (Desk& one : desks_) {
-    for (const char* name : {"lang", "theme", "interface"}) one.view.set(name, view.value(name));
+    for (const char* name : {"lang", "theme", "interface", "present"}) one.view.set(name, view.value(name));
   }
 }
 

@@ -23,6 +23,7 @@ std::string appearance() {
   json["title"] = text(on_map ? "map.name" : "name") + " · " + text("app.name");
   json["description"] = on_map ? text("map.title") : text("title") + ". " + text("try");
   json["textView"] = app().workspace().view().text("interface") == "text";
+  json["presenting"] = !on_map && app().workspace().view().flag("present");
   json["dark"] = &theme == &dark_theme();
   for (const auto& [name, color] : {std::pair("page", theme.page),
                                     {"card", theme.card},
@@ -135,6 +136,8 @@ std::string run_command(std::string_view command, std::string_view argument) {
     app().tell(Message{"app.pack-failed", {{"detail", std::string(argument)}}});
   } else if (command == "open-map") {
     app().open_map();
+  } else if (command == "stop-presenting") {
+    app().workspace().set_view("present", false);
   } else if (command == "prefer") {
     prefer(Json::parse(argument));
   } else {

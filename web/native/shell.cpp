@@ -77,14 +77,17 @@ DIKKAT_EXPORT void dikkat_set_graphics(bool available) {
   if (available) shell().renderer.emplace();
 }
 
-// Returns whether the input since the last frame was used.
-DIKKAT_EXPORT int dikkat_frame(double seconds, float width, float height, float density, float scroll) {
+// Only the band that starts at `band_top` is rendered. Returns whether the input since the last frame was used.
+DIKKAT_EXPORT int dikkat_frame(double seconds, float width, float height, float density, float scroll, float band_top,
+                               float band_height) {
   return unless_it_fails([&] {
     io().DisplaySize = {width, height};
     io().DisplayFramebufferScale = {density, density};
     App& app = shell().app;
     app.set_scroll(scroll);
     app.frame(seconds);
+    ImGui::GetDrawData()->DisplayPos.y = band_top;
+    ImGui::GetDrawData()->DisplaySize.y = band_height;
     if (std::optional<Renderer>& renderer = shell().renderer) renderer->render(app.theme().page);
     return app.input().take_used();
   });
@@ -138,7 +141,7 @@ DIKKAT_EXPORT void dikkat_modifiers(bool control, bool shift) {
 DIKKAT_EXPORT void dikkat_key(int index) {
   static constexpr std::array kKeys{ImGuiKey_Tab,       ImGuiKey_Enter,      ImGuiKey_Space,   ImGuiKey_Escape,
                                     ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow,
-                                    ImGuiKey_Z,         ImGuiKey_Y};
+                                    ImGuiKey_Z,         ImGuiKey_Y, ImGuiKey_PageUp, ImGuiKey_PageDown};
   io().AddKeyEvent(kKeys.at(index), true);
   io().AddKeyEvent(kKeys.at(index), false);
 }

@@ -42,12 +42,12 @@ void note_hidden_axis(Panel& panel, const Tensor& states, const PlaneFigure& pla
 
 void attention_layout(Layout& layout) {
   Panel& stress = layout.panel("stress");
-  stress.add_untitled(SentenceFigure{"stress"});
-  stress.add_untitled(NoteFigure{{"note.stress." + layout.shown.text("stress")}, true});
+  stress.add_untitled(SentenceFigure{"stress"}).name = "stress";
+  stress.add_untitled(NoteFigure{{"note.stress." + layout.shown.text("stress")}, true}).name = "meaning";
 
   Panel& mix = layout.panel("mix");
   const PlaneFigure plane = state_plane(layout);
-  mix.add("plane", plane);
+  mix.add("plane", plane).detail = "numbers";
   mix.add(MatrixFigure{.tensor = "scores", .transposed = true, .own_scale = true});
   mix.add("bars", BarsFigure{{{"weights"}}}).arrow().role = Role::kWeight;
   note_hidden_axis(mix, layout.trace["states"], plane);
@@ -58,6 +58,14 @@ void attention_layout(Layout& layout) {
   numbers.add("context").arrow();
   numbers.note("rnn").new_row();
   layout.suggestion = {"weights"};
+
+  layout.flows.push_back({.controls = {"tokens", "scale"},
+                          .grid = {{"plane", "scores", "bars"}, {"plane", "states", "context"}},
+                          .wires = {{"plane", "scores", "bars", "context"}, {"states", "scores"}, {"states", "context"}},
+                          .cause = {"plane", "query", "0"},
+                          .effect = {"bars"}});
+  layout.flows.push_back({.grid = {{"plane", "query", "query"}, {"plane", "scores", "bars"}},
+                          .wires = {{"query", "scores", "bars"}}});
 }
 
 }  // namespace dikkat

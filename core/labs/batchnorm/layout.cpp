@@ -22,7 +22,7 @@ void add_layer_stages(Layout& layout) {
   Panel& stages = layout.panel(training ? "train" : "eval");
   stages.add(apart(training ? "input" : "samples"));
   if (trace.find("output") == nullptr) {
-    stages.note("batch-of-one");
+    stages.note("batch-of-one").name = "output";
     return;
   }
   stages.add(apart(training ? "batch_mean" : "running_mean")).arrow();
@@ -36,11 +36,26 @@ void add_layer_stages(Layout& layout) {
   if (!training) return;
   const auto in_range = [](const Matrix& m) { return std::ranges::max(m.flat()) <= limit::kNumber; };
   if (in_range(trace["spread"].values) && in_range(trace["batch_mean"].values)) {
-    affine.add_untitled(
-        ButtonFigure{.name = "undo-norm",
+    affine.add_button({.name = "undo-norm",
                      .label = {"action.undo-norm"},
                      .sets = {{"gamma", trace["spread"].values}, {"beta", trace["batch_mean"].values}}});
   }
+}
+
+void add_flow(Layout& layout, bool training) {
+  const std::string input = training ? "input" : "samples";
+  const std::string mean = training ? "batch_mean" : "running_mean";
+  const std::string variance = training ? "batch_var" : "running_var";
+  const std::string normalized = training ? "normalized" : "eval_normalized";
+  Flow flow{.controls = {"mode", "batch", "evaluated", "seed"},
+            .grid = {{input, mean, normalized, "gamma", "output"},
+                     {input, "", normalized, "", "output"},
+                     {input, variance, normalized, "beta", "output"}},
+            .wires = {{input, normalized, "output"}, {mean, normalized}, {variance, normalized}, {"gamma", "output"}, {"beta", "output"}},
+            .cause = {input, "0", "0"},
+            .effect = {"output"}};
+  if (training) flow.wires.insert(flow.wires.end(), {{input, mean}, {input, variance}});
+  layout.flows.push_back(std::move(flow));
 }
 
 }  // namespace
@@ -66,6 +81,7 @@ void batchnorm_layout(Layout& layout) {
   axes.add("batchnorm", GroupsFigure{{"figure.samples"}, {"figure.features"}, false});
   axes.add("layernorm", GroupsFigure{{"figure.samples"}, {"figure.features"}, true});
   axes.note("axes");
+  add_flow(layout, training);
   layout.suggestion = {trace.find("output") != nullptr ? "output" : "input"};
 }
 

@@ -54,7 +54,7 @@ void add_sampling_panel(Layout& layout) {
   panel.add("samples", std::move(bars));
   const double more = draws + 1000 > limit::kSteps ? 1000 : draws + 1000;
   panel
-      .add_untitled(ButtonFigure{
+      .add_button({
           .name = "draws", .label = {draws > 0 ? "action.draw-more" : "action.draw"}, .sets = {{"draws", more}}})
       .new_row();
 }
@@ -86,6 +86,16 @@ void decoder_layout(Layout& layout) {
 
   layout.suggestion = {"probabilities", {0, 0, argmax(trace["one_hot"].values.row(0))}};
   add_sampling_panel(layout);
+
+  const Words predictions(3, "panel.predictions");
+  layout.flows.push_back({.controls = {"steps", "learning_rate", "targets"},
+                          .grid = {{"states", "logits", "loss"}, predictions},
+                          .wires = {{"states", "logits", "panel.predictions", "loss"}},
+                          .cause = {"steps", "play"},
+                          .effect = {"panel", "predictions"}});
+  layout.flows.push_back({.controls = {"steps", "learning_rate"},
+                          .grid = {{"probabilities", "gradient", "one_hot"}, predictions},
+                          .wires = {{"probabilities", "gradient"}, {"one_hot", "gradient"}}});
 }
 
 }  // namespace dikkat

@@ -77,6 +77,27 @@ void add_neighbours(const Layout& layout, Panel& panel) {
   }
 }
 
+void add_flows(Layout& layout, const Figure& plane, bool learned) {
+  // The tip to drag is that of the analogy's first word.
+  const PlaneFigure::Vector* tip = nullptr;
+  const Words* abc = layout.trace.find_words("analogy_words");
+  for (const PlaneFigure::Vector& vector : std::get<PlaneFigure>(plane.body).vectors) {
+    const Tensor& tensor = layout.trace[vector.tensor];
+    if (tensor.is_input() && (tip == nullptr || (abc != nullptr && tensor.row_axis.label(vector.row) == abc->front())))
+      tip = &vector;
+  }
+  Words cause = tip != nullptr ? Words{"plane", tip->tensor, std::to_string(tip->row)} : Words{"analogy"};
+  if (learned) cause = {"steps", "play"};
+  const std::string below = learned ? "loss" : "neighbours";
+  layout.flows.push_back({.controls = {"source", "steps", "analogy", "word"},
+                          .grid = {{"plane", "answer"}, {"plane", below}},
+                          .wires = {{"plane", "answer"}, {"plane", below}},
+                          .cause = cause,
+                          .effect = {layout.trace.find_words("answer") != nullptr ? "answer" : "plane"}});
+  for (const char* table : {"vectors", "cosine"})
+    layout.flows.push_back({.grid = {{"plane", table}}, .wires = {{"plane", table}}});
+}
+
 }  // namespace
 
 void embeddings_layout(Layout& layout) {
@@ -91,7 +112,9 @@ void embeddings_layout(Layout& layout) {
   const bool on_axes = placed ? layout.shown.text("projection") == "axes" : trace["vectors"].columns() <= 2;
   Panel& space = layout.panel("space");
   Figure& plane = space.add("plane", word_plane(layout, on_axes));
+  plane.detail = "numbers";
   if (!on_axes || !placed) plane.topic = on_axes ? "figure.flat" : "figure.projected";
+  add_flows(layout, plane, learned);
   add_answer(layout, space);
 
   if (learned) {

@@ -16,6 +16,7 @@ void add_projections(Layout& layout) {
   panel.add("q").arrow().starts_row = positioned;
   panel.add("k");
   panel.add("v");
+  for (Figure& figure : panel.figures) figure.detail = figure.role == Role::kPlain ? "" : "weights";
 }
 
 void add_stages(Layout& layout) {
@@ -47,11 +48,30 @@ void add_transposed(Layout& layout) {
   }
 }
 
+void add_flow(Layout& layout) {
+  const Trace& trace = layout.trace;
+  const bool painted = trace.find("allowed") != nullptr;
+  const bool positioned = trace.find("positioned") != nullptr;
+  const std::string input = positioned ? "positioned" : "embeddings";
+  layout.flows.push_back({.controls = {"tokens", "mask", "heads", "head"},
+                          .grid = {{positioned ? "embeddings" : "", "q", "scores", painted ? "allowed" : "lines"},
+                                   {input, "k", "masked", "weights"},
+                                   {"position_vectors", "v", "", "context"}},
+                          .wires = {{"embeddings", input, "q", "scores", "masked", "weights", "context"},
+                                    {"position_vectors", input, "k", "scores"},
+                                    {input, "v", "context"},
+                                    {"allowed", "masked"},
+                                    {"weights", "lines"}},
+                          .cause = {"embeddings", std::to_string(trace["q"].rows() - 1), "0"},
+                          .effect = {"weights"}});
+}
+
 }  // namespace
 
 void self_attention_layout(Layout& layout) {
   add_projections(layout);
   add_stages(layout);
+  add_flow(layout);
   const int rows = layout.shown.integer("reveal");
   Panel& mix = layout.panel("mix");
   mix.add({.tensor = "context", .mark_moved = true, .visible_rows = rows});

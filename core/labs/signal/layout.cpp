@@ -42,8 +42,8 @@ void add_layer(Layout& layout) {
 void signal_layout(Layout& layout) {
   const bool logarithmic = layout.shown.text("axis") == "log";
   Panel& spread = layout.panel("spread");
-  spread.add("forward", curves(layout, "std_", logarithmic));
-  spread.add("backward", curves(layout, "grad_", logarithmic));
+  spread.add("forward", curves(layout, "std_", logarithmic)).detail = "layer";
+  spread.add("backward", curves(layout, "grad_", logarithmic)).arrow().detail = "layer";
 
   const std::string& activation = layout.trace.params().text("activation");
   const float stuck_share = layout.trace["stuck_plain"].values.flat().back();
@@ -69,6 +69,11 @@ void signal_layout(Layout& layout) {
     stuck.note("scale");
   }
   add_layer(layout);
+  layout.flows.push_back({.controls = {"init_std", "activation", "layers"},
+                          .grid = {{"forward", "backward"}, {"panel.histograms", "panel.histograms"}},
+                          .wires = {{"forward", "backward"}},
+                          .cause = {"init_std"},
+                          .effect = {"forward"}});
   layout.suggestion = {"std_plain", {0, 0, layout.trace["std_plain"].columns() - 1}};
 }
 

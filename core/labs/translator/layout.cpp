@@ -29,8 +29,8 @@ void add_progress(Layout& layout) {
     const Words* origin = trace.find_words("source_is");
     const Facts facts{{"source", join(*trace["alignment"].column_axis.labels, " ")},
                       {"translation", join(*translation, " ")}};
-    panel.add_untitled(NoteFigure{{"note.translation." + (origin != nullptr ? origin->front() : "new"), facts}, true});
-    panel.add(steady_prefix(trace) + "alignment").new_row();
+    panel.add_untitled(NoteFigure{{"note.translation." + (origin != nullptr ? origin->front() : "new"), facts}, true}).name = "translation";
+    panel.add(steady_prefix(trace) + "alignment").new_row().detail = "blocks";
     panel.add("lines", LinesFigure{steady_prefix(trace) + "alignment"});
   }
   if (trace.find("accuracy_curve") != nullptr) {
@@ -87,7 +87,14 @@ void add_blocks(Layout& layout, int head) {
   FlowFigure flow = translator_flow(layout.trace, steady_prefix(layout.trace), layer);
   flow.parameter = "block";
   flow.step = layout.shown.integer("decoded");
-  panel.add_untitled(std::move(flow));
+  std::string picture = flow.output.block.picture;
+  for (const FlowFigure::Lane& lane : flow.lanes) {
+    for (const FlowFigure::Part& part : lane.parts) {
+      if (part.id == layout.shown.text("block")) picture = part.block.picture;
+    }
+  }
+  layout.flows.push_back({.grid = {{"block"}, {picture}}, .cause = {"block", "encoder-self"}, .effect = {picture}});
+  panel.add_untitled(std::move(flow)).name = "block";
   for (const std::string& name : block_tensors(layout.shown.text("block"), layer)) {
     const Tensor* tensor = layout.trace.find(steady_prefix(layout.trace) + name);
     if (tensor != nullptr)
@@ -149,7 +156,7 @@ void add_experiments(Layout& layout) {
   if (!trace.params().flag("causal")) experiment = "causal";
   panel.note("experiment." + experiment, facts);
   if (trace.params().integer("steps") == 0) {
-    panel.add_untitled(ButtonFigure{.name = "train", .label = {"action.train-all"}, .sets = {{"steps", 400.0}}})
+    panel.add_button({.name = "train", .label = {"action.train-all"}, .sets = {{"steps", 400.0}}})
         .new_row();
   }
 }
@@ -159,13 +166,20 @@ void add_experiments(Layout& layout) {
 void translator_layout(Layout& layout) {
   const Trace& trace = layout.trace;
   add_progress(layout);
+  const std::string alignment = steady_prefix(trace) + "alignment";
+  layout.flows.push_back({.controls = {"steps", "source", "task"},
+                          .grid = {{"translation", "translation", "translation"}, {alignment, "lines", "accuracy"}, {"loss", "examples", "examples"}},
+                          .wires = {{alignment, "lines", "accuracy"}},
+                          .cause = {"steps", "play"},
+                          .effect = {trace.find(alignment) != nullptr ? alignment : "loss"}});
+  layout.flows.push_back(layout.flows.back());
+  layout.flows.back().grid.pop_back();
   if (trace.find("alignment") != nullptr) {
     const int head = layout.chosen("head", trace["cross_weights"].planes);
     add_three_attentions(layout, head);
     add_blocks(layout, head);
     add_decoding(layout, head);
-    const std::string shown = steady_prefix(trace) + "alignment";
-    layout.suggestion = {shown, {0, std::min(1, trace[shown].rows() - 1), 0}};
+    layout.suggestion = {alignment, {0, std::min(1, trace[alignment].rows() - 1), 0}};
   }
   add_experiments(layout);
 }

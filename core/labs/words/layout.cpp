@@ -55,11 +55,22 @@ void add_document_panels(Layout& layout) {
     search.add("ranking", ranking(*scores));
     layout.suggestion = {"search_scores", {0, 0, argmax(scores->values.flat())}};
   } else {
-    search.note(scores == nullptr ? "type-a-search" : "nothing-found");
+    search.note(scores == nullptr ? "type-a-search" : "nothing-found").name = "ranking";
   }
   search.note("limits", {{"columns", std::to_string(tfidf.columns())}}).new_row();
-  search.add_untitled(ButtonFigure{.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"})
+  search.add_button({.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"})
       .new_row();
+
+  layout.flows.push_back({.grid = {{"control.documents", "counts"}, {"control.documents", "idf"}, {"top-words", "tfidf"}},
+                          .wires = {{"control.documents", "counts", "idf", "tfidf", "top-words"}},
+                          .cause = {"documents"},
+                          .effect = {"top-words"}});
+  layout.flows.push_back({.grid = {{"control.documents", "counts"}, {"top-words", "tfidf"}},
+                          .wires = {{"control.documents", "counts", "tfidf", "top-words"}}});
+  layout.flows.push_back({.grid = {{"control.documents", "similarity"}, {"tfidf", "tfidf"}},
+                          .wires = {{"control.documents", "tfidf", "similarity"}}});
+  layout.flows.push_back({.grid = {{"control.search", "ranking"}, {"tfidf", "tfidf"}},
+                          .wires = {{"control.search", "ranking"}, {"tfidf", "ranking"}}});
 }
 
 }  // namespace
@@ -70,6 +81,11 @@ void words_layout(Layout& layout) {
   one_hot.add("one_hot_cosine").arrow();
   layout.suggestion = {"one_hot_cosine", {0, 0, std::min(1, layout.trace["one_hot"].rows() - 1)}};
   if (layout.trace["counts"].rows() > 0) add_document_panels(layout);
+  layout.flows.push_back({.controls = {"one_hot_words"},
+                          .grid = {{"one_hot", "one_hot_cosine"}},
+                          .wires = {{"one_hot", "one_hot_cosine"}},
+                          .cause = {"one_hot_words"},
+                          .effect = {"one_hot_cosine"}});
 }
 
 }  // namespace dikkat

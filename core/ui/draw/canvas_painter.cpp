@@ -14,6 +14,10 @@ Point snapped(Point point) {
   return {std::floor(point.x * density + 0.5F) / density, std::floor(point.y * density + 0.5F) / density};
 }
 
+bool is_circle(const Rect& rect, float radius) {
+  return std::abs(rect.width() - rect.height()) < 0.01F && 2 * radius >= rect.width() - 0.01F;
+}
+
 }  // namespace
 
 ImDrawList& CanvasPainter::list() const { return fixed_list_ != nullptr ? *fixed_list_ : imgui::window_draw_list(); }
@@ -24,7 +28,7 @@ bool CanvasPainter::shows(const Rect& rect) const {
 
 void CanvasPainter::fill(const Rect& rect, Color color, float radius) {
   if (!shows(rect)) return;
-  if (rect.width() == rect.height() && 2 * radius >= rect.width() - 0.01F) {
+  if (is_circle(rect, radius)) {
     list().AddCircleFilled(rect.center(), radius, color);
   } else {
     list().AddRectFilled(snapped(rect.min), snapped(rect.max), color, radius);
@@ -33,7 +37,7 @@ void CanvasPainter::fill(const Rect& rect, Color color, float radius) {
 
 void CanvasPainter::outline(const Rect& rect, Color color, float radius, float width) {
   if (!shows(rect)) return;
-  if (rect.width() == rect.height() && 2 * radius >= rect.width() - 0.01F) {
+  if (is_circle(rect, radius)) {
     list().AddCircle(rect.center(), radius, color, 0, width);
   } else {
     // ImGui centres a stroke half a pixel inside the corners that it is given.

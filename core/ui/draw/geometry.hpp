@@ -41,6 +41,16 @@ struct Rect {
   Point max;
 };
 
+// Where a part that is drawn in its own lengths lies on the screen.
+struct Zoom {
+  Point origin;
+  float factor = 1;
+
+  Point to_screen(Point point) const { return origin + point * factor; }
+  Rect to_screen(const Rect& rect) const { return {to_screen(rect.min), to_screen(rect.max)}; }
+  Point from_screen(Point point) const { return (point - origin) / factor; }
+};
+
 // Unlike std::clamp, it allows `low` above `high`, as too small a room makes it.
 template <class Number>
 Number within(Number value, Number low, Number high) {
@@ -62,6 +72,12 @@ inline Rect around(Point middle, float reach) { return {middle - Point(reach, re
 inline Rect inset(const Rect& rect, float x, float y) { return {rect.min + Point(x, y), rect.max - Point(x, y)}; }
 inline Rect inset(const Rect& rect, float by) { return inset(rect, by, by); }
 inline float distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+inline Rect joined(const Rect& a, const Rect& b) { return {at_most(a.min, b.min), at_least(a.max, b.max)}; }
+inline float shared_area(const Rect& a, const Rect& b) {
+  const Point size = at_least(at_most(a.max, b.max) - at_least(a.min, b.min), {});
+  return size.x * size.y;
+}
 
 // Cuts a strip off one side of `rect` and returns it.
 inline Rect cut_left(Rect& rect, float width) {

@@ -46,8 +46,8 @@ const Theme& light_theme() {
       .key = rgb(0xBC4514),
       .value = rgb(0x0B7C56),
       .neutral = rgb(0xF3F4F7),
-      .negative = rgb(0xF0A054),
-      .positive = rgb(0x5F9CEA),
+      .negative = rgb(0xE583BD),
+      .positive = rgb(0xE6BC32),
       .heavy = rgb(0x4A2FC0),
       .hatch = rgb(0xCDD2DE),
       .series = {rgb(0x5A3FD0), rgb(0xA86400), rgb(0xC22F7D), rgb(0x087990), rgb(0x5F7A10), rgb(0x4B5568)}};
@@ -74,8 +74,8 @@ const Theme& dark_theme() {
       .key = rgb(0xFF9E6E),
       .value = rgb(0x55D1A3),
       .neutral = rgb(0x242836),
-      .negative = rgb(0xAD5A12),
-      .positive = rgb(0x2569C8),
+      .negative = rgb(0xB0357F),
+      .positive = rgb(0x8F7608),
       .heavy = rgb(0xB3A3FF),
       .hatch = rgb(0x41485C),
       .series = {rgb(0xA795FF), rgb(0xF0B74A), rgb(0xFF86C0), rgb(0x52CBE2), rgb(0xB2D15C), rgb(0xBCC4D6)}};

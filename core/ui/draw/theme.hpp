@@ -16,7 +16,7 @@ struct Theme {
   Color accent, accent_soft, on_accent;
   Color danger, notice, notice_text;
   Color query, key, value;
-  // Cell fills. Blue against orange stays distinct under every common colour blindness.
+  // Cell fills. The signed scale runs from pink to gold, which leaves blue, orange and green to query, key and value.
   Color neutral, negative, positive, heavy, hatch;
   std::array<Color, 6> series;
 

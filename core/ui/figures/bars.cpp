@@ -46,7 +46,7 @@ Range value_range(Ui& ui, const BarsFigure& figure) {
 Extent measure(Ui& ui, const BarsFigure& figure, float room) {
   const Tensor& tensor = ui.trace()[figure.series.front().tensor];
   const float labels = label_room(tensor, shown_columns(tensor, figure), std::min(room * 0.45F, 200.0F));
-  return {.width = std::min(room, labels + (figure.compact ? 50 : 90) + kNumberRoom),
+  return {.width = std::min(room, labels + (figure.compact ? 18 : 90) + kNumberRoom),
           .widest = labels + (figure.compact ? 110 : 300) + kNumberRoom};
 }
 
@@ -55,7 +55,7 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const std::vector<int> columns = shown_columns(first, figure);
   const int per_group = count_of(figure.series);
   const float roomy = ui.narrow() ? 34 : 30;
-  const float pitch = std::max(figure.compact ? 24 : roomy, real(per_group) * 14 + 8);
+  const float pitch = ui.stretched(figure.compact ? 24 : roomy, real(per_group) * 12 + 8);
   const float thickness = std::min(18.0F, (pitch - 6) / real(per_group));
   const float labels = label_room(first, columns, std::min(slot.room * 0.45F, 200.0F));
   const Rect whole = box(slot.origin, slot.width, pitch * real(columns.size()));
@@ -80,7 +80,7 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
       const float top = row.center().y + thickness * (real(i) - real(per_group) / 2);
       const Rect lane(x_of(range.low), top + 1, x_of(range.high), top + thickness - 1);
       const Rect reach = box(row.min.x, row.min.y + pitch * share(i, per_group), slot.width, pitch / real(per_group));
-      if (reach.contains(Input::pointer())) pick(ui, hit, cell);
+      if (reach.contains(ui.input.pointer())) pick(ui, hit, cell);
       offer_cell(ui, cell, reach);
       const bool shown = shown_in(ui, cell.tensor) == cell.at;
       active = active || shown;

@@ -29,6 +29,7 @@ bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed) {
 }
 
 void offer_cell(Ui& ui, const Cell& cell, const Rect& rect) {
+  if (ui.selection.pinned() == cell) ui.places.selection = ui.input.zoom.to_screen(rect);
   if (ui.locator.wanted_cell(ui.trace()[cell.tensor], cell.at.plane) == cell.at) ui.found(rect);
 }
 

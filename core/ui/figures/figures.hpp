@@ -16,6 +16,7 @@ struct MatrixView {
 struct Figures {
   std::map<std::string, MatrixView> views;
   std::string last_clicked;  // what an export is of, unless the learner says otherwise
+  bool clicked_in_details = false;  // and not on the stage
 };
 
 inline MatrixView& view_of(const Ui& ui, const std::string& key) {
@@ -64,7 +65,7 @@ void pick(Ui& ui, const Hit& hit, const Cell& cell);
 // While the figure has the keyboard, arrow keys move the pin through the plane of `start`. True if it moved.
 bool walk(Ui& ui, const Hit& hit, const Cell& start, bool transposed = false);
 
-// Lets `locate` find a cell here.
+// Lets `locate` and the inspector find a cell here.
 void offer_cell(Ui& ui, const Cell& cell, const Rect& rect);
 
 // The place being explained, if it is in this tensor.

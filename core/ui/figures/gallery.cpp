@@ -35,7 +35,7 @@ Extent measure(Ui& /*ui*/, const GalleryFigure& figure, float room) {
 float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
   const Tensor& tensor = ui.trace()[figure.tensor];
   const int rows = tensor.planes / figure.columns;
-  const float pitch = (slot.width - kGalleryMargin) / real(figure.columns);
+  const float pitch = std::min((slot.width - kGalleryMargin) / real(figure.columns), ui.stretched(56, 26));
   const Rect frame = box(slot.origin + Point(kGalleryMargin, 0), pitch * real(figure.columns), pitch * real(rows));
   const Offset chosen(std::min(ui.params().integer(figure.column_parameter), figure.columns) - 1,
                       std::min(ui.params().integer(figure.row_parameter), rows) - 1);
@@ -43,7 +43,7 @@ float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
   std::optional<Offset> wanted;
   if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt)
     wanted = Offset(chosen.x + arrow->x, chosen.y + arrow->y);
-  const Point under = (Input::pointer() - frame.min) / pitch;
+  const Point under = (ui.input.pointer() - frame.min) / pitch;
   if (hit.tapped) wanted = Offset(item_at(under.x, figure.columns), item_at(under.y, rows));
   if (wanted) {
     ui.workspace.set_all({{figure.column_parameter, std::clamp(wanted->x + 1.0, 1.0, 1.0 * figure.columns)},

@@ -19,7 +19,7 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   const bool side_by_side = !tensor.row_axis.name.empty();
   const float first = real(tensor.row_axis.first);
   Chart chart{
-      .area = chart_area(slot, 150), .x = values, .y = values, .whole_x = side_by_side, .percent_y = !side_by_side};
+      .area = chart_area(slot, ui.stretched(150, 80)), .x = values, .y = values, .whole_x = side_by_side, .percent_y = !side_by_side};
   if (side_by_side) {
     chart.x = {first - 0.5F, first + real(tensor.rows()) - 0.5F};
   } else {
@@ -60,7 +60,7 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   }
 
   const Hit hit = ui.item(slot.key, "", area);
-  const Point where = (Input::pointer() - area.min) / area.size();
+  const Point where = (ui.input.pointer() - area.min) / area.size();
   const int bin = item_at((side_by_side ? 1 - where.y : where.x) * real(bins), bins);
   pick(ui, hit, {tensor.name, {0, item_at(where.x * real(tensor.rows()), tensor.rows()), bin}});
   walk(ui, hit, {tensor.name}, side_by_side);

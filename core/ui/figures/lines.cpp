@@ -89,7 +89,8 @@ Extent measure(Ui& ui, const LinesFigure& figure, float room) {
 float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
   const Tensor& tensor = ui.trace()[figure.tensor];
   const Point labels = label_widths(ui, tensor);
-  const float height = std::min(real(std::max(tensor.rows(), tensor.columns())) * (ui.narrow() ? 34 : 30), 330.0F);
+  const float words = real(std::max(tensor.rows(), tensor.columns()));
+  const float height = ui.stretched(std::min(words * (ui.narrow() ? 34 : 30), 330.0F), std::min(words * 16, 190.0F));
   const Rect whole = box(slot.origin, slot.width, height);
   Rect span = whole;
   const Rect left = cut_left(span, labels.x);
@@ -100,11 +101,11 @@ float draw(Ui& ui, const LinesFigure& figure, const Slot& slot) {
   const int plane = std::max(figure.plane, 0);
   if (hit.hovered || hit.tapped) {
     // A query picks the key that it favours, and a key the query that favours it most.
-    const float share = (Input::pointer().y - span.min.y) / height;
+    const float share = (ui.input.pointer().y - span.min.y) / height;
     const Matrix weights = tensor.plane(plane);
     Index at{plane, item_at(share * real(tensor.rows()), tensor.rows()),
              item_at(share * real(tensor.columns()), tensor.columns())};
-    if (Input::pointer().x < span.center().x) {
+    if (ui.input.pointer().x < span.center().x) {
       at.column = argmax(weights.row(at.row));
     } else {
       at.row = argmax(weights.slice_columns(at.column, 1).clone().flat());

@@ -154,7 +154,7 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
     if (!ui.locator.path().empty())
       ui.anchor(slot.key, vector.tensor + "." + std::to_string(vector.row), around(tips[i], 8));
     // An input wins over a result that lies on top of it.
-    const float away = distance(tips[i], Input::pointer());
+    const float away = distance(tips[i], ui.input.pointer());
     if (away <= reach && away + (input ? 0 : reach) <= least) {
       least = away + (input ? 0 : reach);
       nearest = &vector;
@@ -170,7 +170,7 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
     if (hit.pressed && tensor.is_input()) gripped = cell;
   }
   if (!hit.dragging || !gripped || !ImGui::IsMousePosValid()) return;
-  const Point value = plane.value(Input::pointer());
+  const Point value = plane.value(ui.input.pointer());
   for (const int axis : {1, 0}) {
     const Cell cell{gripped->tensor, {0, gripped->at.row, axis == 0 ? figure.x_column : figure.y_column}};
     const double rounded =
@@ -219,7 +219,7 @@ Extent measure(Ui& /*ui*/, const PlaneFigure& /*figure*/, float room) {
 }
 
 float draw(Ui& ui, const PlaneFigure& figure, const Slot& slot) {
-  const Rect area = box(slot.origin, slot.width, std::clamp(slot.width * 0.72F, 240.0F, 300.0F));
+  const Rect area = box(slot.origin, slot.width, ui.stretched(std::clamp(slot.width * 0.72F, 240.0F, 300.0F), 170));
   const Plane plane = fit(ui, figure, slot, area);
   std::vector<Point> tips;
   tips.reserve(figure.vectors.size());

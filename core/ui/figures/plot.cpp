@@ -73,7 +73,7 @@ Extent measure(Ui& /*ui*/, const PlotFigure& /*figure*/, float room) {
 float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
   const Trace& trace = ui.trace();
   const Tensor& first = trace[figure.series.front().tensor];
-  Chart chart{.area = chart_area(slot, 170),
+  Chart chart{.area = chart_area(slot, ui.stretched(170, 100)),
               .logarithmic = figure.logarithmic,
               .whole_x = true,
               .percent_y = first.scale == Scale::kUnit};
@@ -103,13 +103,14 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
                    std::isnan(value) ? chart.area.min.y : chart.y_of(value));
     };
     for (int column = 0; (hit.hovered || hit.tapped) && column < tensor.columns(); ++column) {
-      if (const float away = distance(point_of(column), Input::pointer()); away < least) {
+      if (const float away = distance(point_of(column), ui.input.pointer()); away < least) {
         least = away;
         nearest = {tensor.name, {0, series.row, column}};
       }
     }
     if (const auto at = shown_in(ui, tensor.name); at && at->row == series.row) {
       const Point point = point_of(at->column);
+      offer_cell(ui, {tensor.name, *at}, around(point, 6));
       ui.paint.ring(point, 6.5F, ui.theme.text, 2);
       const float left = within(point.x - 30, chart.area.min.x, chart.area.max.x - 52);
       const float top = point.y + (point.y < chart.area.min.y + 26 ? 8 : -26);

@@ -67,7 +67,7 @@ void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const R
       ink = ui.theme.ink_on(fill);
     }
     if (value == -kInfinity) ui.paint.hatch(inset(rect, 2, 3), ui.theme.hatch);
-    if (rect.contains(Input::pointer())) pick(ui, hit, *entry.cell);
+    if (rect.contains(ui.input.pointer())) pick(ui, hit, *entry.cell);
     if (shown_in(ui, tensor.name) == entry.cell->at) ui.paint.outline(inset(rect, 0, 1), ui.theme.text, 5, 2);
     offer_cell(ui, *entry.cell, rect);
   }
@@ -95,7 +95,7 @@ float step_choice(Ui& ui, const TableFigure& figure, int step, float position, i
 }
 
 void offer_row(Ui& ui, const Hit& hit, const TableFigure& figure, int row, const Rect& rect) {
-  const bool pointed = rect.contains(Input::pointer());
+  const bool pointed = rect.contains(ui.input.pointer());
   if (row == figure.chosen || (pointed && hit.hovered && !Input::touch()))
     ui.paint.fill(inset(rect, 0, 1), row == figure.chosen ? ui.theme.accent_soft : ui.theme.track, 5);
   if (pointed && hit.tapped) ui.workspace.set_all(figure.sets(row));
@@ -116,7 +116,7 @@ Extent measure(Ui& ui, const TableFigure& figure, float room) {
 
 float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
   // On a phone, long text takes two lines.
-  const float pitch = slot.width < figure.width ? 42 : 30;
+  const float pitch = slot.width < figure.width ? 42 : std::min(ui.stretched(30, 23), 36.0F);
   const int visible = visible_rows(ui, figure);
   const bool scrolls = figure.rows > visible;
   const Rect body = box(slot.origin, slot.width - (scrolls ? 10 : 0), real(visible) * pitch);
@@ -129,7 +129,7 @@ float draw(Ui& ui, const TableFigure& figure, const Slot& slot) {
     position = figure.sets ? step_choice(ui, figure, step, position, visible) : position + real(step);
   }
   if (hit.pressed) ui.memory.of<Grip>() = {.corner = {0, position}};
-  if (hit.dragging) position = ui.memory.of<Grip>().corner.y - (Input::pointer().y - Input::pressed_at().y) / pitch;
+  if (hit.dragging) position = ui.memory.of<Grip>().corner.y - (ui.input.pointer().y - ui.input.pressed_at().y) / pitch;
   if (scrolls && hit.focused) ui.input.grab_touches(body);
   scroll_bar(ui, slot.key, "scroll-y", box(body.top_right(), 10, std::max(body.height(), 11.0F)), real(visible),
              real(figure.rows), position);

@@ -11,6 +11,8 @@ ImGuiID id_of(std::string_view key) { return std::max(static_cast<ImGuiID>(std::
 }  // namespace
 
 void Input::begin_pass() {
+  zoom = {};
+  scope = 0;
   follow_press();
   order_.clear();
   touch_grabs_.clear();
@@ -54,11 +56,11 @@ void Input::enter(bool backwards) {
 void Input::focus(std::string_view key) { focused_ = id_of(key); }
 
 Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
-  Hit hit{.id = id_of(key)};
+  Hit hit{.id = id_of(key) + scope};
   if (inert) return hit;
   if (focusable) order_.push_back(hit.id);
   const bool was_held = imgui::held_item() == hit.id;
-  const bool released = imgui::press_area(hit.id, rect, hit.hovered, hit.held);
+  const bool released = imgui::press_area(hit.id, zoom.to_screen(rect), hit.hovered, hit.held);
   // The first click of a double click may put something else under the pointer, which the second was not meant for.
   const bool meant = !repeats_tap_ || last_tapped_ == hit.id;
   const bool last_move = was_held && ImGui::IsMouseReleased(0) && ImGui::GetIO().MouseDelta != Point();
@@ -82,12 +84,24 @@ Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   return hit;
 }
 
+std::vector<Point> Input::trail() const {
+  std::vector<Point> places = imgui::pointer_trail();
+  for (Point& place : places) place = zoom.from_screen(place);
+  return places;
+}
+
 bool Input::key(ImGuiKey key) {
+  const bool pressed = page_key(key);
+  ring_ = ring_ || pressed;
+  return pressed;
+}
+
+bool Input::page_key(ImGuiKey key) {
   // While ImGui's own text field is open, on the desktop, the keys are its.
-  if (ImGui::GetIO().WantTextInput || !ImGui::IsKeyPressed(key)) return false;
+  if (inert || ImGui::GetIO().WantTextInput || !ImGui::IsKeyPressed(key)) return false;
   // One press does one thing: no later item sees it.
   imgui::use_up_key(key);
-  used_ = ring_ = true;
+  used_ = true;
   return true;
 }
 
@@ -112,7 +126,7 @@ bool Input::pressed_within(const Rect& rect) const {
          rect.contains(pointer());
 }
 
-void Input::grab_touches(const Rect& rect) { touch_grabs_.push_back(rect); }
+void Input::grab_touches(const Rect& rect) { touch_grabs_.push_back(zoom.to_screen(rect)); }
 
 bool Input::grabs_touch(Point point) const {
   return std::ranges::any_of(touch_grabs_, [&](const Rect& rect) { return rect.contains(point); });

@@ -37,17 +37,23 @@ class Input {
 
   // `key` is unique on the page, and is never shown.
   Hit item(std::string_view key, const Rect& rect, bool focusable = true);
+  // Keeps the items of a figure apart from those of its copy elsewhere on the page.
+  unsigned scope = 0;
   // True if the key went down, which also marks the event as used.
   bool key(ImGuiKey key);
+  // The same for a key that is meant for the whole page, and so leaves the focus ring as it is.
+  bool page_key(ImGuiKey key);
   // The arrow key that went down, as a step in x and y.
   std::optional<Offset> arrow();
   // Takes this pass's wheel movement, in pixels.
   Point take_wheel();
 
-  static Point pointer() { return ImGui::GetIO().MousePos; }
-  static Point pressed_at() { return ImGui::GetIO().MouseClickedPos[0]; }
+  // Of the part that is being drawn. Places and rectangles are in that part's lengths.
+  Zoom zoom;
+  Point pointer() const { return ImGui::IsMousePosValid() ? zoom.from_screen(ImGui::GetMousePos()) : ImGui::GetMousePos(); }
+  Point pressed_at() const { return zoom.from_screen(ImGui::GetIO().MouseClickedPos[0]); }
   // Every place that the pointer has been since the last pass, in order.
-  static std::vector<Point> trail() { return imgui::pointer_trail(); }
+  std::vector<Point> trail() const;
   static bool touch() { return ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen; }
   static bool anything_held() { return imgui::held_item() != 0 && ImGui::IsMouseDown(0); }
 
@@ -57,7 +63,7 @@ class Input {
   // The next click is aimed at what lies under it, however soon it follows the last.
   void aim_anew() { repeats_tap_ = false; }
   bool pressed_within(const Rect& rect) const;
-  // While a figure is drawn for export or as a preview there is no input, and buttons are left out.
+  // While a figure is measured, or drawn for export or as a preview, there is no input, and buttons are left out.
   bool inert = false;
 
   // A touch that starts here drags in any direction instead of scrolling the page.

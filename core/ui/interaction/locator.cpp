@@ -10,6 +10,10 @@ void Locator::search(Words path, bool for_guide) {
   revealing = true;
 }
 
+void Locator::search(const Cell& cell) {
+  search({cell.tensor, std::to_string(cell.at.plane), std::to_string(cell.at.row), std::to_string(cell.at.column)});
+}
+
 bool Locator::wants(std::string_view name, std::string_view part) const {
   return !found_ && !path_.empty() && path_.front() == name && part == join({path_.begin() + 1, path_.end()}, ".");
 }

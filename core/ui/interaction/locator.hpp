@@ -13,9 +13,12 @@ class Locator {
   // `path` is a name followed by indices or option names.
   // A guide's search draws a ring round what it finds, and scrolls to it only at first.
   void search(Words path, bool for_guide = false);
-  void stop() { search({}); }
+  void search(const Cell& cell);
+  void stop() { search(Words()); }
   bool for_guide() const { return for_guide_; }
   bool revealing = true;
+  // Whether what is sought is still to be found and brought into view.
+  bool is_revealing() const { return revealing && !found_ && !path_.empty(); }
   void begin_pass() { found_.reset(); }
   const std::optional<Rect>& found() const { return found_; }
   const Words& path() const { return path_; }

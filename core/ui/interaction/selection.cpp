@@ -134,11 +134,13 @@ void Selection::pin(std::optional<Cell> cell) {
 void Selection::follow(const Cell& cell) {
   if (shown_) trail_.push_back(*shown_);
   pinned_ = cell;
+  followed_ = true;
 }
 
 void Selection::go_back() {
   pinned_ = trail_.back();
   trail_.pop_back();
+  followed_ = true;
 }
 
 }  // namespace dikkat

@@ -1,7 +1,8 @@
-// The cell being explained: the one under the pointer, else the pinned one, else the lab's suggestion.
+// The cell being explained: the one under the pointer, else the pinned one, else the one that the guide points at.
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "scene/trace.hpp"
 
@@ -34,6 +35,8 @@ class Selection {
   // Pins a term of the current explanation, and remembers the way back.
   void follow(const Cell& cell);
   void go_back();
+  // Whether either of those two has moved the pin since this was last asked.
+  bool take_followed() { return std::exchange(followed_, false); }
   bool can_go_back() const { return !trail_.empty(); }
 
   const std::optional<Cell>& pinned() const { return pinned_; }
@@ -57,6 +60,7 @@ class Selection {
   std::vector<Cell> lineage_;
   int trace_revision_ = -1;
   int revision_ = 0;
+  bool followed_ = false;
 };
 
 }  // namespace dikkat

@@ -35,7 +35,7 @@ float draw_map(Ui& ui, MapModel& model, float scroll) {
   const Layer page(ui, "page", ui.viewport, true);
   const float header = draw_header(ui, true);
   ui.report_height("top", header);
-  ui.report_height("dock", 0);
+  ui.places = {};
   Point cursor(margin, header + gap - scroll);
   const float indent = card_padding(ui) - 4;
   cursor.y += draw_invitation(ui, model, cursor + Point(indent, 0), width - 2 * indent) + gap;

@@ -71,8 +71,8 @@ float draw_progress(Ui& ui, Point origin, float width) {
   const std::string label =
       ui.text("app.computing", {{"percent", fixed_text(workspace.scheduler().progress() * 100, 0)}});
   cut_left(row, 8);
-  ui.paint.label(cut_left(row, 130), label, font::kSmall, ui.theme.text);
-  Rect bar = inset(row, 6, 13);
+  ui.paint.label(box(row.min, row.width(), 20), label, font::kSmall, ui.theme.text);
+  Rect bar = box(row.min + Point(0, 22), row.width() - 6, 6);
   ui.anchor("progress", "", bar);
   ui.paint.fill(bar, ui.theme.track, 3);
   ui.paint.fill(cut_left(bar, std::max(6.0F, bar.width() * workspace.scheduler().progress())), ui.theme.accent, 3);
@@ -81,32 +81,18 @@ float draw_progress(Ui& ui, Point origin, float width) {
 
 }  // namespace
 
-float draw_dock(Ui& ui, float left, float right) {
-  ui.memory.of<Dock>().left = left;
+float draw_dock(Ui& ui, float left, float right, float bottom) {
   const float width = right - left;
-  const Point origin(left, ui.viewport.max.y - ui.last_height("dock"));
-  const Layer layer(ui, "dock", {origin, {right, ui.viewport.max.y}});
-  // What scrolls under the dock fades out above it.
-  for (int band = 0; band < 5 && ui.last_height("dock") > 0; ++band) {
-    const float top = origin.y - 12 + real(band) * 2;
-    ui.paint.fill({left - 2, top, right + 2, band < 4 ? top + 2 : ui.viewport.max.y},
-                  faded(ui.theme.page, share(band + 1, 5)), 0);
-  }
+  const Rect dock(left, bottom - ui.last_height("dock"), right, bottom);
+  const Layer layer(ui, "dock", dock);
+  if (dock.height() > 0) ui.places.covers.push_back(dock);
   const std::optional<Message> failure =
       ui.memory.of<Dock>().draw_failure ? ui.memory.of<Dock>().draw_failure : ui.workspace.scheduler().failure();
-  float height = failure ? draw_failure(ui, origin, width, *failure) : draw_progress(ui, origin, width);
-  height += draw_notices(ui, origin + Point(0, height), width);
-  const Selection& selection = ui.selection;
-  if (!shows_part(ui.workspace.view(), "inspector") || !selection.shown() ||
-      !(inspector_stays_open(ui) || selection.pinned()))
-    return height;
-
-  const Rect card = box(origin + Point(0, height), width, ui.last_height("inspector"));
-  ui.paint.card(card, ui.theme);
-  ui.anchor("inspector", "", card);
-  const float inspector = draw_inspector(ui, card.min, width);
-  ui.report_height("inspector", inspector);
-  return height + inspector + card_gap(ui);
+  const float work = failure ? draw_failure(ui, dock.min, width, *failure) : draw_progress(ui, dock.min, width);
+  const float notices = draw_notices(ui, dock.min + Point(0, work), width);
+  ui.report_height("notices", notices);
+  ui.report_height("dock", work + notices);
+  return work + notices;
 }
 
 }  // namespace dikkat

@@ -1,9 +1,10 @@
-// The card at the top of a lab: its title and what to try, or the current step of its guide.
+// The lesson's card: the lab's title and what to try, or the current step of its guide.
 #include <algorithm>
 
 #include "labs/registry.hpp"
 #include "ui/page/page.hpp"
 #include "ui/widgets/buttons.hpp"
+#include "ui/widgets/scroll_bar.hpp"
 
 namespace dikkat {
 namespace {
@@ -13,31 +14,67 @@ struct GuideButton {
   std::function<void()> run;
 };
 
+// The lab that follows the lesson's last step. Null where the page is of this lab alone.
+const Lab* lab_after(const Workspace& workspace) {
+  const int next = lab_index(workspace.lab()) + 1;
+  return next < count_of(labs()) && shows_part(workspace.view(), "header") ? &labs()[next] : nullptr;
+}
+
 std::vector<GuideButton> guide_buttons(Ui& ui) {
-  Workspace& workspace = ui.workspace;
+  const Workspace& workspace = ui.workspace;
   const int number = workspace.step_number();
   const auto make = [&](const char* part, const char* label, Look look) {
     return Button{.name = "guide", .part = part, .label = ui.text(label), .look = look};
   };
-  const auto go_to = [&ui](int step) { return [&ui, step] { ui.requests.step_to_open = step; }; };
-  if (number == 0) return {{make("next", "action.start-guide", Look::kSoft), go_to(1)}};
+  const auto onward = [&ui] { go_on(ui); };
+  if (number == 0) return {{make("next", "action.start-guide", Look::kPrimary), onward}};
 
   std::vector<GuideButton> buttons;
   if (!workspace.step()->say("hint", ui.text, nullptr, ui.params()).empty()) {
     buttons.push_back({make("hint", "action.hint", Look::kQuiet),
                        [&ui] { ui.memory.of<GuideCard>().hint_shown = !ui.memory.of<GuideCard>().hint_shown; }});
   }
-  buttons.push_back({make("back", "action.previous", Look::kOutlined), go_to(number - 1)});
-  const int next_lab = lab_index(workspace.lab()) + 1;
-  if (number < count_of(workspace.guide())) {
-    buttons.push_back({make("next", "action.next", Look::kSoft), go_to(number + 1)});
-  } else if (next_lab < count_of(labs()) && shows_part(workspace.view(), "header")) {
-    buttons.push_back({make("next", "action.next-lab", Look::kSoft),
-                       [&ui, next_lab] { ui.requests.lab_to_open = &labs()[next_lab]; }});
-  } else {
-    buttons.push_back({make("next", "action.finish", Look::kSoft), go_to(0)});
-  }
+  buttons.push_back({make("back", "action.previous", Look::kSoft), [&ui] { go_back(ui); }});
+  const char* at_end = lab_after(workspace) != nullptr ? "action.next-lab" : "action.finish";
+  buttons.push_back({make("next", number < count_of(workspace.guide()) ? "action.next" : at_end, Look::kPrimary), onward});
   return buttons;
+}
+
+float width_of(const std::vector<GuideButton>& buttons) {
+  float width = 0;
+  for (const GuideButton& one : buttons) width += one.button.width() + 6;
+  return width;
+}
+
+// At the right of `row`.
+void draw_buttons(Ui& ui, const std::vector<GuideButton>& buttons, Rect row) {
+  row = cut_right(row, width_of(buttons));
+  for (const GuideButton& one : buttons) {
+    cut_left(row, 6);
+    if (button(ui, cut_left(row, one.button.width()), one.button)) one.run();
+  }
+}
+
+std::string position_text(const Ui& ui) {
+  return ui.text("lesson.position", {{"step", std::to_string(ui.workspace.step_number())},
+                                     {"steps", std::to_string(ui.workspace.guide().size())}});
+}
+
+// The way out, the step's number, and a dash for each step if there is room.
+void draw_position(Ui& ui, Rect row) {
+  const Button leave{
+      .name = "guide", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.leave-guide")};
+  if (button(ui, cut_left(row, 32), leave)) ui.requests.step_to_open = 0;
+  const std::string position = position_text(ui);
+  ui.paint.label(cut_left(row, text_width(position, font::kSmall) + 4), position, font::kSmall, ui.theme.muted,
+                 Align::kRight);
+  cut_left(row, 10);
+  const int count = count_of(ui.workspace.guide());
+  const float pitch = std::min(row.width() / real(count), 24.0F);
+  for (int i = 0; i < count && pitch >= 9; ++i) {
+    ui.paint.fill(box(row.min.x + real(i) * pitch, row.center().y - 2, pitch - 3, 5),
+                  i < ui.workspace.step_number() ? ui.theme.accent : ui.theme.border, 2);
+  }
 }
 
 float draw_badge(Ui& ui, Point corner, bool solved) {
@@ -93,47 +130,105 @@ float draw_words(Ui& ui, Point origin, float width) {
   return height + draw_remark(ui, origin + Point(0, height), width);
 }
 
-}  // namespace
+// Words that need more than `most` scroll. Returns the height.
+float draw_words_within(Ui& ui, Point origin, float width, float most) {
+  float& scroll = ui.memory.of<GuideCard>().scroll;
+  const float whole = ui.last_height("guide words");
+  const Rect window = box(origin, width, std::min(whole, most));
+  if (whole > most) ui.paint.push_clip(inset(window, -4, 0));
+  ui.report_height("guide words", draw_words(ui, origin - Point(0, scroll), width));
+  if (whole > most) {
+    ui.paint.pop_clip();
+    scroll_bar(ui, "guide", "scroll", box(window.top_right(), 10, most), most, whole, scroll);
+    const Hit hit = ui.item("guide", "words", window);
+    ui.input.grab_touches(window);
+    if (hit.pressed) ui.memory.of<Grip>() = {.corner = {0, scroll}};
+    if (hit.dragging) scroll = ui.memory.of<Grip>().corner.y + ui.input.pressed_at().y - ui.input.pointer().y;
+    if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt) scroll += real(arrow->y) * 40;
+    scroll += take_scroll(ui, hit, scroll, whole - most).y;
+  }
+  scroll = within(scroll, 0.0F, std::max(0.0F, whole - most));
+  return window.height();
+}
 
-float draw_guide_card(Ui& ui, Point origin, float width) {
+// A tap or a swipe on it lowers the sheet, or raises it.
+void draw_handle(Ui& ui, const Rect& strip) {
+  bool& lowered = ui.memory.of<GuideCard>().lowered;
+  const Hit hit = ui.item("guide", "lower", strip);
+  hit.point();
+  ui.input.grab_touches(strip);
+  if (hit.clicked) lowered = !lowered;
+  if (hit.dragging && ImGui::IsMouseReleased(0)) lowered = ui.input.pointer().y > ui.input.pressed_at().y;
+  ui.focus_ring(hit, inset(strip, 4), 8);
+}
+
+float draw_as_sheet(Ui& ui, const std::vector<GuideButton>& buttons, Point origin, float width) {
+  const float inner = width - 28;
+  const GuideStep* step = ui.workspace.step();
+  ui.paint.fill(box(origin.x + width / 2 - 18, origin.y + 5, 36, 4), ui.theme.faint, 2);
+  if (ui.memory.of<GuideCard>().lowered) {
+    Rect row = box(origin + Point(14, 14), inner, kControlHeight);
+    draw_buttons(ui, {buttons.back()}, cut_right(row, buttons.back().button.width() + 12));
+    draw_handle(ui, {origin, {row.max.x, row.max.y + 8}});
+    const std::string title =
+        step != nullptr ? step->say("title", ui.text, ui.workspace.quoted_trace(), ui.params()) : ui.text("title");
+    ui.paint.label(row, title, font::kHeading, ui.theme.text);
+    return kControlHeight + 22;
+  }
+  draw_handle(ui, box(origin, width, 38));
+  const float words = draw_words_within(ui, origin + Point(14, 14), inner, std::floor(ui.viewport.height() * 0.3F));
+  const Rect row = box(origin + Point(8, 20 + words), width - 20, kControlHeight);
+  if (step != nullptr) draw_position(ui, box(row.min, row.width() - width_of(buttons) - 4, kControlHeight));
+  draw_buttons(ui, buttons, row);
+  return row.max.y + 8 - origin.y;
+}
+
+float draw_as_column(Ui& ui, const std::vector<GuideButton>& buttons, Point origin, float width) {
+  const bool at_step = ui.workspace.step() != nullptr;
+  if (at_step) draw_position(ui, box(origin + Point(7, 7), width - 21, 30));
+  const float top = at_step ? 40 : 14;
+  const float words = draw_words(ui, origin + Point(16, top), width - 32);
+  const Rect row = box(origin + Point(8, top + words + 12), width - 22, kControlHeight);
+  draw_buttons(ui, buttons, row);
+  return row.max.y + 14 - origin.y;
+}
+
+float draw_as_band(Ui& ui, const std::vector<GuideButton>& buttons, Point origin, float width) {
   const float padding = card_padding(ui);
-  const int number = ui.workspace.step_number();
-  const std::vector<GuideButton> buttons = guide_buttons(ui);
-  const std::string position =
-      number == 0 ? ""
-                  : ui.text("lesson.position",
-                            {{"step", std::to_string(number)}, {"steps", std::to_string(ui.workspace.guide().size())}});
-  float tools = number == 0 ? 0 : text_width(position, font::kSmall) + 42;
-  for (const GuideButton& one : buttons) tools += one.button.width() + 6;
-
-  const Rect card = box(origin, width, ui.last_height("guide"));
-  ui.paint.card(card, ui.theme);
+  const bool at_step = ui.workspace.step() != nullptr;
+  const float tools = width_of(buttons) + (at_step ? text_width(position_text(ui), font::kSmall) + 42 : 0);
   const float inner = width - 2 * padding;
   const bool beside = inner - tools > 420;
   float height = 24 + draw_words(ui, origin + Point(padding, 12), beside ? inner - tools - 16 : inner);
   if (!beside) height += kControlHeight + 4;
-  ui.report_height("guide", height);
-  ui.anchor("guide", "", card);
-
   const float top = origin.y + (beside ? std::min((height - kControlHeight) / 2, 20.0F) : height - kControlHeight - 10);
-  Rect row = box(origin.x + width - padding - (beside ? tools : inner), top, beside ? tools : inner, kControlHeight);
-  if (number > 0) {
-    const Button leave{.name = "guide",
-                       .part = "close",
-                       .icon = Icon::kClose,
-                       .look = Look::kQuiet,
-                       .tip = ui.text("action.leave-guide")};
-    if (button(ui, cut_left(row, 32), leave)) ui.requests.step_to_open = 0;
-    ui.paint.label(cut_left(row, text_width(position, font::kSmall) + 4), position, font::kSmall, ui.theme.muted,
-                   Align::kRight);
-  }
-  float buttons_width = 0;
-  for (const GuideButton& one : buttons) buttons_width += one.button.width() + 6;
-  row = cut_right(row, buttons_width);
-  for (const GuideButton& one : buttons) {
-    cut_left(row, 6);
-    if (button(ui, cut_left(row, one.button.width()), one.button)) one.run();
-  }
+  const Rect row = box(origin.x + width - padding - (beside ? tools : inner), top, beside ? tools : inner, kControlHeight);
+  if (at_step) draw_position(ui, box(row.min, row.width() - width_of(buttons), kControlHeight));
+  draw_buttons(ui, buttons, row);
+  return height;
+}
+
+}  // namespace
+
+void go_on(Ui& ui) {
+  const int number = ui.workspace.step_number();
+  const bool at_end = number == count_of(ui.workspace.guide());
+  ui.requests.lab_to_open = at_end ? lab_after(ui.workspace) : nullptr;
+  if (ui.requests.lab_to_open == nullptr) ui.requests.step_to_open = at_end ? 0 : number + 1;
+}
+
+void go_back(Ui& ui) {
+  if (ui.workspace.step_number() > 0) ui.requests.step_to_open = ui.workspace.step_number() - 1;
+}
+
+float draw_guide_card(Ui& ui, LessonPlace place, Point origin, float width) {
+  const bool is_sheet = place == LessonPlace::kSheet;
+  const Rect card = box(origin, width, ui.last_height("guide"));
+  ui.paint.card({card.min, card.max + Point(0, is_sheet ? 20 : 0)}, ui.theme, is_sheet ? 16 : 12);
+  ui.anchor("guide", "", card);
+  const auto draw = place == LessonPlace::kColumn ? draw_as_column : draw_as_band;
+  const float height = (is_sheet ? draw_as_sheet : draw)(ui, guide_buttons(ui), origin, width);
+  ui.report_height("guide", height);
   return height;
 }
 

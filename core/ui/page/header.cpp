@@ -6,8 +6,6 @@
 namespace dikkat {
 namespace {
 
-constexpr float kHeight = 52;
-
 std::string lab_name(const Ui& ui, const Lab& lab) { return Messages(ui.language, lab.id)("name"); }
 
 Button lab_opener(const Ui& ui, bool on_map) {
@@ -124,6 +122,7 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands, boo
         list.push_back({{action.button.name, action.button.tip}, action.run});
       }
     }
+    if (!on_map && ui.narrow()) list.push_back({{"present", ui.text("action.present")}, [&ui] { start_presenting(ui); }});
     if (!on_map) list.push_back({{"path", ui.text("action.path")}, [&ui] { ui.requests.map_to_open = true; }});
     for (const std::string& command : commands) {
       list.push_back(
@@ -137,7 +136,7 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands, boo
 
 float draw_bar(Ui& ui, const Rect& whole, bool on_map) {
   ui.paint.fill(whole, ui.theme.card, 0);
-  ui.paint.fill(box(0, kHeight - 1, whole.width(), 1), ui.theme.border, 0);
+  ui.paint.fill(box(0, kHeaderHeight - 1, whole.width(), 1), ui.theme.border, 0);
   const bool phone = whole.width() < 620;
   Rect bar = inset(whole, phone ? 10 : 18, 0);
 
@@ -151,13 +150,17 @@ float draw_bar(Ui& ui, const Rect& whole, bool on_map) {
   }
   const bool share_button = !phone && std::erase(commands, "share") > 0;
   if (!on_map || !commands.empty()) fold(ui, all, phone && !on_map ? 1 : count_of(all), commands, on_map);
+  if (!on_map && !ui.narrow()) {
+    all.push_back({{.name = "present", .label = ui.text("action.present"), .look = Look::kSoft},
+                   [&ui] { start_presenting(ui); }});
+  }
   if (share_button) {
     all.push_back({{.name = "share", .label = ui.text("action.share"), .look = Look::kPrimary},
                    [&ui] { ui.platform.run_command("share", ""); }});
   }
   float width = 0;
   for (const Action& action : all) width += action.button.width() + 4;
-  Rect tools = inset(cut_right(bar, width), 0, (kHeight - kControlHeight) / 2);
+  Rect tools = inset(cut_right(bar, width), 0, (kHeaderHeight - kControlHeight) / 2);
 
   draw_trail(ui, bar, on_map);
 
@@ -170,13 +173,13 @@ float draw_bar(Ui& ui, const Rect& whole, bool on_map) {
       action.run();
     }
   }
-  return kHeight;
+  return kHeaderHeight;
 }
 
 }  // namespace
 
 float draw_header(Ui& ui, bool on_map) {
-  const Rect whole = box(0, 0, ui.viewport.width(), kHeight);
+  const Rect whole = box(0, 0, ui.viewport.width(), kHeaderHeight);
   const Layer layer(ui, "header", whole);
   return draw_bar(ui, whole, on_map);
 }

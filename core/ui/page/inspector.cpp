@@ -73,7 +73,7 @@ float draw_formula(Ui& ui, const Step& step, const std::vector<Piece>& pieces, P
   return corners.back().y + kLine;
 }
 
-float draw_steps(Ui& ui, Point origin, float width) {
+float draw_steps(Ui& ui, Point origin, float width, int lines) {
   const std::vector<Step>& steps = ui.selection.steps();
   const auto title_of = [&](const Step& step) {
     const Tensor& tensor = ui.trace()[step.cell.tensor];
@@ -87,10 +87,9 @@ float draw_steps(Ui& ui, Point origin, float width) {
   // Fitting a sum of thousands of terms is too slow to repeat on every pass.
   Formulas& formulas = ui.memory.of<Formulas>();
   const std::string key =
-      std::to_string(ui.selection.revision()) + ui.language + std::to_string(static_cast<int>(width));
+      std::to_string(ui.selection.revision()) + ui.language + std::to_string(static_cast<int>(width) * 10 + lines);
   if (std::exchange(formulas.key, key) != key) {
     formulas.lines.clear();
-    const int lines = inspector_stays_open(ui) ? 2 / count_of(steps) : 2;
     for (const Step& step : steps) {
       formulas.lines.push_back(step.arithmetic ? fit_formula(ui, step, *step.arithmetic, width - titles, lines)
                                                : std::vector<Piece>());
@@ -115,8 +114,6 @@ void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
   const Hit hit = ui.item("cell", "value", field);
   const std::string key = "inspector " + cell_key(cell);
   if (hit.clicked) ui.editor.open(key);
-  // Another cell's explanation would take the field away.
-  if (ui.editor.is_open(key)) ui.selection.ignore_hover();
   ui.paint.outline(field, ui.theme.field_border, kControlRadius, 1);
   ui.paint.label(inset(field, 4, 0), cell_field(ui, key, cell, field), font::kBody, ui.theme.text, Align::kCenter);
   ui.focus_ring(hit, field, kControlRadius);
@@ -131,10 +128,10 @@ void draw_input_tools(Ui& ui, const Cell& cell, Rect row) {
 
 }  // namespace
 
-float draw_inspector(Ui& ui, Point origin, float width) {
+float draw_inspector(Ui& ui, Point origin, float width, int lines) {
   Selection& selection = ui.selection;
   const Step& step = selection.steps().back();
-  const float padding = card_padding(ui);
+  const float padding = 14;
   const float inner = width - 2 * padding;
   Rect top = box(origin + Point(padding, 8), inner + padding - 8, 30);
   if (selection.can_go_back()) {
@@ -149,23 +146,28 @@ float draw_inspector(Ui& ui, Point origin, float width) {
                                  font::kHeading, ui.theme.text) +
               3;
 
-  const float body_top = cursor.y;
-  cursor.y += draw_steps(ui, cursor, inner);
+  cursor.y += draw_steps(ui, cursor, inner, lines);
   if (ui.trace()[step.cell.tensor].is_input() && selection.pinned() == step.cell) {
     draw_input_tools(ui, step.cell, box(cursor + Point(0, 1), inner, ui.narrow() ? 32 : 26));
     cursor.y += ui.narrow() ? 36 : kLine;
   }
-  // Where it is always open it keeps one height, so that hovering never moves it under the pointer.
-  if (inspector_stays_open(ui)) cursor.y = std::max(cursor.y, body_top + 2 * kLine);
   cursor.y += ui.paint.paragraph(cursor + Point(0, 3), inner, footnote_about(step.cell, ui.trace(), ui.text),
                                  font::kSmall, ui.theme.muted) +
               13;
 
   const Button close{
       .name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
-  if (selection.pinned() && (button(ui, close_rect, close) || ui.input.key(ImGuiKey_Escape)))
+  if (button(ui, close_rect, close) || ui.input.key(ImGuiKey_Escape))
     selection.pin(std::nullopt);
   return cursor.y - origin.y;
+}
+
+void draw_inspector_hint(Ui& ui, const Rect& rect) {
+  if (!shows_part(ui.workspace.view(), "inspector") || ui.selection.pinned()) return;
+  const std::string hint = ui.text("inspector.hint");
+  const Rect words = box(rect.min, std::min(text_width(hint, font::kSmall), rect.width()), rect.height());
+  ui.paint.label(words, hint, font::kSmall, ui.theme.muted);
+  ui.anchor("inspector", "", words);
 }
 
 }  // namespace dikkat

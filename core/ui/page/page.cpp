@@ -3,88 +3,156 @@
 #include <algorithm>
 
 #include "ui/control_plan.hpp"
+#include "ui/page/details.hpp"
 #include "ui/part.hpp"
 #include "ui/widgets/menu.hpp"
 
 namespace dikkat {
 namespace {
 
-// It scrolls until its top, or if it is taller than the viewport its bottom, would leave, and then stays.
-float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin) {
+constexpr float kColumnWidth = 292;
+// A frame may be as tall as we ask, so there the page must not depend on the height.
+constexpr float kFramedScreen = 700;
+// What a phone keeps free under the stage, for the lesson and the inspector.
+constexpr float kLeastFoot = 168;
+
+struct FirstScreen {
+  Point size;
+};
+
+// A phone's address bar and keyboard come and go, and the stage should not move with them.
+float screen_height(Ui& ui) {
+  if (ui.platform.is_framed()) return kFramedScreen;
+  Point& kept = ui.memory.of<FirstScreen>().size;
+  const Point now = ui.viewport.size();
+  const bool passing = now.y > kept.y ? now.y - kept.y < 120 : ui.editor.is_open();
+  if (!ui.narrow() || now.x != kept.x || !passing) kept = now;
+  return kept.y;
+}
+
+// A phone on its side has no room for a sheet.
+bool has_column(const Ui& ui) {
+  return !ui.narrow() || (!ui.platform.is_framed() && ui.viewport.width() >= 640 && ui.viewport.height() < 480);
+}
+
+// It scrolls until its top, or if it is taller than its room its bottom, would leave, and then stays.
+float draw_sticky_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point origin, float width) {
   const float gap = card_gap(ui);
-  const float bottom = ui.viewport.max.y - gap;
-  const float resting = std::min(ui.last_height("top") + gap, bottom - ui.last_height("sidebar"));
+  const float bottom = ui.viewport.max.y - gap - ui.last_height("dock");
+  const float resting = std::min(ui.last_height("over settings") + gap, bottom - ui.last_height("sidebar"));
   const float top = std::max(origin.y, resting);
   ui.sticky_shift = top - origin.y;
-  const float height = draw_part(
-      ui, "controls", top, [&] { return draw_sidebar(ui, controls, {origin.x, top}, kSidebarWidth, bottom - top); });
+  const float height = draw_part(ui, "controls", top, [&] {
+    return draw_sidebar(ui, controls, {origin.x, top}, width, ui.platform.is_framed() ? 0 : bottom - top);
+  });
   ui.sticky_shift = 0;
   ui.report_height("sidebar", height);
   return height;
 }
 
-// A step stays in view while the page scrolls to what it speaks of, unless that would leave too little room.
-bool pins_guide(Ui& ui) {
-  return shows_part(ui.workspace.view(), "guide") && ui.workspace.step_number() > 0 &&
-         ui.last_height("guide") < ui.viewport.height() * 0.42F;
+// A teacher's choice of figures fills a page of its own, and keeps its size in a frame.
+std::vector<Staging> stagings_on_page(const Ui& ui, const Layout& layout, const Focus& focus) {
+  const Params& view = ui.workspace.view();
+  const Words& shown = view.words("show");
+  if (shown.empty()) return stagings_for(layout, focus);
+  const bool has_panel = std::ranges::any_of(shown, [](const std::string& part) { return part.starts_with("panel."); });
+  if (has_panel || ui.platform.is_framed() || layout.panels.empty()) return {};
+  return {staging_of_all(layout, sidebar_controls(ui.params(), view, &layout))};
 }
 
-float draw_guide(Ui& ui, Point origin, float width, float header) {
-  if (!pins_guide(ui)) return draw_part(ui, "title", origin.y, [&] { return draw_guide_card(ui, origin, width); });
-  const Rect band(0, header, ui.viewport.max.x, ui.last_height("top") + 4);
-  const Layer layer(ui, "guide", band);
-  ui.paint.fill(band, ui.theme.page, 0);
-  return draw_guide_card(ui, {origin.x, header + card_gap(ui)}, width);
+Staged draw_first_screen(Ui& ui, const Layout& layout, const Focus& focus, Point origin, Point size) {
+  std::vector<Staging> stagings = stagings_on_page(ui, layout, focus);
+  if (stagings.empty()) return {};
+  const float most_zoom = ui.workspace.view().words("show").empty() ? std::max(1.1F, size.x / 850) : 3;
+  return draw_stage(ui, layout, focus, std::move(stagings), origin, {floored(size), 1, most_zoom});
+}
+
+// Returns where the page ends on the screen.
+float draw_workbench(Ui& ui, const Layout* layout, const Focus& focus, float scroll) {
+  const Params& view = ui.workspace.view();
+  const float gap = card_gap(ui);
+  const bool has_lesson = shows_part(view, "guide");
+  std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
+  const bool controls_on_stage = layout != nullptr && !view.words("show").empty() && !stagings_on_page(ui, *layout, focus).empty();
+  const bool has_settings = (!controls.empty() && !controls_on_stage) || shows_part(view, "examples");
+  // On the unscrolled page.
+  Rect main(page_margin(ui), ui.last_height("top") + gap, ui.viewport.max.x - page_margin(ui), screen_height(ui) - gap);
+  const bool beside = has_column(ui) && (has_lesson || has_settings);
+  Rect column = beside ? cut_left(main, ui.narrow() ? 250 : kColumnWidth + (main.width() > 1500 ? 48 : 0)) : main;
+  if (beside) main.min.x += gap;
+
+  float sheet = 0;
+  if (!has_lesson) ui.report_height("over settings", ui.last_height("top"));
+  if (has_lesson && beside) {
+    column.min.y += draw_lesson(ui, LessonPlace::kColumn, column.min, column.width(), scroll) + gap;
+  } else if (has_lesson && ui.platform.is_framed()) {
+    const float band = draw_lesson(ui, LessonPlace::kBand, main.min, main.width(), scroll) + gap;
+    main.move_by({0, band});
+  } else if (has_lesson) {
+    sheet = draw_lesson(ui, LessonPlace::kSheet, main.min, main.width(), scroll);
+  }
+  const float notices = beside || ui.platform.is_framed() ? 0 : ui.last_height("notices");
+  const bool keeps_foot = !beside && ui.narrow() && shows_part(view, "inspector") && !ui.platform.is_framed();
+  main.max.y -= std::max(sheet + notices, keeps_foot ? kLeastFoot : 0);
+
+  Point cursor = main.min - Point(0, scroll);
+  const Staged staged = layout != nullptr ? draw_first_screen(ui, *layout, focus, cursor, main.size()) : Staged();
+  if (staged.height > 0) cursor.y += staged.height + gap;
+  std::erase_if(controls, [&](const Parameter* control) { return std::ranges::count(staged.controls, control) > 0; });
+  column.min.y -= scroll;
+  if (has_settings && beside) {
+    column.min.y += draw_sticky_sidebar(ui, controls, column.min, column.width()) + gap;
+  } else if (has_settings) {
+    cursor.y += draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, main.width(), 0); }) + gap;
+  }
+  if (layout != nullptr) cursor.y += draw_details(ui, *layout, staged, cursor, main.width());
+  if (staged.height == 0 && shows_part(view, "inspector")) {
+    draw_inspector_hint(ui, box(cursor + Point(card_padding(ui), -4), main.width() - card_padding(ui), 22));
+    cursor.y += 24;
+  }
+  // Results of an earlier scene are veiled until the new ones arrive.
+  if ((ui.workspace.is_behind() || ui.workspace.scheduler().failure()) && !Input::anything_held()) {
+    for (const Places::OfFigure& place : ui.places.figures) ui.paint.fill(place.whole, faded(ui.theme.card, 0.6F), 0);
+  }
+
+  const float dock = draw_dock(ui, column.min.x, column.max.x, ui.viewport.max.y - sheet);
+  return beside ? std::max(column.min.y + dock, cursor.y) : cursor.y + dock + sheet;
 }
 
 }  // namespace
 
+Rect uncovered(const Ui& ui, const Rect& place) {
+  Rect free({0, ui.last_height("top")}, ui.viewport.max);
+  for (const Rect& cover : ui.places.covers) {
+    if (cover.max.x <= place.min.x || cover.min.x >= place.max.x) continue;
+    if (cover.min.y <= ui.last_height("top")) {
+      free.min.y = std::max(free.min.y, cover.max.y);
+    } else {
+      free.max.y = std::min(free.max.y, cover.min.y);
+    }
+  }
+  return free;
+}
+
 float draw_page(Ui& ui, const Layout* layout, float scroll) {
-  const float gap = card_gap(ui);
-  const float margin = page_margin(ui);
-  const float right = ui.viewport.max.x - margin;
-  const float dock_top = ui.viewport.max.y - ui.last_height("dock");
-  Point cursor(margin, 0);
-  float bottom = 0;
+  ui.places = {};
   const Layer page(ui, "page", ui.viewport, true);
-  const Params& view = ui.workspace.view();
-  const float header = shows_part(view, "header") ? draw_part(ui, "header", 0, [&] { return draw_header(ui); }) : 0;
-  ui.report_height("top", header + (pins_guide(ui) ? gap + ui.last_height("guide") : 0));
-  cursor.y = header + gap - scroll;
-  if (shows_part(view, "guide")) cursor.y += draw_guide(ui, cursor, right - cursor.x, header) + gap;
-  const std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
-  const bool has_sidebar = !controls.empty() || shows_part(view, "examples");
-  if (has_sidebar && ui.narrow()) {
-    cursor.y +=
-        draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, right - cursor.x, 0); }) +
-        gap;
-  } else if (has_sidebar) {
-    bottom = cursor.y + draw_sticky_sidebar(ui, controls, cursor) + gap;
-    cursor.x += kSidebarWidth + gap;
+  const bool presenting = is_presenting(ui);
+  const bool has_header = shows_part(ui.workspace.view(), "header") && !presenting;
+  ui.report_height("top", has_header ? kHeaderHeight : 0);
+  const GuideStep* step = shows_part(ui.workspace.view(), "guide") ? ui.workspace.step() : nullptr;
+  const Focus focus = layout != nullptr ? focus_of(*layout, step) : Focus();
+  float bottom = presenting ? draw_presentation(ui, layout, focus, scroll) : draw_workbench(ui, layout, focus, scroll);
+  if (const std::optional<Rect>& target = ui.locator.found(); target && ui.locator.for_guide() && !ui.places.ringed)
+    ui.paint.outline(inset(*target, -3), ui.theme.accent, 10, 2);
+  if (layout != nullptr) {
+    bottom = std::max(bottom, draw_floating_inspector(ui, *layout, focus, bottom, presenting ? presenting_scale(ui) : 1));
+    draw_preview(ui, figures_of(*layout, part_at(*layout, focus.effect)));
   }
-  const Point panels = cursor;
-  // The dock hides what lies under it.
-  for (Painter* painter : {&ui.paint, &ui.backdrop})
-    painter->push_clip({ui.viewport.min, {ui.viewport.max.x, dock_top}});
-  for (std::size_t i = 0; layout != nullptr && i < layout->panels.size(); ++i) {
-    const Panel& panel = layout->panels[i];
-    cursor.y += draw_part(ui, "panel " + panel.name, cursor.y,
-                          [&] { return draw_panel(ui, panel, cursor, right - cursor.x); }) +
-                gap;
-  }
-  for (Painter* painter : {&ui.paint, &ui.backdrop}) painter->pop_clip();
-  // Results of an earlier scene are veiled until the new ones arrive.
-  if ((ui.workspace.is_behind() || ui.workspace.scheduler().failure()) && !Input::anything_held())
-    ui.paint.fill({panels, {right, cursor.y}}, faded(ui.theme.page, 0.6F), 0);
-  if (const std::optional<Rect>& target = ui.locator.found(); target && ui.locator.for_guide()) {
-    ui.paint.outline(inset(*target, -10), faded(ui.theme.accent, 0.2F), 14, 5);
-    ui.paint.outline(inset(*target, -7), ui.theme.accent, 11, 2);
-  }
-  const float dock = draw_part(ui, "docked", dock_top, [&] { return draw_dock(ui, cursor.x, right); });
-  ui.report_height("dock", dock);
-  if (layout != nullptr) draw_preview(ui, *layout);
+  // Last, so that Tab comes to the lesson and the stage first.
+  if (has_header) draw_header(ui);
   raise_menu();
-  return std::ceil(std::max(bottom, cursor.y + dock) + scroll);
+  return std::ceil(bottom + scroll);
 }
 
 }  // namespace dikkat

@@ -1,4 +1,4 @@
-// While a drag changes a result that is out of sight, as on a phone it mostly is, a copy of it floats on the page.
+// While a drag changes a result that is out of sight, a copy of it floats on the page.
 #include <algorithm>
 
 #include "ui/page/page.hpp"
@@ -7,49 +7,47 @@
 namespace dikkat {
 namespace {
 
-const Figure* result_of(const Layout& layout) {
-  for (const Panel& panel : layout.panels) {
-    const auto found = std::ranges::find(panel.figures, true, &Figure::is_result);
-    if (found != panel.figures.end()) return &*found;
-  }
-  return nullptr;
+bool is_in_sight(const Ui& ui, const Figure* figure, const Rect& screen) {
+  return std::ranges::any_of(ui.places.figures, [&](const Places::OfFigure& place) {
+    const float seen = std::min(place.whole.max.y, screen.max.y) - std::max(place.whole.min.y, screen.min.y);
+    return place.figure == figure && seen > std::min(place.whole.height(), screen.height()) / 2;
+  });
 }
 
 }  // namespace
 
-void draw_preview(Ui& ui, const Layout& layout) {
+void draw_preview(Ui& ui, const Group& effect) {
   const bool editing = Input::anything_held() && ui.input.press().is_drag() &&
                        ui.workspace.trace_revision() != ui.memory.of<DragPreview>().trace_at_press;
-  const Figure* figure = editing ? result_of(layout) : nullptr;
-  if (figure == nullptr) return;
-  const float top = ui.last_height("top") + card_gap(ui);
-  const float bottom = ui.viewport.max.y - ui.last_height("dock") - card_gap(ui);
-  const Rect& place = ui.memory.of<DragPreview>().result_place;
-  const float seen = std::min(place.max.y, bottom) - std::max(place.min.y, top);
-  if (seen > place.height() / 2 || place.height() > (bottom - top) * 0.6F) return;
-
-  // Over the sidebar, where it hides no other result, unless the drag is there or there is none.
+  if (!editing || effect.empty()) return;
   const float gap = card_gap(ui);
-  const float beside = ui.memory.of<Dock>().left - gap;
-  const bool over_sidebar = beside > kSidebarWidth && Input::pressed_at().x > beside;
-  const float width = over_sidebar ? kSidebarWidth + gap : std::min(ui.viewport.width() - 4 * gap, 400.0F);
-  const float right = over_sidebar ? beside + gap / 2 : ui.viewport.max.x - 2 * gap;
-  // At the end of the page that the drag did not begin at.
-  const bool above = Input::pressed_at().y > (top + bottom) / 2;
+  const Point grip = ui.input.pressed_at();
+  const Rect screen = inset(uncovered(ui, around(grip, 1)), 2 * gap, gap);
+  if (is_in_sight(ui, effect.front(), screen)) return;
+
   const float padding = card_padding(ui);
-  const float height = ui.last_height("preview");
-  const Rect card = box(right - width, above ? top : bottom - height, width, height);
+  const float width = std::min(screen.width(), 400.0F);
+  const float limit = shared_limit(ui, effect);
+  const auto draw = [&](Ui& on, float zoom) {
+    const float room = (width - 2 * padding) / zoom;
+    on.stretch = 0.8F;
+    return draw_group(on, effect, {{}, room, room, limit, true}) * zoom;
+  };
+  float zoom = 1;
+  float height = 0;
+  for (const float smaller : {1.0F, 0.8F, 0.6F}) {
+    ui.rehearse([&](Ui& unseen) { height = draw(unseen, zoom = smaller) + 20; });
+    if (height < screen.height() / 2) break;
+  }
+  // At the end of the page that the drag did not begin at.
+  const Rect card = box(screen.max.x - width, grip.y > screen.center().y ? screen.min.y : screen.max.y - height, width, height);
   const Layer layer(ui, "preview", card);
   draw_shadow(ui.paint, card, 12);
   ui.paint.card(card, ui.theme);
   ui.paint.outline(card, ui.theme.accent, 12, 1.5F);
   ui.anchor("preview", "", card);
-
-  Panel panel{&layout.trace, "preview", {}, {*figure}};
-  panel.figures.front().is_result = false;
-  if (auto* matrix = std::get_if<MatrixFigure>(&panel.figures.front().body)) matrix->own_scale = true;
   ui.input.inert = true;
-  ui.report_height("preview", 8 + draw_figures(ui, panel, card.min + Point(padding, 10), width - 2 * padding, 0));
+  ui.zoomed({card.min + Point(padding, 10), zoom}, [&](Ui& inner) { draw(inner, zoom); });
   ui.input.inert = false;
 }
 

@@ -40,10 +40,10 @@ float draw_sidebar(Ui& ui, const std::vector<const Parameter*>& controls, Point 
   const int columns = std::max(1, std::min(fitting, count_of(controls)));
   const float column_width = (inner + kColumnGap) / real(columns) - kColumnGap;
 
-  // On a phone only the first few controls stand between the reader and the figures.
+  // On a phone only the first few controls stand between the stage and its details.
   std::vector<const Parameter*> shown;
   std::vector<const Parameter*> more;
-  const std::size_t most_shown = ui.narrow() ? std::max(2, 2 * columns - 1) : 100;
+  const std::size_t most_shown = ui.narrow() ? std::max(3, 2 * columns - 1) : 100;
   // Controls that a teacher chose one by one are all in view.
   const bool chosen = !ui.workspace.view().words("show").empty();
   for (const Parameter* parameter : controls) {

@@ -138,7 +138,8 @@ bool toggle(Ui& ui, const std::string& name, const Rect& rect, bool on) {
   return hit.clicked;
 }
 
-void tooltip(Ui& ui, const Rect& target, const std::string& text, Color fill, Color ink) {
+void tooltip(Ui& ui, const Rect& about, const std::string& text, Color fill, Color ink) {
+  const Rect target = ui.input.zoom.to_screen(about);
   const float width = std::min({text_width(text, font::kSmall), 280.0F, ui.viewport.width() - 32});
   const float height = paragraph_height(text, font::kSmall, width) + 10;
   const float x = within(target.center().x - width / 2 - 8, 6.0F, ui.viewport.max.x - width - 22);

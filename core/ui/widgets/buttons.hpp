@@ -42,7 +42,7 @@ std::optional<int> chips(Ui& ui, const std::string& name, Point& cursor, float w
 // A switch at the right of `rect`. True if it was flipped.
 bool toggle(Ui& ui, const std::string& name, const Rect& rect, bool on);
 
-// A small note that floats under `target`.
-void tooltip(Ui& ui, const Rect& target, const std::string& text, Color fill, Color ink);
+// A small note that floats under what it is about.
+void tooltip(Ui& ui, const Rect& about, const std::string& text, Color fill, Color ink);
 
 }  // namespace dikkat

@@ -12,6 +12,7 @@ namespace dikkat {
 namespace {
 
 constexpr float kLabelHeight = 24;
+constexpr float kTimelineWidth = 330;  // from here on, Play stands beside its slider
 constexpr int kMostButtons = 17;
 
 std::string label_of(const Ui& ui, const Parameter& parameter) { return ui.text("param." + parameter.name + ".label"); }
@@ -36,7 +37,7 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
   if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
   const Field field{
       parameter.name,
-      rect,
+      ui.input.zoom.to_screen(rect),
       plain_text(parameter, ui.params().value(parameter.name)),
       label_of(ui, parameter),
       multiline,
@@ -122,6 +123,7 @@ void transport(Ui& ui, const Parameter& parameter, Rect rect) {
           ui, step_rect,
           {.name = name, .part = "step", .icon = Icon::kStep, .enabled = value < end, .tip = ui.text("action.step")})) {
     ui.set(name, value + 1);
+    ui.requests.shows_flow = true;
   }
   if (button(ui, rewind_rect,
              {.name = name,
@@ -198,6 +200,13 @@ void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float w
   ui.paint.label(heading, label_of(ui, parameter), font::kLabel, ui.theme.text);
 
   const std::vector<double> numbers = offered_numbers(ui, parameter);
+  if (slides && plays && width >= kTimelineWidth) {
+    Rect row = take_row(cursor, width, kControlHeight);
+    transport(ui, parameter, cut_left(row, 206));
+    Point track = row.min + Point(12, 4);
+    slider(ui, parameter, track, row.width() - 12);
+    return;
+  }
   if (slides) slider(ui, parameter, cursor, width);
   if (plays) {
     cursor.y += 4;
@@ -238,7 +247,21 @@ std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter) {
   return options;
 }
 
+float control_width(const Ui& ui, const Parameter& parameter) {
+  const float hint = std::min(text_width(control_hint(ui.params(), parameter, ui.text), font::kSmall) + 2, 290.0F);
+  const float label = text_width(label_of(ui, parameter), font::kHeading);
+  float own = parameter.kind == Kind::kInteger ? 132 : 230;
+  if (parameter.kind == Kind::kFlag) own = std::min(label + 50, 210.0F);
+  if (parameter.kind == Kind::kLines) own = 260;
+  if (parameter.slider.high != 0) own = std::max(label + 90, 190.0F);
+  if (parameter.play_rate > 0) own = std::max(label + 90, parameter.slider.high != 0 ? kTimelineWidth : 220);
+  if (parameter.kind == Kind::kChoice) own = 6;
+  for (const Option& option : choice_options(ui, parameter)) own += text_width(option.label, font::kLabel) + 22;
+  return std::max({own, hint, parameter.kind == Kind::kFlag ? 0 : label});
+}
+
 float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width) {
+  const bool found_earlier = ui.locator.found().has_value();
   Point cursor = origin;
   if (parameter.kind == Kind::kFlag) {
     flag_control(ui, parameter, cursor, width);
@@ -252,8 +275,12 @@ float draw_control(Ui& ui, const Parameter& parameter, Point origin, float width
     cursor.y += 4 + ui.paint.paragraph(cursor + Point(0, 4), width, note, font::kSmall,
                                        problem != nullptr ? ui.theme.danger : ui.theme.muted);
   }
-  ui.anchor(parameter.name, "control", {origin, {origin.x + width, cursor.y}});
-  ui.anchor(parameter.name, "", {origin, {origin.x + width, cursor.y}});
+  const Rect whole(origin, {origin.x + width, cursor.y});
+  ui.anchor(parameter.name, "control", whole);
+  ui.anchor(parameter.name, "", whole);
+  // A guide rings the whole control, since a ring round one part would cross its neighbours.
+  if (ui.locator.for_guide() && ui.locator.found() && !found_earlier) ui.found(inset(whole, -4, -2));
+  ui.places.note_control(parameter.name, ui.input.zoom.to_screen(whole));
   return cursor.y - origin.y;
 }
 

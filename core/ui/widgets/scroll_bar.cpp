@@ -11,7 +11,7 @@ void scroll_bar(Ui& ui, const std::string& name, const std::string& part, const 
   const Hit hit = ui.item(name, part, track, false);
   if (hit.held && ImGui::IsMousePosValid()) {
     position =
-        share_within((Input::pointer()[axis] - track.min[axis] - thumb / 2) / (length - thumb)) * (total - visible);
+        share_within((ui.input.pointer()[axis] - track.min[axis] - thumb / 2) / (length - thumb)) * (total - visible);
     ui.requests.another_pass = ui.requests.another_pass || ImGui::GetIO().MouseDelta != Point();
   }
   Rect bar = inset(track, 3);

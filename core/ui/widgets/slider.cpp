@@ -59,9 +59,9 @@ void slider(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
 
   // A finger that lands on the track may only mean to scroll.
   if (hit.dragging || hit.tapped || (hit.pressed && !Input::touch())) {
-    double target = track.value_at(Input::pointer().x);
+    double target = track.value_at(ui.input.pointer().x);
     for (const Mark& mark : marks) {
-      if (std::abs(track.x_of(mark.value) - Input::pointer().x) < 3) target = round_to(mark.value, 1e-4);
+      if (std::abs(track.x_of(mark.value) - ui.input.pointer().x) < 3) target = round_to(mark.value, 1e-4);
     }
     if (target != value) ui.set(parameter.name, target);
   }

@@ -123,6 +123,8 @@ void draw_highlights(Ui& ui, const Grid& grid) {
   };
   for (const Source& source : selection.sources()) {
     if (source.tensor != tensor.name) continue;
+    if (source.first.plane == grid.figure.plane)
+      ui.places.sources.push_back(ui.input.zoom.to_screen(joined(grid.rect(source.first), grid.rect(source.last))));
     outline(source.first, source.last, tensor.role == Role::kPlain ? ui.theme.muted : ui.theme.of(tensor.role), 1.5F);
   }
   const std::optional<Cell>& pinned = selection.pinned();

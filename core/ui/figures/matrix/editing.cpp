@@ -40,7 +40,7 @@ void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<C
   if (!(hit.tapped || hit.dragging) || !grip.cell || !grid.tensor.contains(grip.cell->at)) return;
   set_cell(ui, *grip.cell, 1 - grip.value);
   if (!hit.dragging) return;
-  for (const Point place : Input::trail()) {
+  for (const Point place : ui.input.trail()) {
     const Cell reached = grid.cell_at(within(place, grid.frame.min, grid.frame.max - Point(0.01F, 0.01F)));
     paint_line(ui, *grip.cell, reached, 1 - grip.value);
     grip.cell = reached;
@@ -49,7 +49,7 @@ void paint_cells(Ui& ui, const Grid& grid, const Hit& hit, const std::optional<C
 
 void drag_cell(Ui& ui, const Cell& cell, float limit) {
   const double per_pixel = limit / 100.0;
-  const double moved = Input::pointer().x - Input::pressed_at().x;
+  const double moved = (ui.input.pointer().x - ui.input.pressed_at().x) * ui.input.zoom.factor;
   set_cell(ui, cell, round_to(ui.memory.of<Grip>().value + moved * per_pixel, power_of_ten_below(per_pixel)));
   ui.selection.hover(ui.selection.pinned().value_or(cell));
 }
@@ -74,7 +74,7 @@ std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const R
     if (latest != nullptr && latest->is_input() && latest->contains(cell.at)) workspace.type_cell(cell, text);
   };
   const std::string label = ui.text("value." + tensor.topic + ".title", tensor.facts);
-  std::string shown = ui.editor.show({key, rect, exact_text(tensor.at(cell.at)), label, false, true, apply},
+  std::string shown = ui.editor.show({key, ui.input.zoom.to_screen(rect), exact_text(tensor.at(cell.at)), label, false, true, apply},
                                      ui.workspace, ui.platform, ui.theme);
   if (const Message* problem = ui.editor.problem(key)) {
     tooltip(ui, rect, ui.text(*problem), ui.theme.danger, ui.theme.ink_on(ui.theme.danger));
@@ -86,7 +86,7 @@ void edit_cells(Ui& ui, const Grid& grid, const Hit& hit, float limit) {
   std::optional<Cell> pinned = ui.selection.pinned();
   if (pinned && (pinned->tensor != grid.tensor.name || !grid.tensor.contains(pinned->at))) pinned.reset();
   // In a window a drag pans, unless it starts on the pinned cell.
-  const Cell under = grid.cell_at(Input::pointer());
+  const Cell under = grid.cell_at(ui.input.pointer());
   const bool draggable = !grid.windowed || under == pinned;
   if (hit.pressed) {
     ui.memory.of<Grip>().cell = draggable ? std::optional(under) : std::nullopt;
@@ -112,7 +112,10 @@ void edit_cells(Ui& ui, const Grid& grid, const Hit& hit, float limit) {
   if (hit.double_tapped || (hit.clicked && !hit.tapped)) ui.editor.open(key);
   if (!ui.editor.is_open(key) && ui.editor.problem(key) == nullptr) return;
   const Point middle = grid.rect(pinned->at).center();
-  const Rect rect = box(within(middle.x - 48, 4.0F, ui.viewport.max.x - 100), middle.y - 17, 96, 34);
+  const Zoom& zoom = ui.input.zoom;
+  const float left =
+      within(middle.x - 48, zoom.from_screen(ui.viewport.min).x + 4, zoom.from_screen(ui.viewport.max).x - 100);
+  const Rect rect = box(left, middle.y - 17, 96, 34);
   const std::string refused = cell_field(ui, key, *pinned, rect);
   ui.paint.fill(rect, ui.theme.card, kControlRadius);
   ui.paint.outline(rect, ui.theme.danger, kControlRadius, 1);

@@ -56,11 +56,11 @@ Plan make_plan(const Ui& ui, const Grid& grid, float room) {
   const float labels = named(grid.column_axis, grid.columns)
                            ? label_width(ui, grid.column_axis, grid.columns, kLabelFont.bolder(), kLongestLabel)
                            : 0;
-  plan.cell = {std::clamp(labels + 2, kCellWidth, 74.0F), ui.narrow() ? 34.0F : 30.0F};
+  plan.cell = {std::clamp(labels + 2, kCellWidth, 74.0F), std::min(ui.stretched(ui.narrow() ? 34 : 30, 22), 44.0F)};
 
   const float free = std::max(room - plan.margin - plan.side, 40.0F);
   const float columns = real(grid.columns);
-  const bool exporting = ui.input.inert;
+  const bool exporting = !ui.paint.can_scroll();
   plan.windowed = grid.rows > (exporting ? 64 : kMostPrintedRows) ||
                   (grid.columns > kMostPrintedColumns && !exporting) || columns * kNarrowestCell > free;
   if (plan.windowed) {
@@ -188,7 +188,7 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
   // A wide picture keeps to its proportions, within reason.
   const float tallest =
       figure.as_table ? kWindowSide : std::clamp(width * share(grid.rows, grid.columns), 130.0F, kWindowSide);
-  const float height = plan.windowed ? std::min(full_height, tallest) : full_height;
+  const float height = plan.windowed ? std::min(full_height, ui.stretched(tallest, 104)) : full_height;
   grid.windowed = plan.windowed;
   grid.frame = box(slot.origin + Point(slot.margin, 0), width, height);
   grid.cell = grid.frame.size() / Point(real(grid.columns), real(grid.rows));
@@ -209,7 +209,9 @@ float draw(Ui& ui, const MatrixFigure& figure, const Slot& slot) {
     if (plan.windowed && ui.locator.revealing) bring_into_frame(ui, grid, slot, *wanted);
     ui.found(grid.rect(*wanted));
   }
-  if (hit.hovered || hit.tapped) pick(ui, hit, grid.cell_at(Input::pointer()));
+  if (pinned && pinned->tensor == tensor.name && pinned->at.plane == figure.plane && tensor.contains(pinned->at))
+    offer_cell(ui, *pinned, grid.rect(pinned->at));
+  if (hit.hovered || hit.tapped) pick(ui, hit, grid.cell_at(ui.input.pointer()));
 
   if (ui.paint.shows(inset(grid.frame, 0, -plan.head))) {
     draw_labels(ui, grid, plan, slot.margin);

@@ -72,7 +72,7 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
   const ImGuiIO& io = ImGui::GetIO();
   if (hit.hovered && io.KeyCtrl && io.MouseWheel != 0) {
     steps = ui.input.take_wheel().y < 0 ? 1 : -1;
-    pivot = Input::pointer() - grid.frame.min;
+    pivot = ui.input.pointer() - grid.frame.min;
   } else if (zoom > 0) {
     view.corner += take_scroll(ui, hit, view.corner.y, real(grid.rows) - visible().y) / grid.cell;
   }
@@ -84,7 +84,7 @@ void navigate(Ui& ui, Grid& grid, const Slot& slot, const Hit& hit, Point larges
 
   if (hit.pressed) ui.memory.of<Grip>() = {.corner = view.corner};
   if (hit.dragging && !ui.memory.of<Grip>().cell)
-    view.corner = ui.memory.of<Grip>().corner - (Input::pointer() - Input::pressed_at()) / grid.cell;
+    view.corner = ui.memory.of<Grip>().corner - (ui.input.pointer() - ui.input.pressed_at()) / grid.cell;
   if (zoom > 0 && hit.focused) ui.input.grab_touches(grid.frame);
   scroll_bar(ui, slot.key, "scroll-x", box(grid.frame.bottom_left(), grid.frame.width(), 10), visible().x,
              real(grid.columns), view.corner.x);

@@ -1,4 +1,4 @@
-#include "ui/page/rows.hpp"
+#include "ui/figures/rows.hpp"
 
 #include <algorithm>
 
@@ -8,8 +8,6 @@ namespace {
 constexpr float kGap = 24;
 constexpr float kArrowGap = 42;
 constexpr float kMostExtraGap = 36;
-
-float gap_before(const Placed& placed) { return placed.figure->after_arrow ? kArrowGap : kGap; }
 
 Placed beside(const Placed& neighbour, Placed placed) {
   Extent& extent = placed.extent;
@@ -62,6 +60,8 @@ void share_width(Row& row, float room) {
 }
 
 }  // namespace
+
+float gap_before(const Placed& placed) { return placed.figure->after_arrow ? kArrowGap : kGap; }
 
 std::vector<Row> into_rows(const std::vector<Placed>& figures, float room) {
   std::vector<Row> rows = break_rows(figures, room);

@@ -1,4 +1,4 @@
-// Breaks a panel's figures into rows, and shares out each row's width.
+// Breaks figures into rows, and shares out each row's width.
 #pragma once
 
 #include "ui/figures/figures.hpp"
@@ -14,6 +14,7 @@ struct Placed {
 
 using Row = std::vector<Placed>;
 
+float gap_before(const Placed& placed);
 std::vector<Row> into_rows(const std::vector<Placed>& figures, float room);
 
 }  // namespace dikkat

@@ -1,0 +1,166 @@
+#include "ui/stage/arrangement.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ui/widgets/controls.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr float kGapDown = 22;
+constexpr float kMostExtraGap = 36;
+
+float gap_across(const Ui& ui) { return ui.viewport.width() < 500 ? 20 : 30; }
+
+Extent measure_node(Ui& ui, const Node& node, float width) {
+  const float padding = 2 * padding_of(ui, node).x;
+  if (node.control == nullptr) {
+    const Extent extent = measure_group(ui, node.figures, width - padding);
+    return {extent.width + padding, extent.widest + padding};
+  }
+  const float own = std::min(control_width(ui, *node.control) + padding, width);
+  return {own, own + 60};
+}
+
+float height_of(Ui& ui, const Node& node, const Arrangement::Box& box, float width) {
+  float height = 0;
+  ui.rehearse([&](Ui& unseen) { height = draw_content(unseen, node, box, width, 1); });
+  return height;
+}
+
+// Sets neighbours side by side in the middle of `width`, each grown as far as it has a use for.
+std::vector<Range> side_by_side(const std::vector<Extent>& extents, float width, float gap) {
+  float spare = width + gap;
+  float appetite = 0;
+  float gaps = -1;
+  for (const Extent& extent : extents) {
+    if (extent.width == 0) continue;
+    spare -= extent.width + gap;
+    appetite += std::max(0.0F, extent.widest - extent.width);
+    ++gaps;
+  }
+  if (spare < -0.5F) return {};
+  const float growth = std::min(spare - std::min(spare / 4, gaps * 12), appetite);
+  const float extra_gap = gaps > 0 ? std::min((spare - growth) / gaps, kMostExtraGap) : 0;
+  float x = (spare - growth - extra_gap * gaps) / 2;
+  std::vector<Range> spans;
+  for (const Extent& extent : extents) {
+    const float wanted = std::max(0.0F, extent.widest - extent.width);
+    const float own = extent.width + (appetite > 0 ? growth * wanted / appetite : 0);
+    spans.push_back({std::floor(x), std::floor(x) + std::ceil(own)});
+    if (extent.width > 0) x += own + gap + extra_gap;
+  }
+  return spans;
+}
+
+// Makes the tracks from `first` to `last`, with the gaps between them, at least `length` long.
+void widen(std::vector<float>& tracks, int first, int last, float length, float gap) {
+  if (count_of(tracks) <= last) tracks.resize(last + 1);
+  const std::span<float> span = std::span(tracks).subspan(first, last - first + 1);
+  const float lack = length - std::accumulate(span.begin(), span.end(), gap * real(last - first));
+  for (float& track : span) track += std::max(lack, 0.0F) / real(span.size());
+}
+
+// The nodes that span least come first, so that a wide one adds only what is still lacking.
+std::vector<int> by_span(const Staging& staging, int Offset::* axis) {
+  std::vector<int> order(staging.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](int i) { return staging.nodes[i].first.*axis == staging.nodes[i].last.*axis; });
+  return order;
+}
+
+bool arrange_on_grid(Ui& ui, const Staging& staging, Arrangement& result) {
+  std::vector<float> least;
+  std::vector<float> most;
+  for (const int i : by_span(staging, &Offset::x)) {
+    const Node& node = staging.nodes[i];
+    const Extent extent = measure_node(ui, node, result.width);
+    widen(least, node.first.x, node.last.x, extent.width, gap_across(ui));
+    widen(most, node.first.x, node.last.x, extent.widest, gap_across(ui));
+  }
+  std::vector<Extent> columns(least.size());
+  for (int i = 0; i < count_of(least); ++i) columns[i] = {least[i], most[i]};
+  const std::vector<Range> across = side_by_side(columns, result.width, gap_across(ui));
+  if (across.empty()) return false;
+
+  std::vector<float> rows;
+  for (const int i : by_span(staging, &Offset::y)) {
+    const Node& node = staging.nodes[i];
+    Arrangement::Box& box = result.boxes[i];
+    box.rect = {across[node.first.x].low, 0, across[node.last.x].high, 0};
+    box.rect.max.y = height_of(ui, node, box, result.width);
+    widen(rows, node.first.y, node.last.y, box.rect.height(), kGapDown);
+  }
+  std::vector<float> tops{0};
+  for (const float row : rows) tops.push_back(tops.back() + (row > 0 ? std::ceil(row) + kGapDown : 0));
+  for (int i = 0; i < count_of(staging.nodes); ++i) {
+    constexpr float kUnstretched = 84;  // about what a heading and the padding take
+    const Node& node = staging.nodes[i];
+    Arrangement::Box& box = result.boxes[i];
+    const float own = box.rect.height();
+    box.rect.min.y = tops[node.first.y];
+    box.rect.max.y = tops[node.last.y + 1] - kGapDown;
+    if (node.last.y > node.first.y && own > 2 * kUnstretched)
+      box.stretch *= within((box.rect.height() - kUnstretched) / (own - kUnstretched + 12), 1.0F, 1.8F);
+  }
+  result.height = tops.back() - kGapDown;
+  return true;
+}
+
+void arrange_in_lines(Ui& ui, const Staging& staging, Arrangement& result) {
+  const int count = count_of(staging.nodes);
+  float top = 0;
+  for (int first = 0, end = 0; first < count; first = end) {
+    std::vector<Extent> line;
+    std::vector<Range> across;
+    for (; end < count; ++end) {
+      const Node& node = staging.nodes[end];
+      const bool prose = padding_of(ui, node).x == 0;
+      line.push_back(measure_node(ui, node, result.width));
+      std::vector<Range> tried = side_by_side(line, result.width, gap_across(ui));
+      if (end > first && (tried.empty() || (prose && node.figures.front()->starts_row))) break;
+      across = std::move(tried);
+    }
+    float height = 0;
+    for (int i = first; i < end; ++i) {
+      result.boxes[i].rect = {across[i - first].low, top, across[i - first].high, top};
+      height = std::max(height, height_of(ui, staging.nodes[i], result.boxes[i], result.width));
+    }
+    for (int i = first; i < end; ++i) result.boxes[i].rect.max.y = top + height;
+    result.height = top + height;
+    top = std::ceil(result.height) + kGapDown;
+  }
+}
+
+}  // namespace
+
+bool Arrangement::same_as(const Arrangement& other) const {
+  return std::ranges::equal(boxes, other.boxes, [](const Box& a, const Box& b) {
+    return a.rect.min == b.rect.min && a.rect.max == b.rect.max;
+  });
+}
+
+Point padding_of(const Ui& ui, const Node& node) {
+  if (node.figures.size() == 1 && node.figures.front()->topic.empty()) return {};
+  return {ui.viewport.width() < 500 ? 6.0F : 10.0F, 11};
+}
+
+float draw_content(Ui& ui, const Node& node, const Arrangement::Box& box, float width, float signed_limit) {
+  const Point padding = padding_of(ui, node);
+  const Rect inner = inset(box.rect, padding.x, padding.y);
+  if (node.control != nullptr) return draw_control(ui, *node.control, inner.min, inner.width()) + 2 * padding.y;
+  const float outer = std::exchange(ui.stretch, box.stretch);
+  const float height = draw_group(ui, node.figures, {inner.min, inner.width(), width - 2 * padding.x, signed_limit, true});
+  ui.stretch = outer;
+  return height + 1.5F * padding.y;
+}
+
+std::optional<Arrangement> arrange(Ui& ui, const Staging& staging, float width, float stretch) {
+  Arrangement result{std::vector(staging.nodes.size(), Arrangement::Box{{}, stretch}), width, 0, stretch};
+  if (staging.on_grid) return arrange_on_grid(ui, staging, result) ? std::optional(result) : std::nullopt;
+  arrange_in_lines(ui, staging, result);
+  return result;
+}
+
+}  // namespace dikkat

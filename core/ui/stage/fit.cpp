@@ -1,0 +1,134 @@
+#include "ui/stage/fit.hpp"
+
+#include <algorithm>
+
+#include "ui/widgets/controls.hpp"
+
+namespace dikkat {
+namespace {
+
+// Each size of text costs room in the glyph atlas, so there are few.
+constexpr std::array kZooms{5.0F, 4.2F,  3.6F, 3.0F, 2.6F,  2.3F, 2.0F,  1.8F, 1.6F,  1.47F,
+                            1.34F, 1.2F, 1.1F, 1.0F, 0.94F, 0.87F, 0.8F, 0.74F};
+constexpr std::array kStretches{0.55F, 0.72F, 0.8F, 0.9F, 1.0F, 1.15F, 1.3F, 1.5F};
+constexpr float kControlsApart = 22;
+constexpr float kUnderControls = 24;
+
+struct KeptFit {
+  std::string key;
+  int revision = 0;
+  Fit fit;
+};
+
+std::vector<Staging::Control> fitting_controls(const Ui& ui, const Staging& staging, float width) {
+  float used = -kControlsApart;
+  for (const Staging::Control& control : staging.controls)
+    used += control.needed ? control_width(ui, *control.parameter) + kControlsApart : 0;
+  std::vector<Staging::Control> kept;
+  for (const Staging::Control& control : staging.controls) {
+    const float more = control.needed ? 0 : control_width(ui, *control.parameter) + kControlsApart;
+    // On a phone the room goes to the figures.
+    if (!control.needed && (used + more > width || width < 500)) continue;
+    used += more;
+    kept.push_back(control);
+  }
+  return kept;
+}
+
+void place_controls(Ui& ui, const Staging& staging, const StageRoom& room, Fit& fit) {
+  const float width = room.size.x / room.scale;
+  const std::vector<Staging::Control> kept = fitting_controls(ui, staging, width);
+  // Where several must stand, they are squeezed rather than stacked.
+  const auto least = [&](int i) {
+    const float wanted = control_width(ui, *kept[i].parameter);
+    return std::min(width < 500 && wanted < 260 ? std::min(wanted, (width - kControlsApart) / 2) : wanted, width);
+  };
+  float top = 0;
+  for (int first = 0, end = 0; first < count_of(kept); first = end) {
+    float used = least(end++);
+    while (end < count_of(kept) && used + kControlsApart + least(end) <= width + 0.5F) used += kControlsApart + least(end++);
+    const float extra = std::floor(std::min((width - used) / real(end - first), width < 500 ? width : 110));
+    float x = 0;
+    float bottom = top;
+    for (int i = first; i < end; ++i) {
+      const Parameter& parameter = *kept[i].parameter;
+      const bool is_switch = parameter.kind == Kind::kFlag;
+      // Beside labelled controls, a switch lines up with their fields.
+      Rect rect = box(x, top + (is_switch && end - first > 1 ? 20 : 0), least(i) + (is_switch ? 0 : extra), 0);
+      ui.rehearse([&](Ui& unseen) { rect.max.y += draw_control(unseen, parameter, rect.min, rect.width()); });
+      fit.controls.push_back({&parameter, rect});
+      x = rect.max.x + kControlsApart;
+      bottom = std::max(bottom, rect.max.y);
+    }
+    top = bottom + 8;
+    fit.controls_height = (bottom + kUnderControls) * room.scale;
+  }
+}
+
+// The tallest that fits, from the stretch `least` up.
+std::optional<Arrangement> tallest_within(Ui& ui, const Staging& staging, Point size, float least) {
+  std::optional<Arrangement> best;
+  for (const float stretch : kStretches) {
+    if (stretch < least) continue;
+    std::optional<Arrangement> tried = arrange(ui, staging, size.x, stretch);
+    if (!tried || tried->height > size.y) break;
+    best = std::move(tried);
+  }
+  return best;
+}
+
+Fit find_fit(Ui& ui, const std::vector<Staging>& stagings, const StageRoom& room) {
+  Fit fit;
+  for (int i = 0; i < count_of(stagings); ++i) {
+    const bool last = i + 1 == count_of(stagings);
+    fit = {.staging = i};
+    place_controls(ui, stagings[i], room, fit);
+    const float legible = room.scale > 1 ? room.scale * 0.9F : (ui.narrow() ? 0.9F : 0.8F);
+    for (const float zoom : kZooms) {
+      if (zoom > room.most_zoom || (zoom < legible && !last)) continue;
+      // Figures are flattened a little before their text is made smaller.
+      float least = zoom > room.scale * 1.05F ? 1 : 0.8F;
+      if (zoom < room.scale * 0.9F) least = last ? 0.55F : 0.72F;
+      const Point size = floored((room.size - Point(0, fit.controls_height)) / zoom);
+      std::optional<Arrangement> found = tallest_within(ui, stagings[i], size, least);
+      if (!found) continue;
+      fit.zoom = zoom;
+      fit.arrangement = std::move(*found);
+      return fit;
+    }
+  }
+  fit.arrangement = arrange(ui, stagings.back(), room.size.x, 0.8F).value_or(Arrangement());
+  return fit;
+}
+
+// What a fit cannot outlive.
+std::string key_of(const Ui& ui, const std::vector<Staging>& stagings, const StageRoom& room) {
+  std::string key = ui.workspace.lab().id + ui.language + std::to_string(static_cast<int>(room.size.x));
+  for (const Staging& staging : stagings) {
+    for (const Staging::Control& control : staging.controls) key += control.parameter->name + (control.needed ? "!" : ",");
+    for (const Node& node : staging.nodes) key += node.part + ",";
+    key += ";";
+  }
+  return key;
+}
+
+}  // namespace
+
+const Fit& fit_stage(Ui& ui, const std::vector<Staging>& stagings, const StageRoom& room) {
+  KeptFit& kept = ui.memory.of<KeptFit>();
+  const std::string key = key_of(ui, stagings, room);
+  const std::string with_height = key + std::to_string(static_cast<int>(room.size.y));
+  const bool held = Input::anything_held() || ImGui::IsMouseReleased(0) || !ui.playback.playing().empty();
+  if (held && kept.key.starts_with(key)) return kept.fit;
+  bool stale = std::exchange(kept.key, with_height) != with_height;
+  if (std::exchange(kept.revision, ui.workspace.revision()) != ui.workspace.revision() && !stale) {
+    // Most edits change no size, and one arrangement shows that.
+    const Arrangement& old = kept.fit.arrangement;
+    const std::optional<Arrangement> now = arrange(ui, stagings[kept.fit.staging], old.width, old.stretch);
+    stale = !now || !now->same_as(old);
+  }
+  if (stale) kept.fit = find_fit(ui, stagings, room);
+  return kept.fit;
+}
+
+}  // namespace dikkat

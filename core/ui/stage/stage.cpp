@@ -1,0 +1,141 @@
+#include "ui/stage/stage.hpp"
+
+#include <algorithm>
+
+#include "ui/figures/scales.hpp"
+#include "ui/motion.hpp"
+#include "ui/page/details.hpp"
+#include "ui/page/page.hpp"
+#include "ui/stage/wires.hpp"
+#include "ui/widgets/controls.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr float kFooter = 26;
+constexpr unsigned kStageScope = 1;
+
+void draw_tag(Ui& ui, const Rect& on, const std::string& key, Color fill, Color ink) {
+  const Font font = font::kTiny.bolder();
+  const std::string label = ui.text(key);
+  const Rect rect = box(on.min + Point(12, -9), text_width(label, font) + 16, 17);
+  ui.paint.fill(rect, fill, 8);
+  ui.paint.label(rect, label, font, ink, Align::kCenter);
+}
+
+// Opens the panel that shows more of this node. The keyboard reaches the panels themselves.
+void draw_way_in(Ui& ui, const Layout& layout, const Staging& staging, const Node& node, const Rect& rect) {
+  const bool offered = !node.figures.empty() && ui.workspace.view().words("show").empty() && !is_presenting(ui);
+  const Panel* panel = offered ? detail_of(layout, staging, *node.figures.front()) : nullptr;
+  if (panel == nullptr) return;
+  const Point middle = rect.top_right() + Point(-16, 0);
+  const Hit hit = ui.item("detail", node.part, around(middle, 14), false);
+  hit.point();
+  if (hit.clicked) open_detail(ui, *panel);
+  const bool lit = hit.hovered && !Input::touch();
+  ui.paint.dot(middle, 9, lit ? ui.theme.accent : ui.theme.card);
+  ui.paint.ring(middle, 9, lit ? ui.theme.accent : ui.theme.field_border, 1);
+  draw_icon(ui.paint, Icon::kDown, middle, lit ? ui.theme.on_accent : ui.theme.muted);
+  if (lit) tooltip(ui, around(middle, 9), ui.text("panel." + panel->name), ui.theme.text, ui.theme.card);
+}
+
+void draw_box(Ui& ui, const Node& node, const Rect& rect) {
+  const Theme& theme = ui.theme;
+  const Role role = node.figures.empty() ? Role::kPlain : node.figures.front()->role;
+  const Color color = role == Role::kPlain ? theme.field_border : theme.of(role);
+  ui.paint.fill(rect, mix(theme.card, color, 0.045F), 12);
+  ui.paint.outline(rect, mix(theme.card, color, 0.3F), 12, 1);
+}
+
+void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging& staging,
+                const Arrangement& arrangement, float limit) {
+  const std::optional<float> moment = ui.memory.of<Motions>().flow.progress();
+  const std::vector<float> depths = depths_of(staging);
+  const std::string cause = part_at(layout, focus.cause);
+  const std::string effect = part_at(layout, focus.effect);
+  const bool tagged = shows_part(ui.workspace.view(), "guide") && ui.workspace.step_fits() && cause != effect;
+  draw_wires(ui, staging, arrangement);
+  for (int i = 0; i < count_of(staging.nodes); ++i) {
+    const Node& node = staging.nodes[i];
+    const Rect& rect = arrangement.boxes[i].rect;
+    const bool boxed = padding_of(ui, node).x > 0;
+    const bool found_earlier = ui.locator.found().has_value();
+    if (boxed) draw_box(ui, node, rect);
+    ui.input.scope = node.control == nullptr ? kStageScope : 0;
+    draw_content(ui, node, arrangement.boxes[i], arrangement.width, limit);
+    ui.input.scope = 0;
+    if (node.part.starts_with("panel.")) ui.anchor("panel", node.part.substr(node.part.find('.') + 1), rect);
+    // A result waits, pale, until its beads arrive.
+    const float pallor = moment && ui.playback.playing().empty() ? share_within((depths[i] - *moment) * 5) : 0;
+    if (pallor > 0) ui.paint.fill(inset(rect, 1), faded(ui.theme.card, 0.7F * pallor), 12);
+    if (!boxed) continue;
+    if (ui.locator.for_guide() && ui.locator.found() && !found_earlier) {
+      ui.paint.outline(rect, ui.theme.accent, 12, 2);
+      ui.places.ringed = true;
+    }
+    if (tagged && node.part == cause) draw_tag(ui, rect, "stage.cause", ui.theme.text, ui.theme.card);
+    if (tagged && node.part == effect) draw_tag(ui, rect, "stage.effect", ui.theme.accent, ui.theme.on_accent);
+    draw_way_in(ui, layout, staging, node, rect);
+  }
+}
+
+// Returns how much taller than planned they are, as they are while a refusal stands under one.
+float draw_stage_controls(Ui& ui, const Fit& fit) {
+  float planned = 0;
+  float bottom = 0;
+  float pushed = 0;
+  for (const Fit::Control& control : fit.controls) {
+    if (control.rect.min.x == 0) pushed = std::max(0.0F, bottom - planned);
+    const Point corner = control.rect.min + Point(0, pushed);
+    bottom = std::max(bottom, corner.y + draw_control(ui, *control.parameter, corner, control.rect.width()));
+    planned = std::max(planned, control.rect.max.y);
+  }
+  return std::max(0.0F, bottom - planned);
+}
+
+void draw_footer(Ui& ui, Rect row, float limit) {
+  if (limit > 0) draw_legend(ui, cut_right(row, std::min(150.0F, row.width() * 0.3F)), Scale::kSigned, limit);
+  draw_inspector_hint(ui, row);
+}
+
+}  // namespace
+
+Staged draw_stage(Ui& ui, const Layout& layout, const Focus& focus, std::vector<Staging> stagings, Point origin,
+                  StageRoom room) {
+  const Point whole = room.size;
+  const Point padding = Point(ui.viewport.width() < 500 ? 8 : 16, 14) * room.scale;
+  const float footer = kFooter * room.scale;
+  room.size -= Point(2 * padding.x, padding.y + footer + 4);
+  const Fit& fit = fit_stage(ui, stagings, room);
+  Staged staged{std::move(stagings[fit.staging])};
+  Group all;
+  for (const Node& node : staged.staging.nodes) {
+    all.insert(all.end(), node.figures.begin(), node.figures.end());
+    if (node.control != nullptr) staged.controls.push_back(node.control);
+  }
+  for (const Fit::Control& control : fit.controls) staged.controls.push_back(control.parameter);
+
+  float pushed = 0;
+  ui.zoomed({origin + padding - Point(0, 3), room.scale}, [&](Ui& inner) { pushed = draw_stage_controls(inner, fit); });
+  const float top = origin.y + padding.y + fit.controls_height + pushed * room.scale;
+  if (!fit.controls.empty()) ui.paint.fill(box(origin.x, top - 17 * room.scale, whole.x, 1), ui.theme.border, 0);
+  const float used = fit.arrangement.height * fit.zoom;
+  const bool hugs = ui.narrow() && !is_presenting(ui);
+  const float spare = hugs ? 0 : std::max(0.0F, room.size.y - fit.controls_height - pushed * room.scale - used);
+  const float limit = shared_limit(ui, all);
+  ui.zoomed({floored({origin.x + padding.x, top + spare / 2}), fit.zoom},
+            [&](Ui& inner) { draw_nodes(inner, layout, focus, staged.staging, fit.arrangement, limit); });
+
+  const Rect card(origin, {origin.x + whole.x, std::round(top + used + spare + 4 + footer)});
+  ui.zoomed({{origin.x + padding.x, card.max.y - footer}, room.scale},
+            [&](Ui& inner) { draw_footer(inner, box(0, 0, room.size.x / room.scale, kFooter - 4), limit); });
+  ui.backdrop.card(card, ui.theme);
+  ui.anchor("stage", "", card);
+  for (const Panel& panel : layout.panels) {
+    if (rest_of(panel, staged.staging).empty()) ui.anchor("panel", panel.name, card);
+  }
+  staged.height = card.height();
+  return staged;
+}
+
+}  // namespace dikkat
