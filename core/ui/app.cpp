@@ -356,17 +356,24 @@ void App::settle_scroll(const Ui& ui) {
     scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.height()));
 }
 
-std::optional<Rect> App::locate(const Words& path) {
-  frame(0);
-  if (path != Words{"cause"} && path != Words{"effect"}) return find(path);
+std::vector<Words> App::meanings(const Words& path) {
+  if (path != Words{"cause"} && path != Words{"effect"}) return {path};
   close_map();
   const Layout* layout = current_layout();
-  if (layout == nullptr) return std::nullopt;
+  if (layout == nullptr) return {};
   const Focus focus = focus_of(*layout, shows_part(workspace_.view(), "guide") ? workspace_.step() : nullptr);
-  const Words& meant = path.front() == "cause" ? focus.cause : focus.effect;
   // The learner's own sentence may lack the cell that a step names.
-  const std::optional<Rect> found = find(meant);
-  return found || meant.size() < 2 ? found : find({meant.front()});
+  std::vector<Words> paths{path.front() == "cause" ? focus.cause : focus.effect};
+  if (paths.front().size() > 1) paths.push_back({paths.front().front()});
+  return paths;
+}
+
+std::optional<Rect> App::locate(const Words& path) {
+  frame(0);
+  for (const Words& meant : meanings(path)) {
+    if (const std::optional<Rect> found = find(meant)) return found;
+  }
+  return std::nullopt;
 }
 
 std::optional<Rect> App::find(const Words& path) {

@@ -68,6 +68,8 @@ class App {
   // Scrolls a control or a cell into view. `path` is its name, then indices or an option's name.
   // "cause" and "effect" stand for what the lesson asks the learner to change and to watch.
   std::optional<Rect> locate(const Words& path);
+  // The paths that `path` may stand for, the most exact first.
+  std::vector<Words> meanings(const Words& path);
 
  private:
   std::string wanted_language() const;

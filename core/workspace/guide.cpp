@@ -99,13 +99,18 @@ bool holds(const Check& check, const Trace& trace, const Params& shown) {
 
 }  // namespace
 
+bool GuideStep::frees(const Parameter& parameter) const {
+  // What is only shown matters if the step sets it.
+  return !free || !params || std::ranges::count(*free, parameter.name) > 0 ||
+         (parameter.display_only && !params->given(parameter.name));
+}
+
 bool GuideStep::fits(const Params& scene) const {
-  if (!free || !params) return true;
+  if (!params) return true;
   return std::ranges::all_of(scene.lab().parameters, [&](const Parameter& parameter) {
-    const std::string& name = parameter.name;
-    // What is only shown matters if the step sets it, and a default that follows a free choice is free too.
-    const bool unspoken = !params->given(name) && (parameter.display_only || scene.is_default(name));
-    return unspoken || std::ranges::count(*free, name) > 0 || scene.same(*params, name);
+    // A default that follows a free choice is free too.
+    const bool follows = !params->given(parameter.name) && scene.is_default(parameter.name);
+    return frees(parameter) || follows || scene.same(*params, parameter.name);
   });
 }
 

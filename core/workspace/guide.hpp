@@ -31,6 +31,8 @@ struct GuideStep {
   bool is_exercise() const { return !checks.empty(); }
   // Whether the scene is still the one that the step speaks of.
   bool fits(const Params& scene) const;
+  // Whether the learner may change this parameter without leaving the step.
+  bool frees(const Parameter& parameter) const;
   bool is_solved_by(const Trace& trace, const Params& shown) const;
   // The first side of a check that is nothing in this scene, as a mistyped name is. Empty if there is none.
   std::string unknown_name(const Trace& trace, const Params& shown) const;

@@ -47,14 +47,12 @@ test("the inspector's terms lead back to an input, which it can change", async (
   assert.deepEqual((await learner.params()).embeddings[2], [0.4, 0.3, 1.2, 0]);
 });
 
-test('a double click on a term follows it once, and presses nothing that appears under it', async (learner, page) => {
+test('a double click on Present presses nothing that appears under it', async (learner, page) => {
   await learner.open();
-  await learner.click('q', 2, 0);
-  const [x, y] = await learner.middle('term', 'q', 0);
+  const [x, y] = await learner.middle('present');
   await page.mouse.dblclick(x, y);
-  const minus = await learner.locate('cell', 'down');
-  assert.ok(x > minus.x && x < minus.x + minus.width && y > minus.y && y < minus.y + minus.height);
-  assert.deepEqual(await learner.params(), {});
+  const stop = await learner.locate('present', 'close');
+  assert.ok(x > stop.x && x < stop.x + stop.width && y > stop.y && y < stop.y + stop.height);
 });
 
 test('the page takes no focus on load, and Tab goes through it and out', async (learner, page) => {

@@ -3,6 +3,7 @@
 
 #include "support.hpp"
 #include "ui/app.hpp"
+#include "ui/imgui_internals.hpp"
 
 namespace dikkat {
 
@@ -10,7 +11,7 @@ class HeadlessPlatform : public Platform {
  public:
   HeadlessPlatform() {
     ImGui::CreateContext();
-    load_fonts([](bool) {});
+    load_fonts([](bool bold) { imgui::add_glyph_source({square_advance, blank_glyph}, bold); });
     ImGui::GetIO().DisplaySize = {1366, 768};
   }
   ~HeadlessPlatform() override { ImGui::DestroyContext(); }
@@ -25,6 +26,13 @@ class HeadlessPlatform : public Platform {
 
   std::optional<TextReply> next_reply;
   std::vector<Matrix> heatmaps;
+
+ private:
+  // Stands in for a Chinese font, whose characters are all one em wide.
+  static float square_advance(unsigned /*character*/, float em, bool /*bold*/) { return em; }
+  static imgui::GlyphBitmap blank_glyph(unsigned /*character*/, float /*em*/, bool /*bold*/, float /*advance*/) {
+    return {.width = 1, .height = 1, .alpha = {0}};
+  }
 };
 
 inline Point middle_of(App& app, const Words& path) {

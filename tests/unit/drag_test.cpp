@@ -134,8 +134,11 @@ TEST_CASE("a guide's ring stays round its control while another is dragged") {
   scene.view.set("guide", std::string(R"({"steps": [{"title": "a", "text": "b", "point": ["layers"]}]})"));
   scene.view.set("step", 1.0);
   app.load(scene);
+  const Rect ringed = app.locate({"layers"}).value_or(Rect());
   start_drag(app, middle_of(app, {"width", "knob"}), {20, 30, 30, 30});
   const auto is_page = [](const ImDrawList* list) { return std::string_view(list->_OwnerName) == "page"; };
   const ImVector<ImDrawVert>& page = (*std::ranges::find_if(ImGui::GetDrawData()->CmdLists, is_page))->VtxBuffer;
-  CHECK(std::ranges::count(page, faded(app.theme().accent, 0.2F), &ImDrawVert::col) > 0);
+  const Rect corner(ringed.min - Point(16, 40), ringed.min - Point(0, 16));
+  CHECK(std::ranges::any_of(
+      page, [&](const ImDrawVert& vertex) { return vertex.col == app.theme().accent && corner.contains(vertex.pos); }));
 }

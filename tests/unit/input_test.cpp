@@ -112,17 +112,13 @@ TEST_CASE("a quick stroke paints every cell on its way, round a corner and to it
 
 TEST_CASE("the second click of a double click misses what the first put under it, and a later click does not") {
   HandsOn hands;
-  hands.click(Words{"q", "2", "0"});
-  const Point term = middle_of(hands.app, {"term", "q", "0"});
-  hands.click(term);
-  hands.click(term);
-  CHECK(!hands.app.workspace().can_undo());
+  const Point present = middle_of(hands.app, {"present"});
+  hands.click(present);
+  hands.click(present);
+  CHECK(hands.app.workspace().view().flag("present"));
   hands.app.frame(1);
-  hands.click(term);
-  const float once = hands.app.workspace().finish()["embeddings"].at({0, 2, 0});
-  CHECK(hands.app.workspace().can_undo());
-  hands.click(term);
-  CHECK(hands.app.workspace().finish()["embeddings"].at({0, 2, 0}) < once);
+  hands.click(present);
+  CHECK(!hands.app.workspace().view().flag("present"));
 }
 
 TEST_CASE("a number that is being typed is applied if its field leaves the page") {

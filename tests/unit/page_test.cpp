@@ -14,6 +14,7 @@ class TextRecorder : public BlindPainter {
   struct Text {
     Rect rect;
     std::string text;
+    const ImDrawList* layer = ImGui::GetWindowDrawList();  // one that floats covers the others on purpose
   };
   std::vector<Text> texts;
 
@@ -35,13 +36,13 @@ class TextRecorder : public BlindPainter {
 
 std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& workspace, const std::string& language,
                                            float width, const Memory& memory, MapModel* map = nullptr) {
-  ImGui::GetIO().DisplaySize = {width, 20'000};
+  ImGui::GetIO().DisplaySize = {width, 768};
   memory.of<Sidebar>().unfolded = true;
   TextRecorder paint;
   Playback playback(workspace);
   const Layout layout = make_layout(*workspace.trace(), workspace.params(), workspace.view());
   memory.of<Selection>().pin(layout.suggestion);
-  for (int pass = 0; pass < 2; ++pass) {
+  for (int pass = 0; pass < 3; ++pass) {
     ImGui::NewFrame();
     paint.texts.clear();
     Ui ui{workspace,
@@ -62,6 +63,14 @@ std::vector<TextRecorder::Text> page_texts(Platform& platform, Workspace& worksp
   return paint.texts;
 }
 
+// Every panel is then unfolded, and there is no stage.
+void show_all_panels(Workspace& workspace) {
+  Words parts;
+  for (const Panel& panel : whole_layout(*workspace.trace(), workspace.params()).panels)
+    parts.push_back("panel." + panel.name);
+  workspace.set_view("show", parts);
+}
+
 // Every fault on the page, a line each.
 std::string faults(std::vector<TextRecorder::Text> texts, float width, const MessageTable& messages) {
   std::string found;
@@ -78,7 +87,8 @@ std::string faults(std::vector<TextRecorder::Text> texts, float width, const Mes
       if (std::ranges::any_of(messages, is_cut)) found += "cut short: " + text->text + "\n";
     }
     for (auto other = text + 1; other != texts.end() && other->rect.min.y < text->rect.max.y; ++other) {
-      if (text->rect.overlaps(other->rect)) found += "overlap: " + text->text + " and " + other->text + "\n";
+      if (text->layer == other->layer && text->rect.overlaps(other->rect))
+        found += "overlap: " + text->text + " and " + other->text + "\n";
     }
   }
   return found;
@@ -95,10 +105,13 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
       for (const Preset& preset : brief_presets(lab, language)) {
         workspace.load({preset.params, Params(view_settings())});
         workspace.finish();
-        for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
-          INFO(language, ", ", lab.id, ", ", preset.name, ", ", width);
-          const Memory memory;
-          CHECK(faults(page_texts(platform, workspace, language, width, memory), width, message_table(language)) == "");
+        for (const bool unfolded : {false, true}) {
+          if (unfolded) show_all_panels(workspace);
+          for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
+            INFO(language, ", ", lab.id, ", ", preset.name, ", ", width, unfolded ? ", unfolded" : "");
+            const Memory memory;
+            CHECK(faults(page_texts(platform, workspace, language, width, memory), width, message_table(language)) == "");
+          }
         }
       }
     }
@@ -133,6 +146,7 @@ TEST_CASE("a long sentence's last labels have room too") {
   tokens.resize(128, "kraliçe");
   workspace.set("tokens", tokens);
   workspace.finish();
+  show_all_panels(workspace);
   const Memory memory;
   const auto texts = page_texts(platform, workspace, "en", 1366, memory);
   CHECK(std::ranges::count(texts, "kraliçe", &TextRecorder::Text::text) > 0);

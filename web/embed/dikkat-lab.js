@@ -24,7 +24,7 @@ class DikkatLab extends HTMLElement {
   };
 
   connectedCallback() {
-    Object.assign(this.#frame, { title: this.getAttribute('label') ?? 'Dikkat', height: this.getAttribute('height') ?? '400' });
+    Object.assign(this.#frame, { title: this.getAttribute('label') ?? 'Dikkat', allow: 'fullscreen *', height: this.getAttribute('height') ?? '400' });
     this.#frame.sandbox.value = 'allow-scripts allow-downloads';
     this.#frame.style.cssText = 'display: block; width: 100%; border: 0';
     this.style.display ||= 'block';

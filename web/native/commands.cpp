@@ -113,6 +113,7 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "start-grading") return start_grading(argument);
   if (command == "trace") return trace_to_json(app().workspace().finish(), app().language());
   if (command == "locate") return locate(argument);
+  if (command == "meanings") return Json(app().meanings(parse_json(argument, "locate"))).dump();
   if (command == "appearance") return appearance();
   if (command == "outline") return outline(app(), Json::parse(argument));
   if (command == "progress") return progress();

@@ -111,7 +111,7 @@ class Sharing {
     if (this.kept.size === 0) return h('div', { class: 'columns' }, h('div', null, h('p', { class: 'notice' }, dialog.text('share.nothing'))), this.ticks());
     const link = location.href.split('#')[0] + this.core.call('link', this.sceneJson());
     const fits = link.length <= LONGEST_LINK;
-    const snippet = `<iframe src="${escaped(link)}" title="${escaped(document.title)}" width="100%" height="${this.height}" sandbox="allow-scripts allow-downloads" loading="lazy" style="border: 0"></iframe>`;
+    const snippet = `<iframe src="${escaped(link)}" title="${escaped(document.title)}" width="100%" height="${this.height}" sandbox="allow-scripts allow-downloads" allow="fullscreen *" loading="lazy" style="border: 0"></iframe>`;
     const ways = [
       fits ? [dialog.copyable('link', dialog.text('share.link'), link, 2), dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3)] : h('p', { class: 'notice' }, dialog.text('share.too-large')),
       this.cautions(),

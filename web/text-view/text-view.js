@@ -136,7 +136,10 @@ export class TextView {
 
   /** As window.dikkat.locate. @param {string[]} path */
   locate(path) {
-    const search = () => this.#root.querySelector(`[data-path="${CSS.escape(path.join('.'))}"]`);
+    /** @type {string[][]} */
+    const meanings = JSON.parse(this.page.core.call('meanings', JSON.stringify(path)));
+    this.page.surface.draw();
+    const search = () => meanings.map((meant) => this.#root.querySelector(`[data-path="${CSS.escape(meant.join('.'))}"]`)).find(Boolean);
     // A name that the map lacks may be one of the lab under it.
     if (!search() && path[0] !== 'map' && this.page.core.call('on-map')) {
       this.act({ action: 'close-map' });

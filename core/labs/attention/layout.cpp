@@ -66,6 +66,7 @@ void attention_layout(Layout& layout) {
                           .effect = {"bars"}});
   layout.flows.push_back({.grid = {{"plane", "query", "query"}, {"plane", "scores", "bars"}},
                           .wires = {{"query", "scores", "bars"}}});
+  layout.flows.push_back({.grid = {{"stress"}, {"meaning"}}, .wires = {{"stress", "meaning"}}});
 }
 
 }  // namespace dikkat

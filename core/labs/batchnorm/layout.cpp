@@ -48,14 +48,22 @@ void add_flow(Layout& layout, bool training) {
   const std::string variance = training ? "batch_var" : "running_var";
   const std::string normalized = training ? "normalized" : "eval_normalized";
   Flow flow{.controls = {"mode", "batch", "evaluated", "seed"},
-            .grid = {{input, mean, normalized, "gamma", "output"},
-                     {input, "", normalized, "", "output"},
-                     {input, variance, normalized, "beta", "output"}},
-            .wires = {{input, normalized, "output"}, {mean, normalized}, {variance, normalized}, {"gamma", "output"}, {"beta", "output"}},
+            .grid = {{input, mean, normalized, "output"},
+                     {input, variance, normalized, "output"},
+                     {"", "", "gamma", "beta"}},
+            .wires = {{mean, normalized, "output"}, {variance, normalized}, {"gamma", "output"}, {"beta", "output"}},
             .cause = {input, "0", "0"},
             .effect = {"output"}};
   if (training) flow.wires.insert(flow.wires.end(), {{input, mean}, {input, variance}});
-  layout.flows.push_back(std::move(flow));
+  layout.flows.push_back(flow);
+  // For a low screen.
+  flow.grid = {{input, mean, normalized, "gamma", "output"}, {input, variance, normalized, "beta", "output"}};
+  layout.flows.push_back(flow);
+  layout.flows.push_back({.controls = {"steps", "momentum"},
+                          .grid = {{"running_mean", "running_var"}, {"mean", "variance"}},
+                          .wires = {{"running_mean", "mean"}, {"running_var", "variance"}}});
+  layout.flows.push_back({.grid = {{input, "batch_var"}, {input, "running_var"}},
+                          .wires = {{input, "batch_var"}, {input, "running_var"}}});
 }
 
 }  // namespace

@@ -80,10 +80,11 @@ void add_neighbours(const Layout& layout, Panel& panel) {
 void add_flows(Layout& layout, const Figure& plane, bool learned) {
   // The tip to drag is that of the analogy's first word.
   const PlaneFigure::Vector* tip = nullptr;
-  const Words* abc = layout.trace.find_words("analogy_words");
+  const bool has_analogy = layout.trace.find("analogy_vector") != nullptr;
+  const std::string first = has_analogy ? layout.trace.find_words("analogy_words")->front() : "";
   for (const PlaneFigure::Vector& vector : std::get<PlaneFigure>(plane.body).vectors) {
     const Tensor& tensor = layout.trace[vector.tensor];
-    if (tensor.is_input() && (tip == nullptr || (abc != nullptr && tensor.row_axis.label(vector.row) == abc->front())))
+    if (tensor.is_input() && (tip == nullptr || tensor.row_axis.label(vector.row) == first))
       tip = &vector;
   }
   Words cause = tip != nullptr ? Words{"plane", tip->tensor, std::to_string(tip->row)} : Words{"analogy"};

@@ -114,7 +114,7 @@ void add_decoding(Layout& layout, int head) {
                     {"step", std::to_string(rows)},
                     {"steps", std::to_string(chances.rows())}};
   Panel& panel = layout.panel("decoding", {"decoded"});
-  panel.add_untitled(NoteFigure{{"note.so-far", facts}, true});
+  panel.add_untitled(NoteFigure{{"note.so-far", facts}, true}).name = "so-far";
   panel.add({.tensor = "cross_weights", .plane = head, .visible_rows = rows}).new_row();
   panel.add("next",
             BarsFigure{.series = {{"probabilities", rows - 1}}, .columns = largest(chances.values.row(rows - 1), 6)},
@@ -130,6 +130,15 @@ void add_decoding(Layout& layout, int head) {
   stepwise.topic = "figure.stepwise";
   stepwise.facts = facts;
   both.note("parallel");
+  layout.flows.push_back({.controls = {"decoded", "source"},
+                          .grid = {Words(3, "so-far"),
+                                   {"decoder_weights", "cross_weights", "next"},
+                                   {last + "k", last + "v", last + "v"}},
+                          .wires = {{"decoder_weights", "cross_weights", "next"},
+                                    {last + "k", "cross_weights"},
+                                    {last + "v", "cross_weights"}}});
+  layout.flows.push_back(layout.flows.back());
+  layout.flows.back().grid.pop_back();
 }
 
 void add_experiments(Layout& layout) {
@@ -154,7 +163,10 @@ void add_experiments(Layout& layout) {
   std::string experiment = rival ? "rnn" : "none";
   if (!trace.params().flag("positions")) experiment = has_grammar ? "positions" : "order";
   if (!trace.params().flag("causal")) experiment = "causal";
-  panel.note("experiment." + experiment, facts);
+  panel.note("experiment." + experiment, facts).name = "experiment";
+  layout.flows.push_back({.controls = {"steps", "causal", "positions", "rnn"},
+                          .grid = {{"accuracy", "by-length"}, {"experiment", "experiment"}},
+                          .wires = {{"accuracy", "by-length"}}});
   if (trace.params().integer("steps") == 0) {
     panel.add_button({.name = "train", .label = {"action.train-all"}, .sets = {{"steps", 400.0}}})
         .new_row();

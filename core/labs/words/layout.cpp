@@ -61,14 +61,20 @@ void add_document_panels(Layout& layout) {
   search.add_button({.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"})
       .new_row();
 
-  layout.flows.push_back({.grid = {{"control.documents", "counts"}, {"control.documents", "idf"}, {"top-words", "tfidf"}},
-                          .wires = {{"control.documents", "counts", "idf", "tfidf", "top-words"}},
-                          .cause = {"documents"},
-                          .effect = {"top-words"}});
-  layout.flows.push_back({.grid = {{"control.documents", "counts"}, {"top-words", "tfidf"}},
-                          .wires = {{"control.documents", "counts", "tfidf", "top-words"}}});
-  layout.flows.push_back({.grid = {{"control.documents", "similarity"}, {"tfidf", "tfidf"}},
-                          .wires = {{"control.documents", "tfidf", "similarity"}}});
+  const std::string documents = "control.documents";
+  // Each reads downwards, since a matrix is as wide as the vocabulary.
+  for (const Words& chain : {Words{"counts", "tfidf", "top-words"}, {"counts", "idf", "tfidf"}}) {
+    layout.flows.push_back({.grid = {{documents, chain[0]}, {"", chain[1]}, {"", chain[2]}},
+                            .wires = {{documents, chain[0]}, chain},
+                            .cause = {"documents"},
+                            .effect = {"top-words"}});
+  }
+  for (const char* matrix : {"tfidf", "counts", "idf"}) {
+    layout.flows.push_back(
+        {.grid = {{documents, "top-words"}, {matrix, matrix}}, .wires = {{documents, matrix, "top-words"}}});
+  }
+  layout.flows.push_back({.grid = {{documents, "similarity"}, {"tfidf", "tfidf"}},
+                          .wires = {{documents, "tfidf", "similarity"}}});
   layout.flows.push_back({.grid = {{"control.search", "ranking"}, {"tfidf", "tfidf"}},
                           .wires = {{"control.search", "ranking"}, {"tfidf", "ranking"}}});
 }

@@ -41,11 +41,16 @@ Range value_range(Ui& ui, const BarsFigure& figure) {
   return range;
 }
 
+// On a phone, three compact figures should stand side by side.
+float most_for_labels(const Ui& ui, const BarsFigure& figure, float room) {
+  return figure.compact && ui.viewport.width() < 500 ? 62 : std::min(room * 0.45F, 200.0F);
+}
+
 }  // namespace
 
 Extent measure(Ui& ui, const BarsFigure& figure, float room) {
   const Tensor& tensor = ui.trace()[figure.series.front().tensor];
-  const float labels = label_room(tensor, shown_columns(tensor, figure), std::min(room * 0.45F, 200.0F));
+  const float labels = label_room(tensor, shown_columns(tensor, figure), most_for_labels(ui, figure, room));
   return {.width = std::min(room, labels + (figure.compact ? 18 : 90) + kNumberRoom),
           .widest = labels + (figure.compact ? 110 : 300) + kNumberRoom};
 }
@@ -57,7 +62,7 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const float roomy = ui.narrow() ? 34 : 30;
   const float pitch = ui.stretched(figure.compact ? 24 : roomy, real(per_group) * 12 + 8);
   const float thickness = std::min(18.0F, (pitch - 6) / real(per_group));
-  const float labels = label_room(first, columns, std::min(slot.room * 0.45F, 200.0F));
+  const float labels = label_room(first, columns, most_for_labels(ui, figure, slot.room));
   const Rect whole = box(slot.origin, slot.width, pitch * real(columns.size()));
   const Range range = value_range(ui, figure);
   const auto x_of = [&](float value) {

@@ -22,12 +22,14 @@ Matrix thumbnail(const Matrix& weights) {
   return samples;
 }
 
+float widest_pitch(const Ui& ui) { return ui.stretched(56, 26); }
+
 }  // namespace
 
-Extent measure(Ui& /*ui*/, const GalleryFigure& figure, float room) {
+Extent measure(Ui& ui, const GalleryFigure& figure, float room) {
   const float columns = real(figure.columns);
-  return {.width = std::min(room, kGalleryMargin + columns * 44),
-          .widest = kGalleryMargin + columns * 56,
+  return {.width = std::min(room, kGalleryMargin + columns * std::min(44.0F, widest_pitch(ui))),
+          .widest = kGalleryMargin + columns * widest_pitch(ui),
           .margin = kGalleryMargin,
           .head = 20};
 }
@@ -35,7 +37,7 @@ Extent measure(Ui& /*ui*/, const GalleryFigure& figure, float room) {
 float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
   const Tensor& tensor = ui.trace()[figure.tensor];
   const int rows = tensor.planes / figure.columns;
-  const float pitch = std::min((slot.width - kGalleryMargin) / real(figure.columns), ui.stretched(56, 26));
+  const float pitch = std::min((slot.width - kGalleryMargin) / real(figure.columns), widest_pitch(ui));
   const Rect frame = box(slot.origin + Point(kGalleryMargin, 0), pitch * real(figure.columns), pitch * real(rows));
   const Offset chosen(std::min(ui.params().integer(figure.column_parameter), figure.columns) - 1,
                       std::min(ui.params().integer(figure.row_parameter), rows) - 1);

@@ -17,6 +17,7 @@ struct Places {
   std::vector<std::pair<std::string, Rect>> controls;
   std::vector<Rect> sources;  // of the selection
   std::vector<Rect> covers;   // what stays put while the page scrolls under it
+  std::optional<Rect> watched_panel;  // the effect, if it is a whole panel
   std::optional<Rect> selection;  // within the figure that is being drawn
   bool ringed = false;            // what the guide points at has been marked
 

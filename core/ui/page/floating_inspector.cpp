@@ -64,6 +64,7 @@ std::vector<Obstacle> obstacles_to(const Ui& ui, const Layout& layout, const Foc
     if (std::ranges::count(effect, place.figure) > 0) cost = kForbidden;
     all.push_back({inset(place.whole, -2), cost});
   }
+  if (ui.places.watched_panel) all.push_back({*ui.places.watched_panel, kForbidden});
   for (const auto& [name, rect] : ui.places.controls)
     all.push_back({rect, cause_part == "control." + name ? kCostOfOwnFigure : kCostOfFigure});
   for (const Rect& source : ui.places.sources) all.push_back({source, kCostOfSource});
@@ -84,7 +85,7 @@ void choose_place(Ui& ui, Floating& floating, const Rect& area, const std::vecto
   const Range down{std::max(area.min.y, middle - 800 * scale), std::min(area.max.y, middle + 800 * scale)};
   float least = kInfinity;
   for (Shape shape : {Shape{480, 2, 0}, {330, 2, 25}, {480, 1, 60}, {280, 1, 120}}) {
-    Point size(std::min(shape.width * scale, area.width()), 0);
+    Point size(area.width() < 420 ? area.width() : std::min(shape.width * scale, area.width()), 0);
     ui.rehearse([&](Ui& unseen) { size.y = draw_inspector(unseen, {}, size.x / scale, shape.lines) * scale; });
     const Point spare = at_least(Point(area.width(), down.high - down.low) - size, {});
     const Offset steps(static_cast<int>(spare.x / kScanStep / 2) + 1, static_cast<int>(spare.y / kScanStep) + 1);
@@ -149,6 +150,7 @@ float draw_floating_inspector(Ui& ui, const Layout& layout, const Focus& focus, 
   // A term that no figure shows is explained where the inspector already is.
   const Rect selection = own != nullptr ? own->selection.value_or(own->whole) : floating.selection;
   Rect area = inset({{0, ui.last_height("top")}, ui.viewport.max}, 4);
+  if (!ui.platform.scrolls_page()) area.max.x -= 10;  // for our own scroll bar
   // A frame that shows its whole page can grow.
   const bool grows = ui.platform.is_framed() && page_bottom <= ui.viewport.max.y + 1 && !is_presenting(ui);
   if (grows) area.max.y = page_bottom + 240;

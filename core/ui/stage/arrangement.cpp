@@ -13,10 +13,12 @@ constexpr float kMostExtraGap = 36;
 
 float gap_across(const Ui& ui) { return ui.viewport.width() < 500 ? 20 : 30; }
 
-Extent measure_node(Ui& ui, const Node& node, float width) {
+Extent measure_node(Ui& ui, const Node& node, float width, float stretch) {
   const float padding = 2 * padding_of(ui, node).x;
   if (node.control == nullptr) {
+    const float outer = std::exchange(ui.stretch, stretch);
     const Extent extent = measure_group(ui, node.figures, width - padding);
+    ui.stretch = outer;
     return {extent.width + padding, extent.widest + padding};
   }
   const float own = std::min(control_width(ui, *node.control) + padding, width);
@@ -70,12 +72,17 @@ std::vector<int> by_span(const Staging& staging, int Offset::* axis) {
   return order;
 }
 
+// Boxes in a row are equally tall, but one that would be half empty keeps its own height, in the middle.
+Rect filling(const Rect& place, float own_height) {
+  return own_height < 0.6F * place.height() ? inset(place, 0, std::floor((place.height() - own_height) / 2)) : place;
+}
+
 bool arrange_on_grid(Ui& ui, const Staging& staging, Arrangement& result) {
   std::vector<float> least;
   std::vector<float> most;
   for (const int i : by_span(staging, &Offset::x)) {
     const Node& node = staging.nodes[i];
-    const Extent extent = measure_node(ui, node, result.width);
+    const Extent extent = measure_node(ui, node, result.width, result.stretch);
     widen(least, node.first.x, node.last.x, extent.width, gap_across(ui));
     widen(most, node.first.x, node.last.x, extent.widest, gap_across(ui));
   }
@@ -101,8 +108,11 @@ bool arrange_on_grid(Ui& ui, const Staging& staging, Arrangement& result) {
     const float own = box.rect.height();
     box.rect.min.y = tops[node.first.y];
     box.rect.max.y = tops[node.last.y + 1] - kGapDown;
-    if (node.last.y > node.first.y && own > 2 * kUnstretched)
+    if (node.last.y > node.first.y && own > 2 * kUnstretched) {
       box.stretch *= within((box.rect.height() - kUnstretched) / (own - kUnstretched + 12), 1.0F, 1.8F);
+    } else {
+      box.rect = filling(box.rect, own);
+    }
   }
   result.height = tops.back() - kGapDown;
   return true;
@@ -117,17 +127,22 @@ void arrange_in_lines(Ui& ui, const Staging& staging, Arrangement& result) {
     for (; end < count; ++end) {
       const Node& node = staging.nodes[end];
       const bool prose = padding_of(ui, node).x == 0;
-      line.push_back(measure_node(ui, node, result.width));
+      line.push_back(measure_node(ui, node, result.width, result.stretch));
       std::vector<Range> tried = side_by_side(line, result.width, gap_across(ui));
       if (end > first && (tried.empty() || (prose && node.figures.front()->starts_row))) break;
       across = std::move(tried);
     }
     float height = 0;
     for (int i = first; i < end; ++i) {
-      result.boxes[i].rect = {across[i - first].low, top, across[i - first].high, top};
-      height = std::max(height, height_of(ui, staging.nodes[i], result.boxes[i], result.width));
+      Rect& rect = result.boxes[i].rect;
+      rect = {across[i - first].low, top, across[i - first].high, top};
+      rect.max.y += height_of(ui, staging.nodes[i], result.boxes[i], result.width);
+      height = std::max(height, rect.height());
     }
-    for (int i = first; i < end; ++i) result.boxes[i].rect.max.y = top + height;
+    for (int i = first; i < end; ++i) {
+      Rect& rect = result.boxes[i].rect;
+      rect = filling(box(rect.min, rect.width(), height), rect.height());
+    }
     result.height = top + height;
     top = std::ceil(result.height) + kGapDown;
   }

@@ -41,7 +41,7 @@ void place_controls(Ui& ui, const Staging& staging, const StageRoom& room, Fit& 
   // Where several must stand, they are squeezed rather than stacked.
   const auto least = [&](int i) {
     const float wanted = control_width(ui, *kept[i].parameter);
-    return std::min(width < 500 && wanted < 260 ? std::min(wanted, (width - kControlsApart) / 2) : wanted, width);
+    return std::min(width < 500 && wanted < 260 && kept.size() > 1 ? std::min(wanted, (width - kControlsApart) / 2) : wanted, width);
   };
   float top = 0;
   for (int first = 0, end = 0; first < count_of(kept); first = end) {

@@ -47,13 +47,27 @@ void draw_box(Ui& ui, const Node& node, const Rect& rect) {
   ui.paint.outline(rect, mix(theme.card, color, 0.3F), 12, 1);
 }
 
+// A step that only explains asks for no change.
+bool invites_change(const Ui& ui, const Node& node) {
+  const GuideStep* step = ui.workspace.step();
+  if (step == nullptr) return true;
+  if (node.control != nullptr) return step->frees(*node.control);
+  const Tensor* tensor = ui.trace().find(node.figures.front()->tensor());
+  return tensor == nullptr || !tensor->is_input() || step->frees(ui.params().parameter(tensor->parameter));
+}
+
+bool has_tags(const Ui& ui, const Layout& layout, const Focus& focus) {
+  return shows_part(ui.workspace.view(), "guide") && ui.workspace.step_fits() &&
+         part_at(layout, focus.cause) != part_at(layout, focus.effect);
+}
+
 void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging& staging,
                 const Arrangement& arrangement, float limit) {
   const std::optional<float> moment = ui.memory.of<Motions>().flow.progress();
   const std::vector<float> depths = depths_of(staging);
   const std::string cause = part_at(layout, focus.cause);
   const std::string effect = part_at(layout, focus.effect);
-  const bool tagged = shows_part(ui.workspace.view(), "guide") && ui.workspace.step_fits() && cause != effect;
+  const bool tagged = has_tags(ui, layout, focus);
   draw_wires(ui, staging, arrangement);
   for (int i = 0; i < count_of(staging.nodes); ++i) {
     const Node& node = staging.nodes[i];
@@ -64,7 +78,10 @@ void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging&
     ui.input.scope = node.control == nullptr ? kStageScope : 0;
     draw_content(ui, node, arrangement.boxes[i], arrangement.width, limit);
     ui.input.scope = 0;
-    if (node.part.starts_with("panel.")) ui.anchor("panel", node.part.substr(node.part.find('.') + 1), rect);
+    if (node.part.starts_with("panel.")) {
+      ui.anchor("panel", node.part.substr(node.part.find('.') + 1), rect);
+      if (node.part == effect) ui.places.watched_panel = ui.input.zoom.to_screen(rect);
+    }
     // A result waits, pale, until its beads arrive.
     const float pallor = moment && ui.playback.playing().empty() ? share_within((depths[i] - *moment) * 5) : 0;
     if (pallor > 0) ui.paint.fill(inset(rect, 1), faded(ui.theme.card, 0.7F * pallor), 12);
@@ -73,14 +90,15 @@ void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging&
       ui.paint.outline(rect, ui.theme.accent, 12, 2);
       ui.places.ringed = true;
     }
-    if (tagged && node.part == cause) draw_tag(ui, rect, "stage.cause", ui.theme.text, ui.theme.card);
+    if (tagged && node.part == cause && invites_change(ui, node)) draw_tag(ui, rect, "stage.cause", ui.theme.text, ui.theme.card);
     if (tagged && node.part == effect) draw_tag(ui, rect, "stage.effect", ui.theme.accent, ui.theme.on_accent);
     draw_way_in(ui, layout, staging, node, rect);
   }
 }
 
 // Returns how much taller than planned they are, as they are while a refusal stands under one.
-float draw_stage_controls(Ui& ui, const Fit& fit) {
+// `cause` is the part to tag.
+float draw_stage_controls(Ui& ui, const Fit& fit, const std::string& cause) {
   float planned = 0;
   float bottom = 0;
   float pushed = 0;
@@ -88,6 +106,10 @@ float draw_stage_controls(Ui& ui, const Fit& fit) {
     if (control.rect.min.x == 0) pushed = std::max(0.0F, bottom - planned);
     const Point corner = control.rect.min + Point(0, pushed);
     bottom = std::max(bottom, corner.y + draw_control(ui, *control.parameter, corner, control.rect.width()));
+    // Only the first row has room for it, on the card's edge.
+    const bool tagged = cause == "control." + control.parameter->name && control.rect.min.y < kControlHeight;
+    if (tagged && invites_change(ui, {.control = control.parameter}))
+      draw_tag(ui, box(corner.x - 12, -10, 0, 0), "stage.cause", ui.theme.text, ui.theme.card);
     planned = std::max(planned, control.rect.max.y);
   }
   return std::max(0.0F, bottom - planned);
@@ -116,7 +138,8 @@ Staged draw_stage(Ui& ui, const Layout& layout, const Focus& focus, std::vector<
   for (const Fit::Control& control : fit.controls) staged.controls.push_back(control.parameter);
 
   float pushed = 0;
-  ui.zoomed({origin + padding - Point(0, 3), room.scale}, [&](Ui& inner) { pushed = draw_stage_controls(inner, fit); });
+  const std::string cause = has_tags(ui, layout, focus) ? part_at(layout, focus.cause) : "";
+  ui.zoomed({origin + padding - Point(0, 3), room.scale}, [&](Ui& inner) { pushed = draw_stage_controls(inner, fit, cause); });
   const float top = origin.y + padding.y + fit.controls_height + pushed * room.scale;
   if (!fit.controls.empty()) ui.paint.fill(box(origin.x, top - 17 * room.scale, whole.x, 1), ui.theme.border, 0);
   const float used = fit.arrangement.height * fit.zoom;

@@ -48,8 +48,24 @@ void add_controls(Staging& staging, const Layout& layout, const Words& names) {
   for (const std::string& name : names) add_control(staging, control_of(layout, std::string(kControl) + name), false);
 }
 
+bool is_button(const Group& figures) {
+  return !figures.empty() && std::holds_alternative<ButtonFigure>(figures.front()->body);
+}
+
+// A button that is spoken of reads as the way on, under the figures.
+void add_buttons(Staging& staging, const Layout& layout, const Words& parts) {
+  for (const std::string& part : parts) {
+    const Group figures = figures_of(layout, part);
+    if (!is_button(figures) || staging.holds(figures.front())) continue;
+    Offset corner;
+    for (const Node& node : staging.nodes) corner = {std::max(corner.x, node.last.x), std::max(corner.y, node.last.y + 1)};
+    staging.nodes.push_back({part, figures, nullptr, {0, corner.y}, corner});
+  }
+}
+
 // True if the staging then holds them all.
 bool add_needed_controls(Staging& staging, const Layout& layout, const Words& parts) {
+  add_buttons(staging, layout, parts);
   bool whole = true;
   for (const std::string& part : parts) {
     add_control(staging, control_of(layout, part), true);
@@ -106,7 +122,7 @@ Staging round_effect(const Layout& layout, const Focus& focus) {
   Staging staging;
   for (const std::string& part : focus.parts) {
     const Group figures = figures_of(layout, part);
-    if (!figures.empty() && !inside.holds(figures.front())) staging.nodes.push_back({part, figures});
+    if (!figures.empty() && !is_button(figures) && !inside.holds(figures.front())) staging.nodes.push_back({part, figures});
   }
   const int outside = count_of(staging.nodes);
   add_panel(staging, *home);
@@ -166,11 +182,6 @@ Focus focus_of(const Layout& layout, const GuideStep* step) {
   for (const std::string& part : others) {
     if (!part.empty() && std::ranges::count(focus.parts, part) == 0) focus.parts.push_back(part);
   }
-  // A button reads as the way on, after the figures.
-  std::ranges::stable_partition(focus.parts, [&](const std::string& part) {
-    const Group figures = figures_of(layout, part);
-    return figures.empty() || !std::holds_alternative<ButtonFigure>(figures.front()->body);
-  });
   return focus;
 }
 
@@ -178,7 +189,7 @@ Staging staging_of(const Layout& layout, const Words& parts) {
   Staging staging;
   for (const std::string& part : parts) {
     const Group figures = figures_of(layout, part);
-    if (!figures.empty()) staging.nodes.push_back({part, figures});
+    if (!figures.empty() && !is_button(figures)) staging.nodes.push_back({part, figures});
   }
   add_needed_controls(staging, layout, parts);
   return staging;
