@@ -110,7 +110,7 @@ std::string App::subject() const {
 }
 
 std::string App::table_target() const {
-  const std::optional<Cell>& shown = selection_.shown();
+  const std::optional<Cell>& shown = selection_.aimed_at();
   const Tensor* tensor = shown && workspace_.trace() != nullptr ? workspace_.trace()->find(shown->tensor) : nullptr;
   if (tensor != nullptr && tensor->is_input()) return tensor->parameter;
   const auto first = std::ranges::find_if(workspace_.lab().parameters, &Parameter::is_table);

@@ -120,20 +120,18 @@ test("without WebGL the HTML view takes over, and a learner's text stays text in
   assert.equal((await learner.params()).steps, 1);
 });
 
-test('on a wide page, the copy of a result that a drag shows covers no figure', async (learner, page) => {
+test('a drag shows no copy of a result that is in sight', async (learner, page) => {
   await learner.open('#lab=batchnorm');
-  const figures = await learner.locate('input');
   const [x, y] = await learner.middle('input', 0, 0);
   await page.mouse.move(x, y);
   await page.mouse.down();
   await page.mouse.move(x + 30, y, { steps: 2 });
-  const copy = await learner.locate('preview');
-  assert.ok(copy.x >= 0 && copy.x + copy.width < figures.x);
+  await assert.rejects(learner.locate('preview'));
 });
 
 test('on a phone, a drag shows a copy of the result that is out of sight, for as long as it lasts', async (learner, page) => {
   await learner.open('#lab=self-attention');
-  const [x, y] = await learner.middle('embeddings', 2, 0);
+  const [x, y] = await learner.middle('wq', 2, 0);
   await page.mouse.move(x, y);
   await page.mouse.down();
   await page.mouse.move(x + 30, y, { steps: 2 });

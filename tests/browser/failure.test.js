@@ -89,12 +89,12 @@ test('a text that the memory cannot hold is refused whole', async (learner, page
 test('an error of the browser during a frame is said, the address still follows, and the page recovers', async (learner, page) => {
   await learner.open();
   await page.evaluate(() => {
-    Object.defineProperty(document.querySelector('canvas'), 'clientWidth', { configurable: true, get: () => { throw new Error('On purpose.'); } });
+    Object.defineProperty(document.querySelector('.glass'), 'clientWidth', { configurable: true, get: () => { throw new Error('On purpose.'); } });
   });
   await assert.rejects(learner.load('signal', { seed: 2 }), /could not show/);
   assert.match(await page.getByRole('alert').innerText(), /could not show/);
   await page.waitForURL(/seed=2/);
-  await page.evaluate(() => delete document.querySelector('canvas').clientWidth);
+  await page.evaluate(() => delete document.querySelector('.glass').clientWidth);
   await learner.click('seed', 'up');
   assert.deepEqual(await learner.params(), { seed: 3 });
   assert.equal(await page.getByRole('alert').count(), 0);

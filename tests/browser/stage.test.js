@@ -72,7 +72,9 @@ test('a clicker moves through a presented link at once, with no click first', as
 
 test('a tall self-sized embed on a phone is sharp, and answers a tap where it is', async (learner, page) => {
   const scene = 'lab=self-attention&show=inspector+panel.weights+panel.projections+panel.attention+panel.mix&tokens=a+b+c+d+e+f';
-  await host(learner, `<meta name="viewport" content="width=device-width"><body style="margin: 0"><script src="dikkat-lab.js"></script><dikkat-lab scene="${scene}"></dikkat-lab>`);
+  // A sandboxed frame would run in a process of its own, where the emulated density does not reach.
+  const sizing = `<script>addEventListener('message', ({ data }) => data.dikkat === 'height' && (document.querySelector('iframe').height = data.height));</script>`;
+  await host(learner, `<meta name="viewport" content="width=device-width"><body style="margin: 0">${sizing}<iframe src="index.html#${scene}" width="390" style="border: 0"></iframe>`);
   await heard(page, 'ready');
   await page.waitForFunction(() => document.querySelector('iframe').height > 4096 / 3);
   const frame = page.frames()[1];

@@ -42,7 +42,7 @@ test('the window draws a lab and answers the mouse', async (t) => {
   const env = await openWindow(t);
   const DARK_CARD = 0x191c27;
   assert.ok(pixelsOf(env, DARK_CARD) < 100);
-  execFileSync('xdotool', ['mousemove', '1252', '26', 'sleep', '0.2', 'click', '1'], { env });
+  execFileSync('xdotool', ['mousemove', '1173', '26', 'sleep', '0.2', 'click', '1'], { env });
   await eventually('the theme button did nothing', () => pixelsOf(env, DARK_CARD) > 100_000);
 });
 
@@ -56,8 +56,8 @@ exit 1`;
   const env = await openWindow(t, folder);
   const click = (x, y) => execFileSync('xdotool', ['mousemove', x, y, 'sleep', '0.3', 'click', '1', 'sleep', '0.3'], { env });
   const saveScene = () => {
-    click('1331', '26');
-    click('1215', '144');
+    click('1251', '26');
+    click('1135', '144');
   };
   saveScene();
   await eventually('the dialog was not asked for', () => existsSync(join(folder, 'cancelled')));

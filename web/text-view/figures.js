@@ -70,7 +70,7 @@ export function figure(view, outline) {
   if (outline.control) return control(view, outline.control);
   if (outline.opens) return h('p', null, labButton(view, { value: outline.opens, label: outline.label ?? '' }, name));
   if (outline.button) return h('p', null, button(outline.label ?? '', () => view.act({ action: 'button', name: outline.button }), { path: outline.button }));
-  if (!table) return h('p', { class: 'prose' }, note ?? `${title}: ${caption}`);
+  if (!table) return h('p', { class: 'prose', 'data-path': name || undefined }, note ?? `${title}: ${caption}`);
   const undo = revert && button(view.text('action.revert'), () => view.act({ action: 'revert', name: revert }), { path: `${name}.revert` });
   return h('div', { class: 'figure' }, tableOf(view, outline, table), undo);
 }

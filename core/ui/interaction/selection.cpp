@@ -68,6 +68,7 @@ void join_columns(std::vector<Source>& sources) {
 
 void Selection::begin_pass(const Trace* trace, int trace_revision, const std::optional<Cell>& suggestion) {
   hovered_ = std::exchange(next_hovered_, std::nullopt);
+  passed_over_.reset();
   if (!exists(trace, pinned_)) pin(std::nullopt);
   drawn_pin_ = pinned_;
   std::optional<Cell> cell = pinned_;

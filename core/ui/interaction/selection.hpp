@@ -29,8 +29,10 @@ class Selection {
   bool unsettled() const { return next_hovered_ != hovered_ || drawn_pin_ != pinned_; }
 
   void hover(Cell cell) { next_hovered_ = std::move(cell); }
-  // Takes back what this pass has hovered so far.
-  void ignore_hover() { next_hovered_.reset(); }
+  // What this pass has hovered so far is not to be shown.
+  void ignore_hover() { passed_over_ = std::exchange(next_hovered_, std::nullopt); }
+  // The cell under the pointer even so, or else the shown one.
+  const std::optional<Cell>& aimed_at() const { return passed_over_ ? passed_over_ : shown_; }
   void pin(std::optional<Cell> cell);
   // Pins a term of the current explanation, and remembers the way back.
   void follow(const Cell& cell);
@@ -53,7 +55,7 @@ class Selection {
   void explain(const Trace& trace, const Cell& cell);
   void add_sources(const Trace& trace, const Expr& arithmetic);
 
-  std::optional<Cell> hovered_, next_hovered_, pinned_, drawn_pin_, shown_;
+  std::optional<Cell> hovered_, next_hovered_, passed_over_, pinned_, drawn_pin_, shown_;
   std::vector<Cell> trail_;
   std::vector<Step> steps_;
   std::vector<Source> sources_;

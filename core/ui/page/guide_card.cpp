@@ -158,7 +158,8 @@ void draw_handle(Ui& ui, const Rect& strip) {
   hit.point();
   ui.input.grab_touches(strip);
   if (hit.clicked) lowered = !lowered;
-  if (hit.dragging && ImGui::IsMouseReleased(0)) lowered = ui.input.pointer().y > ui.input.pressed_at().y;
+  const float pulled = hit.dragging ? ui.input.pointer().y - ui.input.pressed_at().y : 0;
+  if (std::abs(pulled) > 20) lowered = pulled > 0;
   ui.focus_ring(hit, inset(strip, 4), 8);
 }
 
