@@ -4,6 +4,7 @@ built_in.cpp has those that are in no pack. packs.cpp has the packs for a progra
 """
 
 import base64
+import gzip
 import json
 import re
 import sys
@@ -34,7 +35,9 @@ def table(files: Files) -> str:
 
 def for_page(name: str, data: bytes) -> dict[str, str]:
     """Text compresses better as text."""
-    return {"text": data.decode()} if name.endswith(".json") else {"base64": base64.b64encode(data).decode()}
+    if name.endswith(".json"):
+        return {"text": data.decode()}
+    return {"gzip": base64.b64encode(gzip.compress(data, mtime=0)).decode()}
 
 
 def main(folder: str, *pairs: str) -> None:

@@ -10,7 +10,7 @@ from fontTools.ttLib import TTFont
 
 LATIN = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
 TURKISH = "ĞğİıŞş"
-SYMBOLS = "–—‘’“”•…←↑→↓−√∞≈≠≤≥∂Σβγεμσπᵀ✓‹›"
+SYMBOLS = "–—‘’“”•…←↑→↓−√∞≈≠≤≥∂Σβγεμσπᵀ✓‹›␣↵"
 
 
 def use_tabular_digits(font: TTFont) -> None:

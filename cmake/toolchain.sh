@@ -5,7 +5,7 @@ cache=${DIKKAT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dikkat}
 
 # xtensor and xsimd are pinned together: left free, they resolve to a pair that clang 21 rejects.
 build_packages=(emscripten=4.0.9 compiler-rt=21 cmake ninja xtensor=0.27.1 xsimd=13.2
-  doctest=2.5.2 nlohmann_json=3.12 cli11=2 glfw=3 libgl-devel fonttools brotli-python)
+  doctest=2.5.2 nlohmann_json=3.12 cli11=2 glfw=3 libgl-devel fonttools brotli-python llvm-openmp libcurl=8 openssl=3)
 # Emscripten's own dependency is Binaryen 117, which fails every optimised link.
 binaryen_packages=(binaryen=121)
 # clang-tidy 22 leaves system headers alone, and so takes half the time of 21. clang-22 brings its built-in headers.

@@ -21,7 +21,9 @@ layer(text PUBLIC dikkat_math dikkat_base json PRIVATE dikkat_characters utf8pro
 layer(files PUBLIC dikkat_text dikkat_messages PRIVATE xtensor)
 layer(scene PUBLIC dikkat_messages dikkat_text)
 layer(nn PUBLIC dikkat_scene)
-layer(labs PUBLIC dikkat_nn dikkat_files PRIVATE dikkat_resources)
+layer(library PUBLIC dikkat_nn dikkat_files PRIVATE dikkat_resources)
+layer(models PUBLIC dikkat_library PRIVATE utf8proc)
+layer(labs PUBLIC dikkat_library PRIVATE dikkat_resources)
 layer(format PUBLIC dikkat_labs)
 layer(workspace PUBLIC dikkat_format PRIVATE dikkat_resources)
 layer(ui PUBLIC dikkat_workspace imgui PRIVATE dikkat_resources)
@@ -30,8 +32,14 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
-set_source_files_properties(nn/tape.cpp nn/batched_attention.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(nn/tape.cpp nn/batched_attention.cpp models/panels.cpp models/stored_matrix.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
+if(NOT EMSCRIPTEN AND NOT DIKKAT_SANITIZE)
+  find_library(DIKKAT_OPENMP omp HINTS "${DIKKAT_PACKAGES}/lib" REQUIRED)
+  set_property(SOURCE models/stored_matrix.cpp APPEND PROPERTY COMPILE_OPTIONS -fopenmp)
+  target_link_libraries(dikkat_models PRIVATE "${DIKKAT_OPENMP}")
+endif()
 # The plain versions are for reading and for tests.
 target_compile_options(dikkat_plain PRIVATE -O0)
 # Apart, or the rest of its folder would see ImGui's internals too.

@@ -1,5 +1,7 @@
 find_package(glfw3 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_library(DIKKAT_OPENGL GL REQUIRED)
 
 add_library(imgui_glfw STATIC "${imgui_SOURCE_DIR}/backends/imgui_impl_glfw.cpp" "${imgui_SOURCE_DIR}/misc/cpp/imgui_stdlib.cpp")
@@ -9,7 +11,8 @@ target_compile_options(imgui_glfw PRIVATE -w)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(dikkat ${sources})
-target_link_libraries(dikkat PRIVATE dikkat_packs dikkat_gl dikkat_exports imgui_glfw CLI11::CLI11 "${DIKKAT_OPENGL}")
+target_link_libraries(dikkat PRIVATE dikkat_packs dikkat_gl dikkat_exports dikkat_models imgui_glfw CLI11::CLI11
+  CURL::libcurl OpenSSL::Crypto "${DIKKAT_OPENGL}")
 target_compile_definitions(dikkat PRIVATE DIKKAT_VERSION="${PROJECT_VERSION}")
 set_target_properties(dikkat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/../bin")
 # CLI11 takes several times longer to compile when optimised, and parses a few words once.

@@ -11,7 +11,7 @@ namespace {
 std::string shell_word(const std::string& text) { return "'" + join(split(text, '\''), "'\\''") + "'"; }
 
 // Cancel ends with 1, and so do some failures. After a Cancel, at most the toolkit's warnings have been printed.
-bool is_cancel(const Answer& answer) {
+bool is_cancel(const ProgramOutput& answer) {
   const std::string error = lower_case(answer.error, false);
   const auto says = [&](const std::string& part) { return error.find(part) != std::string::npos; };
   const Words remarks{"warning", "critical", "gtk-message", "mesa", "kf.", "qt."};
@@ -23,7 +23,7 @@ std::optional<std::string> ask_dialog(const Words& zenity, const Words& kdialog)
     if (ask_program("command -v " + program).status != 0) continue;
     std::string command = program;
     for (const std::string& argument : arguments) command += " " + shell_word(argument);
-    const Answer answer = ask_program(command);
+    const ProgramOutput answer = ask_program(command);
     if (answer.status == 0) return answer.line;
     if (is_cancel(answer)) return "";
     const std::string detail = answer.error.empty() ? std::to_string(answer.status) : excerpt(answer.error, 160);

@@ -80,13 +80,13 @@ void save_file(const std::string& path, std::string_view content) {
   throw system_refusal(path, "not-saved");
 }
 
-Answer ask_program(const std::string& command) {
+ProgramOutput ask_program(const std::string& command) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> errors(std::tmpfile(), std::fclose);
   const std::string sink = errors ? "/dev/fd/" + std::to_string(fileno(errors.get())) : "/dev/null";
   // NOLINTNEXTLINE(bugprone-command-processor): commands are our own, and their arguments are quoted
   std::FILE* output = popen(("(" + command + ") 2>" + sink).c_str(), "r");
   if (output == nullptr) return {-1, "", std::strerror(errno)};
-  Answer answer;
+  ProgramOutput answer;
   if (const Words lines = printed_lines(output); !lines.empty()) answer.line = lines.front();
   const int ending = pclose(output);
   answer.status = WIFEXITED(ending) ? WEXITSTATUS(ending) : -1;

@@ -30,13 +30,13 @@ std::string read_scene_text(const std::string& path);
 // Writes beside the file and then renames, so that a failure leaves the old file whole. The file keeps its mode.
 void save_file(const std::string& path, std::string_view content);
 
-struct Answer {
+struct ProgramOutput {
   int status = 0;
   std::string line;   // the first that it printed
   std::string error;  // the last that it printed on standard error
 };
 
 // Runs a shell command.
-Answer ask_program(const std::string& command);
+ProgramOutput ask_program(const std::string& command);
 
 }  // namespace dikkat

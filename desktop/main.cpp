@@ -4,8 +4,11 @@
 
 #include "desktop_platform.hpp"
 #include "exports/exports.hpp"
+#include "fetch.hpp"
 #include "files.hpp"
 #include "format/trace_json.hpp"
+#include "library/model_library.hpp"
+#include "models/folder_host.hpp"
 #include "parameter_manual.hpp"
 #include "progress.hpp"
 #include "scene_source.hpp"
@@ -24,13 +27,16 @@ std::string exported(dikkat::Scene scene, const std::string& format, const std::
   App app(platform);
   app.load(scene);
   compute_with_progress(app.workspace(), app.messages());
+  app.workspace().trace()->throw_if_lacking();
   return export_as(app, platform, format, value);
 }
 
 std::string traced(const dikkat::Scene& scene) {
   using namespace dikkat;
   const std::string language = printed_language(scene);
-  return trace_to_json(*run_with_progress(with_step_params(scene).params, Messages(language)), language) + "\n";
+  const std::shared_ptr<const Trace> trace = run_with_progress(with_step_params(scene).params, Messages(language));
+  trace->throw_if_lacking();
+  return trace_to_json(*trace, language) + "\n";
 }
 
 void take_read_options(CLI::App& command, dikkat::ReadOptions& options) {
@@ -44,6 +50,16 @@ void take_read_options(CLI::App& command, dikkat::ReadOptions& options) {
          [&options](const std::string& choice) { options.decimal = choice == "point" ? '.' : ','; });
   command.add_option("--words-column", options.words_column, text("cli.words-column"))->type_name("N");
   command.add_option("--encoding", options.encoding, text("cli.encoding"))->type_name("NAME");
+}
+
+const CLI::App* add_fetch_command(CLI::App& program, dikkat::Fetch& fetch) {
+  const dikkat::Messages text;
+  CLI::App* command = program.add_subcommand("fetch", text("cli.fetch"));
+  command->add_option("model", fetch.model, text("cli.model"))->type_name("NAME")->required();
+  command->add_option("--to", fetch.folder, text("cli.to"))->type_name("DIR");
+  command->add_flag("--half", fetch.half, text("cli.half"));
+  command->add_flag("--tokenizer", fetch.tokenizer_only, text("cli.tokenizer"));
+  return command;
 }
 
 int run_program(int argc, char** argv) {
@@ -73,6 +89,8 @@ int run_program(int argc, char** argv) {
   export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
   export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
   const CLI::App* manual_command = program.add_subcommand("parameters", text("cli.parameters"));
+  Fetch fetch;
+  const CLI::App* fetch_command = add_fetch_command(program, fetch);
 
   try {
     program.parse(argc, argv);
@@ -83,11 +101,17 @@ int run_program(int argc, char** argv) {
     std::cout << parameter_manual();
     return 0;
   }
+  if (fetch_command->parsed()) {
+    std::cout << fetch_model(fetch) << '\n';
+    return 0;
+  }
   const Scene scene = read_scene(source, settings, options);
   if (program.get_subcommands().empty()) {
     open_window(scene, options, source.empty() && settings.empty());
     return 0;
   }
+  FolderHost models(model_roots());
+  model_library().set_host(&models);
   const std::string result = run_command->parsed() ? traced(scene) : exported(scene, format, value);
   if (!output.empty()) save_file(output, result);
   if (output.empty()) std::cout << result << std::flush;

@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 
+#include "desktop_models.hpp"
 #include "desktop_platform.hpp"
 #include "files.hpp"
 #include "transfers.hpp"
@@ -87,6 +88,7 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
   platform.renderer.emplace();
   App app(platform);
   Transfers transfers(app, platform, options);
+  DesktopModels models(app.workspace());
   glfwSetWindowUserPointer(window, &transfers);
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** paths) {
     static_cast<Transfers*>(glfwGetWindowUserPointer(target))->drop({paths, paths + count});
@@ -103,10 +105,10 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
     platform.renderer->render(app.theme().page);
     glfwSwapBuffers(window);
     follow_presenting(window, app.map() == nullptr && app.workspace().view().flag("present"), windowed);
-    if (transfers.work() || app.busy()) {
+    if (transfers.work() || models.work() || app.busy()) {
       glfwPollEvents();
-    } else if (app.is_typing() || any_key_down()) {
-      glfwWaitEventsTimeout(0.04);  // for the caret and key repeat
+    } else if (app.is_typing() || any_key_down() || models.is_busy()) {
+      glfwWaitEventsTimeout(0.04);  // for the caret, key repeat and downloads
     } else {
       glfwWaitEvents();
     }

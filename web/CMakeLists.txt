@@ -2,7 +2,9 @@ file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(dikkat_browser OBJECT EXCLUDE_FROM_ALL ${native_sources})
 target_link_libraries(dikkat_browser PUBLIC dikkat_gl dikkat_exports dikkat_resources)
 compile_by_folder(dikkat_browser)
-# A native build keeps the library so that clang-tidy has its compile commands.
+add_library(dikkat_engine_shell OBJECT EXCLUDE_FROM_ALL engine/engine.cpp)
+target_link_libraries(dikkat_engine_shell PUBLIC dikkat_models)
+# A native build keeps these so that clang-tidy has their compile commands.
 if(NOT EMSCRIPTEN)
   return()
 endif()
@@ -21,11 +23,20 @@ target_link_options(dikkat_core PRIVATE -O2 "-sBINARYEN_EXTRA_PASSES=--one-calle
 
 set_target_properties(dikkat_core PROPERTIES SUFFIX .cjs LINK_DEPENDS "${imports}")
 
+# Memory grows in small steps, since a phone may not have the next fifth to spare.
+add_executable(dikkat_engine)
+target_link_libraries(dikkat_engine PRIVATE dikkat_engine_shell)
+target_link_options(dikkat_engine PRIVATE --no-entry -O2 -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
+  -sDYNAMIC_EXECUTION=0 -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_LINEAR_STEP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm
+  -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString)
+set_target_properties(dikkat_engine PROPERTIES SUFFIX .cjs)
+
 find_program(DIKKAT_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.js *.css *.html)
 set(dist "${CMAKE_BINARY_DIR}/../dist")
 add_custom_command(OUTPUT "${dist}/index.html" VERBATIM
-  DEPENDS dikkat_core "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
-  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "${CMAKE_BINARY_DIR}/packs.json" "${dist}"
+  DEPENDS dikkat_core dikkat_engine "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
+  COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "$<TARGET_FILE:dikkat_engine>"
+    "${CMAKE_BINARY_DIR}/packs.json" "${dist}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_custom_target(page ALL DEPENDS "${dist}/index.html")

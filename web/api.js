@@ -7,20 +7,25 @@ const SLOW_READ_MS = 20;
 
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
-/** Resolves once the scene's trace is computed and drawn, and rejects if it cannot be. @param {Page} page */
-async function settle({ core: { module }, surface, packs }) {
+/**
+ * Resolves once the scene's trace is computed and drawn, and rejects if it cannot be.
+ * @param {Page} page @param {() => unknown} alsoAwaited true while there is more to wait for
+ */
+async function settle({ core: { module }, surface, packs }, alsoAwaited) {
+  surface.draw();
   for (;;) {
     const coming = packs.bringMissing();
-    surface.draw();
     if (coming) {
       await coming;
+      surface.draw();
       continue;
     }
     const failure = surface.failed ? statusText('not-shown') : module.UTF8ToString(module._dikkat_failure());
     if (failure) throw new Error(failure);
-    if (!module._dikkat_computing()) return;
-    // A page that is out of sight gets no animation frames, so a timer keeps the work going.
+    if (!module._dikkat_computing() && !alsoAwaited()) return;
+    // A page that is out of sight gets no animation frames, so a timer keeps the work going. A model's reply does that itself.
     await nextTask();
+    if (module._dikkat_computing() && !module._dikkat_waiting()) surface.draw();
   }
 }
 
@@ -59,7 +64,10 @@ export function createApi(starting) {
       started.core.call('load', typeof scene === 'string' ? scene : JSON.stringify(scene ?? null));
       // A large scene takes a while just to read, and its first frame then waits for a task of its own.
       if (performance.now() - begun > SLOW_READ_MS) await nextTask();
-      await settle(started);
+      const { module } = started.core;
+      await settle(started, module._dikkat_downloading);
+      const lack = module.UTF8ToString(module._dikkat_lack());
+      if (lack) throw new Error(lack);
     },
 
     /**
@@ -74,7 +82,7 @@ export function createApi(starting) {
         return find(started, path);
       } catch {
         // A control is there at once, and a result only when it has been computed.
-        await settle(started);
+        await settle(started, started.core.module._dikkat_filling_in);
         return find(started, path);
       }
     },

@@ -6,6 +6,7 @@ import { drawGlyph, measureGlyph } from './glyphs.js';
 import { Graphics } from './graphics.js';
 import { answerHost, reportToHost } from './host-messages.js';
 import { attachKeyboard } from './keyboard.js';
+import { modelErrands } from './models/errands.js';
 import { fetchPack, Packs } from './packs.js';
 import { attachPointer } from './pointer.js';
 import { attachPresenting, enterFullScreen } from './presenting.js';
@@ -25,7 +26,7 @@ canvas.setAttribute('role', 'application');
 async function start() {
   const editor = new TextEditor(canvas);
   /** As Shell::commands. @type {Record<string, (argument?: string) => void>} */
-  const commands = { share: () => share(page), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text') };
+  const commands = { share: () => share(page), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text'), models: (request) => runModelErrand(request) };
   /** @type {Page['runCommand']} */
   const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
   const loading = Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
@@ -35,6 +36,7 @@ async function start() {
   const surface = new Surface(canvas, core.module);
   /** @type {Page} */
   const page = { core, surface, packs, runCommand };
+  const runModelErrand = modelErrands(page);
   editor.onChange = () => surface.draw();
   surface.listeners.push(() => core.module._dikkat_typing() || editor.close());
   attachAppearance(page, (wanted) => textView.show(wanted));

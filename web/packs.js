@@ -1,10 +1,20 @@
 // Languages and recordings, brought when a scene first needs them: core/resources/resources.hpp.
 import { bytesOfBase64, loadScript } from './scripts.js';
 
+/** @param {Pack[string]} file */
+async function bytesOf(file) {
+  if ('text' in file) return new TextEncoder().encode(file.text);
+  const unpacked = new Blob([bytesOfBase64(file.gzip)]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Uint8Array(await new Response(unpacked).arrayBuffer());
+}
+
 /** The single file holds them all; on the site each is a script beside the page. @param {string} name */
 export async function fetchPack(name) {
   if (!window.dikkatPacks?.[name]) await loadScript(`dikkat-${name}.js`);
-  return { name, files: window.dikkatPacks?.[name] ?? {} };
+  /** @type {Record<string, Uint8Array<ArrayBuffer>>} */
+  const files = {};
+  for (const [path, file] of Object.entries(window.dikkatPacks?.[name] ?? {})) files[path] = await bytesOf(file);
+  return { name, files };
 }
 
 export class Packs {
@@ -16,12 +26,9 @@ export class Packs {
     this.core = core;
   }
 
-  /** @param {{ name: string, files: Pack }} pack */
+  /** @param {Awaited<ReturnType<typeof fetchPack>>} pack */
   add({ name, files }) {
-    const places = Object.entries(files).map(([path, file]) => {
-      const bytes = 'text' in file ? new TextEncoder().encode(file.text) : bytesOfBase64(file.base64);
-      return [path, [this.core.give(bytes), bytes.length]];
-    });
+    const places = Object.entries(files).map(([path, bytes]) => [path, [this.core.give(bytes), bytes.length]]);
     this.core.call('add-pack', JSON.stringify({ name, files: Object.fromEntries(places) }));
   }
 

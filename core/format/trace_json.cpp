@@ -38,7 +38,7 @@ std::string nested_lists(const Tensor& tensor) {
 
 }  // namespace
 
-std::string trace_to_json(const Trace& trace, std::string_view language) {
+std::string trace_to_json(const Trace& trace, std::string_view language, bool outdated) {
   const std::string& lab = trace.params().lab().id;
   std::string out = R"({"lab":")" + lab + R"(","values":{)";
   const auto begin_value = [&](const std::string& name) { out += (out.back() == '{' ? "\"" : ",\"") + name + "\":"; };
@@ -55,11 +55,14 @@ std::string trace_to_json(const Trace& trace, std::string_view language) {
 
   const Messages messages(language, lab);
   Json notices = Json::array();
-  for (const Notice& notice : trace.notices()) {
+  const auto add = [&](const std::string& code, const std::string& message) {
     Json& entry = notices.emplace_back();
-    entry["code"] = notice.code;
-    entry["message"] = messages("notice." + notice.code, notice.facts);
-  }
+    entry["code"] = code;
+    entry["message"] = message;
+  };
+  for (const Notice& notice : trace.notices()) add(notice.code, messages("notice." + notice.code, notice.facts));
+  if (trace.lacking) add("no-result", messages(trace.lacking->message()));
+  if (outdated) add("still-computing", messages("notice.still-computing"));
   return out + R"(},"notices":)" + notices.dump() + "}";
 }
 

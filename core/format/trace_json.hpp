@@ -5,6 +5,7 @@
 namespace dikkat {
 
 // {"lab": ..., "values": {name: nested lists}, "notices": [{"code": ..., "message": ...}]}
-std::string trace_to_json(const Trace& trace, std::string_view language = "en");
+// `outdated` adds the notice that it is an earlier scene's.
+std::string trace_to_json(const Trace& trace, std::string_view language = "en", bool outdated = false);
 
 }  // namespace dikkat

@@ -21,7 +21,8 @@ void score_head(const Matrix& scores, int head, const Matrix& q, const Matrix& k
   const int heads = options.heads;
   const int d = q.columns() / heads;
   const float scale = options.scale ? 1 / std::sqrt(static_cast<float>(d)) : 1;
-  multiply_into(scores, head_of(q, head, heads), head_of(k, head, heads), Transpose::kSecond, scale);
+  const int group = q.columns() / k.columns();
+  multiply_into(scores, head_of(q, head, heads), head_of(k, head / group, heads / group), Transpose::kSecond, scale);
 }
 
 void apply_mask(const Matrix& masked, const Matrix& scores, const Matrix& allowed) {
@@ -45,10 +46,11 @@ void weigh_head(const Attention& out, int head, const Matrix& q, const Matrix& k
   softmax_into(plane_of(out.weights, head, q.rows()), masked);
 }
 
-Matrix mix_values(const Matrix& weights, const Matrix& v, int heads) {
-  Matrix context = Matrix::uninitialized(weights.rows() / heads, v.columns());
+Matrix mix_values(const Matrix& weights, const Matrix& v, int heads, int group) {
+  Matrix context = Matrix::uninitialized(weights.rows() / heads, v.columns() * group);
   for (int head = 0; head < heads; ++head) {
-    multiply_into(head_of(context, head, heads), plane_of(weights, head, context.rows()), head_of(v, head, heads));
+    multiply_into(head_of(context, head, heads), plane_of(weights, head, context.rows()),
+                  head_of(v, head / group, heads / group));
   }
   return context;
 }

@@ -27,10 +27,11 @@ Attention attend(const Matrix& q, const Matrix& k, const Matrix& v, const Attent
 // `attend` in parts, for callers that pause between heads or keep the weights when only V changes.
 Attention allocate_weights(const Matrix& q, const Matrix& k, const AttentionOptions& options);
 void weigh_head(const Attention& out, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options);
-// scores: n × m, of that head. `masked` may be `scores`.
+// scores: n × m, of that head. `masked` may be `scores`. Where k and v are narrower than q, each `group` of
+// neighbouring heads shares one head of theirs.
 void score_head(const Matrix& scores, int head, const Matrix& q, const Matrix& k, const AttentionOptions& options);
 void apply_mask(const Matrix& masked, const Matrix& scores, const Matrix& allowed);
-Matrix mix_values(const Matrix& weights, const Matrix& v, int heads);
+Matrix mix_values(const Matrix& weights, const Matrix& v, int heads, int group = 1);
 
 struct QueriesKeysValues {
   Matrix q, k, v;

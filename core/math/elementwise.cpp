@@ -1,5 +1,7 @@
 #include "math/elementwise.hpp"
 
+#include <array>
+#include <stdexcept>
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/core/xassign.hpp>
 #include <xtensor/core/xmath.hpp>
@@ -20,6 +22,18 @@ void assign(const Matrix& out, const Expression& expression) {
 }
 
 Matrix like(const Matrix& m) { return Matrix::uninitialized(m.rows(), m.columns()); }
+
+// x × (1 + tanh(slope × (x + cubic × x³))) / 2, in runs that stay in the cache.
+void gate_by_tanh(std::span<float> out, std::span<const float> x, float slope, float cubic) {
+  std::array<float, 1024> room{};
+  for (std::size_t first = 0; first < x.size(); first += room.size()) {
+    const std::span<const float> run = x.subspan(first, std::min(room.size(), x.size() - first));
+    const std::span<float> gates = std::span(room).first(run.size());
+    std::ranges::transform(run, gates.begin(), [=](float v) { return slope * (v + cubic * v * v * v); });
+    tanh_into(gates, gates);
+    std::ranges::transform(run, gates, &out[first], [](float v, float gate) { return 0.5F * v * (1 + gate); });
+  }
+}
 
 }  // namespace
 
@@ -70,6 +84,9 @@ void activate(const Matrix& out, const Matrix& x, Activation activation) {
     case Activation::kRelu: std::ranges::transform(x.flat(), out.data(), [](float v) { return v < 0 ? 0 : v; }); break;
     case Activation::kSigmoid: assign(out, 1.0F / (1.0F + xt::exp(-tensor(x)))); break;
     case Activation::kLinear: out.copy_from(x); break;
+    case Activation::kGelu: gate_by_tanh(out.flat(), x.flat(), kGeluSlope, kGeluCubic); break;
+    // sigmoid(x) is (1 + tanh(x / 2)) / 2.
+    case Activation::kSilu: gate_by_tanh(out.flat(), x.flat(), 0.5F, 0); break;
   }
 }
 
@@ -81,6 +98,8 @@ void activate_backward(const Matrix& d_x, const Matrix& d_out, const Matrix& out
       break;
     case Activation::kSigmoid: assign(d_x, tensor(d_out) * (1.0F - tensor(out)) * tensor(out)); break;
     case Activation::kLinear: d_x.copy_from(d_out); break;
+    case Activation::kGelu:
+    case Activation::kSilu: throw std::logic_error("this activation's gradient does not follow from its output");
   }
 }
 

@@ -19,12 +19,14 @@ void multiply_rows(const Matrix& out, const Matrix& row);
 
 Matrix gather_rows(const Matrix& m, std::span<const int> rows);
 
-// In the order of the `activation` parameter's choices.
-enum class Activation { kTanh, kRelu, kSigmoid, kLinear };
+// The first four are in the order of the `activation` parameter's choices. GELU is GPT-2's, made from tanh.
+enum class Activation { kTanh, kRelu, kSigmoid, kLinear, kGelu, kSilu };
+inline constexpr float kGeluSlope = 0.7978846F;  // √(2 / π)
+inline constexpr float kGeluCubic = 0.044715F;
 
 // out = f(x); `out` may be `x`.
 void activate(const Matrix& out, const Matrix& x, Activation activation);
-// d_x = d_out × f'(x), from the forward pass's `out`; `d_x` may be `d_out`.
+// d_x = d_out × f'(x), from the forward pass's `out`; `d_x` may be `d_out`. That does not suffice for GELU or SiLU.
 void activate_backward(const Matrix& d_x, const Matrix& d_out, const Matrix& out, Activation activation);
 
 }  // namespace dikkat

@@ -96,6 +96,17 @@ void normalize_into(const Matrix& normalized, const NormStatistics& statistics, 
 
 // With g = d_normalized and y = normalized: d_x = (g − mean(g) − y × mean(g × y)) / spread.
 // The simple formula divides Σ g × y by n − 1, and multiplies it by spread / standard deviation.
+Matrix normalize_by_size(const Matrix& normalized, const Matrix& input, float epsilon) {
+  Matrix spreads = Matrix::uninitialized(1, input.rows());
+  for (int row = 0; row < input.rows(); ++row) {
+    double squares = 0;
+    for (const float value : input.row(row)) squares += value * value;
+    const float spread = spreads(0, row) = std::sqrt(static_cast<float>(squares / input.columns()) + epsilon);
+    for (int column = 0; column < input.columns(); ++column) normalized(row, column) = input(row, column) / spread;
+  }
+  return spreads;
+}
+
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
                         const NormStatistics& statistics, const NormOptions& options) {
   const int n = options.group_size(d_x);

@@ -33,6 +33,9 @@ NormStatistics normalize(const Matrix& normalized, const Matrix& input, const No
 void normalize_into(const Matrix& normalized, const NormStatistics& statistics, const Matrix& input,
                     const NormOptions& options);
 
+// RMSNorm takes no mean off: each row is divided by √(mean of its squares + ε). Returns those spreads, 1 × rows.
+Matrix normalize_by_size(const Matrix& normalized, const Matrix& input, float epsilon);
+
 // `d_x` may be `d_normalized`.
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
                         const NormStatistics& statistics, const NormOptions& options);

@@ -28,6 +28,14 @@ Matrix counting(int count) {
 
 }  // namespace
 
+Matrix transposed(const Matrix& m) {
+  Matrix out = Matrix::uninitialized(m.columns(), m.rows());
+  for (int row = 0; row < m.rows(); ++row) {
+    for (int column = 0; column < m.columns(); ++column) out(column, row) = m(row, column);
+  }
+  return out;
+}
+
 Matrix split_heads(const Matrix& x, int heads) {
   const int width = x.columns() / heads;
   Matrix out = Matrix::uninitialized(heads * x.rows(), width);

@@ -5,6 +5,8 @@
 
 namespace dikkat {
 
+Matrix transposed(const Matrix& m);
+
 // n × width -> (heads × n) × (width / heads): each head's own columns, stacked.
 Matrix split_heads(const Matrix& x, int heads);
 

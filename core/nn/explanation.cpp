@@ -1,5 +1,6 @@
 #include "nn/explanation.hpp"
 
+#include "math/rotation.hpp"
 #include "nn/norm_rules.hpp"
 #include "scene/rules.hpp"
 
@@ -11,14 +12,29 @@ constexpr NormOptions kAlongRows{.per_row = true};
 Expr score(const Operation& operation, Index at) {
   const Words& in = operation.inputs;
   const int d = operation.head_width;
-  Expr dot = series(d, along_row(in[0], {0, at.row, at.plane * d}) * along_row(in[1], {0, at.column, at.plane * d}));
+  Expr dot = series(d, along_row(in[0], {0, at.row, at.plane * d}) * along_row(in[1], {0, at.column, at.plane / operation.group * d}));
   return operation.scaled ? std::move(dot) / apply(Op::kSqrt, number(d)) : dot;
 }
 
 Expr mixed(const Operation& operation, const Trace& trace, Index at) {
   const Words& in = operation.inputs;
-  const int head = at.column / (trace[in[1]].columns() / operation.heads);
-  return series(trace[in[0]].columns(), along_row(in[0], {head, at.row, 0}) * down_column(in[1], {0, 0, at.column}));
+  const int width = trace[in[1]].columns() * operation.group / operation.heads;
+  const int head = at.column / width;
+  return series(trace[in[0]].columns(), along_row(in[0], {head, at.row, 0}) * down_column(in[1], {0, 0, head / operation.group * width + at.column % width}));
+}
+
+Expr row_size(const Operation& operation, const Trace& trace, Index at) {
+  const int n = trace[operation.inputs[0]].columns();
+  return apply(Op::kSqrt, series(n, square(along_row(operation.inputs[0], {0, at.column, 0}))) / number(n) + number(operation.epsilon));
+}
+
+Expr turned(const Operation& operation, Index at) {
+  const int half = operation.head_width / 2;
+  const bool leads = at.column % operation.head_width < half;
+  const Expr angle = number(operation.first + at.row) * number(Rotation{operation.head_width, operation.base}.frequency(at.column % half));
+  const Expr own = term(operation.inputs[0], at) * apply(Op::kCos, angle);
+  const Expr partner = term(operation.inputs[0], at.row, at.column + (leads ? half : -half)) * apply(Op::kSin, angle);
+  return leads ? own - partner : own + partner;
 }
 
 Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
@@ -34,10 +50,13 @@ Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
     case Operation::kBlend: return same_cell(0) + same_cell(2) * (same_cell(1) - same_cell(0));
     case Operation::kActivate: return activated(operation.activation, same_cell(0));
     case Operation::kRowMean: return rule::mean({in[0]}, kAlongRows)(trace, at);
-    case Operation::kRowSpread: return rule::spread({in[0], in[1]}, kAlongRows)(trace, at);
+    case Operation::kRowSpread: return rule::spread({in[0], in[1]}, {.per_row = true, .epsilon = operation.epsilon})(trace, at);
     case Operation::kLayerNorm:
       return rule::normalized({in[0], in[1], in[2]}, kAlongRows)(trace, at) * term(in[3], 0, at.column) +
              term(in[4], 0, at.column);
+    case Operation::kRowSize: return row_size(operation, trace, at);
+    case Operation::kRmsNorm: return same_cell(0) / term(in[1], 0, at.row) * term(in[2], 0, at.column);
+    case Operation::kRotate: return turned(operation, at);
     case Operation::kScores: return score(operation, at);
     case Operation::kMask: return operation.allowed(at.row, at.column) != 0 ? same_cell(0) : number(-kInfinity);
     case Operation::kSoftmax: return rule::softmax(in[0])(trace, at);
@@ -59,6 +78,9 @@ Expr activated(Activation activation, Expr x) {
     case Activation::kTanh: return apply(Op::kTanh, std::move(x));
     case Activation::kRelu: return apply(Op::kRelu, std::move(x));
     case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
+    case Activation::kGelu:
+      return number(0.5) * x * (number(1) + apply(Op::kTanh, number(kGeluSlope) * (x + number(kGeluCubic) * power(x, number(3)))));
+    case Activation::kSilu: return x * apply(Op::kSigmoid, x);
     case Activation::kLinear: break;
   }
   return x;
@@ -69,20 +91,22 @@ Tensor& explain_as(Tensor& tensor, const Operation& operation, const Trace& trac
   tensor.made_by([operation](const Trace& whole, Index at) { return arithmetic_of(operation, whole, at); });
   if (operation.inputs.empty() || operation.kind == Operation::kEmbed) return tensor;
   const Tensor& first = trace.listed(operation.inputs.front());
-  const Tensor& last = trace.listed(operation.inputs.back());
+  // A published model's weights may not be in the trace.
+  const auto last = [&]() -> const Tensor& { return trace.listed(operation.inputs.back()); };
   tensor.allowed = operation.allowed;
   switch (operation.kind) {
     case Operation::kRowMean: return tensor.as_list(first.row_axis).about("mean");
+    case Operation::kRowSize:
     case Operation::kRowSpread: return tensor.as_list(first.row_axis).about("spread");
     case Operation::kScores:
       tensor.about(operation.scaled ? "scaled_scores" : "scores", {{"d", std::to_string(operation.head_width)}});
-      return tensor.stacked(operation.heads).over(first.row_axis.as(Role::kQuery), last.row_axis.as(Role::kKey));
+      return tensor.stacked(operation.heads).over(first.row_axis.as(Role::kQuery), last().row_axis.as(Role::kKey));
     case Operation::kMask:
       return tensor.stacked(operation.heads).over(first.row_axis, first.column_axis).about("masked");
     case Operation::kSoftmax:
       tensor.stacked(operation.heads).over(first.row_axis, first.column_axis);
       return tensor.about("weights").in_role(Role::kWeight).from_zero_to_one();
-    case Operation::kMix: return tensor.over(first.row_axis.as(Role::kPlain), last.column_axis).in_role(Role::kValue);
+    case Operation::kMix: return tensor.over(first.row_axis.as(Role::kPlain), last().column_axis).in_role(Role::kValue);
     case Operation::kCached:
     case Operation::kInterleave: return tensor;
     default: return tensor.over(first.row_axis);

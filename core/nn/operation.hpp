@@ -2,6 +2,7 @@
 #pragma once
 
 #include "math/elementwise.hpp"
+#include "math/norms.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {
@@ -21,6 +22,9 @@ struct Operation {
     kRowMean,     // x
     kRowSpread,   // x, mean
     kLayerNorm,   // x, mean, spread, gamma, beta
+    kRowSize,     // x
+    kRmsNorm,     // x, size, gamma
+    kRotate,      // x
     kScores,      // q, k
     kMask,        // scores
     kSoftmax,     // scores
@@ -41,10 +45,13 @@ struct Operation {
 
   // For the kinds that need them.
   int heads = 1;
+  int group = 1;       // how many heads share their keys and values
   int head_width = 0;  // d, of the queries and keys
   bool scaled = true;  // scores are divided by √d
   int first = 0;       // the position of the first new row
   Activation activation = Activation::kLinear;
+  float epsilon = kNormEpsilon;
+  float base = 0;  // of a rotation
   std::vector<int> words;
   Matrix allowed;  // (sentences × queries) × keys; empty without a mask
 };

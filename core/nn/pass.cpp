@@ -7,6 +7,17 @@
 
 namespace dikkat {
 
+void KvCache::resize(int length, int room) {
+  const bool grows = room > capacity;
+  capacity = std::max(capacity, room);
+  for (auto& [name, rows] : growing) {
+    rows.length = length;
+    if (!grows) continue;
+    const Matrix old = std::exchange(rows.stack, Matrix(capacity, rows.stack.columns()));
+    rows.stack.slice_rows(0, length).copy_from(old.slice_rows(0, length));
+  }
+}
+
 Pass::Pass(Weights weights, PassOptions options)
     : weights_(std::move(weights)), options_(std::move(options)), tape_(options_.gradients) {}
 
@@ -18,8 +29,8 @@ Named Pass::offer(Operation operation, Variable result) {
   const Matrix computed = result.value;
   const Fate fate = options_.hook(operation, result.value);
   // A norm's statistics are by-products, which nothing reads again.
-  const bool replaceable =
-      !tape_.recording() && operation.kind != Operation::kRowMean && operation.kind != Operation::kRowSpread;
+  const bool replaceable = !tape_.recording() && operation.kind != Operation::kRowMean &&
+                           operation.kind != Operation::kRowSpread && operation.kind != Operation::kRowSize;
   if (!result.value.same_shape(computed) || (result.value.data() != computed.data() && !replaceable))
     throw std::logic_error(operation.name + " cannot be replaced in this way");
   records_.push_back({operation, fate == Fate::kKeep ? result.value : Matrix()});
@@ -37,6 +48,7 @@ Named Pass::block(const std::string& name, const std::function<Named()>& body) {
 
 Named Pass::weight(const std::string& name) {
   Variable found = weights_(name);
+  if (found.frozen != nullptr) return {std::move(found), name};
   return found.value.empty() ? Named() : offer({name, Operation::kWeight}, std::move(found));
 }
 
@@ -81,26 +93,41 @@ Named Pass::activate(const std::string& name, const Named& x, Activation activat
                tape_.activate(x, activation));
 }
 
-Named Pass::layer_norm(const std::string& name, const Named& x) {
+Named Pass::layer_norm(const std::string& name, const Named& x, float epsilon) {
   const Named gamma = weight(name + "_gamma");
   const Named beta = weight(name + "_beta");
   NormStatistics statistics;
-  Variable result = tape_.layer_norm(x, gamma, beta, &statistics);
+  Variable result = tape_.layer_norm(x, gamma, beta, &statistics, epsilon);
   const Named mean = offer({name + "_mean", Operation::kRowMean, {x.name}}, {statistics.mean});
-  const Named spread = offer({name + "_spread", Operation::kRowSpread, {x.name, mean.name}}, {statistics.spread});
+  const Named spread = offer({.name = name + "_spread", .kind = Operation::kRowSpread, .inputs = {x.name, mean.name}, .epsilon = epsilon}, {statistics.spread});
   return offer({name + "_norm", Operation::kLayerNorm, {x.name, mean.name, spread.name, gamma.name, beta.name}},
                std::move(result));
+}
+
+Named Pass::rms_norm(const std::string& name, const Named& x, float epsilon) {
+  const Named gamma = weight(name + "_gamma");
+  Matrix sizes;
+  Variable result = tape_.rms_norm(x, gamma, epsilon, sizes);
+  const Named size = offer({.name = name + "_spread", .kind = Operation::kRowSize, .inputs = {x.name}, .epsilon = epsilon}, {sizes});
+  return offer({name + "_norm", Operation::kRmsNorm, {x.name, size.name, gamma.name}}, std::move(result));
+}
+
+Named Pass::rotate(const std::string& name, const Named& x, const Rotation& rotation) {
+  return offer({.name = name, .kind = Operation::kRotate, .inputs = {x.name}, .head_width = rotation.head_width, .first = rotation.first, .base = rotation.base}, tape_.rotate(x, rotation));
 }
 
 Named Pass::attention(const std::string& name, const Named& q, const KeysAndValues& memory, int heads,
                       const Visibility& visibility) {
   const Matrix allowed = visibility.mask(q.value.rows() / visibility.sentences());
+  const std::string stem = name.empty() ? "" : name + "_";
+  const int group = q.value.columns() / memory.k.value.columns();
   const auto stage = [&](const char* suffix, Operation::Kind kind, Words inputs, const Matrix& values) {
-    return offer({.name = name + suffix,
+    return offer({.name = stem + suffix,
                   .kind = kind,
                   .inputs = std::move(inputs),
                   .planes = visibility.sentences() * heads,
                   .heads = heads,
+                  .group = group,
                   .head_width = q.value.columns() / heads,
                   .allowed = kind == Operation::kScores ? Matrix() : allowed},
                  {values});
@@ -108,18 +135,18 @@ Named Pass::attention(const std::string& name, const Named& q, const KeysAndValu
   // Each stage overwrites the last, unless a hook may have kept that.
   const auto room_after = [&](const Named& last) { return options_.hook ? last.value.clone() : last.value; };
 
-  Named scores = stage("_scores", Operation::kScores, {q.name, memory.k.name},
+  Named scores = stage("scores", Operation::kScores, {q.name, memory.k.name},
                        batch_scores(q.value, memory.k.value, heads, visibility));
   if (!allowed.empty()) {
     const Matrix masked = room_after(scores);
     mask_batch(masked, allowed, heads, visibility);
-    scores = stage("_masked", Operation::kMask, {scores.name}, masked);
+    scores = stage("masked", Operation::kMask, {scores.name}, masked);
   }
   const Matrix shares = room_after(scores);
   softmax_into(shares, shares);
-  const Named weights = stage("_weights", Operation::kSoftmax, {scores.name}, shares);
+  const Named weights = stage("weights", Operation::kSoftmax, {scores.name}, shares);
   return offer(
-      {.name = name + "_context", .kind = Operation::kMix, .inputs = {weights.name, memory.v.name}, .heads = heads},
+      {.name = stem + "context", .kind = Operation::kMix, .inputs = {weights.name, memory.v.name}, .heads = heads, .group = group},
       tape_.mix(q, memory.k, memory.v, weights.value, heads, visibility));
 }
 

@@ -25,6 +25,9 @@ struct KvCache {
   };
   std::map<std::string, Rows> growing;
   std::map<std::string, KeysAndValues> fixed;
+
+  // For one sentence: keeps its first `length` words, and makes room for `room`.
+  void resize(int length, int room);
 };
 
 enum class Fate { kDrop, kKeep };
@@ -66,8 +69,12 @@ class Pass {
   Named blend(const std::string& name, const Named& a, const Named& b, const Named& share);
   Named activate(const std::string& name, const Named& x, Activation activation);
   // <name>_mean, <name>_spread and <name>_norm, with the weights <name>_gamma and <name>_beta.
-  Named layer_norm(const std::string& name, const Named& x);
-  // <name>_scores, <name>_masked if anything is hidden, <name>_weights and <name>_context.
+  Named layer_norm(const std::string& name, const Named& x, float epsilon = kNormEpsilon);
+  // <name>_spread and <name>_norm, with the weight <name>_gamma.
+  Named rms_norm(const std::string& name, const Named& x, float epsilon);
+  Named rotate(const std::string& name, const Named& x, const Rotation& rotation);
+  // <name>_scores, <name>_masked if anything is hidden, <name>_weights and <name>_context. With no name,
+  // they are plain "scores" and so on.
   Named attention(const std::string& name, const Named& q, const KeysAndValues& memory, int heads,
                   const Visibility& visibility);
   Named interleave(const std::string& name, const std::vector<Named>& parts);

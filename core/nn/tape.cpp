@@ -1,6 +1,7 @@
 #include "nn/tape.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "math/product.hpp"
 
@@ -24,6 +25,10 @@ void Tape::on_backward(std::function<void()> step) {
   if (recording_) steps_.push_back(std::move(step));
 }
 
+void Tape::require_no_gradient() const {
+  if (recording_) throw std::logic_error("this operation has no gradient");
+}
+
 void Tape::backward() {
   for (; !steps_.empty(); steps_.pop_back()) steps_.back()();
 }
@@ -38,7 +43,8 @@ Variable Tape::embed(const Variable& table, const std::vector<int>& words) {
 }
 
 Variable Tape::linear(const Variable& x, const Variable& w, const Variable& bias) {
-  Variable out = leaf(dikkat::multiply(x.value, w.value));
+  if (w.frozen != nullptr) require_no_gradient();
+  Variable out = leaf(w.frozen != nullptr ? w.frozen->multiply(x.value) : dikkat::multiply(x.value, w.value));
   if (!bias.value.empty()) add_to_rows(out.value, bias.value);
   on_backward([=] {
     add_product(x.gradient, out.gradient, w.value, Transpose::kSecond);
@@ -94,10 +100,10 @@ Variable Tape::activate(const Variable& x, Activation activation) {
   return out;
 }
 
-Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics) {
-  static constexpr NormOptions kOptions{.per_row = true};
+Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics, float epsilon) {
+  const NormOptions options{.per_row = true, .epsilon = epsilon};
   const Matrix normalized = Matrix::uninitialized(x.value.rows(), x.value.columns());
-  const NormStatistics found = normalize(normalized, x.value, kOptions);
+  const NormStatistics found = normalize(normalized, x.value, options);
   if (statistics != nullptr) *statistics = found;
   Variable out = leaf(normalized.clone());
   multiply_rows(out.value, gamma.value);
@@ -108,18 +114,33 @@ Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variab
     add_column_sums(gamma.gradient, weighted);
     add_column_sums(beta.gradient, out.gradient);
     multiply_rows(out.gradient, gamma.value);
-    normalize_backward(out.gradient, out.gradient, normalized, found, kOptions);
+    normalize_backward(out.gradient, out.gradient, normalized, found, options);
     add_scaled(x.gradient, out.gradient);
   });
   return out;
 }
 
+Variable Tape::rms_norm(const Variable& x, const Variable& gamma, float epsilon, Matrix& spreads) const {
+  require_no_gradient();
+  Variable out{Matrix::uninitialized(x.value.rows(), x.value.columns())};
+  spreads = normalize_by_size(out.value, x.value, epsilon);
+  multiply_rows(out.value, gamma.value);
+  return out;
+}
+
+Variable Tape::rotate(const Variable& x, const Rotation& rotation) const {
+  require_no_gradient();
+  return {rotated(x.value, rotation)};
+}
+
 Variable Tape::mix(const Variable& q, const Variable& k, const Variable& v, const Matrix& weights, int heads,
                    const Visibility& visibility) {
-  Variable out = leaf(Matrix::uninitialized(q.value.rows(), v.value.columns()));
+  const int group = q.value.columns() / k.value.columns();
+  if (group > 1) require_no_gradient();
+  Variable out = leaf(Matrix::uninitialized(q.value.rows(), v.value.columns() * group));
   for (int i = 0; i < visibility.sentences(); ++i) {
     visibility.rows_of(out.value, i)
-        .copy_from(mix_values(visibility.rows_of(weights, i), visibility.keys_of(v.value, i), heads));
+        .copy_from(mix_values(visibility.rows_of(weights, i), visibility.keys_of(v.value, i), heads, group));
   }
   on_backward([=] {
     for (int i = 0; i < visibility.sentences(); ++i) {

@@ -5,13 +5,23 @@
 
 #include "math/elementwise.hpp"
 #include "math/norms.hpp"
+#include "math/rotation.hpp"
 #include "nn/batched_attention.hpp"
 
 namespace dikkat {
 
+// A published model's matrix. It has a layout of its own, and is never trained.
+class FrozenWeights {
+ public:
+  virtual ~FrozenWeights() = default;
+  // x · this
+  virtual Matrix multiply(const Matrix& x) const = 0;
+};
+
 struct Variable {
   Matrix value;
   Matrix gradient;  // of the loss; empty when the tape is not recording
+  const FrozenWeights* frozen = nullptr;  // instead of both
 };
 
 class Tape {
@@ -33,7 +43,10 @@ class Tape {
   Variable blend(const Variable& a, const Variable& b, const Variable& share);
   Variable activate(const Variable& x, Activation activation);
   Variable layer_norm(const Variable& x, const Variable& gamma, const Variable& beta,
-                      NormStatistics* statistics = nullptr);
+                      NormStatistics* statistics = nullptr, float epsilon = kNormEpsilon);
+  // These two have no gradient, and throw a logic_error while the tape records.
+  Variable rms_norm(const Variable& x, const Variable& gamma, float epsilon, Matrix& spreads) const;
+  Variable rotate(const Variable& x, const Rotation& rotation) const;
   // weights · v, where `weights` are attention's of q and k. The gradient goes back through them to all three.
   Variable mix(const Variable& q, const Variable& k, const Variable& v, const Matrix& weights, int heads,
                const Visibility& visibility);
@@ -45,6 +58,7 @@ class Tape {
 
  private:
   void on_backward(std::function<void()> step);
+  void require_no_gradient() const;
 
   bool recording_;
   std::vector<std::function<void()>> steps_;

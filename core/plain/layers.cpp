@@ -1,3 +1,4 @@
+#include <numbers>
 #include <xtensor/core/xmath.hpp>
 #include <xtensor/generators/xbuilder.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
@@ -28,6 +29,13 @@ Array sigmoid(const Array& x) { return 1.0 / (1.0 + xt::exp(-x)); }
 
 Array tanh(const Array& x) { return xt::tanh(x); }
 
+// A smooth ReLU, as GPT-2 approximates it.
+Array gelu(const Array& x) {
+  return 0.5 * x * (1.0 + tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+}
+
+Array silu(const Array& x) { return x * sigmoid(x); }
+
 // A GRU's gate: all of a where the share is 0, and all of b where it is 1.
 Array blend(const Array& a, const Array& b, const Array& share) { return (1.0 - share) * a + share * b; }
 
@@ -47,6 +55,21 @@ Array normalize_simply(const Array& x, int axis, double epsilon) {
 
 Array layer_norm(const Array& x, const Array& gamma, const Array& beta, double epsilon) {
   return normalize(x, 1, epsilon) * gamma + beta;
+}
+
+Array rms_norm(const Array& x, const Array& gamma, double epsilon) {
+  return x / xt::sqrt(mean_along(x * x, 1) + epsilon) * gamma;
+}
+
+// RoPE for one head, n × d. Each pair (a, b) is an arrow, which its position turns; later pairs turn more slowly.
+Array rotate(const Array& x, int first, double base) {
+  const auto half = static_cast<int>(x.shape(1) / 2);
+  const Array a = xt::view(x, xt::all(), xt::range(0, half));
+  const Array b = xt::view(x, xt::all(), xt::range(half, 2 * half));
+  const Array positions = xt::expand_dims(xt::arange<double>(first, first + static_cast<double>(x.shape(0))), 1);
+  const Array angles = positions * xt::pow(base, -xt::arange<double>(half) / half);
+  return xt::concatenate(
+      xt::xtuple(a * xt::cos(angles) - b * xt::sin(angles), b * xt::cos(angles) + a * xt::sin(angles)), 1);
 }
 
 }  // namespace dikkat::plain

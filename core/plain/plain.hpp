@@ -19,10 +19,14 @@ Array embed(const Array& table, const Indices& words);
 Array relu(const Array& x);
 Array sigmoid(const Array& x);
 Array tanh(const Array& x);
+Array gelu(const Array& x);
+Array silu(const Array& x);
 Array blend(const Array& a, const Array& b, const Array& share);
 Array normalize(const Array& x, int axis, double epsilon);
 Array normalize_simply(const Array& x, int axis, double epsilon);
 Array layer_norm(const Array& x, const Array& gamma, const Array& beta, double epsilon);
+Array rms_norm(const Array& x, const Array& gamma, double epsilon);
+Array rotate(const Array& x, int first, double base);
 
 // attention.cpp
 Array softmax(const Array& scores);

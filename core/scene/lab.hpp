@@ -23,6 +23,8 @@ struct Lab {
   Task (*compute)(Trace& trace, Memo& memo) = nullptr;
   // Its folder has recordings, which must have come before it can compute: resources.hpp.
   bool has_recordings = false;
+  // It asks the model library, and so computes again when a model arrives.
+  bool uses_models = false;
 
   // The registry sets the rest.
   void (*lay_out)(Layout& layout) = nullptr;  // adds the panels that show a trace

@@ -41,6 +41,7 @@ struct BarsFigure {
   std::vector<int> columns;  // which to show, in order; all when empty
   int marked = -1;           // a column to outline
   bool compact = false;
+  bool percent = false;
 };
 
 struct PlotFigure {
@@ -131,9 +132,51 @@ struct FlowFigure {
   std::string parameter;
 };
 
+// A row of a tensor as words that wrap, each with its number.
+struct ChipsFigure {
+  enum Look {
+    kPieces,  // in alternating colours, with the number below
+    kBarePieces,  // the same without it
+    kShaded,  // as strong as the number, which runs from 0 to 1
+    kCards,   // equally wide and numbered, with the number as a bar
+  };
+  std::string tensor;
+  Look look = kPieces;
+  int plane = 0;
+  int row = 0;
+  Words texts;              // the labels of its columns if empty
+  std::vector<int> marked;  // columns to outline
+  std::string parameter;    // a click sets it to the column's number, counting from 1
+};
+
+// The heads of one layer as small pictures. A click chooses one, as `head`, and another switches it off, in `ablate`.
+struct HeadsFigure {
+  std::string tensor;
+  int layer = 1;
+};
+
+// A decoder-only model from left to right, a row for each token, with the layer `heads.layer` opened.
+struct StreamFigure {
+  std::string tensor;  // the layer's attention weights
+  HeadsFigure heads;
+  int layers = 0;
+  int query = 0;  // the row that is lit
+  // Tensors with the first few columns of wide ones, and the whole widths.
+  std::string embedding;
+  std::string neurons;
+  int width = 0;
+  int hidden = 0;
+  int key_heads = 0;
+  bool modern = false;  // RMSNorm, RoPE and SwiGLU
+  Message source;       // which model, and whether it is recorded
+  bool is_map = false;  // each part opens a lab, and nothing else can be pressed
+};
+
 struct NoteFigure {
   Message text;
   bool prominent = false;
+  bool warning = false;
+  std::optional<float> progress;  // a bar under it
 };
 
 // A choice laid out as a sentence of large words.
@@ -146,11 +189,13 @@ struct ButtonFigure {
   Message label;
   std::string opens_lab;
   std::vector<std::pair<std::string, Value>> sets;  // parameters, as one edit
+  std::function<void()> run;  // instead of either
+  bool primary = false;
 };
 
 struct Figure {
   std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
-               TableFigure, GroupsFigure, FlowFigure, NoteFigure, SentenceFigure, ButtonFigure>
+               TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -66,7 +66,7 @@ struct Parameter {
   // The range of a number or of a matrix's entries, or of the length of a list.
   double low = -limit::kNumber;
   double high = limit::kNumber;
-  Words choices;
+  Words choices;  // a text with choices offers them, and takes any other too
   FileFormat file_format = FileFormat::kNone;
 
   // The parameters that give a matrix its shape: a whole number, or a list by its length.
@@ -79,6 +79,7 @@ struct Parameter {
   bool per_word = false;    // a row belongs to its word, wherever that word moves
   bool any_rows = false;    // a given matrix may have fewer or more rows than `rows` says
   bool structured = false;  // text that holds JSON, and is written as such in a scene
+  bool verbatim = false;    // text that is not normalised, since its bytes matter
   bool binary = false;      // entries are 0 or 1
 
   Place place = Place::kMain;

@@ -122,7 +122,7 @@ void Params::set(std::string_view name, Value value) {
   check_value(parameter(name), value);
   if (auto* list = std::get_if<Words>(&value)) {
     for (std::string& word : *list) word = composed(word);
-  } else if (auto* line = std::get_if<std::string>(&value)) {
+  } else if (auto* line = std::get_if<std::string>(&value); line != nullptr && !parameter(name).verbatim) {
     *line = composed(*line);
   }
   const auto* table = std::get_if<Matrix>(&value);

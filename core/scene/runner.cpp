@@ -21,9 +21,11 @@ void Runner::start(const Params& params) {
 std::shared_ptr<const Trace> Runner::advance(Milliseconds budget) {
   if (!task_) return std::move(trace_);
   const auto start = std::chrono::steady_clock::now();
+  if (waiting()) spent_ += start - paused_at_;
   while (task_->resume()) {
-    const Milliseconds elapsed = std::chrono::steady_clock::now() - start;
-    if (elapsed >= budget) {
+    paused_at_ = std::chrono::steady_clock::now();
+    const Milliseconds elapsed = paused_at_ - start;
+    if (elapsed >= budget || waiting()) {
       spent_ += elapsed;
       return nullptr;
     }

@@ -16,12 +16,14 @@ class Runner {
   void start(const Params& params);
   // Drops the work under way and all that is kept, which a failure may have left half made.
   void clear();
-  // Works for about `budget`, and returns the trace if it was finished.
+  // Works for about `budget`, or until it must wait, and returns the trace if it was finished.
   std::shared_ptr<const Trace> advance(Milliseconds budget);
 
   // The parameters being worked on, if any.
   const Params* working_on() const { return trace_ ? &trace_->params() : nullptr; }
   float progress() const { return task_ ? task_->progress() : 1; }
+  bool waiting() const { return task_ && task_->pause().waiting; }
+  // Waiting included.
   Milliseconds time_spent() const { return spent_; }
 
  private:
@@ -30,6 +32,7 @@ class Runner {
   std::shared_ptr<Trace> trace_;
   std::optional<Task> task_;
   Milliseconds spent_{};
+  std::chrono::steady_clock::time_point paused_at_;
 };
 
 // Checks the parameters and computes their whole trace.

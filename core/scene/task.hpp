@@ -10,18 +10,24 @@ namespace dikkat {
 // decides whether to go on or to draw a frame first.
 class Task {
  public:
+  struct Pause {
+    float share = 0;
+    bool waiting = false;  // for work that goes on elsewhere, so resuming at once is no use
+  };
+
   struct promise_type {
-    float progress = 0;
+    Pause pause;
     std::exception_ptr failure;
 
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
     static std::suspend_always initial_suspend() { return {}; }
     static std::suspend_always final_suspend() noexcept { return {}; }
-    std::suspend_always yield_value(float share) {
-      progress = share;
+    std::suspend_always yield_value(float share) { return yield_value(Pause{share}); }
+    std::suspend_always yield_value(Pause reached) {
+      pause = reached;
       return {};
     }
-    void return_void() { progress = 1; }
+    void return_void() { pause = {1}; }
     void unhandled_exception() { failure = std::current_exception(); }
   };
 
@@ -43,7 +49,8 @@ class Task {
     }
   }
 
-  float progress() const { return handle_.promise().progress; }
+  Pause pause() const { return handle_.promise().pause; }
+  float progress() const { return pause().share; }
 
  private:
   using Handle = std::coroutine_handle<promise_type>;

@@ -146,6 +146,10 @@ Tensor& Trace::add_input(const std::string& parameter) {
   return add_input(parameter, params_.parameter(parameter).fill(params_));
 }
 
+void Trace::throw_if_lacking() const {
+  if (lacking) throw Refusal(*lacking);
+}
+
 void Trace::include(const Trace& part) {
   for (const Tensor& tensor : part.tensors_) tensors_.push_back(tensor);
   for (const TextValue& text : part.texts_) texts_.push_back(text);
@@ -190,6 +194,7 @@ const Words* Trace::find_words(std::string_view name) const {
 
 std::optional<Expr> Trace::explain(const Cell& cell) const {
   const Tensor& tensor = (*this)[cell.tensor];
+  if (tensor.wish) tensor.wish();
   if (!tensor.rule || tensor.is_edited(cell.at)) return std::nullopt;
   return tensor.rule(*this, cell.at);
 }

@@ -61,6 +61,9 @@ struct Tensor {
   Matrix allowed;         // rows × columns; a cell with 0 is masked
 
   Rule rule;
+  // For want of a rule: the message that says why there is none, and a request for what a later trace needs to have one.
+  std::string excuse;
+  std::function<void()> wish;
   std::string parameter;  // set for an input: editing a cell edits this parameter
   Matrix original;        // the input without edits
 
@@ -140,6 +143,10 @@ class Trace {
   void add_word(std::string name, std::string word) { texts_.push_back({std::move(name), {std::move(word)}, true}); }
   void notice(std::string code, Facts facts = {}) { notices_.push_back({std::move(code), std::move(facts)}); }
   void add_block(PassBlock block) { blocks_.push_back(std::move(block)); }
+
+  // Why it has none of the results that the scene asks for, as when its model is not there. It can still be laid out.
+  std::optional<Refusal> lacking;
+  void throw_if_lacking() const;
 
   // Adds everything in `part`. The two then share their numbers.
   void include(const Trace& part);

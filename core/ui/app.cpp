@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "library/model_library.hpp"
 #include "resources.hpp"
 #include "text/numbers.hpp"
 #include "ui/draw/canvas_painter.hpp"
 #include "ui/figures/figures.hpp"
 #include "ui/map/map.hpp"
+#include "ui/page/details.hpp"
 #include "ui/widgets/scroll_bar.hpp"
 #include "workspace/examples.hpp"
 
@@ -119,13 +121,14 @@ std::string App::table_target() const {
 
 void App::advance(double seconds) {
   playback_.tick(std::min(seconds, 0.1));
+  model_library().looking_closely = true;
   work(work_per_frame_);
   unsettled_ = false;
   motions_ = {};
 }
 
 bool App::busy() const {
-  return unsettled_ || motions_.under_way() || (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
+  return unsettled_ || (workspace_.has_wishes() && workspace_.up_to_date()) || motions_.under_way() || (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
          (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab()));
 }
 
@@ -257,6 +260,7 @@ void App::draw_lab(Ui& ui) {
   if (input_.press().is_drag() && workspace_.revision() != revision) editing_press_ = input_.presses();
   workspace_.set_gesture(0);
   take_shortcuts();
+  model_library().looking_closely = selection_.pinned() || has_open_detail(ui);
 }
 
 unsigned App::gesture(bool pressing) const {

@@ -164,6 +164,7 @@ std::string footnote_about(const Cell& cell, const Trace& trace, const Messages&
   const Tensor& tensor = trace[cell.tensor];
   if (tensor.is_edited(cell.at)) return text("inspector.edited");
   if (tensor.is_masked(cell.at) && !tensor.is_input()) return text("inspector.masked");
+  if (!tensor.excuse.empty()) return text(tensor.excuse);
   if (std::string note = text.optional("value." + tensor.topic + ".note", tensor.facts); !note.empty()) return note;
   if (tensor.is_input()) return text(tensor.rule ? "inspector.drawn" : "inspector.input");
   return text("inspector.follow");

@@ -79,6 +79,11 @@ void Workspace::reset() {
   replace(step_number() == 0 && opened_at > 0 ? here.start.params : opening);
 }
 
+const Trace* Workspace::quoted_trace() const {
+  const Trace* current = current_trace();
+  return step_fits() && current != nullptr && !current->lacking ? current : nullptr;
+}
+
 std::optional<Message> Workspace::step_remark() const {
   const GuideStep* current = step();
   if (current == nullptr) return std::nullopt;

@@ -45,7 +45,7 @@ void Playback::tick(double seconds) {
   if (name_.empty()) return;
   const Parameter& parameter = workspace_.params().parameter(name_);
   const double top = top_of(workspace_, parameter);
-  if (value_ >= top) {
+  if (value_ >= top || (workspace_.up_to_date() && workspace_.trace()->lacking)) {
     pause();
     return;
   }

@@ -2,26 +2,40 @@
 
 #include <algorithm>
 
+#include "library/model_library.hpp"
 #include "resources.hpp"
 
 namespace dikkat {
+namespace {
+
+int arrivals_for(const Lab& lab) { return lab.uses_models ? model_library().arrivals() : 0; }
+
+}  // namespace
+
+bool Scheduler::has_trace_of(const Params& wanted) const {
+  return trace_ && trace_->params().computes_same_as(wanted) && traced_at_ == arrivals_for(wanted.lab());
+}
 
 bool Scheduler::can_start(const Lab& lab) { return !lab.has_recordings || has_pack(lab.id); }
 
 // Stale work that is nearly done is finished first, or a steady drag in a large scene would never show a result.
 bool Scheduler::should_restart(const Params& wanted, bool dragging) const {
   const Params* running = runner_.working_on();
-  if (running == nullptr || &running->lab() != &wanted.lab()) return true;
+  if (running == nullptr || &running->lab() != &wanted.lab() || started_at_ != arrivals_for(wanted.lab())) return true;
   if (running->computes_same_as(wanted)) return false;
   const double done = runner_.progress();
   return !dragging || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
 }
 
 bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
+  if (has_trace_of(wanted) && wanted.lab().uses_models) model_library().work_on_wishes();
   if (has_trace_of(wanted) || paused_ || !can_start(wanted.lab())) return false;
   std::shared_ptr<const Trace> finished;
   try {
-    if (should_restart(wanted, dragging)) runner_.start(wanted);
+    if (should_restart(wanted, dragging)) {
+      started_at_ = arrivals_for(wanted.lab());
+      runner_.start(wanted);
+    }
     finished = runner_.advance(budget);
   } catch (const std::bad_alloc&) {
     runner_.clear();
@@ -32,6 +46,7 @@ bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
   }
   if (!finished) return false;
   trace_ = std::move(finished);
+  traced_at_ = started_at_;
   ++trace_revision_;
   return true;
 }

@@ -14,7 +14,9 @@ class Scheduler {
 
   // Null until there is one.
   const std::shared_ptr<const Trace>& trace() const { return trace_; }
-  bool has_trace_of(const Params& wanted) const { return trace_ && trace_->params().computes_same_as(wanted); }
+  bool has_trace_of(const Params& wanted) const;
+  // For a model that runs elsewhere.
+  bool is_waiting() const { return runner_.waiting(); }
   // Whether the work has gone on for long enough to say so. After short work that would only flicker.
   bool is_slow() const { return !trace_ || failure_ || runner_.time_spent() >= Milliseconds(120); }
   float progress() const { return runner_.progress(); }
@@ -42,6 +44,9 @@ class Scheduler {
   std::optional<Refusal> failure_;
   int trace_revision_ = 0;
   int pauses_ = 0;
+  // The model library's count of arrivals, when the trace and the work under way were begun.
+  int traced_at_ = 0;
+  int started_at_ = 0;
 };
 
 }  // namespace dikkat

@@ -5,6 +5,7 @@
 
 #include "format/value_text.hpp"
 #include "labs/registry.hpp"
+#include "library/model_library.hpp"
 #include "scene/edits.hpp"
 #include "text/tokens.hpp"
 #include "workspace/examples.hpp"
@@ -23,6 +24,10 @@ Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
 }
 
 const Params& Workspace::params_of(const Lab& of) const { return desks_[lab_index(of)].history.current(); }
+
+int Workspace::revision() const { return revision_ + scheduler_.revision() + model_library().revision(); }
+
+bool Workspace::has_wishes() const { return lab().uses_models && model_library().has_wishes(); }
 
 void Workspace::changed() {
   ++revision_;
@@ -186,7 +191,9 @@ void Workspace::amend(const std::string& name, const Value& value) {
 const Trace& Workspace::finish() {
   if (!Scheduler::can_start(lab())) throw Refusal(lab().id, "not-arrived");
   if (scheduler_.paused()) scheduler_.pause(false);
-  while (!up_to_date() && !scheduler_.failure()) work(Milliseconds::max());
+  while (!up_to_date() && !scheduler_.failure()) {
+    if (!work(Milliseconds::max()) && scheduler_.is_waiting()) throw Refusal(lab().id, "still-computing");
+  }
   scheduler_.throw_failure();
   return *trace();
 }

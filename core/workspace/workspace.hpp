@@ -31,7 +31,7 @@ class Workspace {
   std::string session() const;
   void restore(std::string_view lab_session);
   // Counts every change to the scene or the trace.
-  int revision() const { return revision_ + scheduler_.revision(); }
+  int revision() const;
 
   // The last finished trace of the current lab. Null until there is one.
   const Trace* trace() const { return scheduler_.trace().get(); }
@@ -78,7 +78,7 @@ class Workspace {
   void go_to_step(int number);
   bool step_fits() const { return step() == nullptr || step()->fits(params()); }
   // The trace, if the step's words may quote it.
-  const Trace* quoted_trace() const { return step_fits() ? current_trace() : nullptr; }
+  const Trace* quoted_trace() const;
   // What the learner should know beside the step's own words.
   std::optional<Message> step_remark() const;
   // Once solved, an exercise stays so.
@@ -92,8 +92,10 @@ class Workspace {
 
   // Computes for about `budget`. True if a new trace arrived.
   bool work(Milliseconds budget);
-  // However long it takes. Throws a Refusal if the work fails.
+  // However long it takes. Throws a Refusal if the work fails, or must wait for a model that runs elsewhere.
   const Trace& finish();
+  // Whether details that can wait are still being worked out.
+  bool has_wishes() const;
   bool up_to_date() const { return scheduler_.has_trace_of(params()); }
   bool is_behind() const { return !up_to_date() && scheduler_.is_slow(); }
   // The trace, if a sentence about the scene may quote it.

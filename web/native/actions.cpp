@@ -17,6 +17,7 @@ void press_button(App& app, const std::string& name) {
     for (const Figure& figure : panel.figures) {
       const auto* button = std::get_if<ButtonFigure>(&figure.body);
       if (button == nullptr || button->name != name) continue;
+      if (button->run) return button->run();
       button->opens_lab.empty() ? workspace.set_all(button->sets) : app.enter(find_lab(button->opens_lab));
       return;
     }

@@ -63,6 +63,16 @@ std::string open_link(std::string_view link) {
   return "";
 }
 
+// A model works elsewhere, and cannot be waited for here.
+std::string trace() {
+  Workspace& workspace = app().workspace();
+  if (workspace.lab().uses_models && workspace.trace() != nullptr) {
+    workspace.work(Milliseconds::max());
+    if (workspace.scheduler().is_waiting()) return trace_to_json(*workspace.trace(), app().language(), true);
+  }
+  return trace_to_json(workspace.finish(), app().language());
+}
+
 std::string progress() {
   const Workspace& workspace = app().workspace();
   return object({{"solved", workspace.solved()}, {"here", exercises_of(workspace.scene())}}).dump();
@@ -111,7 +121,8 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "cautions")
     return Json(cautions(app().workspace(), scene_from_json(argument), app().messages())).dump();
   if (command == "start-grading") return start_grading(argument);
-  if (command == "trace") return trace_to_json(app().workspace().finish(), app().language());
+  if (command == "trace") return trace();
+  if (command == "own-model") return BrowserModels::own_model(Json::parse(argument)).dump();
   if (command == "locate") return locate(argument);
   if (command == "meanings") return Json(app().meanings(parse_json(argument, "locate"))).dump();
   if (command == "appearance") return appearance();
@@ -133,6 +144,12 @@ std::string run_command(std::string_view command, std::string_view argument) {
     app().tell(Message{"lesson.not-recorded", {{"code", std::string(argument)}}});
   } else if (command == "add-pack") {
     receive_pack(Json::parse(argument));
+  } else if (command == "model-state") {
+    Shell::instance().models.take_state(Json::parse(argument));
+  } else if (command == "choose-model") {
+    if (app().workspace().lab().uses_models) app().workspace().set("model", std::string(argument));
+  } else if (command == "model-reply") {
+    Shell::instance().models.take_reply(Json::parse(argument));
   } else if (command == "pack-failed") {
     app().tell(Message{"app.pack-failed", {{"detail", std::string(argument)}}});
   } else if (command == "open-map") {

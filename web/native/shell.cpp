@@ -7,9 +7,12 @@
 #include "format/json.hpp"
 #include "glyphs.hpp"
 #include "imports.hpp"
+#include "library/model_library.hpp"
 #include "reserve.hpp"
 
 namespace dikkat {
+
+Shell::Shell() { model_library().set_host(&models); }
 
 Shell& Shell::instance() {
   static Shell* const shell = [] {
@@ -54,6 +57,12 @@ Shell& shell() { return Shell::instance(); }
 ImGuiIO& io() {
   shell();
   return ImGui::GetIO();
+}
+
+// Why the current scene has no results. That may end with a download that is under way.
+const Refusal* lack() {
+  const Workspace& workspace = shell().app.workspace();
+  return workspace.up_to_date() && workspace.trace()->lacking ? &*workspace.trace()->lacking : nullptr;
 }
 
 // Tries once more with the reserve, and then answers −1. An exception must not leave the module, whose stack pointer
@@ -108,6 +117,17 @@ DIKKAT_EXPORT const char* dikkat_failure() {
   return text.c_str();
 }
 
+// The same for a scene that has been laid out without its results.
+DIKKAT_EXPORT const char* dikkat_lack() {
+  static std::string text;
+  text = lack() != nullptr ? shell().app.messages()(lack()->message()) : "";
+  return text.c_str();
+}
+
+// Whether something that the scene lacks is on its way.
+DIKKAT_EXPORT bool dikkat_downloading() { return lack() != nullptr && model_library().shelf().stage == Shelf::kComing; }
+DIKKAT_EXPORT bool dikkat_filling_in() { return shell().app.workspace().has_wishes() || model_library().shelf().stage == Shelf::kLooking; }
+DIKKAT_EXPORT bool dikkat_waiting() { return shell().app.workspace().scheduler().is_waiting(); }
 DIKKAT_EXPORT int dikkat_percent_done() { return percent_done(shell().app.workspace()).value_or(-1); }
 DIKKAT_EXPORT int dikkat_solved_count() { return count_of(shell().app.workspace().solved()); }
 DIKKAT_EXPORT const void* dikkat_font(bool bold) { return Font{.bold = bold}.face()->Sources[0]->FontData; }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "browser_models.hpp"
 #include "exports/numbers.hpp"
 #include "gl/renderer.hpp"
 #include "ui/app.hpp"
@@ -29,6 +30,7 @@ class Shell : public Platform {
   bool dark = false;
   bool framed = false;
   std::string language;
+  BrowserModels models{*this};
   App app{*this};
   std::optional<Import> import;
   std::optional<std::pair<Params, Params>> last_import;  // before it and after it
@@ -36,7 +38,7 @@ class Shell : public Platform {
   std::optional<Renderer> renderer;                      // only while the page holds a WebGL context
 
  private:
-  Shell() = default;
+  Shell();
 };
 
 }  // namespace dikkat

@@ -81,7 +81,7 @@ function transport(view, { name, value, playing }, set) {
 
 /** @param {TextView} view @param {ControlOutline} outline */
 export function control(view, outline) {
-  const { name, kind, label, value, hint } = outline;
+  const { name, kind, label, value, hint, offers } = outline;
   const id = `control-${name}`;
   /** @param {string} text */
   const set = (text) => view.act({ action: 'set', name, text }, id);
@@ -95,7 +95,8 @@ export function control(view, outline) {
     input = select(label, value, outline.options, set, name);
   } else {
     const lines = kind === 'lines';
-    input = h('label', null, label, field(view, id, value, set, { 'data-path': name, rows: lines ? 6 : undefined }, lines ? 'textarea' : 'input'));
+    input = h('label', null, label, field(view, id, value, set, { 'data-path': name, rows: lines ? 6 : undefined, list: offers && `${id}-offers` }, lines ? 'textarea' : 'input'));
   }
-  return h('div', { class: 'control', key: name }, input, slider(view, outline, id), transport(view, outline, set), fieldNote(view, id, value, hint));
+  const list = offers && h('datalist', { id: `${id}-offers` }, offers.map((offer) => h('option', { value: offer })));
+  return h('div', { class: 'control', key: name }, input, list, slider(view, outline, id), transport(view, outline, set), fieldNote(view, id, value, hint));
 }

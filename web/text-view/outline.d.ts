@@ -14,6 +14,8 @@ interface ControlOutline {
   hint: string;
   value: string;
   options?: Choice[];
+  /** Suggested for a text. */
+  offers?: string[];
   playing?: boolean;
   slider?: { min: number; max: number; logarithmic: boolean; whole: boolean };
 }

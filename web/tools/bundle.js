@@ -1,9 +1,10 @@
-// Makes the site and the single file from the compiled core: node bundle.js CORE.cjs PACKS.json OUTPUT_FOLDER
+// Makes the site and the single file from the compiled core: node bundle.js CORE.cjs ENGINE.cjs PACKS.json OUTPUT_FOLDER
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
-const [core, packList, folder] = process.argv.slice(2);
+const [core, engine, packList, folder] = process.argv.slice(2);
 const wasm = core.replace(/\.cjs$/, '.wasm');
 
 /** What the page says without the core, by language. @type {typeof STATUS_MESSAGES} */
@@ -17,7 +18,7 @@ for (const language of (await readdir('core/messages')).filter((name) => /^[a-z]
 async function bundled(entry) {
   const { outputFiles } = await build({
     entryPoints: [entry],
-    alias: { 'dikkat-core': core },
+    alias: { 'dikkat-core': core, 'dikkat-engine': engine },
     define: { STATUS_MESSAGES: JSON.stringify(statuses) },
     target: ['firefox115', 'safari16.4'],
     format: 'iife',
@@ -45,8 +46,14 @@ await writeFile(join(folder, 'dikkat.js'), script);
 await writeFile(join(folder, 'index.html'), page('<script src="dikkat.js"></script>'));
 const base64 = await readFile(wasm, 'base64');
 await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base64}';\n`);
-const packs = [];
-for (const [name, files] of Object.entries(JSON.parse(await readFile(packList, 'utf8')))) {
+const models = await bundled('web/models/client.js');
+await writeFile(join(folder, 'dikkat-models.js'), models);
+const enginePack = {
+  'worker.js': { text: await bundled('web/models/worker.js') },
+  'engine.wasm': { gzip: gzipSync(await readFile(engine.replace(/\.cjs$/, '.wasm')), { level: 9 }).toString('base64') },
+};
+const packs = [models];
+for (const [name, files] of Object.entries({ ...JSON.parse(await readFile(packList, 'utf8')), engine: enginePack })) {
   // With every "<" escaped, no text can end the element that holds it in the single file.
   packs.push(`(window.dikkatPacks ??= {})['${name}'] = ${JSON.stringify(files).replaceAll('<', '\\u003c')};\n`);
   await writeFile(join(folder, `dikkat-${name}.js`), packs[packs.length - 1]);

@@ -13,7 +13,7 @@ Expr slope(const Trace& trace, Activation activation, const Expr& y) {
     case Activation::kTanh: return number(1) - square(y);
     case Activation::kRelu: return number(evaluate(y, trace) > 0 ? 1 : 0);
     case Activation::kSigmoid: return y * (number(1) - y);
-    case Activation::kLinear: break;
+    default: break;
   }
   return number(1);
 }

@@ -21,10 +21,10 @@ std::vector<int> shown_columns(const Tensor& tensor, const BarsFigure& figure) {
   return tensor.columns() <= kMostBars ? columns : largest(tensor.values.row(figure.series.front().row), kMostBars);
 }
 
-float label_room(const Tensor& tensor, const std::vector<int>& columns, float most) {
+float label_room(const Ui& ui, const Tensor& tensor, const std::vector<int>& columns, float most) {
   float widest = 0;
   for (const int column : columns)
-    widest = std::max(widest, text_width(tensor.column_axis.label(column), font::kSmall.bolder()));
+    widest = std::max(widest, text_width(tensor.column_axis.label(column, ui.text), font::kSmall.bolder()));
   return std::min(widest, most) + 8;
 }
 
@@ -41,6 +41,12 @@ Range value_range(Ui& ui, const BarsFigure& figure) {
   return range;
 }
 
+std::string number_beside(const Ui& ui, const BarsFigure& figure, const Tensor& tensor, float value) {
+  if (figure.percent) return percent_text(ui, value, 1);
+  if (tensor.whole_numbers) return fixed_text(value, 0);
+  return fixed_text(value, tensor.scale == Scale::kUnit && figure.series.size() == 1 && !figure.compact ? 3 : 2);
+}
+
 // On a phone, three compact figures should stand side by side.
 float most_for_labels(const Ui& ui, const BarsFigure& figure, float room) {
   return figure.compact && ui.viewport.width() < 500 ? 62 : std::min(room * 0.45F, 200.0F);
@@ -50,9 +56,9 @@ float most_for_labels(const Ui& ui, const BarsFigure& figure, float room) {
 
 Extent measure(Ui& ui, const BarsFigure& figure, float room) {
   const Tensor& tensor = ui.trace()[figure.series.front().tensor];
-  const float labels = label_room(tensor, shown_columns(tensor, figure), most_for_labels(ui, figure, room));
+  const float labels = label_room(ui, tensor, shown_columns(tensor, figure), most_for_labels(ui, figure, room));
   return {.width = std::min(room, labels + (figure.compact ? 18 : 90) + kNumberRoom),
-          .widest = labels + (figure.compact ? 110 : 300) + kNumberRoom};
+          .widest = labels + (figure.compact || figure.percent ? 110 : 300) + kNumberRoom};
 }
 
 float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
@@ -62,7 +68,7 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const float roomy = ui.narrow() ? 34 : 30;
   const float pitch = ui.stretched(figure.compact ? 24 : roomy, real(per_group) * 12 + 8);
   const float thickness = std::min(18.0F, (pitch - 6) / real(per_group));
-  const float labels = label_room(first, columns, most_for_labels(ui, figure, slot.room));
+  const float labels = label_room(ui, first, columns, most_for_labels(ui, figure, slot.room));
   const Rect whole = box(slot.origin, slot.width, pitch * real(columns.size()));
   const Range range = value_range(ui, figure);
   const auto x_of = [&](float value) {
@@ -96,11 +102,11 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
       if (columns[group] == figure.marked) ui.paint.outline(inset(lane, -1), ui.theme.value, 4, 1.5F);
       if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
       ui.paint.label({lane.max.x + 2, top, row.max.x, top + thickness},
-                     fixed_text(value, tensor.scale == Scale::kUnit && per_group == 1 && !figure.compact ? 3 : 2),
+                     number_beside(ui, figure, tensor, value),
                      per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
     }
     const Axis& axis = first.column_axis;
-    ui.paint.label(box(row.min, labels - 8, pitch), axis.label(columns[group]), font::kSmall.bolder(active),
+    ui.paint.label(box(row.min, labels - 8, pitch), axis.label(columns[group], ui.text), font::kSmall.bolder(active),
                    ui.theme.of(axis.role));
   }
   if (range.low < 0) ui.paint.line({x_of(0), whole.min.y}, {x_of(0), whole.max.y}, ui.theme.faint);

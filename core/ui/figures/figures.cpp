@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/numbers.hpp"
+
 namespace dikkat {
 
 void pick(Ui& ui, const Hit& hit, const Cell& cell) {
@@ -38,6 +40,10 @@ std::optional<Index> shown_in(const Ui& ui, const std::string& tensor) {
     if (cell.tensor == tensor) return cell.at;
   }
   return std::nullopt;
+}
+
+std::string percent_text(const Ui& ui, float share, int decimals) {
+  return ui.text("formula.percent", {{"number", fixed_text(share * 100, decimals)}});
 }
 
 float label_width(const Ui& ui, const Axis& axis, int count, Font font, float most) {

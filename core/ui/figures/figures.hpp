@@ -54,6 +54,9 @@ DIKKAT_FIGURE(GalleryFigure)
 DIKKAT_FIGURE(TableFigure)
 DIKKAT_FIGURE(GroupsFigure)
 DIKKAT_FIGURE(FlowFigure)
+DIKKAT_FIGURE(ChipsFigure)
+DIKKAT_FIGURE(HeadsFigure)
+DIKKAT_FIGURE(StreamFigure)
 DIKKAT_FIGURE(NoteFigure)
 DIKKAT_FIGURE(SentenceFigure)
 DIKKAT_FIGURE(ButtonFigure)
@@ -70,6 +73,12 @@ void offer_cell(Ui& ui, const Cell& cell, const Rect& rect);
 
 // The place being explained, if it is in this tensor.
 std::optional<Index> shown_in(const Ui& ui, const std::string& tensor);
+
+// One plane of attention weights, in a place too small for its cells. `key` is unique on the page.
+void draw_thumbnail(Ui& ui, const std::string& key, const Tensor& tensor, int plane, const Rect& rect);
+
+// "44.6%"
+std::string percent_text(const Ui& ui, float share, int decimals);
 
 // The widest label of an axis, judged from its first few, and at most `most`.
 float label_width(const Ui& ui, const Axis& axis, int count, Font font, float most);

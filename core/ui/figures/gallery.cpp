@@ -26,6 +26,11 @@ float widest_pitch(const Ui& ui) { return ui.stretched(56, 26); }
 
 }  // namespace
 
+void draw_thumbnail(Ui& ui, const std::string& key, const Tensor& tensor, int plane, const Rect& rect) {
+  const Point samples(real(std::min(tensor.columns(), kThumbnailSamples)), real(std::min(tensor.rows(), kThumbnailSamples)));
+  ui.paint.heatmap({key + " " + std::to_string(plane) + " " + std::to_string(ui.workspace.trace_revision()), [&] { return thumbnail(tensor.plane(plane)); }, rect, {Point(), samples}, Scale::kUnit, 1, &ui.theme});
+}
+
 Extent measure(Ui& ui, const GalleryFigure& figure, float room) {
   const float columns = real(figure.columns);
   return {.width = std::min(room, kGalleryMargin + columns * std::min(44.0F, widest_pitch(ui))),
@@ -62,15 +67,7 @@ float draw(Ui& ui, const GalleryFigure& figure, const Slot& slot) {
     if (!ui.locator.path().empty())
       ui.anchor(slot.key, std::to_string(row + 1) + "." + std::to_string(column + 1), rect);
     if (!ui.paint.shows(inset(rect, -20))) continue;
-    const Point samples(real(std::min(tensor.columns(), kThumbnailSamples)),
-                        real(std::min(tensor.rows(), kThumbnailSamples)));
-    ui.paint.heatmap({slot.key + " " + std::to_string(plane) + " " + std::to_string(ui.workspace.trace_revision()),
-                      [&] { return thumbnail(tensor.plane(plane)); },
-                      rect,
-                      {Point(), samples},
-                      Scale::kUnit,
-                      1,
-                      &ui.theme});
+    draw_thumbnail(ui, slot.key, tensor, plane, rect);
     if (row == chosen.y && column == chosen.x) ui.paint.outline(inset(rect, -2), ui.theme.text, 3, 2);
     if (row == 0 && column % stride == 0)
       ui.paint.label(box(rect.center().x - 12, frame.min.y - 20, 24, 18), std::to_string(column + 1), font::kSmall,

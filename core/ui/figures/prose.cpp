@@ -9,10 +9,11 @@ namespace dikkat {
 namespace {
 
 Button button_of(const Ui& ui, const ButtonFigure& figure) {
-  return {.name = figure.name, .label = ui.text(figure.label), .look = Look::kSoft};
+  return {.name = figure.name, .label = ui.text(figure.label), .look = figure.primary ? Look::kPrimary : Look::kSoft};
 }
 
 void press(Ui& ui, const ButtonFigure& figure) {
+  if (figure.run) return figure.run();
   if (!figure.opens_lab.empty()) ui.requests.lab_to_open = &find_lab(figure.opens_lab);
   ui.editor.attempt(figure.name, [&] { ui.workspace.set_all(figure.sets); });
 }
@@ -24,9 +25,13 @@ Extent measure(Ui& /*ui*/, const NoteFigure& /*figure*/, float room) {
 }
 
 float draw(Ui& ui, const NoteFigure& figure, const Slot& slot) {
-  return ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text),
-                            figure.prominent ? font::kFormula : font::kBody,
-                            figure.prominent ? ui.theme.text : ui.theme.muted);
+  const Color plain = figure.prominent ? ui.theme.text : ui.theme.muted;
+  const float height = ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text), figure.prominent ? font::kFormula : font::kBody, figure.warning ? ui.theme.danger : plain);
+  if (!figure.progress) return height;
+  Rect bar = box(slot.origin + Point(0, height + 6), slot.width, 8);
+  ui.paint.fill(bar, ui.theme.track, 4);
+  ui.paint.fill(cut_left(bar, std::max(8.0F, bar.width() * share_within(*figure.progress))), ui.theme.accent, 4);
+  return height + 14;
 }
 
 Extent measure(Ui& ui, const SentenceFigure& figure, float room) {

@@ -14,7 +14,7 @@ void Editor::open(const std::string& key) {
 
 void Editor::close() {
   const std::optional<Typing> left = std::exchange(typing_, std::nullopt);
-  if (left && left->field.numeric && left->text != left->field.text) submit(left->field, left->text);
+  if (left && left->field.waits() && left->text != left->field.text) submit(left->field, left->text);
   changed_ = changed_ || is_open();
   open_.clear();
 }
@@ -53,7 +53,7 @@ void Editor::submit(const Field& field, const std::string& text) {
 
 // Going back is a step of its own, so that Undo returns to what was typed.
 void Editor::cancel(const Field& field, Workspace& workspace) {
-  if (field.numeric) {
+  if (field.waits()) {
     problems_.erase(field.key);
     return;
   }
@@ -82,7 +82,7 @@ std::string Editor::show(const Field& field, Workspace& workspace, Platform& pla
   const bool typed = std::exchange(typing_->text, reply.text) != reply.text;
   if (reply.state == TextReply::State::kCancelled) {
     cancel(field, workspace);
-  } else if (field.numeric ? reply.state != TextReply::State::kTyping : typed) {
+  } else if (field.waits() ? reply.state != TextReply::State::kTyping : typed) {
     submit(field, reply.text);
   }
   // Enter on a refused value keeps the editor open, to be corrected.

@@ -15,9 +15,13 @@ struct Field {
   std::string text;  // the value in force
   std::string label;
   bool multiline = false;
-  bool numeric = false;  // a number is applied when it is entered, and text as it is typed
+  bool numeric = false;
   // Throws a Refusal. It may be called after the pass, and so owns what it needs.
   std::function<void(const std::string&)> apply;
+  bool is_name = false;
+
+  // A number or a name is applied when it is entered, and other text as it is typed.
+  bool waits() const { return numeric || is_name; }
 };
 
 class Editor {

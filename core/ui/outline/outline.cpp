@@ -45,8 +45,9 @@ Json Outliner::control(const Parameter& parameter) const {
                       {"label", text(key + ".label")},
                       {"hint", control_hint(params, parameter, text)},
                       {"value", plain_text(parameter, params.value(parameter.name))}});
-  for (const std::string& choice : parameter.choices)
+  for (const std::string& choice : parameter.kind == Kind::kChoice ? parameter.choices : Words())
     json["options"].push_back(option(choice, text(key + ".choice." + choice)));
+  if (parameter.kind == Kind::kText && !parameter.choices.empty()) json["offers"] = parameter.choices;
   if (parameter.play_rate > 0) json["playing"] = playing == parameter.name;
   if (parameter.slider.high != 0) {
     json["slider"] = object({{"min", parameter.slider.low},

@@ -35,6 +35,8 @@ class Tabulator {
   Json operator()(const PlotFigure& figure) const { return series(figure.series, {}); }
   Json operator()(const GroupsFigure& /*figure*/) const { return Json::object(); }
   Json operator()(const GalleryFigure& /*figure*/) const { return Json::object(); }
+  Json operator()(const HeadsFigure& /*figure*/) const { return Json::object(); }
+  Json operator()(const StreamFigure& figure) const { return object({{"note", text_(figure.source)}}); }
   Json operator()(const NoteFigure& figure) const { return object({{"note", text_(figure.text)}}); }
   Json operator()(const SentenceFigure& figure) const { return choice(figure.parameter); }
   Json operator()(const FlowFigure& figure) const { return choice(figure.parameter); }
@@ -49,6 +51,15 @@ class Tabulator {
                   [&](int bin) { return fixed_text(edges(0, bin)) + " … " + fixed_text(edges(0, bin + 1)); },
                   [&](int row) { return label(tensor, tensor.row_axis, row); },
                   [&](int bin, int row) { return out_.cell({tensor.name, {0, row, bin}}); }});
+  }
+
+  Json operator()(const ChipsFigure& figure) const {
+    const Tensor& tensor = trace_[figure.tensor];
+    const auto name = [&](int i) {
+      return figure.texts.empty() ? tensor.column_axis.label(i) : text_(tensor.column_axis.place(i)) + ": " + figure.texts[i];
+    };
+    return table({tensor.columns(), 1, name, [&](int) { return label(tensor, {.name = ""}, 0); },
+                  [&](int i, int) { return out_.cell({tensor.name, {figure.plane, figure.row, i}}); }});
   }
 
   Json operator()(const PlaneFigure& figure) const {

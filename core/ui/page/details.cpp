@@ -19,7 +19,7 @@ struct Unfolded {
   std::string to_reveal;
 };
 
-std::string fold_key(const Ui& ui, const Panel& panel) { return ui.workspace.lab().id + "/" + panel.name; }
+std::string fold_key(const Ui& ui, const std::string& panel) { return ui.workspace.lab().id + "/" + panel; }
 
 bool has_heading(const Figure* figure) { return !figure->topic.empty(); }
 
@@ -52,7 +52,7 @@ float draw_body(Ui& ui, const Controls& controls, const Group& figures, Point or
 float draw_panel(Ui& ui, const Panel& panel, const Controls& controls, const Group& figures, const Rect& top,
                  bool folds) {
   Unfolded& unfolded = ui.memory.of<Unfolded>();
-  const std::string key = fold_key(ui, panel);
+  const std::string key = fold_key(ui, panel.name);
   const float padding = card_padding(ui);
   const float room = top.width() - 2 * padding;
   bool open = !folds || unfolded.panels.contains(key);
@@ -77,7 +77,7 @@ float draw_panel(Ui& ui, const Panel& panel, const Controls& controls, const Gro
     hit.point();
     ui.focus_ring(hit, inset(handle, 4), 8);
     if (hit.clicked && open) unfolded.panels.erase(key);
-    if (hit.clicked && !open) open_detail(ui, panel);
+    if (hit.clicked && !open) open_detail(ui, panel.name);
   }
   if (open) cursor.y += draw_body(ui, controls, figures, cursor, room);
 
@@ -112,7 +112,11 @@ const Panel* detail_of(const Layout& layout, const Staging& staging, const Figur
   return nullptr;
 }
 
-void open_detail(Ui& ui, const Panel& panel) {
+bool has_open_detail(const Ui& ui) {
+  return std::ranges::any_of(ui.memory.of<Unfolded>().panels, [&](const std::string& key) { return key.starts_with(fold_key(ui, "")); });
+}
+
+void open_detail(Ui& ui, const std::string& panel) {
   Unfolded& unfolded = ui.memory.of<Unfolded>();
   unfolded.to_reveal = fold_key(ui, panel);
   unfolded.panels.insert(unfolded.to_reveal);

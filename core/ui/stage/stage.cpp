@@ -31,7 +31,7 @@ void draw_way_in(Ui& ui, const Layout& layout, const Staging& staging, const Nod
   const Point middle = rect.top_right() + Point(-16, 0);
   const Hit hit = ui.item("detail", node.part, around(middle, 14), false);
   hit.point();
-  if (hit.clicked) open_detail(ui, *panel);
+  if (hit.clicked) open_detail(ui, panel->name);
   const bool lit = hit.hovered && !Input::touch();
   ui.paint.dot(middle, 9, lit ? ui.theme.accent : ui.theme.card);
   ui.paint.ring(middle, 9, lit ? ui.theme.accent : ui.theme.field_border, 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/value_text.hpp"
+#include "library/catalogue.hpp"
 #include "text/numbers.hpp"
 #include "ui/control_plan.hpp"
 #include "ui/shown_layout.hpp"
@@ -42,7 +43,8 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
       label_of(ui, parameter),
       multiline,
       parameter.is_number(),
-      [&workspace = ui.workspace, name = parameter.name](const std::string& text) { workspace.type(name, text); }};
+      [&workspace = ui.workspace, name = parameter.name](const std::string& text) { workspace.type(name, text); },
+      !parameter.choices.empty()};
   const std::string shown = ui.editor.show(field, ui.workspace, ui.platform, ui.theme);
   if (shown.empty() && !multiline) {
     ui.paint.label(inset(rect, 11, 0), ui.text.optional("param." + parameter.name + ".placeholder"), font::kBody,
@@ -178,6 +180,19 @@ Rect take_row(Point& cursor, float width, float height) {
   return box(cursor.x, cursor.y - height, width, height);
 }
 
+// The names on offer, and a field for any other.
+void name_control(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
+  std::vector<Option> options = choice_options(ui, parameter);
+  const auto chosen = segmented(ui, parameter.name, cursor, width, options);
+  if (chosen && *chosen < count_of(parameter.choices)) ui.set(parameter.name, parameter.choices[*chosen]);
+  if (chosen == count_of(parameter.choices)) ui.editor.open(parameter.name);
+  if (!options.back().selected && !ui.editor.is_open(parameter.name) && ui.editor.problem(parameter.name) == nullptr) return;
+  cursor.y += 4;
+  const Rect rect = take_row(cursor, width, kControlHeight);
+  draw_frame(ui, parameter, rect);
+  text_field(ui, parameter, "name", rect, Align::kLeft);
+}
+
 void flag_control(Ui& ui, const Parameter& parameter, Point& cursor, float width) {
   const std::string label = label_of(ui, parameter);
   const float text_height = paragraph_height(label, font::kBody, width - 48);
@@ -217,6 +232,8 @@ void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float w
   if (parameter.kind == Kind::kChoice) {
     const auto chosen = segmented(ui, parameter.name, cursor, width, choice_options(ui, parameter));
     if (chosen) ui.set(parameter.name, parameter.choices[*chosen]);
+  } else if (!parameter.choices.empty()) {
+    name_control(ui, parameter, cursor, width);
   } else if (!numbers.empty()) {
     number_buttons(ui, parameter, numbers, cursor, width);
   } else if (parameter.kind == Kind::kFile) {
@@ -241,9 +258,11 @@ void labelled_control(Ui& ui, const Parameter& parameter, Point& cursor, float w
 std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter) {
   std::vector<Option> options;
   for (const std::string& choice : parameter.choices) {
-    options.push_back(
-        {choice, ui.text("param." + parameter.name + ".choice." + choice), choice == ui.params().text(parameter.name)});
+    const bool listed = parameter.kind == Kind::kText && !choice.empty();
+    options.push_back({choice.empty() ? "none" : choice, listed ? model_label(choice) : ui.text("param." + parameter.name + ".choice." + (choice.empty() ? "none" : choice)), choice == ui.params().text(parameter.name)});
   }
+  if (parameter.kind == Kind::kText && !options.empty())
+    options.push_back({"other", ui.text("param.model.other"), std::ranges::none_of(options, &Option::selected)});
   return options;
 }
 
@@ -255,7 +274,8 @@ float control_width(const Ui& ui, const Parameter& parameter) {
   if (parameter.kind == Kind::kLines) own = 260;
   if (parameter.slider.high != 0) own = std::max(label + 90, 190.0F);
   if (parameter.play_rate > 0) own = std::max(label + 90, parameter.slider.high != 0 ? kTimelineWidth : 220);
-  if (parameter.kind == Kind::kChoice) own = 6;
+  if (parameter.verbatim) own = within(text_width(std::get<std::string>(parameter.fallback), font::kBody) + 24, own, 400.0F);
+  if (!parameter.choices.empty()) own = 6;
   for (const Option& option : choice_options(ui, parameter)) own += text_width(option.label, font::kLabel) + 22;
   return std::max({own, hint, parameter.kind == Kind::kFlag ? 0 : label});
 }

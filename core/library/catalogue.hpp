@@ -1,0 +1,35 @@
+// The models that Dikkat offers, from catalogue.json. Any other of a supported architecture loads by its name.
+#pragma once
+
+#include <map>
+
+#include "text/unicode.hpp"
+
+namespace dikkat {
+
+struct ListedModel {
+  struct File {
+    double bytes = 0;
+    std::string sha256;
+  };
+  std::string name;  // on the hub
+  std::string label;
+  std::string licence;
+  std::map<std::string, File> files;
+};
+
+// Null for one that is not listed.
+const ListedModel* listed_model(std::string_view name);
+// "GPT-2", or the name of one that is not listed.
+std::string model_label(const std::string& name);
+
+// The name for a learner's own files: that of the listed model whose files have these sizes, or else "local/files".
+std::string name_for_files(const std::map<std::string, double>& sizes);
+
+// What a tokenizer, or a whole model, is read from, in the order of reading.
+Words model_files(bool weights);
+
+// Throws a Refusal for `parameter` unless the name is OWNER/NAME or NAME, and so can be no address or other folder.
+void check_model_name(const std::string& parameter, const std::string& name);
+
+}  // namespace dikkat

@@ -1,0 +1,21 @@
+// RoPE: a position turns each head's numbers, two at a time.
+#pragma once
+
+#include "math/matrix.hpp"
+
+namespace dikkat {
+
+// In a head, number i makes a pair with number i + head_width / 2.
+struct Rotation {
+  int head_width = 0;
+  float base = 10'000;
+  int first = 0;  // the position of the first row
+
+  // The angle for each step of position.
+  float frequency(int pair) const;
+};
+
+// x: n × (heads × head_width)
+Matrix rotated(const Matrix& x, const Rotation& rotation);
+
+}  // namespace dikkat

@@ -1,0 +1,59 @@
+#include "models/config.hpp"
+
+#include "base/refusal.hpp"
+#include "text/json_reader.hpp"
+#include "text/unicode.hpp"
+
+namespace dikkat {
+
+struct Config::Fields {
+  Json json;
+
+  Json at(const char* name) const { return json.value(name, Json()); }
+  Refusal wrong(const char* name) const {
+    return {"config.json", "model-file", {{"detail", std::string(name) + ": " + excerpt(at(name).dump())}}};
+  }
+};
+
+Config::Config(std::string_view json) : fields_(std::make_shared<Fields>(Fields{parse_json(json, "config.json")})) {
+  if (!fields_->json.is_object()) throw Refusal("config.json", "model-file", {{"detail", excerpt(json)}});
+}
+
+int Config::size(const char* name, int most, std::optional<int> fallback) const {
+  const Json value = fields_->at(name);
+  if (value.is_null() && fallback) return *fallback;
+  if (!value.is_number_integer() || value < 1) throw fields_->wrong(name);
+  if (value > most) {
+    throw Refusal("config.json", "model-unsupported",
+                  {{"what", std::string(name) + ": " + value.dump() + " > " + std::to_string(most)}});
+  }
+  return value;
+}
+
+float Config::positive(const char* name, float fallback) const {
+  const Json value = fields_->at(name);
+  if (value.is_null()) return fallback;
+  if (!value.is_number() || value <= 0 || value > 1e30) throw fields_->wrong(name);
+  return value;
+}
+
+bool Config::flag(const char* name, bool fallback) const {
+  const Json value = fields_->at(name);
+  if (!value.is_null() && !value.is_boolean()) throw fields_->wrong(name);
+  return value.is_null() ? fallback : value.get<bool>();
+}
+
+std::string Config::text(const char* name) const {
+  const Json value = fields_->at(name);
+  if (value.is_null()) return "";
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+void Config::require(const char* name, const std::string& only) const {
+  if (!text(name).empty() && text(name) != only)
+    throw Refusal("config.json", "model-unsupported", {{"what", std::string(name) + ": " + excerpt(text(name))}});
+}
+
+Config Config::section(const char* name) const { return Config(text(name).empty() ? "{}" : text(name)); }
+
+}  // namespace dikkat

@@ -1,0 +1,30 @@
+// A model's config.json. Each reader throws a Refusal that names its field.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace dikkat {
+
+class Config {
+ public:
+  explicit Config(std::string_view json);
+
+  // A whole number from 1 to `most`.
+  int size(const char* name, int most, std::optional<int> fallback = std::nullopt) const;
+  float positive(const char* name, float fallback) const;
+  bool flag(const char* name, bool fallback) const;
+  // As JSON, with a string's quotes left off. Empty if it is absent or null.
+  std::string text(const char* name) const;
+  // The setting must be absent or `only`, since any other would change the arithmetic.
+  void require(const char* name, const std::string& only) const;
+  // Empty if there is none.
+  Config section(const char* name) const;
+
+ private:
+  struct Fields;
+  std::shared_ptr<const Fields> fields_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,45 @@
+// Answers the questions about one loaded decoder, and keeps its readings between them.
+#pragma once
+
+#include "library/answer.hpp"
+#include "library/question.hpp"
+#include "models/reading.hpp"
+#include "models/tokenizers/tokenizer.hpp"
+
+namespace dikkat {
+
+class DecoderSession {
+ public:
+  DecoderSession(LoadedDecoder model, Tokenizer tokenizer);
+  DecoderSession(const DecoderSession&) = delete;
+  DecoderSession& operator=(const DecoderSession&) = delete;
+  ~DecoderSession() = default;
+
+  // It may be abandoned at any pause. docs/models.md lists what each kind of answer holds.
+  Task answer(Question question, DataFile& answer);
+
+ private:
+  // The prompt and what has been written after it, for as long as only more or fewer tokens are asked for.
+  struct Writing {
+    std::string key;
+    std::vector<int> ids;
+    int prompt_length = 0;
+    Random random{0};
+  };
+
+  Reading& reading_for(const Question& question);
+  Task write(const Question& question, Reading& reading);
+  Words bytes_of(std::span<const int> ids) const;
+  void describe_text(const Reading& reading, const std::vector<int>& ids, DataFile& answer) const;
+  void describe_next(Reading& reading, int target, DataFile& answer) const;
+  void describe_intact(DataFile& answer);
+  void open_layer(const Reading& reading, const std::vector<int>& ids, int layer, DataFile& answer) const;
+
+  LoadedDecoder model_;
+  Tokenizer tokenizer_;
+  Reading intact_;
+  std::optional<Reading> altered_;  // with heads switched off
+  Writing writing_;
+};
+
+}  // namespace dikkat

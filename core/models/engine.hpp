@@ -1,0 +1,42 @@
+// Published models, from the bytes of their files to the answers that labs ask for. It holds any number of
+// tokenizers, and the weights of one model.
+#pragma once
+
+#include "models/decoder_session.hpp"
+
+namespace dikkat {
+
+inline constexpr std::size_t kLargestTokenizer = std::size_t{32} << 20U;
+
+// Every function throws a Refusal that names the file at fault, and a bad_alloc where memory runs out.
+class Engine {
+ public:
+  bool has_tokenizer(const std::string& model) const { return tokenizers_.contains(model); }
+  bool has_weights(const std::string& model) const { return session_ && model == loaded_; }
+  void add_tokenizer(const std::string& model, std::string_view json);
+  // Its tokenizer too.
+  void forget(const std::string& model);
+
+  // The weights that were there are let go first. No answer may be under way.
+  void begin_weights(const std::string& model, std::string_view config);
+  void feed_weights(std::string_view bytes);
+  // The model's tokenizer must be there.
+  void finish_weights();
+  void abandon_weights() { arriving_.reset(); }
+
+  // What the question needs must be there.
+  Task answer(Question question, DataFile& answer);
+
+ private:
+  struct Arriving {
+    Architecture architecture;
+    WeightStream stream;
+  };
+
+  std::map<std::string, Tokenizer> tokenizers_;
+  std::string loaded_;
+  std::unique_ptr<Arriving> arriving_;
+  std::unique_ptr<DecoderSession> session_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,114 @@
+#include "models/folder_host.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/refusal.hpp"
+#include "library/catalogue.hpp"
+
+namespace dikkat {
+namespace {
+
+using std::filesystem::path;
+
+path from_environment(const char* name, const path& fallback = {}) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
+  return value != nullptr && *value != 0 ? path(value) : fallback;
+}
+
+path user_cache() { return from_environment("XDG_CACHE_HOME", from_environment("HOME") / ".cache"); }
+
+// At most one byte more than the largest that is taken.
+std::string small_file(const path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::error_code error;
+  std::string bytes(std::min<std::uintmax_t>(std::filesystem::file_size(file, error), kLargestTokenizer + 1), 0);
+  if (error || !stream.read(bytes.data(), std::ssize(bytes))) throw Refusal(file.string(), "model-unreadable");
+  return bytes;
+}
+
+// Where Hugging Face's own tools put the main branch.
+path snapshot_in(const path& root, const std::string& model) {
+  const path repository = root / ("models--" + join(split(model, '/'), "--"));
+  std::string commit;
+  std::ifstream(repository / "refs/main") >> commit;
+  return repository / "snapshots" / commit;
+}
+
+}  // namespace
+
+path own_model_root() { return user_cache() / "dikkat/models"; }
+
+std::vector<path> model_roots() {
+  const path hub = from_environment("HF_HUB_CACHE", from_environment("HF_HOME", user_cache() / "huggingface") / "hub");
+  std::vector<path> roots{from_environment("DIKKAT_MODELS"), hub, own_model_root()};
+  std::erase(roots, path());
+  return roots;
+}
+
+path FolderHost::folder_of(const std::string& model, bool weights) const {
+  std::vector<path> folders;
+  if (placed_.contains(model)) folders.push_back(placed_.at(model));
+  for (const path& root : roots_) folders.insert(folders.end(), {root / model, snapshot_in(root, model)});
+  const auto whole = std::ranges::find_if(folders, [&](const path& folder) {
+    std::error_code absent;
+    return std::ranges::all_of(model_files(weights), [&](const std::string& file) { return is_regular_file(folder / file, absent); });
+  });
+  return whole == folders.end() ? path() : *whole;
+}
+
+void FolderHost::place(const std::string& model, const path& folder) {
+  loading_.reset();
+  answering_.reset();
+  engine_.forget(model);
+  placed_.erase(model);
+  if (!folder.empty()) placed_[model] = folder;
+}
+
+Presence FolderHost::presence(const std::string& model, bool weights) {
+  return folder_of(model, weights).empty() ? Presence::kAbsent : Presence::kPresent;
+}
+
+Task FolderHost::load(std::string model, bool weights) {
+  const path folder = folder_of(model, weights);
+  if (weights) engine_.begin_weights(model, small_file(folder / "config.json"));
+  engine_.add_tokenizer(model, small_file(folder / "tokenizer.json"));
+  if (!weights) co_return;
+  const path file = folder / "model.safetensors";
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw Refusal(file.string(), "model-unreadable");
+  const auto size = static_cast<float>(std::filesystem::file_size(file));
+  std::string chunk(1U << 20U, 0);
+  for (float done = 0; stream;) {
+    stream.read(chunk.data(), std::ssize(chunk));
+    engine_.feed_weights(std::string_view(chunk).substr(0, stream.gcount()));
+    done += static_cast<float>(stream.gcount());
+    co_yield done / std::max(size, 1.0F);
+  }
+  engine_.finish_weights();
+}
+
+Reply FolderHost::poll(const Question& question) {
+  // A task that has thrown or ended cannot go on.
+  const auto advance = [](std::optional<Task>& slot) {
+    Task task = std::move(slot.value());
+    slot.reset();
+    const float progress = task.resume() ? slot.emplace(std::move(task)).progress() : 1;
+    return progress;
+  };
+  const bool weights = question.needs_weights();
+  if (weights ? !engine_.has_weights(question.model) : !engine_.has_tokenizer(question.model)) {
+    answering_.reset();
+    const std::string wanted = question.model + (weights ? " whole" : "");
+    if (std::exchange(loading_for_, wanted) != wanted || !loading_) loading_.emplace(load(question.model, weights));
+    return {.progress = advance(loading_)};
+  }
+  if (std::exchange(asked_, question.key()) != question.key() || !answering_) {
+    answer_ = {};
+    answering_.emplace(engine_.answer(question, answer_));
+  }
+  const float progress = advance(answering_);
+  return {answering_ ? nullptr : std::make_shared<const DataFile>(std::move(answer_)), progress};
+}
+
+}  // namespace dikkat

@@ -1,0 +1,42 @@
+// Runs models that lie in folders, in this process.
+#pragma once
+
+#include <filesystem>
+
+#include "library/model_host.hpp"
+#include "models/engine.hpp"
+
+namespace dikkat {
+
+// $DIKKAT_MODELS, Hugging Face's cache, and last Dikkat's own.
+std::vector<std::filesystem::path> model_roots();
+std::filesystem::path own_model_root();
+
+class FolderHost : public ModelHost {
+ public:
+  explicit FolderHost(std::vector<std::filesystem::path> roots) : roots_(std::move(roots)) {}
+
+  Presence presence(const std::string& model, bool weights) override;
+  Reply poll(const Question& question) override;
+
+ protected:
+  // The first that has all that is needed; empty if there is none.
+  std::filesystem::path folder_of(const std::string& model, bool weights) const;
+  // From now on the model is that of this folder, or with an empty one, of the roots again.
+  void place(const std::string& model, const std::filesystem::path& folder);
+
+ private:
+  Task load(std::string model, bool weights);
+
+  std::vector<std::filesystem::path> roots_;
+  std::map<std::string, std::filesystem::path> placed_;
+  Engine engine_;
+  // Loading outlives the question that began it, so that typing does not start it again.
+  std::string loading_for_;
+  std::optional<Task> loading_;
+  std::string asked_;
+  DataFile answer_;
+  std::optional<Task> answering_;
+};
+
+}  // namespace dikkat

@@ -1,0 +1,30 @@
+// The inner loops of a product with a StoredMatrix, for the widest vectors that the processor has.
+//
+// A panel is two vectors' worth of columns, row after row. In a panel of 16-bit numbers, each 32 bits hold a column of
+// the first vector in their low half and one of the second in their high half, so that widening needs no shuffle.
+#pragma once
+
+#include "models/stored_matrix.hpp"
+
+namespace dikkat {
+
+// out = left · panel
+struct PanelProduct {
+  float* out;  // rows × width
+  int stride;
+  const float* left;  // one row, or strips of `height` rows with their k-th terms side by side
+  int rows;
+  const float* panel;  // length × width
+  int length;
+  Precision precision;
+};
+
+struct PanelKernel {
+  int width;
+  int height;
+  void (*multiply)(const PanelProduct&);
+};
+
+const PanelKernel& panel_kernel();
+
+}  // namespace dikkat

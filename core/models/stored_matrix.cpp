@@ -1,0 +1,109 @@
+#include "models/stored_matrix.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "files/half.hpp"
+#include "models/panels.hpp"
+
+namespace dikkat {
+namespace {
+
+int rounded_up(int count, int step) { return (count + step - 1) / step * step; }
+
+void copy_number(char* to, const char* from, int bytes) {
+  // With a constant size, each is one move.
+  bytes == 4 ? std::memcpy(to, from, 4) : std::memcpy(to, from, 2);
+}
+
+// x in strips of `height` rows, each holding its rows' k-th terms side by side.
+Matrix in_strips(const Matrix& x, int height) {
+  Matrix strips(rounded_up(x.rows(), height), x.columns());
+  for (int row = 0; row < x.rows(); ++row) {
+    float* to = &strips(row - row % height, 0) + row % height;
+    for (const float term : x.row(row)) *std::exchange(to, to + height) = term;
+  }
+  return strips;
+}
+
+}  // namespace
+
+float read_number(const char* bytes, Precision precision) {
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, bytes, bytes_each(precision));
+  if (precision == Precision::kF16) return from_half(static_cast<std::uint16_t>(bits));
+  return std::bit_cast<float>(precision == Precision::kF32 ? bits : bits << 16U);
+}
+
+StoredMatrix::StoredMatrix(int rows, int columns, Precision precision)
+    : rows_(rows),
+      columns_(columns),
+      precision_(precision),
+      panel_width_(panel_kernel().width),
+      panels_(Matrix::uninitialized(rounded_up(columns, panel_width_) / panel_width_,
+                                    rows * panel_width_ * bytes_each(precision) / 4)) {
+  // The last panel may have columns to spare.
+  panels_.slice_rows(panels_.rows() - 1, 1).fill(0);
+}
+
+char* StoredMatrix::place(int row, int column) const {
+  char* panel = reinterpret_cast<char*>(&panels_(column / panel_width_, 0));
+  const int lane = column % panel_width_;
+  const int half = panel_width_ / 2;
+  if (precision_ == Precision::kF32) return panel + 4 * (row * panel_width_ + lane);
+  return panel + 4 * (row * half + lane % half) + 2 * (lane / half);
+}
+
+void StoredMatrix::put_row(int row, const char* numbers) {
+  const int bytes = bytes_each(precision_);
+  for (int first = 0; first < columns_; first += panel_width_) {
+    const int count = std::min(panel_width_, columns_ - first);
+    if (precision_ == Precision::kF32) {
+      std::memcpy(place(row, first), numbers + first * bytes, count * bytes);
+    } else {
+      for (int column = first; column < first + count; ++column)
+        copy_number(place(row, column), numbers + column * bytes, bytes);
+    }
+  }
+}
+
+void StoredMatrix::put_column(int column, const char* numbers) {
+  const int bytes = bytes_each(precision_);
+  char* top = place(0, column);
+  for (int row = 0; row < rows_; ++row) copy_number(top + row * panel_width_ * bytes, numbers + row * bytes, bytes);
+}
+
+Matrix StoredMatrix::gather_columns(std::span<const int> columns) const {
+  Matrix out = Matrix::uninitialized(count_of(columns), rows_);
+  const int pitch = panel_width_ * bytes_each(precision_);
+  for (int i = 0; i < out.rows(); ++i) {
+    const char* top = place(0, columns[i]);
+    for (int row = 0; row < rows_; ++row) out(i, row) = read_number(top + row * pitch, precision_);
+  }
+  return out;
+}
+
+Matrix StoredMatrix::unpacked() const {
+  Matrix out = Matrix::uninitialized(rows_, columns_);
+  for (int column = 0; column < columns_; ++column) {
+    const Matrix numbers = gather_columns({&column, 1});
+    for (int row = 0; row < rows_; ++row) out(row, column) = numbers(0, row);
+  }
+  return out;
+}
+
+Matrix StoredMatrix::multiply(const Matrix& x) const {
+  const PanelKernel& kernel = panel_kernel();
+  const Matrix left = x.rows() == 1 ? x : in_strips(x, kernel.height);
+  const Matrix out = Matrix::uninitialized(left.rows(), panels_.rows() * panel_width_);
+  const int panels = panels_.rows();
+#pragma omp parallel for schedule(static)
+  for (int panel = 0; panel < panels; ++panel) {
+    kernel.multiply({&out(0, panel * panel_width_), out.stride(), left.data(), left.rows(), &panels_(panel, 0), rows_, precision_});
+  }
+  const Matrix result = out.slice_rows(0, x.rows()).slice_columns(0, columns_);
+  return result.contiguous() ? result : result.clone();
+}
+
+}  // namespace dikkat

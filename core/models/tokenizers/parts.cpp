@@ -1,0 +1,55 @@
+#include "models/tokenizers/parts.hpp"
+
+#include <utf8proc.h>
+
+#include <ranges>
+
+namespace dikkat::tokenizers {
+
+const Spec& field(const Spec& spec, const char* name) {
+  static const Spec nothing;
+  const auto found = spec.find(name);
+  return found == spec.end() ? nothing : *found;
+}
+
+std::vector<const Spec*> stages_of(const Spec& spec, const char* list) {
+  constexpr std::size_t kMostStages = 32;
+  std::vector<const Spec*> stages;
+  for (std::vector<const Spec*> left{&spec}; !left.empty();) {
+    const Spec& next = *left.back();
+    left.pop_back();
+    if (field(next, "type") == "Sequence") {
+      for (const Spec& member : next.at(list).get_ref<const Spec::array_t&>() | std::views::reverse)
+        left.push_back(&member);
+    } else if (!next.is_null()) {
+      stages.push_back(&next);
+    }
+  }
+  if (stages.size() > kMostStages) throw unsupported(std::to_string(stages.size()) + " × " + list);
+  return stages;
+}
+
+Refusal unsupported(const std::string& what) { return {"tokenizer.json", "model-unsupported", {{"what", excerpt(what)}}}; }
+
+bool is_white(char32_t character) {
+  return (character >= '\t' && character <= '\r') || character == 0x85 || category_of(character) == 'Z';
+}
+
+char category_of(char32_t character) { return *utf8proc_category_string(static_cast<int>(character)); }
+
+std::string text_of(std::u32string_view characters) {
+  std::string text;
+  for (const char32_t character : characters) append_character(text, character);
+  return text;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = text.find(from); !from.empty() && at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+}  // namespace dikkat::tokenizers

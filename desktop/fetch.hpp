@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace dikkat {
+
+// The command `dikkat fetch`.
+struct Fetch {
+  std::string model;
+  std::string folder;  // Dikkat's own cache if empty
+  bool half = false;
+  bool tokenizer_only = false;
+};
+
+// Returns the model's folder. Throws a Refusal.
+std::string fetch_model(const Fetch& fetch);
+
+}  // namespace dikkat

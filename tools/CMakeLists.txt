@@ -1,0 +1,2 @@
+add_executable(record EXCLUDE_FROM_ALL record.cpp)
+target_link_libraries(record PRIVATE dikkat_packs dikkat_workspace dikkat_models)

@@ -1,0 +1,74 @@
+// The model engine as a WebAssembly module of its own. web/models/engine.js calls it.
+#include "models/engine.hpp"
+
+#include "base/refusal.hpp"
+#include "files/safetensors.hpp"
+#include "text/json_reader.hpp"
+
+namespace dikkat {
+namespace {
+
+class EngineShell {
+ public:
+  // Most commands answer null.
+  Json run(std::string_view command, const std::string& model, std::string_view bytes) {
+    if (command == "step") return step();
+    if (command == "has-tokenizer") return engine_.has_tokenizer(model);
+    if (command == "has-weights") return engine_.has_weights(model);
+    if (command == "check") return architecture_from(Config(bytes)).shape.architecture;
+    answering_.reset();
+    answer_ = {};
+    std::string().swap(written_);
+    if (command == "tokenizer") engine_.add_tokenizer(model, bytes);
+    if (command == "begin") engine_.begin_weights(model, bytes);
+    if (command == "feed") engine_.feed_weights(bytes);
+    if (command == "finish") engine_.finish_weights();
+    if (command == "abandon") engine_.abandon_weights();
+    if (command == "forget") engine_.forget(model);
+    if (command == "ask") answering_.emplace(engine_.answer(Question::from_key(bytes), answer_));
+    return {};
+  }
+
+ private:
+  // The share that is done, or where the answer lies until the next command.
+  Json step() {
+    if (answering_.value().resume()) return answering_.value().progress();
+    written_ = write_safetensors(std::exchange(answer_, {}));
+    return Json::array({reinterpret_cast<std::uintptr_t>(written_.data()), written_.size()});
+  }
+
+  Engine engine_;
+  DataFile answer_;
+  std::optional<Task> answering_;
+  std::string written_;
+};
+
+Json refusal_json(const Refusal& refusal) {
+  Json facts;
+  for (const auto& [name, value] : refusal.message().facts) facts[name] = value;
+  const std::string& key = refusal.message().key;
+  return {{"reason", key.substr(key.find('.') + 1)}, {"facts", facts}};
+}
+
+}  // namespace
+
+// JSON with `result` or `refusal`. It lasts until the next call.
+extern "C" __attribute__((used, visibility("default"))) const char* engine_call(const char* command, const char* model, const char* bytes, std::size_t size) {
+  static EngineShell shell;
+  static std::string text;
+  Json reply;
+  try {
+    Json result = shell.run(command, model, {bytes, size});
+    reply["result"] = std::move(result);
+  } catch (const Refusal& refusal) {
+    reply["refusal"] = refusal_json(refusal);
+  } catch (const std::bad_alloc&) {
+    reply["refusal"] = refusal_json({model, "model-memory"});
+  } catch (const std::exception& error) {
+    reply["refusal"] = refusal_json({model, "model-engine", {{"detail", error.what()}}});
+  }
+  text = reply.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return text.c_str();
+}
+
+}  // namespace dikkat

@@ -1,0 +1,87 @@
+// Keeps models' files in pieces, so that none is ever in memory whole. They go to the browser's Cache, or where
+// that is full or denied, to memory.
+import { Refused } from './problem.js';
+
+export const PIECE_BYTES = 4 << 20;
+/** A Cache names its entries by addresses, which are never fetched. */
+const ROOT = 'https://models.invalid/';
+/** Written last, once the file has been checked. A piece is named by where it starts and its size. */
+const WHOLE = 'whole';
+
+export class Store {
+  /** @type {Map<string, Blob>} */
+  #loose = new Map();
+  // In a sandboxed frame, even reading `caches` throws.
+  #cache = (async () => caches.open('dikkat-models'))().catch(() => undefined);
+
+  async #cachedKeys() {
+    const requests = (await (await this.#cache)?.keys().catch(() => [])) ?? [];
+    return requests.map(({ url }) => url.slice(ROOT.length));
+  }
+
+  /** The keys directly under a model's file. @param {string} path */
+  async #keysOf(path) {
+    return [...new Set([...(await this.#cachedKeys()), ...this.#loose.keys()])].filter((key) => key.slice(0, key.lastIndexOf('/')) === path);
+  }
+
+  /** Whether any of the file is only in memory. @param {string} path */
+  isLoose(path) {
+    return [...this.#loose.keys()].some((key) => key.startsWith(`${path}/`));
+  }
+
+  /** @param {string} path @param {string} name @param {Blob} content */
+  async #put(path, name, content) {
+    const cache = this.isLoose(path) ? undefined : await this.#cache;
+    const kept = await cache?.put(`${ROOT}${path}/${name}`, new Response(content)).then(() => true, () => false);
+    if (!kept) this.#loose.set(`${path}/${name}`, content);
+  }
+
+  /** @param {string} path OWNER/NAME/FILE @param {number} start @param {Blob} piece */
+  add = (path, start, piece) => this.#put(path, `${start}-${piece.size}`, piece);
+
+  /** @param {string} path */
+  seal = (path) => this.#put(path, WHOLE, new Blob());
+
+  /**
+   * The file from its start, as far as it has no gap.
+   * @param {string} path @param {boolean} [spend] lets go of each piece in memory once it has been used
+   */
+  async *read(path, spend = false) {
+    const keys = await this.#keysOf(path);
+    const total = keys.reduce((sum, key) => sum + sizeIn(key), 0);
+    for (let start = 0, key; (key = keys.find((one) => one.startsWith(`${path}/${start}-`))); start += sizeIn(key)) {
+      const stored = this.#loose.get(key) ?? (await (await this.#cache)?.match(ROOT + key));
+      const buffer = await stored?.arrayBuffer().catch(() => undefined);
+      if (buffer?.byteLength !== sizeIn(key)) throw new Refused('model-unreadable', { name: path });
+      yield { bytes: new Uint8Array(buffer), share: start / total };
+      if (spend && this.#loose.delete(key)) this.#loose.delete(`${path}/${WHOLE}`);
+    }
+  }
+
+  /** @param {string} path */
+  async remove(path) {
+    // The mark goes first, so that what is left is never taken for the file.
+    for (const key of [`${path}/${WHOLE}`, ...(await this.#keysOf(path))]) {
+      this.#loose.delete(key);
+      await (await this.#cache)?.delete(ROOT + key).catch(() => false);
+    }
+  }
+
+  /** @returns {Promise<Stock>} */
+  async stock() {
+    const cached = await this.#cachedKeys();
+    const keys = [...cached, ...this.#loose.keys()];
+    /** @type {(model: string, file: string) => boolean} */
+    const has = (model, file) => keys.includes(`${model}/${file}/${WHOLE}`);
+    const tokenizers = [...new Set(keys.map(modelIn))].filter((model) => has(model, 'tokenizer.json'));
+    /** @type {Record<string, number>} */
+    const kept = Object.create(null);
+    for (const key of cached) kept[modelIn(key)] = (kept[modelIn(key)] ?? 0) + sizeIn(key);
+    return { tokenizers, whole: tokenizers.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors')), kept };
+  }
+}
+
+/** @param {string} key */
+const modelIn = (key) => key.split('/').slice(0, -2).join('/');
+/** @param {string} key */
+const sizeIn = (key) => Number(/-(\d+)$/.exec(key)?.[1] ?? 0);

@@ -1,0 +1,96 @@
+#include "browser_models.hpp"
+
+#include <algorithm>
+
+#include "files/safetensors.hpp"
+#include "library/catalogue.hpp"
+
+namespace dikkat {
+namespace {
+
+Refusal refusal_in(const Json& json) {
+  Facts facts;
+  for (const auto& [name, value] : json.at("facts").items()) facts.emplace_back(name, value.get<std::string>());
+  return {json.at("facts").at("name"), json.at("reason"), std::move(facts)};
+}
+
+Json ordered_model(const std::string& model, bool weights) {
+  const ListedModel* listed = listed_model(model);
+  Json json;
+  json["name"] = model;
+  for (const std::string& name : model_files(weights)) {
+    Json& file = json["files"].emplace_back();
+    file["name"] = name;
+    if (listed == nullptr || !listed->files.contains(name)) continue;
+    file["bytes"] = listed->files.at(name).bytes;
+    file["sha256"] = listed->files.at(name).sha256;
+  }
+  return json;
+}
+
+}  // namespace
+
+Presence BrowserModels::presence(const std::string& model, bool weights) {
+  if (!std::exchange(woken_, true)) platform_.run_command("models", R"({"errand":"wake"})");
+  if (!present_) return Presence::kUnknown;
+  return std::ranges::count(weights ? present_->second : present_->first, model) > 0 ? Presence::kPresent : Presence::kAbsent;
+}
+
+Reply BrowserModels::poll(const Question& question) {
+  if (std::exchange(asked_, question.key()) != question.key()) {
+    reply_ = {.elsewhere = true};
+    refusal_.reset();
+    Json request;
+    request["errand"] = "ask";
+    request["key"] = asked_;
+    request["model"] = question.model;
+    request["weights"] = question.needs_weights();
+    platform_.run_command("models", request.dump());
+  }
+  if (refusal_ || reply_.answer) asked_.clear();
+  if (refusal_) throw Refusal(*refusal_);
+  return reply_.answer ? std::exchange(reply_, {}) : reply_;
+}
+
+void BrowserModels::run(Errand errand, const Order& order) {
+  static constexpr std::array kErrands{"look", "measure", "download", "cancel", "open", "delete"};
+  if (errand != Errand::kDelete && errand != Errand::kCancel) shelf_.order = order;
+  if (errand == Errand::kLook || errand == Errand::kMeasure) shelf_.stage = Shelf::kLooking;
+  if (errand == Errand::kDownload) shelf_.stage = Shelf::kComing;
+  ++shelf_.revision;
+  Json request;
+  request["errand"] = kErrands.at(static_cast<std::size_t>(errand));
+  for (const std::string& model : order.models) request["models"].push_back(ordered_model(model, order.weights));
+  platform_.run_command("models", request.dump());
+}
+
+void BrowserModels::take_state(const Json& state) {
+  present_.emplace(state.at("tokenizers").get<Words>(), state.at("whole").get<Words>());
+  shelf_.kept.clear();
+  for (const auto& [model, bytes] : state.at("kept").items()) shelf_.kept.push_back({model, bytes});
+  shelf_.stage = static_cast<Shelf::Stage>(state.at("stage").get<int>());
+  shelf_.source = state.at("source");
+  shelf_.bytes = state.at("bytes");
+  shelf_.done = state.at("done");
+  shelf_.problem.reset();
+  if (state.contains("problem")) shelf_.problem = refusal_in(state.at("problem")).message();
+  if (std::exchange(shelf_.arrivals, state.at("arrivals").get<int>()) != state.at("arrivals").get<int>()) asked_.clear();
+  ++shelf_.revision;
+}
+
+void BrowserModels::take_reply(const Json& reply) {
+  if (reply.at("key").get<std::string>() != asked_) return;
+  reply_.progress = reply.value("progress", 1.0F);
+  if (reply.contains("refusal")) refusal_ = refusal_in(reply.at("refusal"));
+  if (!reply.contains("address")) return;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  reply_.answer = read_safetensors("answer", {reinterpret_cast<const char*>(reply.at("address").get<std::uintptr_t>()), reply.at("size").get<std::size_t>()});
+}
+
+Json BrowserModels::own_model(const Json& sizes) {
+  std::map<std::string, double> by_name;
+  for (const auto& [name, bytes] : sizes.items()) by_name[name] = bytes;
+  return ordered_model(name_for_files(by_name), by_name.size() > 1);
+}
+
+}  // namespace dikkat
