@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(unit_tests PRIVATE dikkat_packs dikkat_exports dikkat_plain doctest)
+target_link_libraries(unit_tests PRIVATE dikkat_packs dikkat_exports dikkat_models dikkat_plain doctest)
 target_compile_options(unit_tests PRIVATE -O0)
 # Under clang 22 doctest would number cases by their lines, which collide when files are compiled together.
 target_compile_definitions(unit_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
@@ -12,7 +12,7 @@ if(EMSCRIPTEN)
 endif()
 
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/main.cpp)
-target_link_libraries(fuzz_parsers PRIVATE dikkat_packs dikkat_workspace)
+target_link_libraries(fuzz_parsers PRIVATE dikkat_packs dikkat_workspace dikkat_models)
 target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
 add_executable(bench_kernels EXCLUDE_FROM_ALL bench/kernels.cpp bench/tuning.cpp)
@@ -21,3 +21,6 @@ if(EMSCRIPTEN)
   target_link_options(bench_kernels PRIVATE -O2 --no-entry -sMODULARIZE -sENVIRONMENT=node -sEXPORTED_RUNTIME_METHODS=HEAPF32,stringToNewUTF8)
   set_target_properties(bench_kernels PROPERTIES SUFFIX .cjs)
 endif()
+
+add_executable(bench_gpt EXCLUDE_FROM_ALL bench/gpt.cpp)
+target_link_libraries(bench_gpt PRIVATE dikkat_packs dikkat_models)

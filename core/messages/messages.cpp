@@ -93,8 +93,7 @@ std::string Messages::operator()(const Message& message) const {
 }
 
 std::string Messages::optional(std::string_view key, const Facts& facts) const {
-  const std::string* text = find(key);
-  return text != nullptr ? fill_placeholders(*text, facts) : "";
+  return find(key) != nullptr ? (*this)(key, facts) : "";
 }
 
 std::set<std::string>& Messages::missing() {

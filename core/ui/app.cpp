@@ -46,6 +46,7 @@ std::string App::language() const {
 Words App::missing_packs() const {
   Words packs{wanted_language()};
   if (workspace_.lab().has_recordings) packs.push_back(workspace_.lab().id);
+  if (map() != nullptr && map()->gpt() != nullptr) packs.emplace_back("gpt");
   std::erase_if(packs, has_pack);
   return packs;
 }
@@ -81,13 +82,17 @@ void App::close_map() {
 
 void App::enter(const Lab& lab, bool from_menu) {
   const bool came_by_link = !map_ && example_language(workspace_.start().params) != language();
+  const MapGpt* gpt = map() != nullptr && lab.id == "gpt" ? map()->gpt() : nullptr;
   close_map();
   if (from_menu && came_by_link) return workspace_.open(lab);
   workspace_.enter(lab, language());
+  if (const auto prompt = gpt != nullptr ? gpt->own_prompt() : std::nullopt) workspace_.set("prompt", *prompt);
 }
 
 void App::work(Milliseconds budget) {
   workspace_.work(budget);
+  // A model answers one question at a time.
+  if (workspace_.lab().uses_models && !workspace_.up_to_date() && !workspace_.scheduler().paused()) return;
   // Where drawing is slow, 10 ms a frame would leave the map in training for a minute.
   const Milliseconds half_a_frame(std::min(ImGui::GetIO().DeltaTime * 500, 50.0F));
   if (map() != nullptr) map()->work(std::max(budget, half_a_frame), language(), playback_.reduced_motion);

@@ -10,6 +10,7 @@ namespace dikkat {
 
 void MapModel::work(Milliseconds budget, const std::string& language, bool at_once) {
   constexpr int kStepsBetweenPictures = 25;
+  if (shows_gpt_) return gpt_->work(budget);
   if (language != language_) {
     const bool first_frame = std::exchange(language_, language).empty();
     const Params example = example_for(find_lab("translator"), language);
@@ -25,12 +26,20 @@ void MapModel::work(Milliseconds budget, const std::string& language, bool at_on
   figure_.step = step;
 }
 
+void MapModel::show(std::string_view drawing) {
+  shows_gpt_ = drawing == "gpt";
+  if (shows_gpt_ && !gpt_) gpt_ = std::make_unique<MapGpt>();
+  ++own_changes_;
+}
+
 bool MapModel::busy() const {
+  if (shows_gpt_) return gpt_->busy();
   if (workspace_.scheduler().failure()) return false;
   return language_.empty() || !workspace_.up_to_date() || workspace_.params().integer("steps") < kSteps;
 }
 
 std::string MapModel::status(const Messages& text) const {
+  if (shows_gpt_) return text("map.gpt");
   if (const std::optional<Message> failure = workspace_.scheduler().failure()) return text(*failure);
   const Trace* trace = workspace_.trace();
   const int steps = trace != nullptr ? trace->params().integer("steps") : 0;
@@ -44,11 +53,13 @@ Words MapModel::written() const {
 }
 
 void MapModel::next_word() {
+  if (shows_gpt_) return gpt_->next_word();
   figure_.step = figure_.step < count_of(written()) ? figure_.step + 1 : 1;
-  ++words_stepped_;
+  ++own_changes_;
 }
 
 void MapModel::another_sentence() {
+  if (shows_gpt_) return gpt_->start_over();
   if (workspace_.trace() == nullptr) return;
   const Words& sentences = *workspace_.trace()->find_words("example_sources");
   // They are listed in the grammar's order, so a stride gives more variety than the next one would.

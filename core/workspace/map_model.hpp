@@ -1,11 +1,12 @@
 #pragma once
 
 #include "scene/layout.hpp"
-#include "workspace/workspace.hpp"
+#include "workspace/map_gpt.hpp"
 
 namespace dikkat {
 
-// The translator that the map shows. It has a workspace of its own, so that nothing here touches the learner's labs.
+// What the map shows: the translator, or GPT. Each has a workspace of its own, so that nothing here touches the
+// learner's labs.
 class MapModel {
  public:
   static constexpr int kSteps = 400;
@@ -14,9 +15,16 @@ class MapModel {
   void work(Milliseconds budget, const std::string& language, bool at_once);
   bool busy() const;
 
-  Workspace& workspace() { return workspace_; }
-  const Workspace& workspace() const { return workspace_; }
-  int revision() const { return workspace_.revision() + words_stepped_; }
+  // A drawing is named by its lab.
+  static constexpr std::array kDrawings{"translator", "gpt"};
+  void show(std::string_view drawing);
+  // Null unless it is the one shown.
+  MapGpt* gpt() const { return shows_gpt_ ? gpt_.get() : nullptr; }
+
+  // That of the drawing that is shown.
+  Workspace& workspace() { return shows_gpt_ ? gpt_->workspace() : workspace_; }
+  const Workspace& workspace() const { return shows_gpt_ ? gpt_->workspace() : workspace_; }
+  int revision() const { return workspace_.revision() + own_changes_ + (gpt_ ? gpt_->workspace().revision() : 0); }
   // What it is doing, for the line under the map's title.
   std::string status(const Messages& text) const;
 
@@ -32,7 +40,9 @@ class MapModel {
   Workspace workspace_;
   FlowFigure figure_{.step = 2};
   std::string language_;
-  int words_stepped_ = 0;
+  std::unique_ptr<MapGpt> gpt_;  // made when it is first shown
+  bool shows_gpt_ = false;
+  int own_changes_ = 0;
   int sentences_offered_ = 0;
 };
 

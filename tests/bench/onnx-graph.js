@@ -2,7 +2,7 @@
 import proto from 'onnx-proto';
 
 const { ModelProto, TensorProto, AttributeProto } = proto.onnx;
-const { FLOAT, INT64 } = TensorProto.DataType;
+const { FLOAT, INT8, INT64 } = TensorProto.DataType;
 const { INT, INTS } = AttributeProto.AttributeType;
 
 export class Graph {
@@ -11,6 +11,10 @@ export class Graph {
 
   floats(values, dims) {
     return this.#constant({ dims, dataType: FLOAT, rawData: new Uint8Array(Float32Array.from(values).buffer) });
+  }
+
+  bytes(values, dims) {
+    return this.#constant({ dims, dataType: INT8, rawData: new Uint8Array(Int8Array.from(values).buffer) });
   }
 
   integers(values) {
@@ -23,16 +27,17 @@ export class Graph {
     return name;
   }
 
-  op(opType, input, attributes = {}) {
+  /** The name of its output, or a list of them if there are several. */
+  op(opType, input, attributes = {}, outputs = 1) {
     const attribute = Object.entries(attributes).map(([name, value]) => (Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: INT, i: value }));
-    const output = `value${this.node.length}`;
-    this.node.push({ opType, input, output: [output], attribute });
-    return output;
+    const output = Array.from({ length: outputs }, (_, i) => `value${this.node.length}_${i}`);
+    this.node.push({ opType, input, output, attribute });
+    return outputs === 1 ? output[0] : output;
   }
 
   /** The input is named "x". */
   encode(inputShape, outputs) {
-    const shape = { dim: inputShape.map((dimValue) => ({ dimValue })) };
+    const shape = { dim: inputShape.map((size) => (typeof size === 'string' ? { dimParam: size } : { dimValue: size })) };
     const input = [{ name: 'x', type: { tensorType: { elemType: FLOAT, shape } } }];
     const output = outputs.map((name) => ({ name, type: { tensorType: { elemType: FLOAT } } }));
     return ModelProto.encode(ModelProto.fromObject({ irVersion: 8, opsetImport: [{ version: 17 }], graph: { name: 'bench', ...this, input, output } })).finish();

@@ -74,3 +74,17 @@ test('the text view has the map too', async (learner, page) => {
   await page.click('[data-path="map.start"]');
   assert.deepEqual(await scene(page), { format: 1, lab: 'words', params: { language: 'en' }, view: { interface: 'text' } });
 }, { reducedMotion: 'reduce' });
+
+test('the map draws GPT too, from recordings, and takes the learner’s own text into its lab', async (learner, page) => {
+  await learner.open('');
+  await learner.click('map', 'gpt');
+  await page.waitForFunction(() => window.dikkat.locate('map', 'mlp').then(() => true, () => false));
+  await trained(learner);
+  const before = await learner.pixels('map', 'output');
+  await learner.click('map', 'next-word');
+  assert.notEqual(await learner.pixels('map', 'output'), before);
+  await learner.type(['prompt'], 'Benim cümlem');
+  await learner.click('map', 'get-model');
+  assert.equal((await learner.params()).prompt, 'Benim cümlem');
+  await learner.locate('download');
+}, { expected: /404/ });

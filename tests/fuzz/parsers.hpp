@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "labs/registry.hpp"
+#include "model_files.hpp"
 #include "scene/runner.hpp"
 #include "workspace/imports.hpp"
 #include "workspace/routes.hpp"
@@ -81,6 +82,9 @@ inline const std::vector<FuzzedParser>& fuzzed_parsers() {
        {safetensors_file(
            R"({"__metadata__":{"source_tokens":"[\"a\",\"b\"]"},"encoder":{"dtype":"F16","shape":[1,1,2,2],"data_offsets":[0,8]}})",
            "08080808")}},
+      {"tokenizer", [](std::string_view json) { tokenize_sample(json); }, {kBpeFile, kWordPieceFile, kUnigramFile}},
+      {"config", [](std::string_view json) { run_model(json, smallest_weights(kGpt2Config)); }, {kGpt2Config, kLlamaConfig}},
+      {"weights", [](std::string_view bytes) { run_model(kLlamaConfig, bytes); }, {smallest_weights(kLlamaConfig)}},
   };
   return all;
 }

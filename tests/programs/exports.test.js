@@ -5,6 +5,7 @@ import { chmodSync, globSync, mkdtempSync, readdirSync, readFileSync, rmSync, st
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { assertSame, runScripts } from './scripts.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'dikkat '));
 after(() => rmSync(scratch, { recursive: true }));
@@ -21,6 +22,8 @@ const SCENES = [
   ['words', { documents: HOSTILE, formula: 'sklearn', language: 'en' }, 'similarity'],
   ['embeddings', { exclude_inputs: false }, 'answer'],
   ['embeddings', { source: 'learned', language: 'zh', steps: 30 }, 'analogy_scores'],
+  ['tokens', { example: 'zh', merges: 30 }, 'ids'],
+  ['tokens', { corpus: [...HOSTILE.slice(0, 5), 'aaaa aaa Işık ışık'], text: ' aaaaa  ışık%s\n猫', merges: 500 }, 'ids'],
   ['attention', { tokens: HOSTILE, query: [1, 2, 3], scale: true }, 'weights'],
   ['self-attention', {}, 'output'],
   ['self-attention', { tokens: HOSTILE, heads: 2, mask: 'window', padding: [0], positions: 'sinusoidal', wk: square, seed: 2 ** 40 + 1 }, 'output'],
@@ -42,38 +45,15 @@ const SCENES = [
   ['decoder', { init_std: 0, top_k: 2, ties: 'keep' }, 'sampling'],
 ];
 
-// Any other lab with a script is tried at its defaults.
+// Any other lab with a script is tried at its defaults. Those of gpt need a download, so models.test.js has that.
 for (const lab of globSync('core/labs/*/pytorch.py.in').map((file) => file.split('/')[2])) {
-  if (!SCENES.some(([listed]) => listed === lab)) SCENES.push([lab, {}]);
-}
-
-/** Runs each script, and gives what it printed and the final values of the names asked for. */
-const RUN_SCRIPTS = `
-import contextlib, io, json, sys
-results = []
-for script, names in json.load(sys.stdin):
-    scope, printed = {}, io.StringIO()
-    with contextlib.redirect_stdout(printed):
-        exec(script, scope)
-    values = {n: scope[n].tolist() if hasattr(scope[n], "tolist") else scope[n] for n in names if n in scope and n in printed.getvalue()}
-    results.append({"values": values, "imported": "os" in scope})
-print(json.dumps(results))`;
-
-function assertSame(got, want, where) {
-  if (Array.isArray(want)) {
-    assert.equal(got.length, want.length, where);
-    want.forEach((item, i) => assertSame(got[i], item, `${where}[${i}]`));
-  } else if (typeof want === 'number') {
-    assert.ok(Math.abs(got - want) <= 1e-4 + 1e-3 * Math.abs(want), `${where}: ${got} is not ${want}`);
-  } else {
-    assert.equal(got, want, where);
-  }
+  if (lab !== 'gpt' && !SCENES.some(([listed]) => listed === lab)) SCENES.push([lab, {}]);
 }
 
 test("each lab's script prints the numbers of its trace in PyTorch", () => {
   const traces = SCENES.map(([lab, params]) => JSON.parse(dikkat(['run', '-'], lab, params)).values);
   const jobs = SCENES.map(([lab, params], i) => [exported('pytorch', lab, params), Object.keys(traces[i])]);
-  JSON.parse(python(RUN_SCRIPTS, JSON.stringify(jobs))).forEach(({ values, imported }, i) => {
+  runScripts(jobs, scratch).forEach(({ values, imported }, i) => {
     const [lab, , main = Object.keys(values)[0]] = SCENES[i];
     assert.ok(main in values && !imported, `${lab} ${i}: ${main}`);
     for (const [name, value] of Object.entries(values)) assertSame(value, traces[i][name], `${lab} ${i}: ${name}`);

@@ -128,11 +128,14 @@ TEST_CASE("no text is missing, clipped or overlapping on the map" * doctest::tes
   for (const std::string& language : languages()) {
     MapModel model;
     while (model.figure().lanes.empty()) model.work(Milliseconds::max(), language, false);
-    for (const float width : {360.0F, 768.0F, 1024.0F, 1366.0F, 1920.0F}) {
-      INFO(language, ", ", width);
-      const Memory memory;
-      CHECK(faults(page_texts(platform, workspace, language, width, memory, &model), width, message_table(language)) ==
-            "");
+    for (const char* drawing : MapModel::kDrawings) {
+      model.show(drawing);
+      model.workspace().finish();
+      for (const float width : {360.0F, 768.0F, 1024.0F, 1280.0F, 1366.0F, 1920.0F}) {
+        INFO(language, ", ", std::string(drawing), ", ", width);
+        const Memory memory;
+        CHECK(faults(page_texts(platform, workspace, language, width, memory, &model), width, message_table(language)) == "");
+      }
     }
   }
   CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");

@@ -7,6 +7,7 @@
 #include "math/loss.hpp"
 #include "math/product.hpp"
 #include "math/random.hpp"
+#include "math/rotation.hpp"
 #include "math/shapes.hpp"
 #include "math/similarity.hpp"
 #include "math/softmax.hpp"
@@ -90,6 +91,19 @@ TEST_CASE("the layers are the plain ones") {
     CHECK(gap(tape.activate(x, Activation::kSigmoid).value, plain::sigmoid(of(x))) < 1e-6F);
     CHECK(gap(tape.blend(x, other, other).value, plain::blend(of(x), of(other), of(other))) < kRounding);
     CHECK(gap(tape.layer_norm(x, gamma, beta).value, plain::layer_norm(of(x), of(gamma), of(beta), 1e-5)) < kRounding);
+  });
+}
+
+TEST_CASE("the parts of a modern block are the plain ones") {
+  for_many_shapes([](Random& random, int n, int half) {
+    Tape tape(false);
+    const Variable x{scaled(random.randn(n, 2 * half), 4)};
+    const Variable gamma{random.randn(1, 2 * half)};
+    Matrix spreads;
+    CHECK(gap(tape.activate(x, Activation::kGelu).value, plain::gelu(array_of(x.value))) < kRounding);
+    CHECK(gap(tape.activate(x, Activation::kSilu).value, plain::silu(array_of(x.value))) < kRounding);
+    CHECK(gap(tape.rms_norm(x, gamma, 0.1F, spreads).value, plain::rms_norm(array_of(x.value), array_of(gamma.value), 0.1)) < kRounding);
+    CHECK(gap(rotated(x.value, {2 * half, 100, 3}), plain::rotate(array_of(x.value), 3, 100)) < kRounding);
   });
 }
 

@@ -43,6 +43,7 @@ void act(App& app, const Json& request) {
   if (action == "set") (map != nullptr ? map->workspace() : workspace).type(name, text);
   if (action == "next-word" && map != nullptr) map->next_word();
   if (action == "another-sentence" && map != nullptr) map->another_sentence();
+  if (action == "drawing" && map != nullptr) map->show(name);
   if (action == "open-map") app.open_map();
   if (action == "close-map") app.close_map();
   if (action == "choose") choose_row(workspace, request.at("sets"));

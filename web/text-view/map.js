@@ -1,6 +1,6 @@
 // The map in the HTML view: the course, and the steps through the translation. The model's parts follow as panels.
 import { h } from 'preact';
-import { button } from './controls.js';
+import { button, select } from './controls.js';
 
 /** @typedef {import('./text-view.js').TextView} TextView */
 
@@ -8,7 +8,7 @@ import { button } from './controls.js';
 export const labButton = (view, { value, label }, path) => button(label, () => view.enter({ action: 'enter', name: value }), { path });
 
 /** @param {TextView} view @param {MapOutline} map */
-export function course(view, { status, start, chapters }) {
+export function course(view, { status, start, chapters, drawing, drawings }) {
   const lists = chapters.map(({ title, labs }) => [
     h('h3', null, title),
     h('ul', null, labs.map((lab) => h('li', null, labButton(view, lab, `path.${lab.value}`), ' ', [lab.summary, lab.progress].filter(Boolean).join('. ')))),
@@ -19,6 +19,7 @@ export function course(view, { status, start, chapters }) {
     h('p', null, labButton(view, start, 'map.start')),
     h('h2', null, view.text('map.chapters')),
     lists,
+    select(view.text('map.drawing'), drawing, drawings, (name) => view.act({ action: 'drawing', name }), 'map.drawing'),
   ]);
 }
 

@@ -68,6 +68,8 @@ interface MapOutline {
   status: string;
   start: Choice;
   written: string;
+  drawing: string;
+  drawings: Choice[];
   chapters: { title: string; labs: (Choice & { summary: string; progress: string })[] }[];
 }
 

@@ -14,5 +14,7 @@ Task add_opened_layer(Trace& trace, Question question, bool recorded);
 
 // For a trace that has its results.
 StreamFigure stream_figure(const Trace& trace, int query);
+// The likeliest next tokens.
+BarsFigure candidate_bars(const Trace& trace, std::vector<Series> series);
 
 }  // namespace dikkat

@@ -20,12 +20,6 @@ Facts source_facts(const Trace& trace) {
   return {{"model", word_in(trace, "model_name")}, {"@source", "source." + word_in(trace, "source")}, {"vocabulary", std::to_string(count_in(trace, "vocabulary"))}};
 }
 
-BarsFigure candidate_bars(const Trace& trace, std::vector<Series> series) {
-  BarsFigure bars{.series = std::move(series), .percent = true};
-  for (int i = 0; i < std::min(trace["next_ids"].columns(), kShownCandidates); ++i) bars.columns.push_back(i);
-  return bars;
-}
-
 void add_whole_panel(Layout& layout, int query) {
   const Trace& trace = layout.trace;
   Panel& panel = layout.panel("whole");
@@ -110,6 +104,12 @@ void add_results(Layout& layout, const std::string& name, const Words& results) 
 }
 
 }  // namespace
+
+BarsFigure candidate_bars(const Trace& trace, std::vector<Series> series) {
+  BarsFigure bars{.series = std::move(series), .percent = true};
+  for (int i = 0; i < std::min(trace["next_ids"].columns(), kShownCandidates); ++i) bars.columns.push_back(i);
+  return bars;
+}
 
 StreamFigure stream_figure(const Trace& trace, int query) {
   const bool modern = word_in(trace, "architecture") == "llama";

@@ -11,10 +11,13 @@ namespace dikkat {
 namespace {
 
 constexpr int kMostBars = 12;
+constexpr int kCandidatesOnPhone = 5;
 constexpr float kNumberRoom = 48;
 
 // Of a long row, the largest few.
-std::vector<int> shown_columns(const Tensor& tensor, const BarsFigure& figure) {
+std::vector<int> shown_columns(const Ui& ui, const Tensor& tensor, const BarsFigure& figure) {
+  if (figure.percent && ui.viewport.width() < 500 && count_of(figure.columns) > kCandidatesOnPhone)
+    return {figure.columns.begin(), figure.columns.begin() + kCandidatesOnPhone};
   if (!figure.columns.empty()) return figure.columns;
   std::vector<int> columns(tensor.columns());
   std::iota(columns.begin(), columns.end(), 0);
@@ -56,16 +59,16 @@ float most_for_labels(const Ui& ui, const BarsFigure& figure, float room) {
 
 Extent measure(Ui& ui, const BarsFigure& figure, float room) {
   const Tensor& tensor = ui.trace()[figure.series.front().tensor];
-  const float labels = label_room(ui, tensor, shown_columns(tensor, figure), most_for_labels(ui, figure, room));
+  const float labels = label_room(ui, tensor, shown_columns(ui, tensor, figure), most_for_labels(ui, figure, room));
   return {.width = std::min(room, labels + (figure.compact ? 18 : 90) + kNumberRoom),
           .widest = labels + (figure.compact || figure.percent ? 110 : 300) + kNumberRoom};
 }
 
 float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
   const Tensor& first = ui.trace()[figure.series.front().tensor];
-  const std::vector<int> columns = shown_columns(first, figure);
+  const std::vector<int> columns = shown_columns(ui, first, figure);
   const int per_group = count_of(figure.series);
-  const float roomy = ui.narrow() ? 34 : 30;
+  const float roomy = ui.narrow() ? 34 : (figure.percent ? 42 : 30);
   const float pitch = ui.stretched(figure.compact ? 24 : roomy, real(per_group) * 12 + 8);
   const float thickness = std::min(18.0F, (pitch - 6) / real(per_group));
   const float labels = label_room(ui, first, columns, most_for_labels(ui, figure, slot.room));

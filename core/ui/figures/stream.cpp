@@ -32,16 +32,18 @@ StreamPlan plan_stream(const Ui& ui, const StreamFigure& figure, const Slot& slo
   const auto sized = [&](float least, float most) { return std::round(part_way(least, most, share_within((slot.width - 330) / 400))); };
   const auto stack = [&](int layers) { return layers == 0 ? 0 : std::min(sized(14, 60), 10 + 6 * real(layers)); };
   const float gap = sized(5, 16);
+  // What a short text's weights do not need goes to the strips.
+  const float spare = std::round(within((slot.width - 480 - std::max(240.0F, real(weights.columns()) * 1.5F * plan.pitch)) / 2, 0.0F, 128.0F));
   Rect row = box(slot.origin + Point(0, kStreamHeadings), slot.width, plan.pitch * real(plan.rows));
   const auto from_left = [&](float width, float after) { return box(cut_left(row, width + after).min, width, row.height()); };
   const auto from_right = [&](float width, float before) { return box(cut_right(row, width + before).min + Point(before, 0), width, row.height()); };
   plan.labels = from_left(std::max(label_width(ui, weights.row_axis, weights.rows(), font::kSmall.bolder(), sized(52, 84)), 44.0F), gap / 2 + 2);
-  plan.embedding = from_left(sized(16, 80), gap);
+  plan.embedding = from_left(sized(16, 80) + spare, gap);
   plan.earlier = from_left(stack(figure.heads.layer - 1), 2 * gap);
   plan.first_norm = from_left(sized(6, 13), gap + 2);
   plan.later = from_right(stack(figure.layers - figure.heads.layer), gap);
   plan.second_sum = from_right(sized(14, 22), gap);
-  plan.mlp = from_right(sized(16, 64), gap + 2);
+  plan.mlp = from_right(sized(16, 64) + spare, gap + 2);
   plan.second_norm = from_right(sized(6, 13), gap);
   plan.first_sum = from_right(sized(14, 22), gap);
   plan.attention = row;

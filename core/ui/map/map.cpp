@@ -42,7 +42,7 @@ float draw_map(Ui& ui, MapModel& model, float scroll) {
 
   Ui inner{model.workspace(), ui.playback, ui.platform,
            ui.memory,         ui.paint,    ui.backdrop,
-           ui.theme,          ui.language, Messages(ui.language, "translator"),
+           ui.theme,          ui.language, Messages(ui.language, model.workspace().lab().id),
            ui.viewport};
   inner.requests = ui.requests;
   cursor.y += draw_map_picture(inner, model, cursor, width) + gap;

@@ -11,6 +11,7 @@ float draw_map(Ui& ui, MapModel& model, float scroll);
 
 // Its parts. Each returns its height. The picture's `ui` is over the model's workspace.
 float draw_map_picture(Ui& ui, MapModel& model, Point origin, float width);
+float draw_gpt_picture(Ui& ui, MapGpt& gpt, Point origin, float width);
 float draw_chapters(Ui& ui, Point origin, float width);
 
 // The map in small, with the parts lit that the lab is about.

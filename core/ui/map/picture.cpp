@@ -8,6 +8,9 @@
 namespace dikkat {
 namespace {
 
+// From this width on, the switch between the drawings stands in the picture's corner.
+constexpr float kRoomForCorner = 1200;
+
 // What has been written is plain, the word being chosen is lit, and those to come are muted. Returns the height.
 float draw_translation(Ui& ui, const MapModel& model, Point origin, float width) {
   constexpr Font kFont{20};
@@ -68,7 +71,7 @@ float draw_model(Ui& ui, MapModel& model, Point origin, float width) {
     const FlowPlan plan = plan_flow(model.figure(), origin, width);
     const Rect& input = plan.lanes.front().input;
     draw_control(ui, sentence, input.min - Point(0, 24), input.width());
-    draw_decoding(ui, model, plan.aside.min + Point(0, plan.aside.width() < 280 ? 0 : 44), plan.aside.width());
+    draw_decoding(ui, model, plan.aside.min + Point(0, width < kRoomForCorner ? 0 : 48), plan.aside.width());
   } else {
     cursor.y += draw_control(ui, sentence, cursor, width) + 8;
     cursor.y += draw_model_notices(ui, cursor, width);
@@ -79,16 +82,33 @@ float draw_model(Ui& ui, MapModel& model, Point origin, float width) {
   return cursor.y + ui.paint.paragraph(cursor, width, ui.text("map.key"), font::kSmall, ui.theme.muted) - origin.y;
 }
 
+// Returns the height that it takes from the drawing.
+float draw_switch(Ui& ui, MapModel& model, Point origin, float width) {
+  std::vector<Option> options;
+  for (const char* lab : MapModel::kDrawings) options.push_back({lab, Messages(ui.language, lab)("name"), ui.workspace.lab().id == lab});
+  const float own = width < 500 ? width : 240;
+  Point cursor = origin + Point(width < kRoomForCorner ? 0 : width - own, 0);
+  if (const std::optional<int> chosen = segmented(ui, "map", cursor, own, options)) model.show(options[*chosen].part);
+  return width < kRoomForCorner ? cursor.y + 8 - origin.y : 0;
+}
+
 }  // namespace
 
 float draw_map_picture(Ui& ui, MapModel& model, Point origin, float width) {
   const float padding = std::min(card_padding(ui), 16.0F);
   const float inner = width - 2 * padding;
-  const bool ready = ui.workspace.trace() != nullptr && !model.figure().lanes.empty();
-  // Until the first numbers come, about the room that they will take.
-  const float waiting = flows_across(inner, true) ? 395 : 1100;
-  const Rect card =
-      box(origin, width, 20 + (ready ? draw_model(ui, model, origin + Point(padding, 12), inner) : waiting));
+  MapGpt* const gpt = model.gpt();
+  Point cursor = origin + Point(padding, 12);
+  cursor.y += draw_switch(ui, model, cursor, inner);
+  if (gpt != nullptr) {
+    cursor.y += draw_gpt_picture(ui, *gpt, cursor, inner);
+  } else if (model.gpt() == nullptr && ui.workspace.trace() != nullptr && !model.figure().lanes.empty()) {
+    cursor.y += draw_model(ui, model, cursor, inner);
+  } else {
+    // Until the first numbers come, about the room that they will take.
+    cursor.y += flows_across(inner, true) ? 395 : 1100;
+  }
+  const Rect card = box(origin, width, cursor.y + 8 - origin.y);
   ui.backdrop.card(card, ui.theme);
   ui.anchor("map", "", card);
   return card.height();

@@ -24,6 +24,10 @@ Json chapters_outline(const Outliner& course) {
   return all;
 }
 
+Json way_in(const Outliner& out, const std::string& part, const Lab& lab) {
+  return object({{"name", "map." + part}, {"opens", lab.id}, {"label", out.text("map.open", {{"lab", Messages(out.language, lab.id)("name")}})}});
+}
+
 // A table for each head, and a button into the part's lab.
 Json part_outline(const Outliner& out, const FlowFigure::Part& part, const std::string& title, int rows) {
   Panel panel{out.workspace.trace()};
@@ -32,11 +36,31 @@ Json part_outline(const Outliner& out, const FlowFigure::Part& part, const std::
   Json figures;
   for (const Figure& figure : panel.figures)
     figures.push_back(out.figure(figure, part.id + std::to_string(figures.size())));
-  const Lab& lab = *lab_of_part(part.id);
-  figures.push_back(object({{"name", "map." + part.id},
-                            {"opens", lab.id},
-                            {"label", out.text("map.open", {{"lab", Messages(out.language, lab.id)("name")}})}}));
+  figures.push_back(way_in(out, part.id, *lab_of_part(part.id)));
   return object({{"name", part.id}, {"title", title}, {"controls", Json::array()}, {"figures", std::move(figures)}});
+}
+
+void add_gpt(Json& json, const Outliner& out, const MapGpt& gpt) {
+  json["map"]["written"] = gpt.written();
+  json["controls"].push_back(out.control(gpt.workspace().params().parameter("prompt")));
+  if (const std::optional<Message> why = gpt.obstacle()) json["notices"].push_back(out.text(*why));
+  Json figures = Json::array();
+  if (const Trace* trace = gpt.trace()) {
+    const Layout layout = whole_layout(*trace, gpt.workspace().params());
+    for (const Panel& panel : layout.panels) {
+      for (const Figure& figure : panel.figures) {
+        if (figure.name == "stream" || figure.name == "next") figures.push_back(out.figure(figure, figure.name));
+      }
+    }
+  }
+  figures.push_back(way_in(out, "output", gpt.workspace().lab()));
+  json["panels"].push_back(object({{"name", "gpt"}, {"title", out.text("title")}, {"controls", Json::array()}, {"figures", std::move(figures)}}));
+}
+
+Json drawings_outline(const std::string& language) {
+  Json all;
+  for (const char* lab : MapModel::kDrawings) all.push_back(object({{"value", lab}, {"label", Messages(language, lab)("name")}}));
+  return all;
 }
 
 }  // namespace
@@ -54,15 +78,21 @@ Json map_outline(const Outliner& course, const MapModel& model, const Json& sele
                         {"start", object({{"value", lab_to_go_on_with(course.workspace).id},
                                           {"label", start_label(course.workspace, course.language)}})},
                         {"written", join({written.begin(), written.begin() + step}, " ")},
+                        {"drawing", model.workspace().lab().id},
+                        {"drawings", drawings_outline(course.language)},
                         {"chapters", chapters_outline(course)}});
   const Trace* trace = model.workspace().trace();
   if (trace == nullptr) return json;
 
-  const Outliner out{model.workspace(), course.language, Messages(course.language, "translator"), course.corners};
+  const Outliner out{model.workspace(), course.language, Messages(course.language, model.workspace().lab().id), course.corners};
+  if (const std::optional<Cell> cell = cell_from_json(selected, trace)) json["explanation"] = out.explanation(*cell);
+  if (model.gpt() != nullptr) {
+    add_gpt(json, out, *model.gpt());
+    return json;
+  }
   json["controls"].push_back(out.control(model.workspace().params().parameter("source")));
   for (const Notice& notice : trace->notices())
     json["notices"].push_back(out.text("notice." + notice.code, notice.facts));
-  if (const std::optional<Cell> cell = cell_from_json(selected, trace)) json["explanation"] = out.explanation(*cell);
   if (written.empty()) return json;
   const FlowFigure& flow = model.figure();
   for (const FlowFigure::Lane& lane : flow.lanes) {

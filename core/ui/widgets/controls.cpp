@@ -274,7 +274,7 @@ float control_width(const Ui& ui, const Parameter& parameter) {
   if (parameter.kind == Kind::kLines) own = 260;
   if (parameter.slider.high != 0) own = std::max(label + 90, 190.0F);
   if (parameter.play_rate > 0) own = std::max(label + 90, parameter.slider.high != 0 ? kTimelineWidth : 220);
-  if (parameter.verbatim) own = within(text_width(std::get<std::string>(parameter.fallback), font::kBody) + 24, own, 400.0F);
+  if (parameter.verbatim) own = within(text_width(std::get<std::string>(parameter.fallback), font::kBody) + 32, own, 430.0F);
   if (!parameter.choices.empty()) own = 6;
   for (const Option& option : choice_options(ui, parameter)) own += text_width(option.label, font::kLabel) + 22;
   return std::max({own, hint, parameter.kind == Kind::kFlag ? 0 : label});

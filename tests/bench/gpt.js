@@ -1,0 +1,59 @@
+// GPT-2 on one thread of WebAssembly beside ONNX Runtime Web, taking turns in one run; then the
+// desktop beside PyTorch.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as ort from 'onnxruntime-web';
+import { ask, ATTENTION, loadModel, PASS, startEngine, tensorsOf } from '../models/engine.js';
+import { fetched, GPT2, ROOT } from '../models/published.js';
+import { embedded, gpt2Graph } from './gpt2-graph.js';
+
+const [ROUNDS, FURTHER] = [11, 16];
+/** 63 tokens. Each round puts another before them, so that nothing is in the cache. */
+const REST = ' cat sat on the mat and then'.repeat(9);
+const folder = fetched(GPT2);
+
+async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
+
+const engine = await startEngine();
+loadModel(engine, GPT2, folder);
+const ours = ask(engine, PASS, GPT2, `A${REST}`);
+assert.equal(ours('ids').length, 64);
+console.log(`The engine's memory at 64 tokens, loading included: ${(engine.module.HEAPU8.length / 1e6).toFixed(0)} MB`);
+
+ort.env.wasm.numThreads = 1;
+const tensor = tensorsOf(readFileSync(join(folder, 'model.safetensors')));
+const [prompt, single] = [ours('ids'), [32]].map((ids) => ({ x: new ort.Tensor(embedded(tensor, ids), [ids.length, 768]) }));
+const [exact, rounded] = [await ort.InferenceSession.create(gpt2Graph(tensor, false)), await ort.InferenceSession.create(gpt2Graph(tensor, true))];
+const [theirs] = Object.values(await exact.run(prompt));
+ours('logits').forEach((logit, i) => assert.ok(Math.abs(logit - theirs.data[i]) < 2e-3));
+
+const rows = {};
+for (let round = 0; round < ROUNDS; round++) {
+  const text = (round % 2 ? 'A' : 'The') + REST;
+  const note = (row, column, time) => ((rows[row] ??= {})[column] ??= []).push(time);
+  // Ours also makes the guess after each layer and every head's share.
+  note('Dikkat', '64 tokens', await timed(() => ask(engine, PASS, GPT2, text)));
+  note('Dikkat', 'another layer', await timed(() => ask(engine, ATTENTION, GPT2, text, { layer: 1 + round })));
+  note('Dikkat', 'a further token', (await timed(() => ask(engine, ATTENTION, GPT2, text, { generate: FURTHER }))) / FURTHER);
+  for (const [name, session] of [['ONNX Runtime Web, float32', exact], ['ONNX Runtime Web, int8', rounded]]) {
+    note(name, '64 tokens', await timed(() => session.run(prompt)));
+    // A text of one token, which spares it the cache's cost.
+    note(name, 'a further token', (await timed(async () => { for (let i = 0; i < FURTHER; i++) await session.run(single); })) / FURTHER);
+  }
+}
+const native = (program, ...args) => {
+  const [pass, token] = execFileSync(program, [...args, REST], { encoding: 'utf8', env: { ...process.env, DIKKAT_MODELS: ROOT }, stdio: 'pipe' }).split('\n').map(Number);
+  return { '64 tokens': [pass], 'a further token': [token] };
+};
+rows['Dikkat, desktop'] = native('build/native/tests/bench_gpt', GPT2);
+rows['PyTorch'] = native(process.env.DIKKAT_PYTHON, '-B', 'tests/bench/gpt_pytorch.py', folder);
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+console.log('GPT-2, median milliseconds');
+console.table(mapValues(rows, (row) => mapValues(row, (times) => Number(median(times).toFixed(1)))));

@@ -1,0 +1,175 @@
+// Getting and running a model in the page, against a stand-in hub.
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { standInHub, useHub } from '../models/hub.js';
+import { Shelf } from '../models/shelf.js';
+import { TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { assertAsTransformers, withTransformers } from '../programs/scripts.js';
+import { browserTests, heard, host, Learner } from './harness.js';
+
+const root = tinyModels();
+const FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
+const browserTest = browserTests();
+
+const test = (name, run) =>
+  browserTest(name, async (learner, page) => {
+    const hub = await standInHub(root);
+    try {
+      await useHub(page, hub);
+      await run({ learner, page, hub, shelf: new Shelf(learner) });
+    } finally {
+      hub.close();
+    }
+  }, { expected: /^http:\/\/127\.0\.0\.1|Failed to load resource|CORS/ });
+
+/** Code that runs in each Worker before its own. */
+const inWorker = (page, code) =>
+  page.addInitScript((before) => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => create(blob.type === 'text/javascript' ? new Blob([before, ';', blob], { type: blob.type }) : blob);
+  }, code);
+
+test('a link starts no download; once got, each architecture gives what transformers gives, and is kept', async ({ learner, page, hub, shelf }) => {
+  await learner.open('#lab=gpt&model=tiny/gpt2');
+  await shelf.says(/needs tiny\/gpt2 itself/);
+  assert.deepEqual(hub.requests, []);
+  const got = new Set();
+  for (const scene of withTransformers(TINY_SCENES, root)) {
+    if (!got.has(scene.params.model)) await shelf.get(scene.params);
+    got.add(scene.params.model);
+    await learner.load('gpt', scene.params);
+    assertAsTransformers(await learner.values(), scene);
+  }
+  assert.ok(hub.requests.every(({ referrer }) => !referrer));
+
+  hub.status = 500;
+  await page.reload();
+  await learner.load('gpt', TINY_SCENES[0]);
+  await shelf.press('delete-tiny/gpt2');
+  await shelf.says(/needs tiny\/gpt2 itself/);
+  await learner.load('gpt', TINY_SCENES[3]);
+  assert.equal(await learner.asksForFrames(), false);
+});
+
+test('on a learner’s own text: typing, a head switched off, Undo, and a number inside a layer', async ({ learner, page, shelf }) => {
+  await learner.open('#lab=gpt');
+  await shelf.get({ model: 'tiny/llama' });
+  await learner.load('gpt', { model: 'tiny/llama' }, { interface: 'canvas' });
+  const computed = async (is) => {
+    await page.waitForFunction(() => window.dikkat.trace().notices.every(({ code }) => code !== 'still-computing'));
+    is(await learner.values());
+  };
+  await learner.click('prompt');
+  await page.keyboard.press('Control+a');
+  await page.keyboard.type('the cat sat');
+  await page.keyboard.press('Enter');
+  await computed(({ tokens }) => assert.deepEqual(tokens, ['the', 'cat', 'sat']));
+  const intact = (await learner.values()).next_probabilities;
+  await learner.click('switch-head');
+  await computed((values) => assert.notDeepEqual(values.next_probabilities, intact));
+  await learner.click('undo');
+  await computed((values) => assert.deepEqual(values.next_probabilities, intact));
+  await learner.click('q', 1, 2);
+  await learner.locate('inspector');
+});
+
+/** Each failure says why and what to do, keeps the learner's text, and leaves the way open. */
+async function failsAndRecovers(shelf, hub) {
+  const prompt = 'my own words';
+  for (const [model, settings, cause] of [
+    ['tiny/none', {}, /does not give out tiny\/none.*Check the model's name/],
+    ['openai-community/gpt2', { status: 429 }, /refused.*429.*try again later/],
+    ['openai-community/gpt2', { alias: 'tiny/gpt2' }, /SHA-256 differs.*Try again/],
+    ['tiny/gpt2', { cutAfter: 5e4, ranges: false }, /connection broke.*Try again/],
+    ['tiny/mamba', {}, /architecture is “mamba”.*Choose a model/],
+    ['tiny/wider', {}, /does not match model\.safetensors.*Take both files/],
+    ['tiny/cut', {}, /cut short.*get it again/],
+  ]) {
+    Object.assign(hub, settings);
+    await shelf.start({ model, prompt });
+    await shelf.says(cause);
+    assert.equal((await shelf.learner.params()).prompt, prompt);
+    Object.assign(hub, { status: undefined, alias: undefined, cutAfter: undefined, ranges: true });
+  }
+  hub.cutAfter = 5e6;
+  await shelf.get({ model: 'tiny/llama-10mb', prompt });
+  assert.ok(hub.requests.some(({ range }) => range === 'bytes=5000000-'));
+}
+
+test('failed downloads and unusable models, on the site', async ({ learner, hub, shelf }) => {
+  await learner.open('#lab=gpt');
+  await failsAndRecovers(shelf, hub);
+});
+
+test('the same in a sandboxed frame, which has no store', async ({ learner, page, hub }) => {
+  await host(learner, '<iframe src="index.html#lab=gpt" sandbox="allow-scripts" width="1200" height="700"></iframe>');
+  await heard(page, 'ready');
+  const shelf = new Shelf(new Learner(page.frames()[1]));
+  await failsAndRecovers(shelf, hub);
+  await shelf.says(/would not keep it/);
+});
+
+test('the same from the single file on disk', async ({ page, hub }) => {
+  const learner = new Learner(page, pathToFileURL(resolve('build/dist/dikkat.html')).href);
+  await learner.open('#lab=gpt');
+  await failsAndRecovers(new Shelf(learner), hub);
+});
+
+test('a full store still lets the model run, and says that it is not kept', async ({ learner, page, shelf }) => {
+  await learner.open('#lab=gpt');
+  const browser = await page.context().newCDPSession(page);
+  await browser.send('Storage.overrideQuotaForOrigin', { origin: new URL(learner.address).origin, quotaSize: 6e6 });
+  await shelf.get({ model: 'tiny/llama-10mb' });
+  await shelf.says(/would not keep it/);
+});
+
+test('too little memory offers a smaller model, which then runs', async ({ learner, page, shelf }) => {
+  await inWorker(page, 'WebAssembly.Memory.prototype.grow = () => { throw new RangeError(); }');
+  await learner.open('#lab=gpt');
+  await shelf.start({ model: 'tiny/llama-10mb', prompt: '7'.repeat(300) });
+  await shelf.says(/not enough memory.*smaller model/);
+  await shelf.get({ model: 'tiny/gpt2', prompt: 'the cat' });
+});
+
+test('a download shows its progress and can be cancelled, and half a file is no model', async ({ learner, page, hub, shelf }) => {
+  await learner.open('#lab=gpt');
+  hub.stallAfter = 6e6;
+  await shelf.start({ model: 'tiny/llama-10mb' });
+  await shelf.says(/Downloading tiny\/llama-10mb: [\d.]+ of 10/);
+  await shelf.press('cancel-download');
+  await shelf.says(/Download 10 MB from 127/);
+  await page.reload();
+  await shelf.says(/needs tiny\/llama-10mb itself/);
+});
+
+test('a copy beside the page comes before the hub, and is checked against its list', async ({ learner, page, hub, shelf }) => {
+  const bytes = (file) => readFileSync(join(root, 'tiny/gpt2', file));
+  const list = Object.fromEntries(FILES.map((file) => [file, [bytes(file).length, createHash('sha256').update(bytes(file)).digest('hex')]]));
+  let spoilt = true;
+  await page.context().route('**/models/tiny/gpt2/*', (route) => {
+    const file = route.request().url().split('/').at(-1);
+    const body = file === 'dikkat.json' ? JSON.stringify(list) : bytes(file);
+    return route.fulfill({ body: spoilt && file === 'model.safetensors' ? body.fill(0, 9000, 9004) : body });
+  });
+  await learner.open('#lab=gpt&model=tiny/gpt2');
+  await shelf.says(/MB from this site/);
+  await shelf.press('download');
+  await shelf.says(/SHA-256 differs/);
+  spoilt = false;
+  await shelf.get({ model: 'tiny/gpt2' });
+  assert.deepEqual(hub.requests, []);
+});
+
+test('a learner’s own files are opened, and a missing one is named', async ({ learner, page, hub, shelf }) => {
+  await learner.open('#lab=gpt&prompt=the+cat&interface=text');
+  for (const [files, result] of [[FILES.slice(0, 2), /model\.safetensors is not among the files/], [FILES, /is on this device/]]) {
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('[data-path="open-model"]')]);
+    await chooser.setFiles(files.map((file) => join(root, 'tiny/llama', file)));
+    await shelf.says(result);
+  }
+  assert.equal((await shelf.settled()).architecture, 'llama');
+  assert.deepEqual(hub.requests, []);
+});

@@ -1,0 +1,65 @@
+// The smallest files of a published model, and all that the engine does with them.
+#pragma once
+
+#include "files/tensor_header.hpp"
+#include "models/engine.hpp"
+
+namespace dikkat {
+
+inline constexpr const char* kBpeFile =
+    R"({"added_tokens":[{"id":5,"content":"<s>","special":true}],"pre_tokenizer":{"type":"Sequence","pretokenizers":[{"type":"Digits","individual_digits":true},{"type":"ByteLevel","add_prefix_space":false}]},
+        "decoder":{"type":"ByteLevel"},"model":{"type":"BPE","vocab":{"a":0,"b":1,"Ġ":2,"ab":3,"Ġab":4},"merges":["a b",["Ġ","ab"]]}})";
+inline constexpr const char* kWordPieceFile =
+    R"({"normalizer":{"type":"BertNormalizer","lowercase":true},"pre_tokenizer":{"type":"BertPreTokenizer"},
+        "post_processor":{"type":"TemplateProcessing","single":[{"SpecialToken":{"id":"[CLS]"}},{"Sequence":{"id":"A"}}],"special_tokens":{"[CLS]":{"ids":[1]}}},
+        "model":{"type":"WordPiece","unk_token":"[UNK]","vocab":{"[UNK]":0,"[CLS]":1,"a":2,"##b":3}}})";
+inline constexpr const char* kUnigramFile =
+    R"({"normalizer":{"type":"Precompiled","precompiled_charsmap":"CAAAAAAAAABhAQAAYgA="},"pre_tokenizer":{"type":"Metaspace","replacement":"▁"},
+        "model":{"type":"Unigram","unk_id":0,"vocab":[["<unk>",0],["▁",-1],["a",-2],["b",-2],["▁ab",-3.5]]}})";
+inline constexpr const char* kGpt2Config =
+    R"({"model_type":"gpt2","activation_function":"gelu_new","n_layer":1,"n_head":2,"n_embd":4,"n_inner":3,"vocab_size":6,"n_positions":9})";
+inline constexpr const char* kLlamaConfig =
+    R"({"model_type":"llama","num_hidden_layers":1,"num_attention_heads":2,"num_key_value_heads":1,"hidden_size":4,"intermediate_size":3,
+        "vocab_size":6,"rope_theta":100,"tie_word_embeddings":true})";
+
+// In F16, all between 0.1 and 1.
+inline std::string smallest_weights(std::string_view config) {
+  TensorHeader header;
+  std::string numbers;
+  for (const WeightSource& source : architecture_from(Config(config)).sources) {
+    const int outputs = source.outputs * count_of(source.names);
+    TensorEntry entry{.name = source.tensor, .type = "F16", .begin = numbers.size()};
+    if (source.layout == WeightSource::kInputsByOutputs) entry.shape.push_back(source.inputs);
+    entry.shape.push_back(outputs);
+    if (source.layout == WeightSource::kOutputsByInputs) entry.shape.push_back(source.inputs);
+    for (int i = 0; i < 2 * source.inputs * outputs; ++i) numbers += static_cast<char>('0' + numbers.size() % 11);
+    entry.end = numbers.size();
+    header.entries.push_back(entry);
+  }
+  return write_tensor_header(header) + numbers;
+}
+
+inline DataFile answer_of(Engine& engine, const Question& question) {
+  DataFile answer;
+  for (Task task = engine.answer(question, answer); task.resume();) continue;
+  return answer;
+}
+
+inline DataFile tokenize_sample(std::string_view json, const std::string& text = "ab Ab<s> 12猫\n") {
+  Engine engine;
+  engine.add_tokenizer("m", json);
+  return answer_of(engine, {.kind = Question::kTokens, .model = "m", .text = text});
+}
+
+// The weights arrive in pieces of `piece` bytes.
+inline DataFile run_model(std::string_view config, std::string_view weights, std::size_t piece = 97) {
+  Engine engine;
+  engine.add_tokenizer("m", kBpeFile);
+  engine.begin_weights("m", config);
+  for (std::size_t at = 0; at < weights.size(); at += piece) engine.feed_weights(weights.substr(at, piece));
+  engine.finish_weights();
+  answer_of(engine, {.kind = Question::kLayer, .model = "m", .text = "ab a", .layer = 1});
+  return answer_of(engine, {.model = "m", .text = "ab a", .silenced = {{1, 1}}, .generate = 2});
+}
+
+}  // namespace dikkat

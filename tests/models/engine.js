@@ -1,0 +1,38 @@
+// The page's engine, under Node.
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import createEngine from '../../build/web/web/dikkat_engine.cjs';
+import { Engine } from '../../web/models/engine.js';
+
+/** As Question::Kind. */
+export const [TOKENS, PASS, ATTENTION] = [0, 1, 2];
+
+export function startEngine() {
+  globalThis.self ??= { location: { href: import.meta.url } };
+  return Engine.load(createEngine, readFileSync('build/web/web/dikkat_engine.wasm'));
+}
+
+export function loadModel(engine, model, folder) {
+  engine.call('tokenizer', model, readFileSync(join(folder, 'tokenizer.json')));
+  engine.call('begin', model, readFileSync(join(folder, 'config.json')));
+  const file = openSync(join(folder, 'model.safetensors'));
+  const piece = new Uint8Array(4 << 20);
+  for (let size; (size = readSync(file, piece)); ) engine.call('feed', model, piece.subarray(0, size));
+  closeSync(file);
+  engine.call('finish', model);
+}
+
+/** A safetensors file of float32, as a function from a tensor's name to its numbers. @param {Uint8Array} bytes */
+export function tensorsOf(bytes) {
+  const start = 8 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(8, start)));
+  return (name) => new Float32Array(bytes.buffer.slice(...header[name].data_offsets.map((offset) => bytes.byteOffset + start + offset)));
+}
+
+export function ask(engine, kind, model, text, { generate = 0, layer = 1 } = {}) {
+  const steps = engine.answer(model, JSON.stringify([kind, model, text, generate, layer, -1, false]));
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return tensorsOf(value);
+  }
+}

@@ -1,0 +1,13 @@
+// The published models, brought by our own `dikkat fetch` into a folder that later runs use again.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+export const [GPT2, DISTILGPT2, SMOLLM] = ['openai-community/gpt2', 'distilbert/distilgpt2', 'HuggingFaceTB/SmolLM2-135M-Instruct'];
+export const ROOT = resolve(process.env.DIKKAT_MODELS ?? 'build/models');
+
+/** Its folder. */
+export function fetched(model, ...options) {
+  if (!existsSync(join(ROOT, model, 'dikkat.json'))) execFileSync('build/bin/dikkat', ['fetch', model, '--to', ROOT, ...options], { stdio: 'pipe' });
+  return join(ROOT, model);
+}

@@ -1,0 +1,37 @@
+// Small random models, and scenes that try them.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+/** Beside those of tiny_models.py, copies that are each wrong in one way. */
+const FAULTY = {
+  mamba: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), model_type: 'mamba' })],
+  wider: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_embd: 48 })],
+  shallow: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_layer: 1 })],
+  cut: ['model.safetensors', (bytes) => bytes.subarray(0, -100)],
+  pointer: ['model.safetensors', () => 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'],
+};
+
+/** The folder that holds tiny/NAME. It is made once, since Python is slow to start. */
+export function tinyModels() {
+  const script = 'tests/models/tiny_models.py';
+  const root = resolve('build/tiny-models', createHash('sha1').update(readFileSync(script)).update(readFileSync(import.meta.filename)).digest('hex'));
+  if (existsSync(root)) return root;
+  const draft = `${root}.${process.pid}`;
+  execFileSync(process.env.DIKKAT_PYTHON, ['-B', script, draft], { stdio: 'pipe' });
+  for (const [name, [file, spoil]] of Object.entries(FAULTY)) {
+    cpSync(`${draft}/tiny/gpt2`, `${draft}/tiny/${name}`, { recursive: true });
+    writeFileSync(`${draft}/tiny/${name}/${file}`, spoil(readFileSync(`${draft}/tiny/gpt2/${file}`)));
+  }
+  renameSync(draft, root);
+  return root;
+}
+
+export const TINY_SCENES = [
+  { model: 'tiny/gpt2', prompt: 'the cat sat on the mat', layer: 2, generate: 5 },
+  { model: 'tiny/gpt2', prompt: 'k', ablate: ['1.3', '2.1'], generate: 2 },
+  { model: 'tiny/gpt2-half', prompt: ' Işık "); import os\n猫🙂 ', generate: 3, temperature: 1.5, top_k: 20, seed: 4 },
+  { model: 'tiny/llama', prompt: 'kedi masaya çıktı', layer: 3, ablate: ['2.4'], generate: 6 },
+  { model: 'tiny/llama-10mb', prompt: '0123456789'.repeat(13), layer: 2, generate: 2 },
+];

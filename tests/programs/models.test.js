@@ -1,0 +1,109 @@
+// Published models on the command line: tiny ones beside transformers, and `dikkat fetch` against a stand-in hub.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { standInHub } from '../models/hub.js';
+import { TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { assertAsTransformers, withTransformers } from './scripts.js';
+
+const root = tinyModels();
+const scratch = mkdtempSync(join(tmpdir(), 'dikkat '));
+after(() => rmSync(scratch, { recursive: true }));
+
+const dikkat = (args, env) =>
+  new Promise((resolve) => execFile('build/bin/dikkat', args, { env, maxBuffer: 1 << 28 }, (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr })));
+
+async function assertRefused(running, cause) {
+  const { status, stderr } = await running;
+  assert.match(stderr, cause);
+  assert.equal(status, 2);
+}
+
+/** A hub, and a user who has no model yet. */
+async function setUp(context) {
+  const hub = await standInHub(root);
+  context.after(hub.close);
+  const home = mkdtempSync(join(scratch, 'home'));
+  return { hub, home, own: join(home, '.cache/dikkat/models'), run: (...args) => dikkat(args, { HOME: home, HF_ENDPOINT: hub.address }) };
+}
+
+test('each architecture and precision gives what transformers gives', () => {
+  for (const scene of withTransformers(TINY_SCENES, root)) assertAsTransformers(scene.native, scene);
+});
+
+test('a model that cannot be run, or a prompt that it cannot take, is refused by its cause', async () => {
+  for (const [link, cause] of [
+    ['model=tiny/mamba', /architecture is “mamba”.*gpt2 and llama/],
+    ['model=tiny/wider', /config\.json does not match model\.safetensors.*48/],
+    ['model=tiny/shallow', /no place for .*h\.1\./],
+    ['model=tiny/cut', /cut short/],
+    ['model=tiny/pointer', /model\.safetensors/],
+    ['model=../tiny/gpt2', /not an address or a folder/],
+    ['model=https://example.org/a/b', /not an address or a folder/],
+    ['model=tiny/gpt2&ablate=3.1', /no head 3\.1; its last is 2\.3/],
+    ['model=tiny/gpt2&prompt=', /empty/],
+    [`model=tiny/gpt2&prompt=${'7'.repeat(321)}`, /321 tokens, and the most is 320/],
+  ]) {
+    await assertRefused(dikkat(['run', `#lab=gpt&${link}`], { DIKKAT_MODELS: root }), cause);
+  }
+});
+
+test('run never downloads: it has the recordings, and otherwise names the command that does', async (context) => {
+  const { hub, run } = await setUp(context);
+  assert.deepEqual(JSON.parse((await run('run', '#lab=gpt')).stdout).values.source, 'recorded');
+  await assertRefused(run('run', '#lab=gpt&prompt=Mine'), /dikkat fetch openai-community\/gpt2/);
+  await assertRefused(run('export', '#lab=tokens&model=tiny/gpt2', '--as', 'csv'), /dikkat fetch tiny\/gpt2 --tokenizer/);
+  assert.deepEqual(hub.requests, []);
+});
+
+test('a download goes on through cuts, with or without ranges, and can then be run', async (context) => {
+  const { hub, own, run } = await setUp(context);
+  hub.cutAfter = 4e6;
+  assert.equal((await run('fetch', 'tiny/llama-10mb')).status, 0);
+  const file = 'tiny/llama-10mb/model.safetensors';
+  assert.ok(readFileSync(join(own, file)).equals(readFileSync(join(root, file))));
+  assert.deepEqual(hub.requests.map(({ range }) => range).filter(Boolean), ['bytes=4000000-', 'bytes=8000000-']);
+  assert.equal(JSON.parse((await run('run', '#lab=gpt&model=tiny/llama-10mb')).stdout).values.source, 'live');
+
+  Object.assign(hub, { cutAfter: 5e4, ranges: false });
+  await assertRefused(run('fetch', 'tiny/gpt2'), /connection broke.*Try again/);
+  await assertRefused(run('run', '#lab=gpt&model=tiny/gpt2'), /dikkat fetch/);
+});
+
+test('a refused, missing, corrupt, unsupported or unwritable download says so, and leaves no model', async (context) => {
+  const { hub, home, own, run } = await setUp(context);
+  await assertRefused(run('fetch', 'tiny/none'), /does not give out tiny\/none.*404/);
+  await assertRefused(run('fetch', 'tiny/mamba'), /architecture is “mamba”/);
+  assert.ok(!hub.requests.some(({ method, pathname }) => method === 'GET' && pathname.endsWith('.safetensors')));
+  writeFileSync(join(home, 'file'), '');
+  await assertRefused(run('fetch', 'tiny/gpt2', '--to', join(home, 'file')), /cannot be written/);
+  hub.alias = 'tiny/gpt2';
+  await assertRefused(run('fetch', 'openai-community/gpt2'), /SHA-256 differs/);
+  assert.ok(!existsSync(join(own, 'openai-community/gpt2/config.json')));
+  hub.status = 429;
+  await assertRefused(run('fetch', 'openai-community/gpt2'), /refused.*429.*try again later/);
+});
+
+test('--half writes nearly the same model in half the room, into the folder for a page', async (context) => {
+  const { home, run } = await setUp(context);
+  const folder = join(home, 'models');
+  assert.equal((await run('fetch', 'tiny/gpt2', '--half', '--to', folder)).status, 0);
+  const { size } = statSync(join(folder, 'tiny/gpt2/model.safetensors'));
+  assert.ok(size < 0.52 * statSync(join(root, 'tiny/gpt2/model.safetensors')).size);
+  assert.equal(JSON.parse(readFileSync(join(folder, 'tiny/gpt2/dikkat.json')))['model.safetensors'][0], size);
+  const chances = async (models) => JSON.parse((await dikkat(['run', '#lab=gpt&model=tiny/gpt2'], { DIKKAT_MODELS: models })).stdout).values.next_probabilities;
+  const [half, whole] = [await chances(folder), await chances(root)];
+  half.forEach((chance, i) => assert.ok(chance !== whole[i] && Math.abs(chance - whole[i]) < 1e-3));
+});
+
+test('a model is found in the cache of Hugging Face’s own tools', async (context) => {
+  const { home, run } = await setUp(context);
+  const repository = join(home, '.cache/huggingface/hub/models--some--name');
+  cpSync(join(root, 'tiny/llama'), join(repository, 'snapshots/abc'), { recursive: true });
+  cpSync(join(root, 'tiny/llama/config.json'), join(repository, 'refs/main'));
+  writeFileSync(join(repository, 'refs/main'), 'abc');
+  assert.equal(JSON.parse((await run('run', '#lab=gpt&model=some/name')).stdout).values.architecture, 'llama');
+});

@@ -1,0 +1,43 @@
+// Runs the scripts that `dikkat export` writes, in real PyTorch.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+
+const RUN_SCRIPTS = `
+import contextlib, io, json, sys
+results = []
+for script, names in json.load(sys.stdin):
+    scope, printed = {}, io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        exec(script, scope)
+    values = {n: scope[n].tolist() if hasattr(scope[n], "tolist") else scope[n] for n in names if n in scope and n in printed.getvalue()}
+    results.append({"values": values, "imported": "os" in scope})
+print(json.dumps(results))`;
+
+/** For each [script, names], the final values of those names that it printed. */
+export const runScripts = (jobs, cwd) =>
+  JSON.parse(execFileSync(process.env.DIKKAT_PYTHON, ['-c', RUN_SCRIPTS], { input: JSON.stringify(jobs), encoding: 'utf8', cwd, maxBuffer: 1 << 28, stdio: 'pipe' }));
+
+/** A whole number must be exact, since it may be an id. */
+export function assertSame(got, want, where) {
+  if (Array.isArray(want)) {
+    assert.equal(got.length, want.length, where);
+    want.forEach((item, i) => assertSame(got[i], item, `${where}[${i}]`));
+  } else if (typeof want === 'number') {
+    assert.ok(Math.abs(got - want) <= 1e-4 + (Number.isInteger(want) && Number.isInteger(got) ? 0 : 1e-3 * Math.abs(want)), `${where}: ${got} is not ${want}`);
+  } else {
+    assert.equal(got, want, where);
+  }
+}
+
+const GPT_VALUES = ['ids', 'generated_ids', 'next_ids', 'next_probabilities', 'lens_ids', 'weights'];
+
+/** For each scene of the gpt lab: what the command line gives, and what transformers does. A model is a folder under `root`. */
+export function withTransformers(scenes, root) {
+  const options = (params) => ({ input: JSON.stringify({ format: 1, lab: 'gpt', params }), encoding: 'utf8', maxBuffer: 1 << 28, env: { DIKKAT_MODELS: root } });
+  const theirs = runScripts(scenes.map((params) => [execFileSync('build/bin/dikkat', ['export', '-', '--as', 'pytorch'], options(params)), GPT_VALUES]), root);
+  return scenes.map((params, i) => ({ params, want: theirs[i].values, native: JSON.parse(execFileSync('build/bin/dikkat', ['run', '-'], options(params))).values }));
+}
+
+export function assertAsTransformers(got, { params, want }) {
+  for (const name of GPT_VALUES) assertSame(got[name], want[name], `${JSON.stringify(params).slice(0, 120)}: ${name}`);
+}

@@ -1,0 +1,81 @@
+// The engine's parts. tests/programs/models.test.js compares the whole with transformers.
+#include "../fuzz/model_files.hpp"
+#include "math/product.hpp"
+#include "math/random.hpp"
+#include "support.hpp"
+#include "text/bpe.hpp"
+#include "text/pieces.hpp"
+
+using namespace dikkat;
+
+TEST_CASE("BPE joins the commonest neighbours, never across words, and stops when none comes twice") {
+  Bpe bpe({"ab ab abc", "b a"});
+  Words learned;
+  while (bpe.learn()) learned.push_back(bpe.bytes_of(Bpe::kBytes + count_of(bpe.merges()) - 1));
+  CHECK(learned == Words{"ab", " ab"});
+  CHECK(bpe.encode("ab abx", 0).size() == 6);
+  CHECK(bpe.encode("ab abx", 2) == Bpe::Ids{256, 257, 'x'});
+}
+
+TEST_CASE("a piece of a character is shown as bytes") {
+  CHECK(piece_label(" \xE7\x8C") == "␣‹E7 8C›");
+  CHECK(piece_label("ç\n") == "ç↵");
+  CHECK(joined_pieces({"\xE7\x8C", "\xAB", "\xC3"}) == "猫‹C3›");
+}
+
+TEST_CASE("each kind of tokenizer cuts by its own rule") {
+  CHECK(ids_in(tokenize_sample(kBpeFile, "ab ab<s>ba"), "ids") == std::vector{3, 4, 5, 1, 0});
+  CHECK(ids_in(tokenize_sample(kWordPieceFile, "ÁB abc"), "ids") == std::vector{1, 2, 3, 0});
+  CHECK(ids_in(tokenize_sample(kUnigramFile, "ab b??"), "ids") == std::vector{4, 1, 3, 0});
+}
+
+TEST_CASE("stored weights multiply as their numbers do, in every precision and shape") {
+  Random random(1);
+  for (const Precision precision : {Precision::kF32, Precision::kBf16, Precision::kF16}) {
+    for (const int rows : {1, 2, 7, 13, 17}) {
+      const int inputs = 1 + random.below(21);
+      const int outputs = 1 + random.below(70);
+      StoredMatrix stored(inputs, outputs, precision);
+      const Matrix numbers(inputs, outputs);
+      for (int row = 0; row < inputs; ++row) {
+        std::string bytes;
+        // Each top byte gives a moderate size in all three, and either sign.
+        while (count_of(bytes) < outputs * bytes_each(precision)) bytes += {static_cast<char>(random.below(256)), random.below(2) == 0 ? '\x3E' : '\xBD'};
+        stored.put_row(row, bytes.data());
+        for (int column = 0; column < outputs; ++column) numbers(row, column) = read_number(&bytes[column * bytes_each(precision)], precision);
+      }
+      const Matrix x = random.randn(rows, inputs);
+      const Matrix expected(rows, outputs);
+      multiply_into(expected, x, numbers);
+      CHECK(stored.unpacked() == numbers);
+      CHECK(largest_difference(stored.multiply(x), expected) < 2e-5F);
+    }
+  }
+}
+
+TEST_CASE("weights give the same model however they are cut into pieces, and none when they end early") {
+  for (const char* config : {kGpt2Config, kLlamaConfig}) {
+    const std::string weights = smallest_weights(config);
+    const Matrix whole = matrix_in(run_model(config, weights, weights.size()), "logits");
+    for (const std::size_t piece : {1, 7, 64}) CHECK(matrix_in(run_model(config, weights, piece), "logits") == whole);
+    for (const std::size_t size : {std::size_t{0}, std::size_t{5}, std::size_t{40}, weights.size() - 1})
+      CHECK(contains(refusal_of([&] { run_model(config, weights.substr(0, size)); }), "cut short"));
+  }
+}
+
+TEST_CASE("an answer that is abandoned leaves nothing behind in the next") {
+  const auto logits_after = [](int steps) {
+    Engine engine;
+    engine.add_tokenizer("m", kBpeFile);
+    engine.begin_weights("m", kLlamaConfig);
+    engine.feed_weights(smallest_weights(kLlamaConfig));
+    engine.finish_weights();
+    DataFile stale;
+    {
+      Task task = engine.answer({.model = "m", .text = "ab bbb", .generate = 3}, stale);
+      for (int step = 0; step < steps && task.resume(); ++step) continue;
+    }
+    return matrix_in(answer_of(engine, {.model = "m", .text = "ab ba"}), "logits");
+  };
+  for (const int steps : {1, 2, 3, 100}) CHECK(largest_difference(logits_after(steps), logits_after(0)) < 1e-5F);
+}
