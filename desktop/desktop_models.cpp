@@ -22,7 +22,8 @@ void DesktopModels::list_kept() {
   std::map<std::string, double> sizes;
   std::error_code absent;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(own_model_root(), absent)) {
-    if (entry.is_regular_file()) sizes[entry.path().parent_path().lexically_relative(own_model_root())] += static_cast<double>(entry.file_size());
+    if (entry.is_regular_file())
+      sizes[entry.path().parent_path().lexically_relative(own_model_root())] += static_cast<double>(entry.file_size());
   }
   shelf_.kept.clear();
   for (const auto& [model, bytes] : sizes) {
@@ -61,7 +62,8 @@ void DesktopModels::run(Errand errand, const Order& order) {
     });
   } else if (errand == Errand::kDelete) {
     std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(own_model_root() / order.models.front(), ignored)) std::filesystem::remove(entry, ignored);
+    for (const auto& entry : std::filesystem::directory_iterator(own_model_root() / order.models.front(), ignored))
+      std::filesystem::remove(entry, ignored);
     place(order.models.front(), {});
     list_kept();
     ++shelf_.arrivals;
@@ -91,7 +93,8 @@ void DesktopModels::open_files() {
   const std::string name = name_for_files(sizes);
   for (const std::string& file : files) {
     const ListedModel* listed = listed_model(name);
-    if (listed != nullptr && sha256_of(folder / file) != listed->files.at(file).sha256) throw Refusal(file, "model-file", {{"detail", "SHA-256"}});
+    if (listed != nullptr && sha256_of(folder / file) != listed->files.at(file).sha256)
+      throw Refusal(file, "model-file", {{"detail", "SHA-256"}});
   }
   place(name, folder);
   ++shelf_.arrivals;

@@ -75,11 +75,15 @@ void write_file_list(const std::filesystem::path& folder) {
 std::string fetch_model(const Fetch& fetch) {
   check_model_name("NAME", fetch.model);
   const ListedModel* listed = listed_model(fetch.model);
-  const Order order{{fetch.model}, !fetch.tokenizer_only && (listed == nullptr || listed->files.contains("model.safetensors"))};
+  const Order order{{fetch.model},
+                    !fetch.tokenizer_only && (listed == nullptr || listed->files.contains("model.safetensors"))};
   const std::filesystem::path root = fetch.folder.empty() ? own_model_root() : std::filesystem::path(fetch.folder);
   const Messages text;
   const double size = size_of(order, true);
-  Facts facts{{"model", model_label(fetch.model)}, {"licence", listed != nullptr ? listed->licence : ""}, {"size", fixed_text(size / 1e6, 1)}, {"done", ""}};
+  Facts facts{{"model", model_label(fetch.model)},
+              {"licence", listed != nullptr ? listed->licence : ""},
+              {"size", fixed_text(size / 1e6, 1)},
+              {"done", ""}};
   std::cerr << text(listed != nullptr ? "shelf.licence" : "shelf.unknown-licence", facts) << '\n';
   // On a terminal one line is rewritten. A log gets a line for each tenth.
   const bool terminal = isatty(STDERR_FILENO) == 1;

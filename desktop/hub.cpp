@@ -29,7 +29,8 @@ std::string hub_address() {
 
 // The libcurl that is packed with the program would look for certificates where it was built.
 const char* certificates() {
-  for (const char* file : std::initializer_list<const char*>{std::getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
+  for (const char* file : std::initializer_list<const char*>{
+           std::getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
     if (file != nullptr && fs::exists(file)) return file;
   }
   return nullptr;
@@ -39,8 +40,10 @@ Request request_for(const std::string& model, const std::string& file) {
   Request request(curl_easy_init(), curl_easy_cleanup);
   CURL* curl = request.get();
   curl_easy_setopt(curl, CURLOPT_URL, (hub_address() + "/" + model + "/resolve/main/" + file).c_str());
-  for (const CURLoption flag : {CURLOPT_FOLLOWLOCATION, CURLOPT_FAILONERROR, CURLOPT_NOSIGNAL, CURLOPT_LOW_SPEED_LIMIT}) curl_easy_setopt(curl, flag, 1L);
-  for (const CURLoption seconds : {CURLOPT_CONNECTTIMEOUT, CURLOPT_LOW_SPEED_TIME}) curl_easy_setopt(curl, seconds, 120L);
+  for (const CURLoption flag : {CURLOPT_FOLLOWLOCATION, CURLOPT_FAILONERROR, CURLOPT_NOSIGNAL, CURLOPT_LOW_SPEED_LIMIT})
+    curl_easy_setopt(curl, flag, 1L);
+  for (const CURLoption seconds : {CURLOPT_CONNECTTIMEOUT, CURLOPT_LOW_SPEED_TIME})
+    curl_easy_setopt(curl, seconds, 120L);
   if (const char* bundle = certificates()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle);
   return request;
 }
@@ -53,7 +56,9 @@ Refusal failure_of(const Request& request, CURLcode result, const std::string& n
   return {name, status == 401 || status == 404 ? "download-missing" : "download-refused", facts};
 }
 
-Refusal unwritten(const fs::path& file, const std::string& detail) { return {file.string(), "download-unwritten", {{"detail", detail}}}; }
+Refusal unwritten(const fs::path& file, const std::string& detail) {
+  return {file.string(), "download-unwritten", {{"detail", detail}}};
+}
 
 double size_on_disk(const fs::path& file) { return fs::exists(file) ? static_cast<double>(fs::file_size(file)) : 0; }
 
@@ -85,7 +90,8 @@ CURLcode continue_file(const Request& request, const fs::path& part, DownloadPro
   return result;
 }
 
-bool download_file(const std::string& model, const std::string& file, const fs::path& target, const DownloadProgress& progress) {
+bool download_file(const std::string& model, const std::string& file, const fs::path& target,
+                   const DownloadProgress& progress) {
   const ListedModel::File* wanted = listed_file(model, file);
   if (wanted != nullptr && is_intact(target, *wanted)) return true;
   const fs::path part = target.string() + ".part";
@@ -101,7 +107,8 @@ bool download_file(const std::string& model, const std::string& file, const fs::
     furthest = std::max(furthest, size_on_disk(part));
     // A server that cannot go on from the middle starts again.
     if (result == CURLE_RANGE_ERROR || size_on_disk(part) == 0) fs::remove(part);
-    if (result == CURLE_HTTP_RETURNED_ERROR || tries == kTriesWithoutProgress) throw failure_of(request, result, model + "/" + file);
+    if (result == CURLE_HTTP_RETURNED_ERROR || tries == kTriesWithoutProgress)
+      throw failure_of(request, result, model + "/" + file);
     std::this_thread::sleep_for(std::chrono::milliseconds(500 * tries));
   }
   if (wanted != nullptr && !is_intact(part, *wanted)) {
@@ -130,7 +137,8 @@ double size_of(const Order& order, bool may_ask) {
       if (!may_ask) return 0;
       const Request request = request_for(model, file);
       curl_easy_setopt(request.get(), CURLOPT_NOBODY, 1L);
-      if (const CURLcode result = curl_easy_perform(request.get()); result != CURLE_OK) throw failure_of(request, result, model + "/" + file);
+      if (const CURLcode result = curl_easy_perform(request.get()); result != CURLE_OK)
+        throw failure_of(request, result, model + "/" + file);
       curl_off_t bytes = 0;
       curl_easy_getinfo(request.get(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
       total += std::max(static_cast<double>(bytes), 1.0);
@@ -160,7 +168,8 @@ std::string sha256_of(const fs::path& file) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   EVP_DigestInit(context.get(), EVP_sha256());
   FileReader reader(file);
-  for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) EVP_DigestUpdate(context.get(), piece.data(), piece.size());
+  for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next())
+    EVP_DigestUpdate(context.get(), piece.data(), piece.size());
   std::string digest(32, 0);
   EVP_DigestFinal(context.get(), reinterpret_cast<unsigned char*>(digest.data()), nullptr);
   return lower_case(hex_of(digest), false);

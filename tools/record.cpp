@@ -23,7 +23,8 @@ class Recorder : public FolderHost {
   Recorder() : FolderHost(model_roots()) {}
 
   Presence presence(const std::string& model, bool weights) override {
-    if (FolderHost::presence(model, weights) == Presence::kAbsent) throw Refusal(model, weights ? "model-absent" : "tokenizer-absent");
+    if (FolderHost::presence(model, weights) == Presence::kAbsent)
+      throw Refusal(model, weights ? "model-absent" : "tokenizer-absent");
     return Presence::kPresent;
   }
 
@@ -85,7 +86,8 @@ bool agrees(const DataFile& live, const DataFile& recorded) {
   const auto is_close = [](float a, float b) { return std::abs(a - b) <= 5e-4F + 1e-5F * std::abs(a); };
   return live.words == recorded.words && std::ranges::all_of(live.arrays, [&](const auto& entry) {
            const auto other = recorded.arrays.find(entry.first);
-           return other != recorded.arrays.end() && std::ranges::equal(entry.second.values.clone().flat(), other->second.values.flat(), is_close);
+           return other != recorded.arrays.end() &&
+                  std::ranges::equal(entry.second.values.clone().flat(), other->second.values.flat(), is_close);
          });
 }
 
@@ -112,7 +114,8 @@ int record_all(bool check) {
     std::cout << id << ": " << recorder.answers.size() << " answers\n";
     if (check) {
       faults += count_stale(recorder.answers);
-    } else if (!(std::ofstream("core/labs/" + id + "/answers.safetensors", std::ios::binary) << write_safetensors(gather_answers(recorder.answers)))) {
+    } else if (!(std::ofstream("core/labs/" + id + "/answers.safetensors", std::ios::binary)
+                 << write_safetensors(gather_answers(recorder.answers)))) {
       ++faults;
     }
   }

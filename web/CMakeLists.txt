@@ -23,19 +23,24 @@ target_link_options(dikkat_core PRIVATE -O2 "-sBINARYEN_EXTRA_PASSES=--one-calle
 
 set_target_properties(dikkat_core PROPERTIES SUFFIX .cjs LINK_DEPENDS "${imports}")
 
-# Memory grows in small steps, since a phone may not have the next fifth to spare.
+# The second has the products' inner loops with fused multiply-add, for browsers that have relaxed SIMD.
 add_executable(dikkat_engine)
-target_link_libraries(dikkat_engine PRIVATE dikkat_engine_shell)
-target_link_options(dikkat_engine PRIVATE --no-entry -O2 -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
-  -sDYNAMIC_EXECUTION=0 -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_LINEAR_STEP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm
-  -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString)
-set_target_properties(dikkat_engine PROPERTIES SUFFIX .cjs)
+add_executable(dikkat_engine_fused ../core/models/panels.cpp)
+target_compile_options(dikkat_engine_fused PRIVATE -O3 -mrelaxed-simd)
+foreach(engine dikkat_engine dikkat_engine_fused)
+  target_link_libraries(${engine} PRIVATE dikkat_engine_shell)
+  # Memory grows in small steps, since a phone may not have the next fifth to spare.
+  target_link_options(${engine} PRIVATE --no-entry -O2 -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
+    -sDYNAMIC_EXECUTION=0 -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_LINEAR_STEP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm
+    -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString)
+  set_target_properties(${engine} PROPERTIES SUFFIX .cjs)
+endforeach()
 
 find_program(DIKKAT_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.js *.css *.html)
 set(dist "${CMAKE_BINARY_DIR}/../dist")
 add_custom_command(OUTPUT "${dist}/index.html" VERBATIM
-  DEPENDS dikkat_core dikkat_engine "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
+  DEPENDS dikkat_core dikkat_engine dikkat_engine_fused "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
   COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:dikkat_core>" "$<TARGET_FILE:dikkat_engine>"
     "${CMAKE_BINARY_DIR}/packs.json" "${dist}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -14,7 +14,8 @@ namespace {
 
 // Nothing for a tensor that is empty, or of another type.
 // `room` is how many bytes are still unclaimed, so that tensors which overlap cannot multiply the memory taken.
-std::optional<DataFile::Array> read_array(const std::string& file, const TensorEntry& entry, std::string_view data, std::size_t& room) {
+std::optional<DataFile::Array> read_array(const std::string& file, const TensorEntry& entry, std::string_view data,
+                                          std::size_t& room) {
   const std::string& type = entry.type;
   const double size = entry.count();
   if ((type != "F32" && type != "F16" && type != "BF16") || size == 0) return std::nullopt;

@@ -11,7 +11,8 @@ namespace dikkat {
 namespace {
 
 bool is_list_of_sizes(const Json& json) {
-  return json.is_array() && std::ranges::all_of(json, [](const Json& item) { return item.is_number_unsigned() && item < 0x1p53; });
+  return json.is_array() &&
+         std::ranges::all_of(json, [](const Json& item) { return item.is_number_unsigned() && item < 0x1p53; });
 }
 
 TensorEntry read_entry(const std::string& file, const std::string& name, const Json& entry) {
@@ -21,7 +22,8 @@ TensorEntry read_entry(const std::string& file, const std::string& name, const J
   const Json offsets = field("data_offsets");
   if (!is_list_of_sizes(shape) || !is_list_of_sizes(offsets) || offsets.size() != 2 || offsets[0] > offsets[1])
     throw Refusal(file, "tensor-entry", {{"tensor", excerpt(name)}});
-  return {name, type.is_string() ? type.get<std::string>() : "", shape.get<std::vector<double>>(), offsets[0], offsets[1]};
+  return {name, type.is_string() ? type.get<std::string>() : "", shape.get<std::vector<double>>(), offsets[0],
+          offsets[1]};
 }
 
 }  // namespace

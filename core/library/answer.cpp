@@ -11,7 +11,8 @@ namespace {
 // Calls `visit` with the fields that cross, in order.
 template <class AnyOperation, class Visit>
 void with_fields(AnyOperation& of, Visit visit) {
-  visit(of.name, of.kind, of.planes, of.rows, of.columns, of.heads, of.group, of.head_width, of.first, of.activation, of.epsilon, of.base);
+  visit(of.name, of.kind, of.planes, of.rows, of.columns, of.heads, of.group, of.head_width, of.first, of.activation,
+        of.epsilon, of.base);
 }
 
 Words list_in(const DataFile& answer, const std::string& name) {

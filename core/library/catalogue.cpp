@@ -15,7 +15,8 @@ const std::vector<ListedModel>& listed_models() {
     const Json catalogue = parse_json(resource("core/library/catalogue.json"), "catalogue");
     for (const auto& [its_name, entry] : catalogue.items()) {
       models.push_back({its_name, entry.at("label"), entry.at("licence")});
-      for (const auto& [file, facts] : entry.at("files").items()) models.back().files[file] = {facts.at(0), facts.at(1)};
+      for (const auto& [file, facts] : entry.at("files").items())
+        models.back().files[file] = {facts.at(0), facts.at(1)};
     }
     return models;
   }();
@@ -31,12 +32,16 @@ const ListedModel* listed_model(std::string_view name) {
 
 std::string name_for_files(const std::map<std::string, double>& sizes) {
   const auto found = std::ranges::find_if(listed_models(), [&](const ListedModel& model) {
-    return std::ranges::all_of(sizes, [&](const auto& size) { return model.files.contains(size.first) && model.files.at(size.first).bytes == size.second; });
+    return std::ranges::all_of(sizes, [&](const auto& size) {
+      return model.files.contains(size.first) && model.files.at(size.first).bytes == size.second;
+    });
   });
   return found == listed_models().end() ? "local/files" : found->name;
 }
 
-std::string model_label(const std::string& name) { return listed_model(name) != nullptr ? listed_model(name)->label : name; }
+std::string model_label(const std::string& name) {
+  return listed_model(name) != nullptr ? listed_model(name)->label : name;
+}
 
 Words model_files(bool weights) {
   return weights ? Words{"config.json", "tokenizer.json", "model.safetensors"} : Words{"tokenizer.json"};
@@ -44,7 +49,9 @@ Words model_files(bool weights) {
 
 void check_model_name(const std::string& parameter, const std::string& name) {
   const auto is_plain = [](const std::string& part) {
-    const auto allowed = [](unsigned char c) { return (c < 0x80 && std::isalnum(c) != 0) || c == '-' || c == '_' || c == '.'; };
+    const auto allowed = [](unsigned char c) {
+      return (c < 0x80 && std::isalnum(c) != 0) || c == '-' || c == '_' || c == '.';
+    };
     return !part.empty() && part.size() <= 96 && part.front() != '.' && std::ranges::all_of(part, allowed);
   };
   const Words parts = split(name, '/');

@@ -21,7 +21,8 @@ DecoderShape shape_in(const DataFile& answer) {
 std::pair<int, int> head_named(const std::string& parameter, const std::string& name) {
   // A list may be typed with commas and spaces both.
   const std::vector<int> parts = parse_indices(split(name.substr(0, name.find_last_not_of(",;") + 1), '.'));
-  if (parts.size() != 2 || parts[0] < 1 || parts[0] > kMostDecoderLayers || parts[1] < 1 || parts[1] > kMostDecoderHeads)
+  if (parts.size() != 2 || parts[0] < 1 || parts[0] > kMostDecoderLayers || parts[1] < 1 ||
+      parts[1] > kMostDecoderHeads)
     throw Refusal(parameter, "head-name", {{"got", excerpt(name)}});
   return {parts[0], parts[1]};
 }

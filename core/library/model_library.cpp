@@ -47,7 +47,8 @@ void ModelLibrary::run(Errand errand, const Order& order) {
 }
 
 void ModelLibrary::offer(const Order& order) {
-  if (shelf().stage != Shelf::kComing && (shelf().order != order || shelf().stage == Shelf::kIdle)) run(Errand::kLook, order);
+  if (shelf().stage != Shelf::kComing && (shelf().order != order || shelf().stage == Shelf::kIdle))
+    run(Errand::kLook, order);
 }
 
 const SharedFile* ModelLibrary::kept(const Question& question) {
@@ -80,7 +81,8 @@ Reply ModelLibrary::poll(const Question& question) {
 Task ModelLibrary::ask(Question question, Answer& answer) {
   answer = {};
   const bool weights = question.needs_weights();
-  while (host_ != nullptr && host_->presence(question.model, weights) == Presence::kUnknown) co_yield Task::Pause{0, true};
+  while (host_ != nullptr && host_->presence(question.model, weights) == Presence::kUnknown)
+    co_yield Task::Pause{0, true};
   if (!is_present(question.model, weights)) {
     answer.data = recorded_answer(question);
     answer.recorded = answer.data != nullptr;

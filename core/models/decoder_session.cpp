@@ -21,7 +21,9 @@ Matrix picked(const Matrix& m, std::span<const int> ids) {
   return row;
 }
 
-std::vector<int> best_of(const Matrix& logits) { return largest(logits.row(0), std::min(kCandidates, logits.columns())); }
+std::vector<int> best_of(const Matrix& logits) {
+  return largest(logits.row(0), std::min(kCandidates, logits.columns()));
+}
 
 Matrix picture_of(const Matrix& m) { return m.slice_columns(0, std::min(m.columns(), kPictureColumns)).clone(); }
 
@@ -53,8 +55,12 @@ Reading& DecoderSession::reading_for(const Question& question) {
 }
 
 Task DecoderSession::write(const Question& question, Reading& reading) {
-  const Question start{.model = question.model, .text = question.text, .silenced = question.silenced, .generate = 1,
-                       .sampling = question.sampling, .seed = question.seed};
+  const Question start{.model = question.model,
+                       .text = question.text,
+                       .silenced = question.silenced,
+                       .generate = 1,
+                       .sampling = question.sampling,
+                       .seed = question.seed};
   if (writing_.key != start.key()) {
     std::vector<int> ids = tokenizer_.encode(question.text);
     const int length = count_of(ids);
@@ -63,7 +69,9 @@ Task DecoderSession::write(const Question& question, Reading& reading) {
   const int length = writing_.prompt_length;
   if (length == 0) throw Refusal("prompt", "no-tokens");
   const int most = std::min(kMostPromptTokens, model_.shape().positions - question.generate);
-  if (length > most) throw Refusal("prompt", "too-many-tokens", {{"got", std::to_string(length)}, {"most", std::to_string(std::max(most, 0))}});
+  if (length > most)
+    throw Refusal("prompt", "too-many-tokens",
+                  {{"got", std::to_string(length)}, {"most", std::to_string(std::max(most, 0))}});
   if (std::ranges::max(writing_.ids) >= model_.shape().vocabulary) throw Refusal("tokenizer.json", "model-vocabulary");
 
   while (count_of(writing_.ids) < length + question.generate) {
@@ -125,7 +133,8 @@ void DecoderSession::describe_intact(DataFile& answer) {
 }
 
 // Runs one layer again, between the start and the end of the model, and keeps every result.
-void DecoderSession::open_layer(const Reading& reading, const std::vector<int>& ids, int layer, DataFile& answer) const {
+void DecoderSession::open_layer(const Reading& reading, const std::vector<int>& ids, int layer,
+                                DataFile& answer) const {
   const Hook keep = [&](const Operation& operation, Matrix& result) {
     reading.silence(layer, operation, result);
     return Fate::kKeep;
@@ -133,14 +142,16 @@ void DecoderSession::open_layer(const Reading& reading, const std::vector<int>& 
   const Weights own = model_.weights.under(layer_prefix(layer));
   const Matrix last = reading.last_streams().slice_rows(model_.shape().layers, 1);
   const Matrix candidates = transposed(model_.unembedding().gather_columns(ids_in(answer, "next_ids")));
-  Pass pass([&](const std::string& name) { return name == "next_logits_w" ? Variable{candidates} : own(name); }, {.hook = keep});
+  Pass pass([&](const std::string& name) { return name == "next_logits_w" ? Variable{candidates} : own(name); },
+            {.hook = keep});
   const Named embedded = model_.embed(pass, ids, 0);
   model_.architecture.layer(pass, layer == 0 ? embedded : pass.constant("stream_in", reading.stream(layer)), 0);
   pass.linear("next_logits", model_.architecture.final_norm(pass, pass.constant("final_stream", last)));
   for (const auto& [operation, result] : pass.records()) {
     put_operation(answer, operation);
     // The asker has these already, or can make them.
-    if (operation.kind != Operation::kSoftmax && operation.kind != Operation::kMask) put(answer, operation.name, result);
+    if (operation.kind != Operation::kSoftmax && operation.kind != Operation::kMask)
+      put(answer, operation.name, result);
   }
 }
 

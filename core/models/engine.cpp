@@ -47,7 +47,8 @@ void Engine::feed_weights(std::string_view bytes) {
 
 void Engine::finish_weights() {
   const std::unique_ptr<Arriving> arrived = std::move(arriving_);
-  session_ = std::make_unique<DecoderSession>(LoadedDecoder{arrived->architecture, arrived->stream.finish()}, tokenizers_.at(loaded_));
+  session_ = std::make_unique<DecoderSession>(LoadedDecoder{arrived->architecture, arrived->stream.finish()},
+                                              tokenizers_.at(loaded_));
 }
 
 Task Engine::answer(Question question, DataFile& answer) {

@@ -52,7 +52,8 @@ path FolderHost::folder_of(const std::string& model, bool weights) const {
   for (const path& root : roots_) folders.insert(folders.end(), {root / model, snapshot_in(root, model)});
   const auto whole = std::ranges::find_if(folders, [&](const path& folder) {
     std::error_code absent;
-    return std::ranges::all_of(model_files(weights), [&](const std::string& file) { return is_regular_file(folder / file, absent); });
+    return std::ranges::all_of(model_files(weights),
+                               [&](const std::string& file) { return is_regular_file(folder / file, absent); });
   });
   return whole == folders.end() ? path() : *whole;
 }

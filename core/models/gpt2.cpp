@@ -22,7 +22,8 @@ std::vector<WeightSource> gpt2_sources(const DecoderShape& shape, bool tied) {
   const int width = shape.width;
   std::vector<WeightSource> all{{"wte.weight", {"tokens"}, WeightSource::kOutputsByInputs, width, shape.vocabulary},
                                 {"wpe.weight", {"positions"}, WeightSource::kOutputsByInputs, width, shape.positions}};
-  if (!tied) all.push_back({"lm_head.weight", {"unembedding"}, WeightSource::kOutputsByInputs, width, shape.vocabulary});
+  if (!tied)
+    all.push_back({"lm_head.weight", {"unembedding"}, WeightSource::kOutputsByInputs, width, shape.vocabulary});
   const auto norm = [&](const std::string& tensor, const std::string& name) {
     all.push_back({.tensor = tensor + ".weight", .names = {name + "_gamma"}, .outputs = width});
     all.push_back({.tensor = tensor + ".bias", .names = {name + "_beta"}, .outputs = width});

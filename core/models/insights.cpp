@@ -15,13 +15,15 @@ Matrix logit_direction(const Reading& reading, const LoadedDecoder& model, int t
   const Hook fold_in = [&](const Operation& operation, Matrix& result) {
     if (operation.kind == Operation::kRowMean) {
       const std::span<float> numbers = direction.flat();
-      direction = scaled(direction, 1, -std::reduce(numbers.begin(), numbers.end()) / static_cast<float>(numbers.size()));
+      direction =
+          scaled(direction, 1, -std::reduce(numbers.begin(), numbers.end()) / static_cast<float>(numbers.size()));
     }
     if (operation.name == "final_spread") direction = scaled(direction, 1 / result(0, 0));
     return Fate::kDrop;
   };
   Pass pass(model.weights.under(""), {.hook = fold_in});
-  model.architecture.final_norm(pass, pass.constant("stream", reading.last_streams().slice_rows(model.shape().layers, 1)));
+  model.architecture.final_norm(pass,
+                                pass.constant("stream", reading.last_streams().slice_rows(model.shape().layers, 1)));
   return direction;
 }
 

@@ -39,7 +39,8 @@ std::vector<WeightSource> llama_sources(const DecoderShape& shape, const Config&
     linear("self_attn.k_proj", "k", width, shape.key_heads * shape.head_width);
     linear("self_attn.v_proj", "v", width, shape.key_heads * shape.head_width);
     linear("self_attn.o_proj", "attention_out", shape.heads * shape.head_width, width);
-    all.push_back({.tensor = theirs + "post_attention_layernorm.weight", .names = {ours + "mlp_gamma"}, .outputs = width});
+    all.push_back(
+        {.tensor = theirs + "post_attention_layernorm.weight", .names = {ours + "mlp_gamma"}, .outputs = width});
     linear("mlp.gate_proj", "gate", width, shape.hidden);
     linear("mlp.up_proj", "hidden", width, shape.hidden);
     linear("mlp.down_proj", "mlp_out", shape.hidden, width);

@@ -9,12 +9,31 @@ namespace {
 // Everything here is inlined into a function that names its instruction set.
 #define DIKKAT_INLINE [[gnu::always_inline]] static inline
 
+// WebAssembly has no instruction for it, and there a byte that is read does the same.
+DIKKAT_INLINE void prefetch(const char* address) {
+#ifdef __wasm__
+  static_cast<void>(*static_cast<const volatile char*>(address));
+#else
+  __builtin_prefetch(address);
+#endif
+}
+
 template <int kWide, int kHeight>
 struct Tiles {
   using Floats [[clang::ext_vector_type(kWide)]] = float;
   using Bits [[clang::ext_vector_type(kWide)]] = unsigned;
   using Pair = std::array<Floats, 2>;
   static constexpr int kWidth = 2 * kWide;
+
+  DIKKAT_INLINE void add_product(Pair& sums, float factor, const Pair& weights) {
+    for (const int half : {0, 1}) {
+#ifdef __wasm_relaxed_simd__
+      sums[half] = __builtin_wasm_relaxed_madd_f32x4(Floats(factor), weights[half], sums[half]);
+#else
+      sums[half] += factor * weights[half];
+#endif
+    }
+  }
 
   // Row k of a panel.
   template <Precision kPrecision>
@@ -38,40 +57,40 @@ struct Tiles {
     }
   }
 
-  // One row is bound by memory. Several sums run side by side, so that none waits for its last addition.
+  // One row is bound by memory, which delivers several far-apart streams faster than one.
   template <Precision kPrecision>
   DIKKAT_INLINE void multiply_row(const PanelProduct& product) {
-    std::array<Pair, 4> sums{};
-    const auto add = [&](Pair& sum, int k) __attribute__((always_inline)) {
-      Pair weights;
-      read<kPrecision>(weights, product.panel, k);
-      for (const int half : {0, 1}) sum[half] += product.left[k] * weights[half];
-    };
-    int k = 0;
-    for (; k + 4 <= product.length; k += 4) {
+    const int panel_size = product.length * kWidth * bytes_each(kPrecision) / 4;
+    std::array<Pair, kPanelsAtOnce> sums{};
+    for (int k = 0; k < product.length; ++k) {
 #pragma unroll
-      for (int i = 0; i < 4; ++i) add(sums[i], k + i);
+      for (int i = 0; i < kPanelsAtOnce; ++i) {
+        Pair weights;
+        read<kPrecision>(weights, product.panel + i * product.spacing * panel_size, k);
+        add_product(sums[i], product.left[k], weights);
+      }
     }
-    for (; k < product.length; ++k) add(sums[0], k);
-    for (const int half : {0, 1}) {
-      const Floats total = (sums[0][half] + sums[1][half]) + (sums[2][half] + sums[3][half]);
-      std::memcpy(product.out + half * kWide, &total, sizeof total);
-    }
+#pragma unroll
+    for (int i = 0; i < kPanelsAtOnce; ++i) write(product.out + i * product.spacing * kWidth, sums[i]);
   }
 
-  // The panel stays in the cache while every strip passes it.
+  // The panel stays in the cache while every strip passes it, and meanwhile the next one is drawn in.
   DIKKAT_INLINE void multiply_strips(const PanelProduct& product, const float* panel) {
     const float* terms = product.left;
     const float* end = panel + product.length * kWidth;
+    const char* ahead = reinterpret_cast<const char*>(product.next);
+    const int step = kWidth * bytes_each(product.precision) * kHeight / product.rows;
     for (int top = 0; top < product.rows; top += kHeight) {
       std::array<Pair, kHeight> sums{};
 #pragma nounroll
       for (const float* row = panel; row != end; row += kWidth, terms += kHeight) {
         Pair weights;
         read<Precision::kF32>(weights, row, 0);
+        prefetch(ahead);
+        ahead += step;
 #pragma unroll
         for (int i = 0; i < kHeight; ++i) {
-          for (const int half : {0, 1}) sums[i][half] += terms[i] * weights[half];
+          add_product(sums[i], terms[i], weights);
         }
       }
 #pragma unroll

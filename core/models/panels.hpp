@@ -8,6 +8,8 @@
 
 namespace dikkat {
 
+inline constexpr int kPanelsAtOnce = 4;
+
 // out = left · panel
 struct PanelProduct {
   float* out;  // rows × width
@@ -15,8 +17,10 @@ struct PanelProduct {
   const float* left;  // one row, or strips of `height` rows with their k-th terms side by side
   int rows;
   const float* panel;  // length × width
+  const float* next;   // the panel that comes after it, or else the same one
   int length;
   Precision precision;
+  int spacing = 0;  // one row is multiplied by kPanelsAtOnce panels, which are this many apart
 };
 
 struct PanelKernel {

@@ -40,7 +40,8 @@ Reading::Reading(const LoadedDecoder& model, Heads silenced)
 Reading::Token Reading::blank_token(int id, int position) const {
   const DecoderShape& shape = model_.shape();
   return {id, Matrix(shape.layers + 1, shape.width), Matrix(shape.layers, shape.heads * shape.head_width),
-          Matrix(shape.layers, std::min(shape.hidden, kPictureColumns)), Matrix(shape.layers * shape.heads, position + 1)};
+          Matrix(shape.layers, std::min(shape.hidden, kPictureColumns)),
+          Matrix(shape.layers * shape.heads, position + 1)};
 }
 
 void Reading::silence(int layer, const Operation& operation, Matrix& result) const {
@@ -85,7 +86,8 @@ Task Reading::read(std::vector<int> ids) {
   for (KvCache& cache : caches_) cache.resize(known, (count_of(ids) / kTokensAtOnce + 1) * kTokensAtOnce);
 
   while (length() < count_of(ids)) {
-    const std::span<const int> next = std::span(ids).subspan(length(), std::min(kTokensAtOnce, count_of(ids) - length()));
+    const std::span<const int> next =
+        std::span(ids).subspan(length(), std::min(kTokensAtOnce, count_of(ids) - length()));
     std::vector<Token> fresh;
     for (const int id : next) fresh.push_back(blank_token(id, length() + count_of(fresh)));
     Pass start(model_.weights.under(""));
@@ -109,7 +111,8 @@ Matrix Reading::neurons(int layer) const { return rows_of(&Token::neurons, layer
 
 KeysAndValues Reading::cached(int layer) const {
   KeysAndValues both;
-  for (const auto& [name, rows] : caches_[layer].growing) (name == "v" ? both.v : both.k).value = rows.stack.slice_rows(0, length());
+  for (const auto& [name, rows] : caches_[layer].growing)
+    (name == "v" ? both.v : both.k).value = rows.stack.slice_rows(0, length());
   return both;
 }
 

@@ -97,10 +97,15 @@ Matrix StoredMatrix::multiply(const Matrix& x) const {
   const PanelKernel& kernel = panel_kernel();
   const Matrix left = x.rows() == 1 ? x : in_strips(x, kernel.height);
   const Matrix out = Matrix::uninitialized(left.rows(), panels_.rows() * panel_width_);
-  const int panels = panels_.rows();
+  const int spacing = x.rows() == 1 ? panels_.rows() / kPanelsAtOnce : 0;
+  const int jobs = panels_.rows() - (kPanelsAtOnce - 1) * spacing;
 #pragma omp parallel for schedule(static)
-  for (int panel = 0; panel < panels; ++panel) {
-    kernel.multiply({&out(0, panel * panel_width_), out.stride(), left.data(), left.rows(), &panels_(panel, 0), rows_, precision_});
+  for (int job = 0; job < jobs; ++job) {
+    // The panels that are left over go one by one.
+    const bool alone = job >= spacing;
+    const int panel = job + (alone ? (kPanelsAtOnce - 1) * spacing : 0);
+    kernel.multiply({&out(0, panel * panel_width_), out.stride(), left.data(), left.rows(), &panels_(panel, 0),
+                     &panels_(std::min(panel + 1, panels_.rows() - 1), 0), rows_, precision_, alone ? 0 : spacing});
   }
   const Matrix result = out.slice_rows(0, x.rows()).slice_columns(0, columns_);
   return result.contiguous() ? result : result.clone();

@@ -12,7 +12,8 @@ constexpr NormOptions kAlongRows{.per_row = true};
 Expr score(const Operation& operation, Index at) {
   const Words& in = operation.inputs;
   const int d = operation.head_width;
-  Expr dot = series(d, along_row(in[0], {0, at.row, at.plane * d}) * along_row(in[1], {0, at.column, at.plane / operation.group * d}));
+  Expr dot = series(d, along_row(in[0], {0, at.row, at.plane * d}) *
+                           along_row(in[1], {0, at.column, at.plane / operation.group * d}));
   return operation.scaled ? std::move(dot) / apply(Op::kSqrt, number(d)) : dot;
 }
 
@@ -20,18 +21,22 @@ Expr mixed(const Operation& operation, const Trace& trace, Index at) {
   const Words& in = operation.inputs;
   const int width = trace[in[1]].columns() * operation.group / operation.heads;
   const int head = at.column / width;
-  return series(trace[in[0]].columns(), along_row(in[0], {head, at.row, 0}) * down_column(in[1], {0, 0, head / operation.group * width + at.column % width}));
+  return series(trace[in[0]].columns(),
+                along_row(in[0], {head, at.row, 0}) *
+                    down_column(in[1], {0, 0, head / operation.group * width + at.column % width}));
 }
 
 Expr row_size(const Operation& operation, const Trace& trace, Index at) {
   const int n = trace[operation.inputs[0]].columns();
-  return apply(Op::kSqrt, series(n, square(along_row(operation.inputs[0], {0, at.column, 0}))) / number(n) + number(operation.epsilon));
+  return apply(Op::kSqrt, series(n, square(along_row(operation.inputs[0], {0, at.column, 0}))) / number(n) +
+                              number(operation.epsilon));
 }
 
 Expr turned(const Operation& operation, Index at) {
   const int half = operation.head_width / 2;
   const bool leads = at.column % operation.head_width < half;
-  const Expr angle = number(operation.first + at.row) * number(Rotation{operation.head_width, operation.base}.frequency(at.column % half));
+  const Expr angle = number(operation.first + at.row) *
+                     number(Rotation{operation.head_width, operation.base}.frequency(at.column % half));
   const Expr own = term(operation.inputs[0], at) * apply(Op::kCos, angle);
   const Expr partner = term(operation.inputs[0], at.row, at.column + (leads ? half : -half)) * apply(Op::kSin, angle);
   return leads ? own - partner : own + partner;
@@ -50,7 +55,8 @@ Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
     case Operation::kBlend: return same_cell(0) + same_cell(2) * (same_cell(1) - same_cell(0));
     case Operation::kActivate: return activated(operation.activation, same_cell(0));
     case Operation::kRowMean: return rule::mean({in[0]}, kAlongRows)(trace, at);
-    case Operation::kRowSpread: return rule::spread({in[0], in[1]}, {.per_row = true, .epsilon = operation.epsilon})(trace, at);
+    case Operation::kRowSpread:
+      return rule::spread({in[0], in[1]}, {.per_row = true, .epsilon = operation.epsilon})(trace, at);
     case Operation::kLayerNorm:
       return rule::normalized({in[0], in[1], in[2]}, kAlongRows)(trace, at) * term(in[3], 0, at.column) +
              term(in[4], 0, at.column);
@@ -79,7 +85,8 @@ Expr activated(Activation activation, Expr x) {
     case Activation::kRelu: return apply(Op::kRelu, std::move(x));
     case Activation::kSigmoid: return apply(Op::kSigmoid, std::move(x));
     case Activation::kGelu:
-      return number(0.5) * x * (number(1) + apply(Op::kTanh, number(kGeluSlope) * (x + number(kGeluCubic) * power(x, number(3)))));
+      return number(0.5) * x *
+             (number(1) + apply(Op::kTanh, number(kGeluSlope) * (x + number(kGeluCubic) * power(x, number(3)))));
     case Activation::kSilu: return x * apply(Op::kSigmoid, x);
     case Activation::kLinear: break;
   }

@@ -99,7 +99,9 @@ Named Pass::layer_norm(const std::string& name, const Named& x, float epsilon) {
   NormStatistics statistics;
   Variable result = tape_.layer_norm(x, gamma, beta, &statistics, epsilon);
   const Named mean = offer({name + "_mean", Operation::kRowMean, {x.name}}, {statistics.mean});
-  const Named spread = offer({.name = name + "_spread", .kind = Operation::kRowSpread, .inputs = {x.name, mean.name}, .epsilon = epsilon}, {statistics.spread});
+  const Named spread = offer(
+      {.name = name + "_spread", .kind = Operation::kRowSpread, .inputs = {x.name, mean.name}, .epsilon = epsilon},
+      {statistics.spread});
   return offer({name + "_norm", Operation::kLayerNorm, {x.name, mean.name, spread.name, gamma.name, beta.name}},
                std::move(result));
 }
@@ -108,12 +110,19 @@ Named Pass::rms_norm(const std::string& name, const Named& x, float epsilon) {
   const Named gamma = weight(name + "_gamma");
   Matrix sizes;
   Variable result = tape_.rms_norm(x, gamma, epsilon, sizes);
-  const Named size = offer({.name = name + "_spread", .kind = Operation::kRowSize, .inputs = {x.name}, .epsilon = epsilon}, {sizes});
+  const Named size =
+      offer({.name = name + "_spread", .kind = Operation::kRowSize, .inputs = {x.name}, .epsilon = epsilon}, {sizes});
   return offer({name + "_norm", Operation::kRmsNorm, {x.name, size.name, gamma.name}}, std::move(result));
 }
 
 Named Pass::rotate(const std::string& name, const Named& x, const Rotation& rotation) {
-  return offer({.name = name, .kind = Operation::kRotate, .inputs = {x.name}, .head_width = rotation.head_width, .first = rotation.first, .base = rotation.base}, tape_.rotate(x, rotation));
+  return offer({.name = name,
+                .kind = Operation::kRotate,
+                .inputs = {x.name},
+                .head_width = rotation.head_width,
+                .first = rotation.first,
+                .base = rotation.base},
+               tape_.rotate(x, rotation));
 }
 
 Named Pass::attention(const std::string& name, const Named& q, const KeysAndValues& memory, int heads,
@@ -145,9 +154,12 @@ Named Pass::attention(const std::string& name, const Named& q, const KeysAndValu
   const Matrix shares = room_after(scores);
   softmax_into(shares, shares);
   const Named weights = stage("weights", Operation::kSoftmax, {scores.name}, shares);
-  return offer(
-      {.name = stem + "context", .kind = Operation::kMix, .inputs = {weights.name, memory.v.name}, .heads = heads, .group = group},
-      tape_.mix(q, memory.k, memory.v, weights.value, heads, visibility));
+  return offer({.name = stem + "context",
+                .kind = Operation::kMix,
+                .inputs = {weights.name, memory.v.name},
+                .heads = heads,
+                .group = group},
+               tape_.mix(q, memory.k, memory.v, weights.value, heads, visibility));
 }
 
 Named Pass::interleave(const std::string& name, const std::vector<Named>& parts) {

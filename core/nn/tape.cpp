@@ -100,7 +100,8 @@ Variable Tape::activate(const Variable& x, Activation activation) {
   return out;
 }
 
-Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics, float epsilon) {
+Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics,
+                          float epsilon) {
   const NormOptions options{.per_row = true, .epsilon = epsilon};
   const Matrix normalized = Matrix::uninitialized(x.value.rows(), x.value.columns());
   const NormStatistics found = normalize(normalized, x.value, options);

@@ -20,7 +20,7 @@ class FrozenWeights {
 
 struct Variable {
   Matrix value;
-  Matrix gradient;  // of the loss; empty when the tape is not recording
+  Matrix gradient;                        // of the loss; empty when the tape is not recording
   const FrozenWeights* frozen = nullptr;  // instead of both
 };
 

@@ -29,7 +29,8 @@ std::string Figure::tensor() const {
 bool Figure::shows(const std::string& tensor_name) const {
   return std::visit(
       [&](const auto& kind) {
-        if constexpr (requires { kind.series; }) return std::ranges::count(kind.series, tensor_name, &Series::tensor) > 0;
+        if constexpr (requires { kind.series; })
+          return std::ranges::count(kind.series, tensor_name, &Series::tensor) > 0;
         if constexpr (requires { kind.neurons; }) {
           if (tensor_name == kind.embedding || tensor_name == kind.neurons) return true;
         }

@@ -135,10 +135,10 @@ struct FlowFigure {
 // A row of a tensor as words that wrap, each with its number.
 struct ChipsFigure {
   enum Look {
-    kPieces,  // in alternating colours, with the number below
+    kPieces,      // in alternating colours, with the number below
     kBarePieces,  // the same without it
-    kShaded,  // as strong as the number, which runs from 0 to 1
-    kCards,   // equally wide and numbered, with the number as a bar
+    kShaded,      // as strong as the number, which runs from 0 to 1
+    kCards,       // equally wide and numbered, with the number as a bar
   };
   std::string tensor;
   Look look = kPieces;
@@ -189,13 +189,14 @@ struct ButtonFigure {
   Message label;
   std::string opens_lab;
   std::vector<std::pair<std::string, Value>> sets;  // parameters, as one edit
-  std::function<void()> run;  // instead of either
+  std::function<void()> run;                        // instead of either
   bool primary = false;
 };
 
 struct Figure {
   std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
-               TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure, SentenceFigure, ButtonFigure>
+               TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure,
+               SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -61,7 +61,8 @@ struct Tensor {
   Matrix allowed;         // rows × columns; a cell with 0 is masked
 
   Rule rule;
-  // For want of a rule: the message that says why there is none, and a request for what a later trace needs to have one.
+  // For want of a rule: the message that says why there is none, and a request for what a later trace needs to have
+  // one.
   std::string excuse;
   std::function<void()> wish;
   std::string parameter;  // set for an input: editing a cell edits this parameter

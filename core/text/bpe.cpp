@@ -77,7 +77,8 @@ Bpe::Ids Bpe::encode_word(std::string_view word, int merges) const {
   for (;;) {
     int earliest = merges;
     for (std::size_t i = 1; i < ids.size(); ++i) {
-      if (const auto rank = ranks_.find({ids[i - 1], ids[i]}); rank != ranks_.end()) earliest = std::min(earliest, rank->second);
+      if (const auto rank = ranks_.find({ids[i - 1], ids[i]}); rank != ranks_.end())
+        earliest = std::min(earliest, rank->second);
     }
     if (earliest == merges) return ids;
     merge_pair(ids, merges_[earliest], kBytes + earliest);

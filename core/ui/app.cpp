@@ -133,7 +133,8 @@ void App::advance(double seconds) {
 }
 
 bool App::busy() const {
-  return unsettled_ || (workspace_.has_wishes() && workspace_.up_to_date()) || motions_.under_way() || (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
+  return unsettled_ || (workspace_.has_wishes() && workspace_.up_to_date()) || motions_.under_way() ||
+         (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
          (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab()));
 }
 

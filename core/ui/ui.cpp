@@ -22,8 +22,8 @@ struct SteadyRanges {
 void Ui::zoomed(Zoom zoom, const std::function<void(Ui&)>& draw) {
   ZoomedPainter front(paint, zoom);
   ZoomedPainter back(backdrop, zoom);
-  Ui inner{workspace, playback, platform, memory, front, back, theme, language, text, viewport, sticky_shift,
-           input, editor, locator, selection, places, requests, stretch};
+  Ui inner{workspace, playback,     platform, memory, front,   back,      theme,  language, text,
+           viewport,  sticky_shift, input,    editor, locator, selection, places, requests, stretch};
   const Zoom outer = std::exchange(input.zoom, {input.zoom.to_screen(zoom.origin), input.zoom.factor * zoom.factor});
   draw(inner);
   input.zoom = outer;
@@ -37,8 +37,8 @@ bool Ui::rehearse(const std::function<void(Ui&)>& draw) const {
   Editor no_editor;
   Locator probe = locator;
   Places unseen;
-  Ui inner{workspace, playback, platform, memory, blind, blind, theme, language, text, viewport, sticky_shift,
-           no_input, no_editor, probe, selection, unseen};
+  Ui inner{workspace, playback, platform,     memory,   blind,     blind, theme,     language,
+           text,      viewport, sticky_shift, no_input, no_editor, probe, selection, unseen};
   draw(inner);
   return probe.found() && !locator.found();
 }
@@ -63,7 +63,8 @@ void Ui::found(const Rect& rect) {
 void Ui::reveal(const Rect& rect) {
   if (!sticky_shift) return;
   const Rect place = input.zoom.to_screen(rect);
-  const bool in_view = place.min.y >= last_height("over settings") && place.max.y <= viewport.max.y - last_height("dock");
+  const bool in_view =
+      place.min.y >= last_height("over settings") && place.max.y <= viewport.max.y - last_height("dock");
   if (*sticky_shift != 0 && in_view) return;
   requests.to_reveal = box(place.min - Point(0, *sticky_shift), place.width(), place.height());
 }

@@ -21,8 +21,8 @@ struct GuideStep {
   Words point;
   Words cause;
   Words effect;
-  Words beside;  // other controls and figures that it speaks of
-  std::vector<Check> checks;     // an exercise is solved when all of them hold
+  Words beside;               // other controls and figures that it speaks of
+  std::vector<Check> checks;  // an exercise is solved when all of them hold
   std::optional<Params> solution;
   // What the learner may change with the step's words staying true. Without the list, anything.
   std::optional<Words> free;

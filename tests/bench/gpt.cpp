@@ -1,4 +1,5 @@
-// Times a model on the desktop: bench_gpt MODEL PROMPT. Prints the median milliseconds of a pass and of a further token.
+// Times a model on the desktop: bench_gpt MODEL PROMPT. Prints the median milliseconds of a pass and of a further
+// token.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -22,7 +23,9 @@ int main(int argc, char** argv) try {
     // Another first token, so that nothing is in the cache.
     const std::string text = (round % 2 == 0 ? "A" : "The") + std::string(argv[2]);
     passes.push_back(time_of({.model = argv[1], .text = text}));
-    tokens.push_back(time_of({.kind = Question::kAttention, .model = argv[1], .text = text, .generate = kFurther, .layer = 1}) / kFurther);
+    tokens.push_back(
+        time_of({.kind = Question::kAttention, .model = argv[1], .text = text, .generate = kFurther, .layer = 1}) /
+        kFurther);
   }
   for (std::vector<double>* times : {&passes, &tokens}) {
     std::ranges::sort(*times);

@@ -21,8 +21,8 @@ async function timed(work) {
 }
 const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
 
-const engine = await startEngine();
-loadModel(engine, GPT2, folder);
+const [engine, unfused] = [await startEngine(), await startEngine('dikkat_engine')];
+for (const one of [engine, unfused]) loadModel(one, GPT2, folder);
 const ours = ask(engine, PASS, GPT2, `A${REST}`);
 assert.equal(ours('ids').length, 64);
 console.log(`The engine's memory at 64 tokens, loading included: ${(engine.module.HEAPU8.length / 1e6).toFixed(0)} MB`);
@@ -38,10 +38,12 @@ const rows = {};
 for (let round = 0; round < ROUNDS; round++) {
   const text = (round % 2 ? 'A' : 'The') + REST;
   const note = (row, column, time) => ((rows[row] ??= {})[column] ??= []).push(time);
-  // Ours also makes the guess after each layer and every head's share.
-  note('Dikkat', '64 tokens', await timed(() => ask(engine, PASS, GPT2, text)));
-  note('Dikkat', 'another layer', await timed(() => ask(engine, ATTENTION, GPT2, text, { layer: 1 + round })));
-  note('Dikkat', 'a further token', (await timed(() => ask(engine, ATTENTION, GPT2, text, { generate: FURTHER }))) / FURTHER);
+  for (const [name, one] of [['Dikkat', engine], ['Dikkat, without relaxed SIMD', unfused]]) {
+    // Ours also makes the guess after each layer and every head's share.
+    note(name, '64 tokens', await timed(() => ask(one, PASS, GPT2, text)));
+    note(name, 'another layer', await timed(() => ask(one, ATTENTION, GPT2, text, { layer: 1 + round })));
+    note(name, 'a further token', (await timed(() => ask(one, ATTENTION, GPT2, text, { generate: FURTHER }))) / FURTHER);
+  }
   for (const [name, session] of [['ONNX Runtime Web, float32', exact], ['ONNX Runtime Web, int8', rounded]]) {
     note(name, '64 tokens', await timed(() => session.run(prompt)));
     // A text of one token, which spares it the cache's cost.

@@ -32,12 +32,15 @@ const inWorker = (page, code) =>
     URL.createObjectURL = (blob) => create(blob.type === 'text/javascript' ? new Blob([before, ';', blob], { type: blob.type }) : blob);
   }, code);
 
+let answers;
+const tinyAnswers = () => (answers ??= withTransformers(TINY_SCENES, root));
+
 test('a link starts no download; once got, each architecture gives what transformers gives, and is kept', async ({ learner, page, hub, shelf }) => {
   await learner.open('#lab=gpt&model=tiny/gpt2');
   await shelf.says(/needs tiny\/gpt2 itself/);
   assert.deepEqual(hub.requests, []);
   const got = new Set();
-  for (const scene of withTransformers(TINY_SCENES, root)) {
+  for (const scene of tinyAnswers()) {
     if (!got.has(scene.params.model)) await shelf.get(scene.params);
     got.add(scene.params.model);
     await learner.load('gpt', scene.params);
@@ -52,6 +55,19 @@ test('a link starts no download; once got, each architecture gives what transfor
   await shelf.says(/needs tiny\/gpt2 itself/);
   await learner.load('gpt', TINY_SCENES[3]);
   assert.equal(await learner.asksForFrames(), false);
+});
+
+test('so does the engine for a browser without relaxed SIMD', async ({ learner, page, shelf }) => {
+  await learner.open('#lab=gpt');
+  await page.evaluate(() => {
+    window.tried = 0;
+    WebAssembly.validate = () => window.tried++ > 0;
+  });
+  for (const scene of tinyAnswers().slice(1)) {
+    await shelf.get(scene.params);
+    assertAsTransformers(await learner.values(), scene);
+  }
+  assert.equal(await page.evaluate(() => window.tried), 2);
 });
 
 test('on a learner’s own text: typing, a head switched off, Undo, and a number inside a layer', async ({ learner, page, shelf }) => {

@@ -12,7 +12,7 @@ inline constexpr const char* kBpeFile =
 inline constexpr const char* kWordPieceFile =
     R"({"normalizer":{"type":"BertNormalizer","lowercase":true},"pre_tokenizer":{"type":"BertPreTokenizer"},
         "post_processor":{"type":"TemplateProcessing","single":[{"SpecialToken":{"id":"[CLS]"}},{"Sequence":{"id":"A"}}],"special_tokens":{"[CLS]":{"ids":[1]}}},
-        "model":{"type":"WordPiece","unk_token":"[UNK]","vocab":{"[UNK]":0,"[CLS]":1,"a":2,"##b":3}}})";
+        "model":{"type":"WordPiece","unk_token":"[UNK]","continuing_subword_prefix":"##","max_input_chars_per_word":9,"vocab":{"[UNK]":0,"[CLS]":1,"a":2,"##b":3}}})";
 inline constexpr const char* kUnigramFile =
     R"({"normalizer":{"type":"Precompiled","precompiled_charsmap":"CAAAAAAAAABhAQAAYgA="},"pre_tokenizer":{"type":"Metaspace","replacement":"▁"},
         "model":{"type":"Unigram","unk_id":0,"vocab":[["<unk>",0],["▁",-1],["a",-2],["b",-2],["▁ab",-3.5]]}})";

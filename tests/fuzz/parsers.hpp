@@ -83,7 +83,11 @@ inline const std::vector<FuzzedParser>& fuzzed_parsers() {
            R"({"__metadata__":{"source_tokens":"[\"a\",\"b\"]"},"encoder":{"dtype":"F16","shape":[1,1,2,2],"data_offsets":[0,8]}})",
            "08080808")}},
       {"tokenizer", [](std::string_view json) { tokenize_sample(json); }, {kBpeFile, kWordPieceFile, kUnigramFile}},
-      {"config", [](std::string_view json) { run_model(json, smallest_weights(kGpt2Config)); }, {kGpt2Config, kLlamaConfig}},
+      {"config",
+       [](std::string_view json) {
+         run_model(json, smallest_weights(json.find("llama") == std::string_view::npos ? kGpt2Config : kLlamaConfig));
+       },
+       {kGpt2Config, kLlamaConfig}},
       {"weights", [](std::string_view bytes) { run_model(kLlamaConfig, bytes); }, {smallest_weights(kLlamaConfig)}},
   };
   return all;

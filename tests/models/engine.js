@@ -7,9 +7,10 @@ import { Engine } from '../../web/models/engine.js';
 /** As Question::Kind. */
 export const [TOKENS, PASS, ATTENTION] = [0, 1, 2];
 
-export function startEngine() {
+/** @param {'dikkat_engine' | 'dikkat_engine_fused'} build */
+export function startEngine(build = 'dikkat_engine_fused') {
   globalThis.self ??= { location: { href: import.meta.url } };
-  return Engine.load(createEngine, readFileSync('build/web/web/dikkat_engine.wasm'));
+  return Engine.load(createEngine, readFileSync(`build/web/web/${build}.wasm`));
 }
 
 export function loadModel(engine, model, folder) {
@@ -22,11 +23,11 @@ export function loadModel(engine, model, folder) {
   engine.call('finish', model);
 }
 
-/** A safetensors file of float32, as a function from a tensor's name to its numbers. @param {Uint8Array} bytes */
+/** A safetensors file of float32, as a function from a tensor's name to its numbers. An answer leaves out an empty one. @param {Uint8Array} bytes */
 export function tensorsOf(bytes) {
   const start = 8 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(bytes.subarray(8, start)));
-  return (name) => new Float32Array(bytes.buffer.slice(...header[name].data_offsets.map((offset) => bytes.byteOffset + start + offset)));
+  return (name) => new Float32Array(bytes.buffer.slice(...(header[name]?.data_offsets ?? [0, 0]).map((offset) => bytes.byteOffset + start + offset)));
 }
 
 export function ask(engine, kind, model, text, { generate = 0, layer = 1 } = {}) {

@@ -13,9 +13,35 @@ WORDS = [
     *"<|endoftext|> <|im_start|> </s> <unk> <pad> <extra_id_3> [MASK] [CLS] [mask] <mask> {}(); -> ==".split(),
     "a" * 101,
 ]
-GAPS = ["", "", " ", " ", " ", " ", "  ", "   ", "\n", "\r\n", "\t", "\n\n ", "\u00a0", "\u3000", "\u200b", "\ufeff", "\x00"]
+GAPS = [
+    "",
+    "",
+    " ",
+    " ",
+    " ",
+    " ",
+    "  ",
+    "   ",
+    "\n",
+    "\r\n",
+    "\t",
+    "\n\n ",
+    "\u00a0",
+    "\u3000",
+    "\u200b",
+    "\ufeff",
+    "\x00",
+]
 # Blocks that have not changed between the Unicode versions of the two libraries.
-BLOCKS = [(1, 0x7F), (0x80, 0x24F), (0x300, 0x52F), (0x2000, 0x2064), (0x3000, 0x30FF), (0x4E00, 0x9FA5), (0xAC00, 0xD7A3)]
+BLOCKS = [
+    (1, 0x7F),
+    (0x80, 0x24F),
+    (0x300, 0x52F),
+    (0x2000, 0x2064),
+    (0x3000, 0x30FF),
+    (0x4E00, 0x9FA5),
+    (0xAC00, 0xD7A3),
+]
 
 draw = random.Random(0)
 
@@ -26,7 +52,10 @@ def part():
     return "".join(chr(draw.randint(*draw.choice(BLOCKS))) for _ in range(draw.randint(1, 5)))
 
 
-texts = ["".join(draw.choice(GAPS) + part() for _ in range(draw.randint(0, 8))) + draw.choice(GAPS) for _ in range(int(sys.argv[1]))]
+texts = [
+    "".join(draw.choice(GAPS) + part() for _ in range(draw.randint(0, 8))) + draw.choice(GAPS)
+    for _ in range(int(sys.argv[1]))
+]
 ids = []
 for file in sys.argv[2:]:
     tokenizer = Tokenizer.from_file(file)

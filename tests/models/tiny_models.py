@@ -8,7 +8,9 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import GPT2Config, GPT2LMHeadModel, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
 bpe = ByteLevelBPETokenizer()
-bpe.train_from_iterator(["the cat sat on the mat", "kedi masaya çıktı", "猫在桌子上"] * 2, vocab_size=290, show_progress=False)
+bpe.train_from_iterator(
+    ["the cat sat on the mat", "kedi masaya çıktı", "猫在桌子上"] * 2, vocab_size=290, show_progress=False
+)
 tokenizer = PreTrainedTokenizerFast(tokenizer_object=bpe._tokenizer)
 common = {"vocab_size": len(tokenizer), "bos_token_id": 0, "eos_token_id": 0}
 

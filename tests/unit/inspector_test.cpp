@@ -32,7 +32,8 @@ void check_explanations(const Trace& trace, Random& random) {
   for (const Tensor& tensor : trace.tensors()) {
     INFO(trace.params().lab().id, ": ", tensor.name);
     // A number with no arithmetic is an input, or says where it came from.
-    CHECK((tensor.rule || tensor.is_input() || text.find("value." + tensor.topic + ".note") != nullptr || text.find(tensor.excuse) != nullptr));
+    CHECK((tensor.rule || tensor.is_input() || text.find("value." + tensor.topic + ".note") != nullptr ||
+           text.find(tensor.excuse) != nullptr));
     for (int sample = 0; sample < 6 && !tensor.values.empty(); ++sample) {
       const Cell cell{tensor.name,
                       {random.below(tensor.planes), random.below(tensor.rows()), random.below(tensor.columns())}};

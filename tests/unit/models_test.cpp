@@ -40,9 +40,11 @@ TEST_CASE("stored weights multiply as their numbers do, in every precision and s
       for (int row = 0; row < inputs; ++row) {
         std::string bytes;
         // Each top byte gives a moderate size in all three, and either sign.
-        while (count_of(bytes) < outputs * bytes_each(precision)) bytes += {static_cast<char>(random.below(256)), random.below(2) == 0 ? '\x3E' : '\xBD'};
+        while (count_of(bytes) < outputs * bytes_each(precision))
+          bytes += {static_cast<char>(random.below(256)), random.below(2) == 0 ? '\x3E' : '\xBD'};
         stored.put_row(row, bytes.data());
-        for (int column = 0; column < outputs; ++column) numbers(row, column) = read_number(&bytes[column * bytes_each(precision)], precision);
+        for (int column = 0; column < outputs; ++column)
+          numbers(row, column) = read_number(&bytes[column * bytes_each(precision)], precision);
       }
       const Matrix x = random.randn(rows, inputs);
       const Matrix expected(rows, outputs);

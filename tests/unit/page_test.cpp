@@ -110,7 +110,8 @@ TEST_CASE("no text is missing, clipped or overlapping, in any lab, example, lang
           for (const float width : {360.0F, 768.0F, 1366.0F, 1920.0F}) {
             INFO(language, ", ", lab.id, ", ", preset.name, ", ", width, unfolded ? ", unfolded" : "");
             const Memory memory;
-            CHECK(faults(page_texts(platform, workspace, language, width, memory), width, message_table(language)) == "");
+            CHECK(faults(page_texts(platform, workspace, language, width, memory), width, message_table(language)) ==
+                  "");
           }
         }
       }
@@ -134,7 +135,8 @@ TEST_CASE("no text is missing, clipped or overlapping on the map" * doctest::tes
       for (const float width : {360.0F, 768.0F, 1024.0F, 1280.0F, 1366.0F, 1920.0F}) {
         INFO(language, ", ", std::string(drawing), ", ", width);
         const Memory memory;
-        CHECK(faults(page_texts(platform, workspace, language, width, memory, &model), width, message_table(language)) == "");
+        CHECK(faults(page_texts(platform, workspace, language, width, memory, &model), width,
+                     message_table(language)) == "");
       }
     }
   }

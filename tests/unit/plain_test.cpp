@@ -102,7 +102,8 @@ TEST_CASE("the parts of a modern block are the plain ones") {
     Matrix spreads;
     CHECK(gap(tape.activate(x, Activation::kGelu).value, plain::gelu(array_of(x.value))) < kRounding);
     CHECK(gap(tape.activate(x, Activation::kSilu).value, plain::silu(array_of(x.value))) < kRounding);
-    CHECK(gap(tape.rms_norm(x, gamma, 0.1F, spreads).value, plain::rms_norm(array_of(x.value), array_of(gamma.value), 0.1)) < kRounding);
+    CHECK(gap(tape.rms_norm(x, gamma, 0.1F, spreads).value,
+              plain::rms_norm(array_of(x.value), array_of(gamma.value), 0.1)) < kRounding);
     CHECK(gap(rotated(x.value, {2 * half, 100, 3}), plain::rotate(array_of(x.value), 3, 100)) < kRounding);
   });
 }

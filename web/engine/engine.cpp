@@ -53,7 +53,8 @@ Json refusal_json(const Refusal& refusal) {
 }  // namespace
 
 // JSON with `result` or `refusal`. It lasts until the next call.
-extern "C" __attribute__((used, visibility("default"))) const char* engine_call(const char* command, const char* model, const char* bytes, std::size_t size) {
+extern "C" __attribute__((used, visibility("default"))) const char* engine_call(const char* command, const char* model,
+                                                                                const char* bytes, std::size_t size) {
   static EngineShell shell;
   static std::string text;
   Json reply;

@@ -120,7 +120,7 @@ export class ModelClient {
       worker.terminate();
       void this.#lose(event.message ?? 'Worker');
     };
-    worker.postMessage({ errand: 'start', wasm: files['engine.wasm'] });
+    worker.postMessage({ errand: 'start', wasm: [files['fused.wasm'], files['engine.wasm']].find((wasm) => WebAssembly.validate(wasm)) });
     return worker;
   }
 

@@ -33,7 +33,8 @@ Json ordered_model(const std::string& model, bool weights) {
 Presence BrowserModels::presence(const std::string& model, bool weights) {
   if (!std::exchange(woken_, true)) platform_.run_command("models", R"({"errand":"wake"})");
   if (!present_) return Presence::kUnknown;
-  return std::ranges::count(weights ? present_->second : present_->first, model) > 0 ? Presence::kPresent : Presence::kAbsent;
+  return std::ranges::count(weights ? present_->second : present_->first, model) > 0 ? Presence::kPresent
+                                                                                     : Presence::kAbsent;
 }
 
 Reply BrowserModels::poll(const Question& question) {
@@ -74,7 +75,8 @@ void BrowserModels::take_state(const Json& state) {
   shelf_.done = state.at("done");
   shelf_.problem.reset();
   if (state.contains("problem")) shelf_.problem = refusal_in(state.at("problem")).message();
-  if (std::exchange(shelf_.arrivals, state.at("arrivals").get<int>()) != state.at("arrivals").get<int>()) asked_.clear();
+  if (std::exchange(shelf_.arrivals, state.at("arrivals").get<int>()) != state.at("arrivals").get<int>())
+    asked_.clear();
   ++shelf_.revision;
 }
 
@@ -84,7 +86,8 @@ void BrowserModels::take_reply(const Json& reply) {
   if (reply.contains("refusal")) refusal_ = refusal_in(reply.at("refusal"));
   if (!reply.contains("address")) return;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  reply_.answer = read_safetensors("answer", {reinterpret_cast<const char*>(reply.at("address").get<std::uintptr_t>()), reply.at("size").get<std::size_t>()});
+  reply_.answer = read_safetensors("answer", {reinterpret_cast<const char*>(reply.at("address").get<std::uintptr_t>()),
+                                              reply.at("size").get<std::size_t>()});
 }
 
 Json BrowserModels::own_model(const Json& sizes) {

@@ -126,7 +126,9 @@ DIKKAT_EXPORT const char* dikkat_lack() {
 
 // Whether something that the scene lacks is on its way.
 DIKKAT_EXPORT bool dikkat_downloading() { return lack() != nullptr && model_library().shelf().stage == Shelf::kComing; }
-DIKKAT_EXPORT bool dikkat_filling_in() { return shell().app.workspace().has_wishes() || model_library().shelf().stage == Shelf::kLooking; }
+DIKKAT_EXPORT bool dikkat_filling_in() {
+  return shell().app.workspace().has_wishes() || model_library().shelf().stage == Shelf::kLooking;
+}
 DIKKAT_EXPORT bool dikkat_waiting() { return shell().app.workspace().scheduler().is_waiting(); }
 DIKKAT_EXPORT int dikkat_percent_done() { return percent_done(shell().app.workspace()).value_or(-1); }
 DIKKAT_EXPORT int dikkat_solved_count() { return count_of(shell().app.workspace().solved()); }
@@ -161,7 +163,7 @@ DIKKAT_EXPORT void dikkat_modifiers(bool control, bool shift) {
 DIKKAT_EXPORT void dikkat_key(int index) {
   static constexpr std::array kKeys{ImGuiKey_Tab,       ImGuiKey_Enter,      ImGuiKey_Space,   ImGuiKey_Escape,
                                     ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow,
-                                    ImGuiKey_Z,         ImGuiKey_Y, ImGuiKey_PageUp, ImGuiKey_PageDown};
+                                    ImGuiKey_Z,         ImGuiKey_Y,          ImGuiKey_PageUp,  ImGuiKey_PageDown};
   io().AddKeyEvent(kKeys.at(index), true);
   io().AddKeyEvent(kKeys.at(index), false);
 }

@@ -48,9 +48,12 @@ const base64 = await readFile(wasm, 'base64');
 await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base64}';\n`);
 const models = await bundled('web/models/client.js');
 await writeFile(join(folder, 'dikkat-models.js'), models);
+/** The two builds differ only inside, so one script starts either. @param {string} ending */
+const engineBuild = async (ending) => ({ gzip: gzipSync(await readFile(engine.replace(/\.cjs$/, ending)), { level: 9 }).toString('base64') });
 const enginePack = {
   'worker.js': { text: await bundled('web/models/worker.js') },
-  'engine.wasm': { gzip: gzipSync(await readFile(engine.replace(/\.cjs$/, '.wasm')), { level: 9 }).toString('base64') },
+  'engine.wasm': await engineBuild('.wasm'),
+  'fused.wasm': await engineBuild('_fused.wasm'),
 };
 const packs = [models];
 for (const [name, files] of Object.entries({ ...JSON.parse(await readFile(packList, 'utf8')), engine: enginePack })) {

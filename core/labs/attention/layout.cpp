@@ -59,13 +59,14 @@ void attention_layout(Layout& layout) {
   numbers.note("rnn").new_row();
   layout.suggestion = {"weights"};
 
-  layout.flows.push_back({.controls = {"tokens", "scale"},
-                          .grid = {{"plane", "scores", "bars"}, {"plane", "states", "context"}},
-                          .wires = {{"plane", "scores", "bars", "context"}, {"states", "scores"}, {"states", "context"}},
-                          .cause = {"plane", "query", "0"},
-                          .effect = {"bars"}});
-  layout.flows.push_back({.grid = {{"plane", "query", "query"}, {"plane", "scores", "bars"}},
-                          .wires = {{"query", "scores", "bars"}}});
+  layout.flows.push_back(
+      {.controls = {"tokens", "scale"},
+       .grid = {{"plane", "scores", "bars"}, {"plane", "states", "context"}},
+       .wires = {{"plane", "scores", "bars", "context"}, {"states", "scores"}, {"states", "context"}},
+       .cause = {"plane", "query", "0"},
+       .effect = {"bars"}});
+  layout.flows.push_back(
+      {.grid = {{"plane", "query", "query"}, {"plane", "scores", "bars"}}, .wires = {{"query", "scores", "bars"}}});
   layout.flows.push_back({.grid = {{"stress"}, {"meaning"}}, .wires = {{"stress", "meaning"}}});
 }
 

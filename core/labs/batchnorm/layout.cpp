@@ -37,8 +37,8 @@ void add_layer_stages(Layout& layout) {
   const auto in_range = [](const Matrix& m) { return std::ranges::max(m.flat()) <= limit::kNumber; };
   if (in_range(trace["spread"].values) && in_range(trace["batch_mean"].values)) {
     affine.add_button({.name = "undo-norm",
-                     .label = {"action.undo-norm"},
-                     .sets = {{"gamma", trace["spread"].values}, {"beta", trace["batch_mean"].values}}});
+                       .label = {"action.undo-norm"},
+                       .sets = {{"gamma", trace["spread"].values}, {"beta", trace["batch_mean"].values}}});
   }
 }
 
@@ -47,13 +47,12 @@ void add_flow(Layout& layout, bool training) {
   const std::string mean = training ? "batch_mean" : "running_mean";
   const std::string variance = training ? "batch_var" : "running_var";
   const std::string normalized = training ? "normalized" : "eval_normalized";
-  Flow flow{.controls = {"mode", "batch", "evaluated", "seed"},
-            .grid = {{input, mean, normalized, "output"},
-                     {input, variance, normalized, "output"},
-                     {"", "", "gamma", "beta"}},
-            .wires = {{mean, normalized, "output"}, {variance, normalized}, {"gamma", "output"}, {"beta", "output"}},
-            .cause = {input, "0", "0"},
-            .effect = {"output"}};
+  Flow flow{
+      .controls = {"mode", "batch", "evaluated", "seed"},
+      .grid = {{input, mean, normalized, "output"}, {input, variance, normalized, "output"}, {"", "", "gamma", "beta"}},
+      .wires = {{mean, normalized, "output"}, {variance, normalized}, {"gamma", "output"}, {"beta", "output"}},
+      .cause = {input, "0", "0"},
+      .effect = {"output"}};
   if (training) flow.wires.insert(flow.wires.end(), {{input, mean}, {input, variance}});
   layout.flows.push_back(flow);
   // For a low screen.

@@ -31,8 +31,7 @@ void add_sweep(Layout& layout) {
   panel.add("spread", HistogramFigure{"sweep_histogram"}, facts);
   const auto [least, most] = std::ranges::minmax(preference.values.flat());
   panel.note(least == most && preference.columns() > 1 ? "tie" : "luck", facts).new_row();
-  panel.add_button({.name = "next-lab", .label = {"action.to-translator"}, .opens_lab = "translator"})
-      .new_row();
+  panel.add_button({.name = "next-lab", .label = {"action.to-translator"}, .opens_lab = "translator"}).new_row();
 }
 
 }  // namespace
@@ -50,15 +49,15 @@ void cross_attention_layout(Layout& layout) {
 
   for (Figure& figure : uses.figures) figure.detail = "detail";
   const bool chained = layout.trace.params().flag("chain");
-  layout.flows.push_back(
-      {.controls = {"decoder_seed", "source_tokens", "target_tokens"},
-       .grid = {{"", "source", "encoder_weights", ""},
-                {chained ? "target" : "decoder_weights", chained ? "decoder_weights" : "target", "cross_weights", "lines"}},
-       .wires = {{"source", "encoder_weights", "cross_weights", "lines"},
-                 {"target", "decoder_weights"},
-                 {chained ? "decoder_weights" : "target", "cross_weights"}},
-       .cause = {"decoder_seed", "shuffle"},
-       .effect = {"cross_weights"}});
+  layout.flows.push_back({.controls = {"decoder_seed", "source_tokens", "target_tokens"},
+                          .grid = {{"", "source", "encoder_weights", ""},
+                                   {chained ? "target" : "decoder_weights", chained ? "decoder_weights" : "target",
+                                    "cross_weights", "lines"}},
+                          .wires = {{"source", "encoder_weights", "cross_weights", "lines"},
+                                    {"target", "decoder_weights"},
+                                    {chained ? "decoder_weights" : "target", "cross_weights"}},
+                          .cause = {"decoder_seed", "shuffle"},
+                          .effect = {"cross_weights"}});
 
   add_sweep(layout);
   add_detail(layout);

@@ -54,8 +54,8 @@ void add_sampling_panel(Layout& layout) {
   panel.add("samples", std::move(bars));
   const double more = draws + 1000 > limit::kSteps ? 1000 : draws + 1000;
   panel
-      .add_button({
-          .name = "draws", .label = {draws > 0 ? "action.draw-more" : "action.draw"}, .sets = {{"draws", more}}})
+      .add_button(
+          {.name = "draws", .label = {draws > 0 ? "action.draw-more" : "action.draw"}, .sets = {{"draws", more}}})
       .new_row();
 }
 

@@ -84,8 +84,7 @@ void add_flows(Layout& layout, const Figure& plane, bool learned) {
   const std::string first = has_analogy ? layout.trace.find_words("analogy_words")->front() : "";
   for (const PlaneFigure::Vector& vector : std::get<PlaneFigure>(plane.body).vectors) {
     const Tensor& tensor = layout.trace[vector.tensor];
-    if (tensor.is_input() && (tip == nullptr || tensor.row_axis.label(vector.row) == first))
-      tip = &vector;
+    if (tensor.is_input() && (tip == nullptr || tensor.row_axis.label(vector.row) == first)) tip = &vector;
   }
   Words cause = tip != nullptr ? Words{"plane", tip->tensor, std::to_string(tip->row)} : Words{"analogy"};
   if (learned) cause = {"steps", "play"};

@@ -54,7 +54,12 @@ void add_count(Trace& trace, const char* name, double count) {
 
 void add_sizes(Trace& trace, const DecoderShape& shape) {
   trace.add_word("architecture", shape.architecture);
-  for (const auto& [name, count] : {std::pair("layers", shape.layers), {"heads", shape.heads}, {"key_heads", shape.key_heads}, {"width", shape.width}, {"hidden_width", shape.hidden}, {"vocabulary", shape.vocabulary}})
+  for (const auto& [name, count] : {std::pair("layers", shape.layers),
+                                    {"heads", shape.heads},
+                                    {"key_heads", shape.key_heads},
+                                    {"width", shape.width},
+                                    {"hidden_width", shape.hidden},
+                                    {"vocabulary", shape.vocabulary}})
     add_count(trace, name, count);
   add_count(trace, "million_weights", std::round(shape.parameters / 1e6));
 
@@ -67,8 +72,11 @@ void add_sizes(Trace& trace, const DecoderShape& shape) {
   trace.add("work", Matrix{{static_cast<float>(length), static_cast<float>(passes * (prompt + length)) / 2}})
       .as_list(ways)
       .counting()
-      .made_by([=](const Trace&, Index at) { return sum_over(passes, [&](int pass) { return number(at.column == 0 && pass > 0 ? 1 : prompt + pass); }); });
-  add_count(trace, "cache_kilobytes", std::round(2.0 * shape.layers * length * shape.key_heads * shape.head_width * sizeof(float) / 1000));
+      .made_by([=](const Trace&, Index at) {
+        return sum_over(passes, [&](int pass) { return number(at.column == 0 && pass > 0 ? 1 : prompt + pass); });
+      });
+  add_count(trace, "cache_kilobytes",
+            std::round(2.0 * shape.layers * length * shape.key_heads * shape.head_width * sizeof(float) / 1000));
 }
 
 // The chance of being written next. A recording may have only the ten best logits, which suffice under top-k.
@@ -89,7 +97,8 @@ void add_chances(Trace& trace, const SamplingOptions& options) {
   trace.add("kept_logits", sampling.after_top_p).as_list({.name = "token", .first = 0}).unpublished();
   tensor.made_by([temperature = options.temperature](const Trace& traced, Index at) {
     if (traced["chances"].at(at) == 0) return number(0);
-    return apply(Op::kExp, term("next_logits", at) / number(temperature)) / series(traced["kept_logits"].columns(), apply(Op::kExp, along_row("kept_logits", {})));
+    return apply(Op::kExp, term("next_logits", at) / number(temperature)) /
+           series(traced["kept_logits"].columns(), apply(Op::kExp, along_row("kept_logits", {})));
   });
 }
 
@@ -98,7 +107,8 @@ void add_next(Trace& trace, const DataFile& pass) {
   const Axis candidates = add_ids(trace, "next_ids", ids_in(pass, "next_ids"), labels).column_axis;
   trace.add_words("next_tokens", labels);
   trace.add("next_logits", matrix_in(pass, "next_logits")).as_list(candidates);
-  Tensor& chances = trace.add("next_probabilities", matrix_in(pass, "next_probabilities")).as_list(candidates).from_zero_to_one();
+  Tensor& chances =
+      trace.add("next_probabilities", matrix_in(pass, "next_probabilities")).as_list(candidates).from_zero_to_one();
   if (const Matrix logits = matrix_in(pass, "logits"); !logits.empty()) {
     trace.add("logits", logits).as_list({.name = "token", .first = 0}).unpublished();
     chances.made_by([count = logits.columns()](const Trace&, Index at) {
@@ -118,10 +128,14 @@ void add_insights(Trace& trace, const DataFile& pass, int layer) {
   const std::string target = word_labels(bytes_in(pass, "target_token")).front();
   trace.add_word("target_token", target);
   const Facts facts{{"token", target}};
-  trace.add("target_by_layer", matrix_in(pass, "target_by_layer")).as_list({.name = "layer"}).from_zero_to_one().facts = facts;
+  trace.add("target_by_layer", matrix_in(pass, "target_by_layer")).as_list({.name = "layer"}).from_zero_to_one().facts =
+      facts;
   const Matrix shares = matrix_in(pass, "head_shares");
   trace.add("head_shares", shares).over({.name = "layer"}, {.name = "head"}).facts = facts;
-  trace.add("layer_shares", shares.slice_rows(layer - 1, 1).reshaped(shares.columns(), 1)).over({.name = "head"}, {.name = ""}).about("head_shares", facts).unpublished();
+  trace.add("layer_shares", shares.slice_rows(layer - 1, 1).reshaped(shares.columns(), 1))
+      .over({.name = "head"}, {.name = ""})
+      .about("head_shares", facts)
+      .unpublished();
 
   for (const std::string name : {"previous_token", "induction"}) {
     if (!pass.arrays.contains(name)) continue;
@@ -129,17 +143,22 @@ void add_insights(Trace& trace, const DataFile& pass, int layer) {
     // Only the opened layer's weights are in the trace.
     habit.made_by([name, layer, places = habit_places(name, ids_in(pass, "ids"))](const Trace& traced, Index at) {
       if (at.row != layer - 1) return number(traced[name].at(at));
-      return sum_over(count_of(places), [&](int i) { return term("weights", {at.column, places[i].first, places[i].second}); }) / number(count_of(places));
+      return sum_over(count_of(places),
+                      [&](int i) { return term("weights", {at.column, places[i].first, places[i].second}); }) /
+             number(count_of(places));
     });
   }
 }
 
 void add_attention(Trace& trace, const DataFile& pass, const DataFile& attention, int heads) {
   const Axis tokens = trace["all_ids"].column_axis;
-  Tensor& weights = trace.add("weights", matrix_in(attention, "weights")).stacked(heads).over(tokens.as(Role::kQuery), tokens.as(Role::kKey));
+  Tensor& weights = trace.add("weights", matrix_in(attention, "weights"))
+                        .stacked(heads)
+                        .over(tokens.as(Role::kQuery), tokens.as(Role::kKey));
   weights.in_role(Role::kWeight).from_zero_to_one().allowed = causal_mask(weights.columns());
   trace.add("embedding_picture", matrix_in(pass, "embedding_picture")).over(tokens).unpublished();
-  for (const auto& [name, role] : {std::pair("neuron_picture", Role::kPlain), {"key_picture", Role::kKey}, {"value_picture", Role::kValue}})
+  for (const auto& [name, role] :
+       {std::pair("neuron_picture", Role::kPlain), {"key_picture", Role::kKey}, {"value_picture", Role::kValue}})
     trace.add(name, matrix_in(attention, name)).over(tokens).in_role(role).unpublished();
 }
 
@@ -157,9 +176,11 @@ Task compute_gpt(Trace& trace, Memo& /*memo*/) {
   question.target = -1;
   question.layer = std::min(params.integer("layer"), shape.layers);
   Answer attention;
-  for (Task task = model_library().ask(question, attention); task.resume();) co_yield Task::Pause{1, task.pause().waiting};
+  for (Task task = model_library().ask(question, attention); task.resume();)
+    co_yield Task::Pause{1, task.pause().waiting};
   if (attention.refusal) co_return go_without(trace, *attention.refusal, order);
-  if (question.layer < params.integer("layer")) trace.notice("no-such-layer", {{"layers", std::to_string(shape.layers)}});
+  if (question.layer < params.integer("layer"))
+    trace.notice("no-such-layer", {{"layers", std::to_string(shape.layers)}});
 
   trace.add_word("source", pass.recorded ? "recorded" : "live");
   trace.add_word("model_name", model_label(question.model));
@@ -169,7 +190,8 @@ Task compute_gpt(Trace& trace, Memo& /*memo*/) {
   add_chances(trace, question.sampling);
   add_attention(trace, *pass.data, *attention.data, shape.heads);
   add_insights(trace, *pass.data, question.layer);
-  for (Task task = add_opened_layer(trace, question, pass.recorded); task.resume();) co_yield Task::Pause{1, task.pause().waiting};
+  for (Task task = add_opened_layer(trace, question, pass.recorded); task.resume();)
+    co_yield Task::Pause{1, task.pause().waiting};
 }
 
 void check_gpt(const Params& params) {
@@ -204,7 +226,8 @@ Lab gpt_lab() noexcept {
           .parameters =
               {
                   prompt,
-                  model_parameter({"openai-community/gpt2", "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"}),
+                  model_parameter(
+                      {"openai-community/gpt2", "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"}),
                   generate,
                   counted_by(param::integer("layer", 1, 1, kMostDecoderLayers), "head_shares"),
                   counted_by(param::integer("head", 1, 1, kMostDecoderHeads), "layer_shares").for_display(Place::kMain),

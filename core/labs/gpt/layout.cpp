@@ -17,7 +17,9 @@ const std::string& word_in(const Trace& trace, const char* name) { return trace.
 int opened_layer(const Trace& trace) { return std::min(trace.params().integer("layer"), count_in(trace, "layers")); }
 
 Facts source_facts(const Trace& trace) {
-  return {{"model", word_in(trace, "model_name")}, {"@source", "source." + word_in(trace, "source")}, {"vocabulary", std::to_string(count_in(trace, "vocabulary"))}};
+  return {{"model", word_in(trace, "model_name")},
+          {"@source", "source." + word_in(trace, "source")},
+          {"vocabulary", std::to_string(count_in(trace, "vocabulary"))}};
 }
 
 void add_whole_panel(Layout& layout, int query) {
@@ -25,9 +27,14 @@ void add_whole_panel(Layout& layout, int query) {
   Panel& panel = layout.panel("whole");
   panel.add_untitled(stream_figure(trace, query)).name = "stream";
   std::vector<Series> series{{"next_probabilities"}};
-  if (trace.has("intact_probabilities")) series = {{"next_probabilities", 0, 0, {"series.now"}}, {"intact_probabilities", 0, -1, {"series.intact"}}};
+  if (trace.has("intact_probabilities"))
+    series = {{"next_probabilities", 0, 0, {"series.now"}}, {"intact_probabilities", 0, -1, {"series.intact"}}};
   panel.add("next", candidate_bars(trace, series), source_facts(trace)).detail = "writing";
-  const ChipsFigure lens{.tensor = "target_by_layer", .look = ChipsFigure::kCards, .texts = *trace.find_words("lens_tokens"), .marked = {opened_layer(trace) - 1}, .parameter = "layer"};
+  const ChipsFigure lens{.tensor = "target_by_layer",
+                         .look = ChipsFigure::kCards,
+                         .texts = *trace.find_words("lens_tokens"),
+                         .marked = {opened_layer(trace) - 1},
+                         .parameter = "layer"};
   panel.add("lens", lens, trace["target_by_layer"].facts).new_row().detail = "shares";
 }
 
@@ -38,7 +45,10 @@ void add_writing_panels(Layout& layout) {
   Panel& writing = layout.panel("writing", {"temperature", "top_k", "top_p", "seed"});
   writing.add("text", text, source_facts(trace));
   if (trace.has("chances")) {
-    writing.add("draw", candidate_bars(trace, {{"chances", 0, 0, {"series.drawn"}}, {"next_probabilities", 0, -1, {"series.model"}}}), source_facts(trace));
+    writing.add(
+        "draw",
+        candidate_bars(trace, {{"chances", 0, 0, {"series.drawn"}}, {"next_probabilities", 0, -1, {"series.model"}}}),
+        source_facts(trace));
   } else {
     writing.note("few-logits").new_row();
   }
@@ -55,14 +65,29 @@ void add_head_panel(Layout& layout, int query) {
   const int head = layout.chosen("head", count_in(trace, "heads"));
   const std::string name = head_name(opened_layer(trace), head + 1);
   Facts facts = source_facts(trace);
-  facts.insert(facts.end(), {{"layer", std::to_string(opened_layer(trace))}, {"head", name}, {"token", trace["weights"].row_axis.label(query)}});
+  facts.insert(facts.end(), {{"layer", std::to_string(opened_layer(trace))},
+                             {"head", name},
+                             {"token", trace["weights"].row_axis.label(query)}});
   Panel& panel = layout.panel("attention");
   panel.add("head-row", HeadsFigure{"weights", opened_layer(trace)}, facts);
-  panel.add("on-text", ChipsFigure{.tensor = "weights", .look = ChipsFigure::kShaded, .plane = head, .row = query, .marked = {query}, .parameter = "query"}, facts).new_row();
+  panel
+      .add("on-text",
+           ChipsFigure{.tensor = "weights",
+                       .look = ChipsFigure::kShaded,
+                       .plane = head,
+                       .row = query,
+                       .marked = {query},
+                       .parameter = "query"},
+           facts)
+      .new_row();
   panel.add(MatrixFigure{.tensor = "weights", .plane = head}).new_row();
   const Words& off = layout.shown.words("ablate");
   const Words flipped = with_head_flipped(off, opened_layer(trace), head + 1);
-  panel.add_button({.name = "switch-head", .label = {flipped.size() > off.size() ? "action.switch-off" : "action.switch-on", {{"head", name}}}, .sets = {{"ablate", flipped}}}).new_row();
+  panel
+      .add_button({.name = "switch-head",
+                   .label = {flipped.size() > off.size() ? "action.switch-off" : "action.switch-on", {{"head", name}}},
+                   .sets = {{"ablate", flipped}}})
+      .new_row();
   if (!off.empty()) panel.add_button({.name = "all-on", .label = {"action.all-on"}, .sets = {{"ablate", Words()}}});
   panel.note("counting").new_row();
 }
@@ -72,8 +97,13 @@ TableFigure candidate_table(const Trace& trace) {
   const Words& labels = *ids.column_axis.labels;
   return {.header = {{"axis.token.name"}, {"table.logit"}},
           .rows = ids.columns(),
-          .row = [&labels](int row) { return TableFigure::Row{{.text = labels[row]}, {.cell = Cell{"next_logits", {0, 0, row}}}}; },
-          .sets = [&ids](int row) -> std::vector<std::pair<std::string, Value>> { return {{"target", row == 0 ? -1.0 : double{ids.values(0, row)}}}; },
+          .row =
+              [&labels](int row) {
+                return TableFigure::Row{{.text = labels[row]}, {.cell = Cell{"next_logits", {0, 0, row}}}};
+              },
+          .sets = [&ids](int row) -> std::vector<std::pair<std::string, Value>> {
+            return {{"target", row == 0 ? -1.0 : double{ids.values(0, row)}}};
+          },
           .chosen = static_cast<int>(std::ranges::find(labels, word_in(trace, "target_token")) - labels.begin())};
 }
 
@@ -99,7 +129,8 @@ void add_results(Layout& layout, const std::string& name, const Words& results) 
     panel.add(MatrixFigure{.tensor = result, .plane = layout.chosen("head", trace[result].planes), .own_scale = true});
   }
   const bool recorded = word_in(trace, "source") == "recorded";
-  if (panel.figures.empty()) panel.add("waiting", NoteFigure{{recorded ? "inspector.recorded" : "inspector.working"}}).name.clear();
+  if (panel.figures.empty())
+    panel.add("waiting", NoteFigure{{recorded ? "inspector.recorded" : "inspector.working"}}).name.clear();
   if (recorded && panel.figures.front().topic != "figure.waiting") panel.note("partly-recorded").new_row();
 }
 
@@ -133,7 +164,8 @@ void gpt_layout(Layout& layout) {
   const Order order{{trace.params().text("model")}, true};
   if (trace.lacking) {
     ButtonFigure back{.name = "recorded-example", .label = {"action.recorded-example"}};
-    for (const char* name : {"prompt", "model", "generate", "ablate", "target"}) back.sets.emplace_back(name, trace.params().parameter(name).fallback);
+    for (const char* name : {"prompt", "model", "generate", "ablate", "target"})
+      back.sets.emplace_back(name, trace.params().parameter(name).fallback);
     add_shelf(layout, order).add_button(back).new_row();
     layout.flows.push_back({{"prompt", "model"}, {{"panel.model"}}, {}, {"prompt"}, {"panel", "model"}});
     return;
@@ -146,18 +178,22 @@ void gpt_layout(Layout& layout) {
   add_head_panel(layout, query);
   add_head_measures(layout);
   add_results(layout, "entry", {"token_vectors", "position_vectors", "embedded"});
-  add_results(layout, "inside-attention", {"stream_in", "attention_norm", "q", "q_turned", "k", "k_turned", "v", "scores", "masked", "context", "attention_out", "attended"});
+  add_results(layout, "inside-attention",
+              {"stream_in", "attention_norm", "q", "q_turned", "k", "k_turned", "v", "scores", "masked", "context",
+               "attention_out", "attended"});
   add_results(layout, "inside-mlp", {"mlp_norm", "gate", "opening", "hidden", "neurons", "mlp_out", "stream_out"});
   add_results(layout, "exit", {"final_stream", "final_norm", "next_logits"});
 
   const int head = layout.chosen("head", trace["weights"].planes);
   layout.suggestion = {"weights", {head, query, argmax(trace["weights"].plane(head).row(query))}};
   const Words controls{"prompt", "generate", "model"};
-  for (const std::vector<Words>& grid : std::vector<std::vector<Words>>{{{"stream", "next"}, {"lens", "lens"}}, {{"stream", "next"}}, {{"on-text"}, {"next"}}})
+  for (const std::vector<Words>& grid : std::vector<std::vector<Words>>{
+           {{"stream", "next"}, {"lens", "lens"}}, {{"stream", "next"}}, {{"on-text"}, {"next"}}})
     layout.flows.push_back({controls, grid, {{grid[0][0], "next"}}, {"prompt"}, {"next"}});
   layout.flows.push_back({{"generate"}, {{"text", "next"}}, {{"text", "next"}}, {"generate"}, {"text"}});
   layout.flows.push_back({{"generate"}, {{"key_picture", "value_picture", "saving"}}, {}, {"generate"}, {"saving"}});
-  layout.flows.push_back({{"layer"}, {{"head-row", "helpers"}, {"next", "helpers"}}, {{"head-row", "next"}}, {"head-row"}, {"next"}});
+  layout.flows.push_back(
+      {{"layer"}, {{"head-row", "helpers"}, {"next", "helpers"}}, {{"head-row", "next"}}, {"head-row"}, {"next"}});
 }
 
 }  // namespace dikkat

@@ -30,7 +30,11 @@ Matrix result_of(const Operation& operation, const DataFile& answer, const Trace
 
 void add_weights(Trace& trace, const std::string& name, const Matrix& values) {
   const std::string ending = name.substr(name.rfind('_') + 1);
-  trace.add(name, values).over({.name = values.rows() > 1 ? "feature" : ""}).about("learned_" + ending, {{"name", name}}).unpublished().excuse = "inspector.learned";
+  trace.add(name, values)
+      .over({.name = values.rows() > 1 ? "feature" : ""})
+      .about("learned_" + ending, {{"name", name}})
+      .unpublished()
+      .excuse = "inspector.learned";
 }
 
 // A head that is switched off still looks, and then passes on nothing.
@@ -61,7 +65,8 @@ void add_operation(Trace& trace, Operation operation, const DataFile& answer, co
       tensor.wish = [matrix] { model_library().peek(matrix, true); };
     }
   }
-  if (operation.kind == Operation::kMask || operation.kind == Operation::kSoftmax) operation.allowed = trace["weights"].allowed;
+  if (operation.kind == Operation::kMask || operation.kind == Operation::kSoftmax)
+    operation.allowed = trace["weights"].allowed;
   if (std::ranges::all_of(operation.inputs, [&](const std::string& input) { return trace.has(input); })) {
     const Axis columns = tensor.column_axis;
     explain_as(tensor, operation, trace).excuse.clear();
@@ -71,7 +76,8 @@ void add_operation(Trace& trace, Operation operation, const DataFile& answer, co
     tensor.excuse = recorded ? "inspector.recorded" : "inspector.working";
   }
   const std::map<char, Role> roles{{'q', Role::kQuery}, {'k', Role::kKey}, {'v', Role::kValue}};
-  if (operation.name.size() == 1 || operation.kind == Operation::kRotate) tensor.role = roles.at(operation.name.front());
+  if (operation.name.size() == 1 || operation.kind == Operation::kRotate)
+    tensor.role = roles.at(operation.name.front());
 }
 
 // A picture is the first columns of one of these results, and so has the same arithmetic.
@@ -87,12 +93,15 @@ void explain_picture(Trace& trace, const std::string& name, const Words& results
 }  // namespace
 
 Task add_opened_layer(Trace& trace, Question question, bool recorded) {
-  for (const char* name : {"weights", "next_logits", "embedding_picture", "neuron_picture", "key_picture", "value_picture"})
+  for (const char* name :
+       {"weights", "next_logits", "embedding_picture", "neuron_picture", "key_picture", "value_picture"})
     trace[name].excuse = recorded ? "inspector.recorded" : "inspector.working";
   SharedFile answer;
-  for (Task task = model_library().ask_for_detail(about(question, Question::kLayer), answer); task.resume();) co_yield task.pause();
+  for (Task task = model_library().ask_for_detail(about(question, Question::kLayer), answer); task.resume();)
+    co_yield task.pause();
   if (!answer) co_return;
-  for (const Operation& operation : operations_in(*answer)) add_operation(trace, operation, *answer, question, recorded);
+  for (const Operation& operation : operations_in(*answer))
+    add_operation(trace, operation, *answer, question, recorded);
   explain_picture(trace, "embedding_picture", {"embedded", "token_vectors"});
   explain_picture(trace, "neuron_picture", {"neurons"});
   explain_picture(trace, "key_picture", {"k_turned", "k"});

@@ -67,7 +67,8 @@ void add_flow(Layout& layout) {
   // For a low screen, several heads or a long sentence.
   for (const std::vector<Words>& grid : {std::vector<Words>{{"embeddings", "q", "weights"}, {"lines", "k", "weights"}},
                                          {{"embeddings", "weights"}, {"lines", "context"}}}) {
-    Flow flow{.controls = layout.flows.front().controls, .grid = grid, .wires = {{"embeddings", "q", "weights", "context"}}};
+    Flow flow{
+        .controls = layout.flows.front().controls, .grid = grid, .wires = {{"embeddings", "q", "weights", "context"}}};
     if (grid.front().size() > 2) flow.wires.push_back({"embeddings", "k", "weights"});
     layout.flows.push_back(std::move(flow));
   }

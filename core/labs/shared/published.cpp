@@ -23,7 +23,9 @@ Facts facts_about(const Order& order) {
   return {{"model", join(labels, ", ")}, {"licence", join(licences, ", ")}};
 }
 
-void say(Panel& panel, const std::string& name, NoteFigure note) { panel.add_untitled(std::move(note)).new_row().name = name; }
+void say(Panel& panel, const std::string& name, NoteFigure note) {
+  panel.add_untitled(std::move(note)).new_row().name = name;
+}
 
 Figure& add_errand(Panel& panel, const std::string& name, Message label, Errand errand, const Order& order) {
   return panel.add_button({.name = name,
@@ -35,16 +37,20 @@ Figure& add_errand(Panel& panel, const std::string& name, Message label, Errand 
 void add_download(Panel& panel, const Shelf& shelf) {
   Facts facts = facts_about(shelf.order);
   facts.insert(facts.end(), {{"done", megabytes(shelf.done)}, {"size", megabytes(shelf.bytes)}});
-  say(panel, "downloading", {.text = {"shelf.coming", facts}, .progress = static_cast<float>(shelf.done / std::max(shelf.bytes, 1.0))});
+  say(panel, "downloading",
+      {.text = {"shelf.coming", facts}, .progress = static_cast<float>(shelf.done / std::max(shelf.bytes, 1.0))});
   add_errand(panel, "cancel-download", {"shelf.cancel"}, Errand::kCancel, shelf.order).new_row();
 }
 
 void add_offer(Panel& panel, const Shelf& shelf, const Order& order) {
   const Shelf::Stage stage = shelf.order == order ? shelf.stage : Shelf::kIdle;
-  const Facts facts{{"size", megabytes(shelf.bytes)}, shelf.source.empty() ? std::pair<std::string, std::string>("@source", "shelf.this-site") : std::pair<std::string, std::string>("source", shelf.source)};
+  const Facts facts{{"size", megabytes(shelf.bytes)},
+                    shelf.source.empty() ? std::pair<std::string, std::string>("@source", "shelf.this-site")
+                                         : std::pair<std::string, std::string>("source", shelf.source)};
   if (stage == Shelf::kLooking) return say(panel, "looking", {{"shelf.looking"}});
   if (stage == Shelf::kIdle) {
-    add_errand(panel, "find-model", {order.weights ? "shelf.find-model" : "shelf.find-tokenizer"}, Errand::kLook, order).new_row();
+    add_errand(panel, "find-model", {order.weights ? "shelf.find-model" : "shelf.find-tokenizer"}, Errand::kLook, order)
+        .new_row();
   } else if (shelf.bytes == 0) {
     add_errand(panel, "measure", {"shelf.measure", facts}, Errand::kMeasure, order).new_row();
   } else {
@@ -56,7 +62,8 @@ void add_offer(Panel& panel, const Shelf& shelf, const Order& order) {
 void add_kept(Panel& panel, const Shelf& shelf) {
   for (const auto& [model, bytes] : shelf.kept) {
     const Message label{"shelf.delete", {{"model", model_label(model)}, {"size", megabytes(bytes)}}};
-    add_errand(panel, "delete-" + model, label, Errand::kDelete, {{model}}).starts_row = model == shelf.kept.front().model;
+    add_errand(panel, "delete-" + model, label, Errand::kDelete, {{model}}).starts_row =
+        model == shelf.kept.front().model;
   }
 }
 
@@ -78,7 +85,8 @@ void check_length(const Params& params, const std::string& name, int most) {
   const Value& value = params.value(name);
   const auto* lines = std::get_if<Words>(&value);
   const int length = count_of(characters_of(lines != nullptr ? join(*lines, "") : std::get<std::string>(value)));
-  if (length > most) throw Refusal(name, "too-many-characters", {{"got", std::to_string(length)}, {"most", std::to_string(most)}});
+  if (length > most)
+    throw Refusal(name, "too-many-characters", {{"got", std::to_string(length)}, {"most", std::to_string(most)}});
 }
 
 Tensor& add_ids(Trace& trace, std::string name, const std::vector<int>& ids, Words labels) {
@@ -96,7 +104,8 @@ Panel& add_shelf(Layout& layout, const Order& order) {
   const Shelf& shelf = model_library().shelf();
   const std::optional<Refusal>& lacking = layout.trace.lacking;
   const Facts facts = facts_about(order);
-  const bool present = std::ranges::all_of(order.models, [&](const std::string& model) { return model_library().is_present(model, order.weights); });
+  const bool present = std::ranges::all_of(
+      order.models, [&](const std::string& model) { return model_library().is_present(model, order.weights); });
   Panel& panel = layout.panel("model");
   const std::string state = present ? "shelf.present" : (lacking ? "shelf.needed" : "shelf.recorded");
   if (lacking && !is_absence(*lacking)) {
@@ -112,7 +121,8 @@ Panel& add_shelf(Layout& layout, const Order& order) {
   }
   if (!present) add_offer(panel, shelf, order);
   if (present && lacking && lacking->message().key.starts_with("refusal.model-")) {
-    panel.add_button({.name = "retry-model", .label = {"action.retry"}, .run = [] { model_library().try_again(); }}).new_row();
+    panel.add_button({.name = "retry-model", .label = {"action.retry"}, .run = [] { model_library().try_again(); }})
+        .new_row();
     add_errand(panel, "open-model", {"shelf.open"}, Errand::kOpen, order);
   }
   add_kept(panel, shelf);

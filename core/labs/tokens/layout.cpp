@@ -36,9 +36,13 @@ Facts with_count(const Tensor& ids) {
 void add_learning_panel(Layout& layout) {
   const Trace& trace = layout.trace;
   Panel& panel = layout.panel("learning");
-  panel.add("practice", ChipsFigure{.tensor = "corpus_ids", .look = ChipsFigure::kBarePieces, .marked = next_to_merge(trace)});
+  panel.add("practice",
+            ChipsFigure{.tensor = "corpus_ids", .look = ChipsFigure::kBarePieces, .marked = next_to_merge(trace)});
   if (trace["pair_counts"].columns() > 0)
-    panel.add("pairs", BarsFigure{.series = {{"pair_counts"}}, .marked = trace.has("next_pair") ? 0 : -1, .compact = true}).arrow();
+    panel
+        .add("pairs",
+             BarsFigure{.series = {{"pair_counts"}}, .marked = trace.has("next_pair") ? 0 : -1, .compact = true})
+        .arrow();
   if (!trace.has("next_pair")) panel.note("finished").new_row();
   if (trace["merged_pair_counts"].columns() > 0)
     panel.add("merged", listed(trace["merged_pair_counts"], {{"table.pair"}, {"table.count"}})).new_row();
@@ -48,7 +52,8 @@ void add_comparison_panels(Layout& layout) {
   const Trace& trace = layout.trace;
   Panel& real = layout.panel("real");
   for (const std::string& kind : compared_kinds()) {
-    if (const Tensor* ids = trace.find(kind + "_ids")) real.add(kind, ChipsFigure{ids->name}, with_count(*ids)).new_row();
+    if (const Tensor* ids = trace.find(kind + "_ids"))
+      real.add(kind, ChipsFigure{ids->name}, with_count(*ids)).new_row();
   }
   real.note(real.figures.size() == compared_kinds().size() ? "marks" : "needs-tokenizers").new_row();
 
@@ -71,9 +76,13 @@ void tokens_layout(Layout& layout) {
     return;
   }
   Panel& result = layout.panel("result");
-  result.add("pieces", ChipsFigure{"ids"}, with_count(trace["ids"])).topic = model.empty() ? "figure.pieces" : "figure.real-pieces";
+  result.add("pieces", ChipsFigure{"ids"}, with_count(trace["ids"])).topic =
+      model.empty() ? "figure.pieces" : "figure.real-pieces";
   if (trace["ids"].columns() > 0) {
-    result.add("bytes", listed(trace["ids"], {{"axis.token.name"}, {"table.id"}, {"table.bytes"}}, trace.find_words("bytes"))).new_row();
+    result
+        .add("bytes",
+             listed(trace["ids"], {{"axis.token.name"}, {"table.id"}, {"table.bytes"}}, trace.find_words("bytes")))
+        .new_row();
     layout.suggestion = {"ids"};
   }
   add_learning_panel(layout);
@@ -86,7 +95,8 @@ void tokens_layout(Layout& layout) {
                             .wires = {{"practice", "pairs", "pieces"}},
                             .cause = {"merges"},
                             .effect = {"pieces"}});
-    layout.flows.push_back({{"merges", "text"}, {{"pairs"}, {"pieces"}}, {{"pairs", "pieces"}}, {"merges"}, {"pieces"}});
+    layout.flows.push_back(
+        {{"merges", "text"}, {{"pairs"}, {"pieces"}}, {{"pairs", "pieces"}}, {"merges"}, {"pieces"}});
   } else {
     layout.flows.push_back({{"text", "model"}, {{"pieces", "bytes"}}, {{"pieces", "bytes"}}, {"text"}, {"pieces"}});
   }

@@ -109,7 +109,8 @@ Task add_comparison(Trace& trace) {
     Answer answer;
     for (Task task = ask_tokens(models[i], trace.params().text("text"), answer); task.resume();) co_yield task.pause();
     if (answer.data) {
-      Tensor& ids = add_ids(trace, compared_kinds()[i] + "_ids", ids_in(*answer.data, "ids"), piece_labels(bytes_in(*answer.data, "tokens")));
+      Tensor& ids = add_ids(trace, compared_kinds()[i] + "_ids", ids_in(*answer.data, "ids"),
+                            piece_labels(bytes_in(*answer.data, "tokens")));
       ids.facts = source_of(models[i], answer);
       ids.facts.emplace_back("unknown", std::to_string(count_unknown(*answer.data)));
     }
@@ -128,7 +129,9 @@ Task add_comparison(Trace& trace) {
   Axis languages = labelled_axis("language", sentence_parameters());
   languages.translated = true;
   for (const auto& [name, counts] : {std::pair("cost", cost), {"unknown", unknown}}) {
-    trace.add(name, counts).over(labelled_axis("tokenizer", labels), languages).counting()
+    trace.add(name, counts)
+        .over(labelled_axis("tokenizer", labels), languages)
+        .counting()
         .about(name, {{"@source", recorded ? "source.recorded" : "source.live"}});
   }
 }
@@ -149,8 +152,10 @@ void check_tokens(const Params& params) {
 }
 
 Parameter example_corpus() {
-  const Words english{"the cat sat on the mat", "the cats are sleeping", "the dog is sleeping too", "the dogs are running", "a king is running and singing", "the king is singing to the cats"};
-  const Words turkish{"bu evde kedi uyuyor", "bu evlerde kediler uyuyor", "kediler okula gidiyor", "okullarda çocuklar okuyor", "bu çocuklar evlere gidiyor", "okulda çocuk okuyor"};
+  const Words english{"the cat sat on the mat", "the cats are sleeping",         "the dog is sleeping too",
+                      "the dogs are running",   "a king is running and singing", "the king is singing to the cats"};
+  const Words turkish{"bu evde kedi uyuyor",       "bu evlerde kediler uyuyor",  "kediler okula gidiyor",
+                      "okullarda çocuklar okuyor", "bu çocuklar evlere gidiyor", "okulda çocuk okuyor"};
   const Words chinese{"小猫在睡觉", "小狗在睡觉", "小猫在吃饭", "我们在吃饭", "我们喜欢小猫", "小猫喜欢小狗"};
   return param::lines("corpus", english).defaults_by("example", {english, english, turkish, chinese});
 }
@@ -166,7 +171,9 @@ Lab tokens_lab() noexcept {
   return {.id = "tokens",
           .parameters =
               {
-                  verbatim_text("text", english).defaults_by("example", {english, english, std::string("bu evlerde çocuklar uyuyor"), std::string("我们喜欢睡觉")}),
+                  verbatim_text("text", english)
+                      .defaults_by("example", {english, english, std::string("bu evlerde çocuklar uyuyor"),
+                                               std::string("我们喜欢睡觉")}),
                   model_parameter(offered),
                   merges,
                   example_corpus(),

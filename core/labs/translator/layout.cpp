@@ -29,7 +29,8 @@ void add_progress(Layout& layout) {
     const Words* origin = trace.find_words("source_is");
     const Facts facts{{"source", join(*trace["alignment"].column_axis.labels, " ")},
                       {"translation", join(*translation, " ")}};
-    panel.add_untitled(NoteFigure{{"note.translation." + (origin != nullptr ? origin->front() : "new"), facts}, true}).name = "translation";
+    panel.add_untitled(NoteFigure{{"note.translation." + (origin != nullptr ? origin->front() : "new"), facts}, true})
+        .name = "translation";
     panel.add(steady_prefix(trace) + "alignment").new_row().detail = "blocks";
     panel.add("lines", LinesFigure{steady_prefix(trace) + "alignment"});
   }
@@ -130,13 +131,12 @@ void add_decoding(Layout& layout, int head) {
   stepwise.topic = "figure.stepwise";
   stepwise.facts = facts;
   both.note("parallel");
-  layout.flows.push_back({.controls = {"decoded", "source"},
-                          .grid = {Words(3, "so-far"),
-                                   {"decoder_weights", "cross_weights", "next"},
-                                   {last + "k", last + "v", last + "v"}},
-                          .wires = {{"decoder_weights", "cross_weights", "next"},
-                                    {last + "k", "cross_weights"},
-                                    {last + "v", "cross_weights"}}});
+  layout.flows.push_back(
+      {.controls = {"decoded", "source"},
+       .grid = {Words(3, "so-far"), {"decoder_weights", "cross_weights", "next"}, {last + "k", last + "v", last + "v"}},
+       .wires = {{"decoder_weights", "cross_weights", "next"},
+                 {last + "k", "cross_weights"},
+                 {last + "v", "cross_weights"}}});
   layout.flows.push_back(layout.flows.back());
   layout.flows.back().grid.pop_back();
 }
@@ -168,8 +168,7 @@ void add_experiments(Layout& layout) {
                           .grid = {{"accuracy", "by-length"}, {"experiment", "experiment"}},
                           .wires = {{"accuracy", "by-length"}}});
   if (trace.params().integer("steps") == 0) {
-    panel.add_button({.name = "train", .label = {"action.train-all"}, .sets = {{"steps", 400.0}}})
-        .new_row();
+    panel.add_button({.name = "train", .label = {"action.train-all"}, .sets = {{"steps", 400.0}}}).new_row();
   }
 }
 
@@ -180,7 +179,9 @@ void translator_layout(Layout& layout) {
   add_progress(layout);
   const std::string alignment = steady_prefix(trace) + "alignment";
   layout.flows.push_back({.controls = {"steps", "source", "task"},
-                          .grid = {{"translation", "translation", "translation"}, {alignment, "lines", "accuracy"}, {"loss", "examples", "examples"}},
+                          .grid = {{"translation", "translation", "translation"},
+                                   {alignment, "lines", "accuracy"},
+                                   {"loss", "examples", "examples"}},
                           .wires = {{alignment, "lines", "accuracy"}},
                           .cause = {"steps", "play"},
                           .effect = {trace.find(alignment) != nullptr ? alignment : "loss"}});

@@ -58,8 +58,7 @@ void add_document_panels(Layout& layout) {
     search.note(scores == nullptr ? "type-a-search" : "nothing-found").name = "ranking";
   }
   search.note("limits", {{"columns", std::to_string(tfidf.columns())}}).new_row();
-  search.add_button({.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"})
-      .new_row();
+  search.add_button({.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"}).new_row();
 
   const std::string documents = "control.documents";
   // Each reads downwards, since a matrix is as wide as the vocabulary.
@@ -73,8 +72,8 @@ void add_document_panels(Layout& layout) {
     layout.flows.push_back(
         {.grid = {{documents, "top-words"}, {matrix, matrix}}, .wires = {{documents, matrix, "top-words"}}});
   }
-  layout.flows.push_back({.grid = {{documents, "similarity"}, {"tfidf", "tfidf"}},
-                          .wires = {{documents, "tfidf", "similarity"}}});
+  layout.flows.push_back(
+      {.grid = {{documents, "similarity"}, {"tfidf", "tfidf"}}, .wires = {{documents, "tfidf", "similarity"}}});
   layout.flows.push_back({.grid = {{"control.search", "ranking"}, {"tfidf", "tfidf"}},
                           .wires = {{"control.search", "ranking"}, {"tfidf", "ranking"}}});
 }

@@ -43,7 +43,7 @@ class CharacterMap {
     utf8proc_int32_t state = 0;
     for (std::size_t start = 0, end = 1; start < characters.size(); ++end) {
       if (end < characters.size() && !utf8proc_grapheme_break_stateful(static_cast<int>(characters[end - 1]),
-                                                                        static_cast<int>(characters[end]), &state))
+                                                                       static_cast<int>(characters[end]), &state))
         continue;
       result += replace_grapheme(std::u32string_view(characters).substr(start, end - start));
       start = end;

@@ -31,7 +31,8 @@ std::string lowered(std::string_view text) {
 
 std::string without_accents(std::string_view text) {
   std::u32string characters = characters_of(normal_form(text, UTF8PROC_DECOMPOSE));
-  std::erase_if(characters, [](char32_t one) { return utf8proc_category(static_cast<int>(one)) == UTF8PROC_CATEGORY_MN; });
+  std::erase_if(characters,
+                [](char32_t one) { return utf8proc_category(static_cast<int>(one)) == UTF8PROC_CATEGORY_MN; });
   return text_of(characters);
 }
 
@@ -44,7 +45,8 @@ bool stands_alone(char32_t character) {
                                                                   {0x2B920, 0x2CEAF},
                                                                   {0xF900, 0xFAFF},
                                                                   {0x2F800, 0x2FA1F}}};
-  return std::ranges::any_of(kBlocks, [&](auto block) { return character >= block.first && character <= block.second; });
+  return std::ranges::any_of(kBlocks,
+                             [&](auto block) { return character >= block.first && character <= block.second; });
 }
 
 bool is_junk(char32_t character) {

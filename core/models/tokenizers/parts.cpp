@@ -29,7 +29,9 @@ std::vector<const Spec*> stages_of(const Spec& spec, const char* list) {
   return stages;
 }
 
-Refusal unsupported(const std::string& what) { return {"tokenizer.json", "model-unsupported", {{"what", excerpt(what)}}}; }
+Refusal unsupported(const std::string& what) {
+  return {"tokenizer.json", "model-unsupported", {{"what", excerpt(what)}}};
+}
 
 bool is_white(char32_t character) {
   return (character >= '\t' && character <= '\r') || character == 0x85 || category_of(character) == 'Z';

@@ -37,7 +37,8 @@ std::string_view without_white(std::string_view text, bool front, bool back) {
 std::vector<Stretch> round_added(std::string_view text, const std::vector<Added>& added) {
   std::vector<Stretch> stretches;
   for (std::size_t at = 0; at < text.size();) {
-    const auto found = std::ranges::find_if(added, [&](const Added& one) { return text.substr(at).starts_with(one.text); });
+    const auto found =
+        std::ranges::find_if(added, [&](const Added& one) { return text.substr(at).starts_with(one.text); });
     if (found == added.end()) {
       ++at;
       continue;
@@ -89,7 +90,8 @@ struct Tokenizer::Stages {
     if (flag(token, "single_word", false)) throw unsupported("added_tokens: single_word");
     const std::string content = token.at("content");
     const bool normal = flag(token, "normalized", false);
-    Added added{normal ? normalized(content) : content, token.at("id"), flag(token, "lstrip", false), flag(token, "rstrip", false)};
+    Added added{normal ? normalized(content) : content, token.at("id"), flag(token, "lstrip", false),
+                flag(token, "rstrip", false)};
     name(added.id, content);
     if (!added.text.empty()) (normal ? normal_added : raw_added).push_back(std::move(added));
   }

@@ -129,7 +129,8 @@ BytePairs byte_pairs(const Spec& model, const Vocabulary& vocabulary) {
   for (const char* affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
     if (!field(model, affix).is_null() && !model.at(affix).get<std::string>().empty()) throw unsupported(affix);
   }
-  BytePairs pairs{{}, flag(model, "byte_fallback", false), flag(model, "fuse_unk", false), flag(model, "ignore_merges", false)};
+  BytePairs pairs{
+      {}, flag(model, "byte_fallback", false), flag(model, "fuse_unk", false), flag(model, "ignore_merges", false)};
   int rank = 0;
   for (const Spec& merge : model.at("merges")) {
     const Words sides = merge.is_string() ? split(merge.get_ref<const std::string&>(), ' ') : merge.get<Words>();

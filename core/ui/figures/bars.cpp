@@ -26,8 +26,11 @@ std::vector<int> shown_columns(const Ui& ui, const Tensor& tensor, const BarsFig
 
 float label_room(const Ui& ui, const Tensor& tensor, const std::vector<int>& columns, float most) {
   float widest = 0;
-  for (const int column : columns)
-    widest = std::max(widest, text_width(tensor.column_axis.label(column, ui.text), font::kSmall.bolder()));
+  // Bold letters are wider, and bold spaces narrower.
+  for (const int column : columns) {
+    for (const bool bold : {false, true})
+      widest = std::max(widest, text_width(tensor.column_axis.label(column, ui.text), font::kSmall.bolder(bold)));
+  }
   return std::min(widest, most) + 8;
 }
 
@@ -104,8 +107,7 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
         ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
       if (columns[group] == figure.marked) ui.paint.outline(inset(lane, -1), ui.theme.value, 4, 1.5F);
       if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
-      ui.paint.label({lane.max.x + 2, top, row.max.x, top + thickness},
-                     number_beside(ui, figure, tensor, value),
+      ui.paint.label({lane.max.x + 2, top, row.max.x, top + thickness}, number_beside(ui, figure, tensor, value),
                      per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
     }
     const Axis& axis = first.column_axis;

@@ -27,7 +27,8 @@ std::vector<Chip> place_chips(const Ui& ui, const ChipsFigure& figure, Point ori
   for (int i = 0; i < count; ++i) {
     std::string text = figure.texts.empty() ? tensor.column_axis.label(i) : figure.texts[i];
     float own = text_width(text, font::kFormula);
-    if (has_number(figure)) own = std::max(own, text_width(value_text(tensor, {figure.plane, figure.row, i}), font::kTiny));
+    if (has_number(figure))
+      own = std::max(own, text_width(value_text(tensor, {figure.plane, figure.row, i}), font::kTiny));
     own = cards ? card : std::min(std::max(std::ceil(own) + 12, 24.0F), width);
     if (next.x + own > origin.x + width + 0.5F) next = {origin.x, next.y + height + 4};
     chips.push_back({box(next, own, height), std::move(text)});
@@ -40,24 +41,29 @@ void draw_card(Ui& ui, const Chip& chip, int number, float value) {
   const Rect& rect = chip.rect;
   ui.paint.fill(rect, mix(ui.theme.card, ui.theme.track, 0.6F), 7);
   const float tall = std::max((rect.height() - 24) * share_within(value), 1.0F);
-  ui.paint.fill({rect.min.x + 3, rect.max.y - 3 - tall, rect.max.x - 3, rect.max.y - 3}, faded(ui.theme.accent, 0.3F), 3);
-  ui.paint.label(box(rect.min + Point(2, 3), rect.width() - 4, 18), chip.text, font::kSmall.bolder(value > 0.3F), ui.theme.text, Align::kCenter);
+  ui.paint.fill({rect.min.x + 3, rect.max.y - 3 - tall, rect.max.x - 3, rect.max.y - 3}, faded(ui.theme.accent, 0.3F),
+                3);
+  ui.paint.label(box(rect.min + Point(2, 3), rect.width() - 4, 18), chip.text, font::kSmall.bolder(value > 0.3F),
+                 ui.theme.text, Align::kCenter);
   const Rect foot = inset(box(rect.min.x, rect.max.y - 19, rect.width(), 16), 6, 0);
   ui.paint.label(foot, std::to_string(number), font::kTiny, ui.theme.muted);
-  if (value >= 0.005F) ui.paint.label(foot, percent_text(ui, value, 0), font::kTiny.bolder(), ui.theme.text, Align::kRight);
+  if (value >= 0.005F)
+    ui.paint.label(foot, percent_text(ui, value, 0), font::kTiny.bolder(), ui.theme.text, Align::kRight);
 }
 
 void draw_chip(Ui& ui, const ChipsFigure& figure, const Chip& chip, Index at) {
   const Tensor& tensor = ui.trace()[figure.tensor];
   if (figure.look == ChipsFigure::kCards) return draw_card(ui, chip, at.column + 1, tensor.at(at));
   const bool shaded = figure.look == ChipsFigure::kShaded;
-  const Color fill = shaded ? ui.theme.fill(Scale::kUnit, tensor.at(at)) : mix(ui.theme.card, ui.theme.of_series(at.column), 0.16F);
+  const Color fill =
+      shaded ? ui.theme.fill(Scale::kUnit, tensor.at(at)) : mix(ui.theme.card, ui.theme.of_series(at.column), 0.16F);
   ui.paint.fill(chip.rect, fill, 6);
   if (tensor.is_masked(at)) ui.paint.hatch(chip.rect, ui.theme.hatch);
   const Color ink = tensor.is_masked(at) ? ui.theme.muted : ui.theme.ink_on(fill);
   ui.paint.label(box(chip.rect.min, chip.rect.width(), 28), chip.text, font::kFormula, ink, Align::kCenter);
   if (has_number(figure))
-    ui.paint.label(box(chip.rect.min + Point(0, 24), chip.rect.width(), 15), value_text(tensor, at), font::kTiny, ink, Align::kCenter);
+    ui.paint.label(box(chip.rect.min + Point(0, 24), chip.rect.width(), 15), value_text(tensor, at), font::kTiny, ink,
+                   Align::kCenter);
 }
 
 }  // namespace
@@ -78,7 +84,8 @@ float draw(Ui& ui, const ChipsFigure& figure, const Slot& slot) {
   const bool chooses = !figure.parameter.empty();
   const auto choose = [&](int column) { ui.set(figure.parameter, within(column, 0, count_of(chips) - 1) + 1.0); };
   if (!chooses) walk(ui, hit, {figure.tensor, {figure.plane, figure.row, 0}});
-  if (const auto arrow = chooses && hit.focused ? ui.input.arrow() : std::nullopt) choose(figure.marked.front() + arrow->x + arrow->y);
+  if (const auto arrow = chooses && hit.focused ? ui.input.arrow() : std::nullopt)
+    choose(figure.marked.front() + arrow->x + arrow->y);
   if (chooses) hit.point();
   for (int i = 0; i < count_of(chips); ++i) {
     const Rect& rect = chips[i].rect;

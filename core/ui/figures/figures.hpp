@@ -15,7 +15,7 @@ struct MatrixView {
 
 struct Figures {
   std::map<std::string, MatrixView> views;
-  std::string last_clicked;  // what an export is of, unless the learner says otherwise
+  std::string last_clicked;         // what an export is of, unless the learner says otherwise
   bool clicked_in_details = false;  // and not on the stage
 };
 

@@ -27,8 +27,15 @@ float widest_pitch(const Ui& ui) { return ui.stretched(56, 26); }
 }  // namespace
 
 void draw_thumbnail(Ui& ui, const std::string& key, const Tensor& tensor, int plane, const Rect& rect) {
-  const Point samples(real(std::min(tensor.columns(), kThumbnailSamples)), real(std::min(tensor.rows(), kThumbnailSamples)));
-  ui.paint.heatmap({key + " " + std::to_string(plane) + " " + std::to_string(ui.workspace.trace_revision()), [&] { return thumbnail(tensor.plane(plane)); }, rect, {Point(), samples}, Scale::kUnit, 1, &ui.theme});
+  const Point samples(real(std::min(tensor.columns(), kThumbnailSamples)),
+                      real(std::min(tensor.rows(), kThumbnailSamples)));
+  ui.paint.heatmap({key + " " + std::to_string(plane) + " " + std::to_string(ui.workspace.trace_revision()),
+                    [&] { return thumbnail(tensor.plane(plane)); },
+                    rect,
+                    {Point(), samples},
+                    Scale::kUnit,
+                    1,
+                    &ui.theme});
 }
 
 Extent measure(Ui& ui, const GalleryFigure& figure, float room) {

@@ -68,9 +68,12 @@ float draw_row(Ui& ui, const Row& row, Point origin, const GroupSlot& group) {
     const bool is_matrix = std::holds_alternative<MatrixFigure>(figure.body);
     const std::string& key = is_matrix ? figure.key : figure.name;
     const bool untitled = figure.topic.empty();
-    const Slot slot{
-        key,  origin + Point(placed.x, untitled ? placed.extent.head : top), placed.width, group.room, placed.extent.margin,
-        group.signed_limit};
+    const Slot slot{key,
+                    origin + Point(placed.x, untitled ? placed.extent.head : top),
+                    placed.width,
+                    group.room,
+                    placed.extent.margin,
+                    group.signed_limit};
     const bool found_earlier = ui.locator.found().has_value();
     const float height = std::visit([&](const auto& body) { return draw(ui, body, slot); }, figure.body);
     if (!figure.name.empty())

@@ -33,7 +33,8 @@ float draw(Ui& ui, const HeadsFigure& figure, const Slot& slot) {
   if (hit.clicked && !hit.tapped) wanted = chosen;
   for (int head = 0; head < tensor.planes; ++head) {
     const int row = head / columns;
-    const Rect place = box(whole.min + Point(real(head % columns) * pitch, real(row) * (pitch + kHeadNumber)), pitch, pitch + kHeadNumber);
+    const Rect place = box(whole.min + Point(real(head % columns) * pitch, real(row) * (pitch + kHeadNumber)), pitch,
+                           pitch + kHeadNumber);
     const Rect picture = inset(box(place.min, pitch, pitch), 2.5F);
     if (hit.tapped && place.contains(ui.input.pointer())) wanted = head;
     if (!ui.locator.path().empty()) ui.anchor(slot.key, std::to_string(head + 1), picture);
@@ -46,7 +47,9 @@ float draw(Ui& ui, const HeadsFigure& figure, const Slot& slot) {
       ui.paint.line(picture.bottom_left(), picture.top_right(), ui.theme.danger, 2);
     }
     ui.paint.outline(inset(picture, -1), head == chosen ? ui.theme.accent : ui.theme.border, 3, head == chosen ? 2 : 1);
-    ui.paint.label(box(place.min.x, picture.max.y + 3, pitch, kHeadNumber - 2), std::to_string(head + 1), font::kSmall.bolder(head == chosen), head == chosen ? ui.theme.accent : ui.theme.muted, Align::kCenter);
+    ui.paint.label(box(place.min.x, picture.max.y + 3, pitch, kHeadNumber - 2), std::to_string(head + 1),
+                   font::kSmall.bolder(head == chosen), head == chosen ? ui.theme.accent : ui.theme.muted,
+                   Align::kCenter);
   }
   if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt)
     ui.set("head", within(chosen + arrow->x + arrow->y * columns, 0, tensor.planes - 1) + 1.0);

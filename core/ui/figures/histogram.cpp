@@ -18,8 +18,11 @@ float draw(Ui& ui, const HistogramFigure& figure, const Slot& slot) {
   // With one histogram to a layer, layers run along x and values up y.
   const bool side_by_side = !tensor.row_axis.name.empty();
   const float first = real(tensor.row_axis.first);
-  Chart chart{
-      .area = chart_area(slot, ui.stretched(150, 80)), .x = values, .y = values, .whole_x = side_by_side, .percent_y = !side_by_side};
+  Chart chart{.area = chart_area(slot, ui.stretched(150, 80)),
+              .x = values,
+              .y = values,
+              .whole_x = side_by_side,
+              .percent_y = !side_by_side};
   if (side_by_side) {
     chart.x = {first - 0.5F, first + real(tensor.rows()) - 0.5F};
   } else {

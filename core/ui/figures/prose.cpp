@@ -26,7 +26,9 @@ Extent measure(Ui& /*ui*/, const NoteFigure& /*figure*/, float room) {
 
 float draw(Ui& ui, const NoteFigure& figure, const Slot& slot) {
   const Color plain = figure.prominent ? ui.theme.text : ui.theme.muted;
-  const float height = ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text), figure.prominent ? font::kFormula : font::kBody, figure.warning ? ui.theme.danger : plain);
+  const float height =
+      ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text), figure.prominent ? font::kFormula : font::kBody,
+                         figure.warning ? ui.theme.danger : plain);
   if (!figure.progress) return height;
   Rect bar = box(slot.origin + Point(0, height + 6), slot.width, 8);
   ui.paint.fill(bar, ui.theme.track, 4);

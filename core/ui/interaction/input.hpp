@@ -50,7 +50,9 @@ class Input {
 
   // Of the part that is being drawn. Places and rectangles are in that part's lengths.
   Zoom zoom;
-  Point pointer() const { return ImGui::IsMousePosValid() ? zoom.from_screen(ImGui::GetMousePos()) : ImGui::GetMousePos(); }
+  Point pointer() const {
+    return ImGui::IsMousePosValid() ? zoom.from_screen(ImGui::GetMousePos()) : ImGui::GetMousePos();
+  }
   Point pressed_at() const { return zoom.from_screen(ImGui::GetIO().MouseClickedPos[0]); }
   // Every place that the pointer has been since the last pass, in order.
   std::vector<Point> trail() const;

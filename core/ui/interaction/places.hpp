@@ -15,11 +15,11 @@ struct Places {
 
   std::vector<OfFigure> figures;
   std::vector<std::pair<std::string, Rect>> controls;
-  std::vector<Rect> sources;  // of the selection
-  std::vector<Rect> covers;   // what stays put while the page scrolls under it
+  std::vector<Rect> sources;          // of the selection
+  std::vector<Rect> covers;           // what stays put while the page scrolls under it
   std::optional<Rect> watched_panel;  // the effect, if it is a whole panel
-  std::optional<Rect> selection;  // within the figure that is being drawn
-  bool ringed = false;            // what the guide points at has been marked
+  std::optional<Rect> selection;      // within the figure that is being drawn
+  bool ringed = false;                // what the guide points at has been marked
 
   void note_control(const std::string& name, const Rect& rect) { controls.emplace_back(name, rect); }
   void note_figure(const Figure& figure, const Rect& whole) {

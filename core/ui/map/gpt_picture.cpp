@@ -28,8 +28,10 @@ float draw_next_token(Ui& ui, const Trace& trace, Point origin, float width) {
 
 float draw_obstacle(Ui& ui, MapGpt& gpt, const Message& why, Point origin, float width) {
   const float text = ui.paint.paragraph(origin, std::min(width, 640.0F), ui.text(why), font::kBody, ui.theme.text) + 8;
-  const Button open{.name = "map", .part = "get-model", .label = ui.text("map.open", {{"@lab", "name"}}), .look = Look::kPrimary};
-  const Button back{.name = "map", .part = "another", .label = ui.text("action.recorded-example"), .look = Look::kQuiet};
+  const Button open{
+      .name = "map", .part = "get-model", .label = ui.text("map.open", {{"@lab", "name"}}), .look = Look::kPrimary};
+  const Button back{
+      .name = "map", .part = "another", .label = ui.text("action.recorded-example"), .look = Look::kQuiet};
   const Rect first = box(origin + Point(0, text), open.width(), kControlHeight);
   const bool beside = open.width() + 6 + back.width() <= width;
   const Rect second = box(beside ? first.top_right() + Point(6, 0) : first.bottom_left(), back.width(), kControlHeight);
@@ -50,10 +52,12 @@ float draw_gpt_picture(Ui& ui, MapGpt& gpt, Point origin, float width) {
                     .enabled = gpt.trace() != nullptr};
   const float field = across ? 420 : width;
   const float prompt = draw_control(ui, ui.params().parameter("prompt"), origin, field);
-  const Rect press = box(origin + (across ? Point(field + 12, 24) : Point(0, prompt + 8)), std::max(next.width(), 140.0F), kControlHeight);
+  const Rect press = box(origin + (across ? Point(field + 12, 24) : Point(0, prompt + 8)),
+                         std::max(next.width(), 140.0F), kControlHeight);
   if (button(ui, press, next)) gpt.next_word();
   Point cursor(origin.x, std::max(origin.y + prompt, press.max.y) + 12);
-  if (const std::optional<Message> why = gpt.obstacle()) return cursor.y - origin.y + draw_obstacle(ui, gpt, *why, cursor, width);
+  if (const std::optional<Message> why = gpt.obstacle())
+    return cursor.y - origin.y + draw_obstacle(ui, gpt, *why, cursor, width);
   const Trace* trace = gpt.trace();
   if (trace == nullptr) return 395;
 

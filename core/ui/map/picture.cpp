@@ -85,7 +85,8 @@ float draw_model(Ui& ui, MapModel& model, Point origin, float width) {
 // Returns the height that it takes from the drawing.
 float draw_switch(Ui& ui, MapModel& model, Point origin, float width) {
   std::vector<Option> options;
-  for (const char* lab : MapModel::kDrawings) options.push_back({lab, Messages(ui.language, lab)("name"), ui.workspace.lab().id == lab});
+  for (const char* lab : MapModel::kDrawings)
+    options.push_back({lab, Messages(ui.language, lab)("name"), ui.workspace.lab().id == lab});
   const float own = width < 500 ? width : 240;
   Point cursor = origin + Point(width < kRoomForCorner ? 0 : width - own, 0);
   if (const std::optional<int> chosen = segmented(ui, "map", cursor, own, options)) model.show(options[*chosen].part);

@@ -25,7 +25,9 @@ Json chapters_outline(const Outliner& course) {
 }
 
 Json way_in(const Outliner& out, const std::string& part, const Lab& lab) {
-  return object({{"name", "map." + part}, {"opens", lab.id}, {"label", out.text("map.open", {{"lab", Messages(out.language, lab.id)("name")}})}});
+  return object({{"name", "map." + part},
+                 {"opens", lab.id},
+                 {"label", out.text("map.open", {{"lab", Messages(out.language, lab.id)("name")}})}});
 }
 
 // A table for each head, and a button into the part's lab.
@@ -54,12 +56,14 @@ void add_gpt(Json& json, const Outliner& out, const MapGpt& gpt) {
     }
   }
   figures.push_back(way_in(out, "output", gpt.workspace().lab()));
-  json["panels"].push_back(object({{"name", "gpt"}, {"title", out.text("title")}, {"controls", Json::array()}, {"figures", std::move(figures)}}));
+  json["panels"].push_back(object(
+      {{"name", "gpt"}, {"title", out.text("title")}, {"controls", Json::array()}, {"figures", std::move(figures)}}));
 }
 
 Json drawings_outline(const std::string& language) {
   Json all;
-  for (const char* lab : MapModel::kDrawings) all.push_back(object({{"value", lab}, {"label", Messages(language, lab)("name")}}));
+  for (const char* lab : MapModel::kDrawings)
+    all.push_back(object({{"value", lab}, {"label", Messages(language, lab)("name")}}));
   return all;
 }
 
@@ -84,7 +88,8 @@ Json map_outline(const Outliner& course, const MapModel& model, const Json& sele
   const Trace* trace = model.workspace().trace();
   if (trace == nullptr) return json;
 
-  const Outliner out{model.workspace(), course.language, Messages(course.language, model.workspace().lab().id), course.corners};
+  const Outliner out{model.workspace(), course.language, Messages(course.language, model.workspace().lab().id),
+                     course.corners};
   if (const std::optional<Cell> cell = cell_from_json(selected, trace)) json["explanation"] = out.explanation(*cell);
   if (model.gpt() != nullptr) {
     add_gpt(json, out, *model.gpt());

@@ -56,7 +56,8 @@ class Tabulator {
   Json operator()(const ChipsFigure& figure) const {
     const Tensor& tensor = trace_[figure.tensor];
     const auto name = [&](int i) {
-      return figure.texts.empty() ? tensor.column_axis.label(i) : text_(tensor.column_axis.place(i)) + ": " + figure.texts[i];
+      return figure.texts.empty() ? tensor.column_axis.label(i)
+                                  : text_(tensor.column_axis.place(i)) + ": " + figure.texts[i];
     };
     return table({tensor.columns(), 1, name, [&](int) { return label(tensor, {.name = ""}, 0); },
                   [&](int i, int) { return out_.cell({tensor.name, {figure.plane, figure.row, i}}); }});

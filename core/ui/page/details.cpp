@@ -46,7 +46,8 @@ float draw_body(Ui& ui, const Controls& controls, const Group& figures, Point or
   const float height = draw_controls(ui, controls, origin, room);
   // The one figure of an embed stands in the middle.
   const bool alone = figures.size() == 1 && !ui.workspace.view().words("show").empty();
-  return height + draw_group(ui, figures, {origin + Point(0, height), room, room, shared_limit(ui, figures), alone}) + 13;
+  return height + draw_group(ui, figures, {origin + Point(0, height), room, room, shared_limit(ui, figures), alone}) +
+         13;
 }
 
 float draw_panel(Ui& ui, const Panel& panel, const Controls& controls, const Group& figures, const Rect& top,
@@ -113,7 +114,8 @@ const Panel* detail_of(const Layout& layout, const Staging& staging, const Figur
 }
 
 bool has_open_detail(const Ui& ui) {
-  return std::ranges::any_of(ui.memory.of<Unfolded>().panels, [&](const std::string& key) { return key.starts_with(fold_key(ui, "")); });
+  return std::ranges::any_of(ui.memory.of<Unfolded>().panels,
+                             [&](const std::string& key) { return key.starts_with(fold_key(ui, "")); });
 }
 
 void open_detail(Ui& ui, const std::string& panel) {

@@ -44,7 +44,7 @@ const Places::OfFigure* selected_figure(const Ui& ui, const Cell& cell) {
     const bool clicked = place.figure->name == ui.memory.of<Figures>().last_clicked;
     const bool in_view = place.selection.value_or(place.whole).overlaps(ui.viewport);
     const int rank = (shows ? 1 : 0) * (1 + (place.selection ? 1 : 0) + (in_view ? 2 : 0) + (clicked ? 4 : 0) +
-                                       (clicked && place.whole.contains(ui.input.pressed_at()) ? 2 : 0));
+                                        (clicked && place.whole.contains(ui.input.pressed_at()) ? 2 : 0));
     if (rank > best_rank) best = &place;
     best_rank = std::max(best_rank, rank);
   }
@@ -154,7 +154,8 @@ float draw_floating_inspector(Ui& ui, const Layout& layout, const Focus& focus, 
   // A frame that shows its whole page can grow.
   const bool grows = ui.platform.is_framed() && page_bottom <= ui.viewport.max.y + 1 && !is_presenting(ui);
   if (grows) area.max.y = page_bottom + 240;
-  if (ui.selection.shown() == pinned) settle(ui, floating, selection, area, obstacles_to(ui, layout, focus, selection, own), scale);
+  if (ui.selection.shown() == pinned)
+    settle(ui, floating, selection, area, obstacles_to(ui, layout, focus, selection, own), scale);
 
   Rect& card = floating.card;
   if (own != nullptr) {
@@ -168,7 +169,8 @@ float draw_floating_inspector(Ui& ui, const Layout& layout, const Focus& focus, 
   ui.paint.outline(card, ui.theme.field_border, 12, 1);
   ui.anchor("inspector", "", card);
   float height = 0;
-  ui.zoomed({card.min, scale}, [&](Ui& inner) { height = draw_inspector(inner, {}, card.width() / scale, floating.lines); });
+  ui.zoomed({card.min, scale},
+            [&](Ui& inner) { height = draw_inspector(inner, {}, card.width() / scale, floating.lines); });
   card.max.y = card.min.y + height * scale;
   ui.report_height("inspector", card.height());
   return grows && card.max.y > page_bottom ? card.max.y + 6 : 0;

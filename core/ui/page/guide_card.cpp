@@ -36,7 +36,8 @@ std::vector<GuideButton> guide_buttons(Ui& ui) {
   }
   buttons.push_back({make("back", "action.previous", Look::kSoft), [&ui] { go_back(ui); }});
   const char* at_end = lab_after(workspace) != nullptr ? "action.next-lab" : "action.finish";
-  buttons.push_back({make("next", number < count_of(workspace.guide()) ? "action.next" : at_end, Look::kPrimary), onward});
+  buttons.push_back(
+      {make("next", number < count_of(workspace.guide()) ? "action.next" : at_end, Look::kPrimary), onward});
   return buttons;
 }
 
@@ -62,8 +63,11 @@ std::string position_text(const Ui& ui) {
 
 // The way out, the step's number, and a dash for each step if there is room.
 void draw_position(Ui& ui, Rect row) {
-  const Button leave{
-      .name = "guide", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.leave-guide")};
+  const Button leave{.name = "guide",
+                     .part = "close",
+                     .icon = Icon::kClose,
+                     .look = Look::kQuiet,
+                     .tip = ui.text("action.leave-guide")};
   if (button(ui, cut_left(row, 32), leave)) ui.requests.step_to_open = 0;
   const std::string position = position_text(ui);
   ui.paint.label(cut_left(row, text_width(position, font::kSmall) + 4), position, font::kSmall, ui.theme.muted,
@@ -203,7 +207,8 @@ float draw_as_band(Ui& ui, const std::vector<GuideButton>& buttons, Point origin
   float height = 24 + draw_words(ui, origin + Point(padding, 12), beside ? inner - tools - 16 : inner);
   if (!beside) height += kControlHeight + 4;
   const float top = origin.y + (beside ? std::min((height - kControlHeight) / 2, 20.0F) : height - kControlHeight - 10);
-  const Rect row = box(origin.x + width - padding - (beside ? tools : inner), top, beside ? tools : inner, kControlHeight);
+  const Rect row =
+      box(origin.x + width - padding - (beside ? tools : inner), top, beside ? tools : inner, kControlHeight);
   if (at_step) draw_position(ui, box(row.min, row.width() - width_of(buttons), kControlHeight));
   draw_buttons(ui, buttons, row);
   return height;

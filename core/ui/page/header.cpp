@@ -122,7 +122,8 @@ void fold(Ui& ui, std::vector<Action>& all, int kept, const Words& commands, boo
         list.push_back({{action.button.name, action.button.tip}, action.run});
       }
     }
-    if (!on_map && ui.narrow()) list.push_back({{"present", ui.text("action.present")}, [&ui] { start_presenting(ui); }});
+    if (!on_map && ui.narrow())
+      list.push_back({{"present", ui.text("action.present")}, [&ui] { start_presenting(ui); }});
     if (!on_map) list.push_back({{"path", ui.text("action.path")}, [&ui] { ui.requests.map_to_open = true; }});
     for (const std::string& command : commands) {
       list.push_back(

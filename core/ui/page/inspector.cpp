@@ -157,8 +157,7 @@ float draw_inspector(Ui& ui, Point origin, float width, int lines) {
 
   const Button close{
       .name = "inspector", .part = "close", .icon = Icon::kClose, .look = Look::kQuiet, .tip = ui.text("action.close")};
-  if (button(ui, close_rect, close) || ui.input.key(ImGuiKey_Escape))
-    selection.pin(std::nullopt);
+  if (button(ui, close_rect, close) || ui.input.key(ImGuiKey_Escape)) selection.pin(std::nullopt);
   return cursor.y - origin.y;
 }
 

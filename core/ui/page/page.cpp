@@ -73,7 +73,8 @@ float draw_workbench(Ui& ui, const Layout* layout, const Focus& focus, float scr
   const float gap = card_gap(ui);
   const bool has_lesson = shows_part(view, "guide");
   std::vector<const Parameter*> controls = sidebar_controls(ui.params(), view, layout);
-  const bool controls_on_stage = layout != nullptr && !view.words("show").empty() && !stagings_on_page(ui, *layout, focus).empty();
+  const bool controls_on_stage =
+      layout != nullptr && !view.words("show").empty() && !stagings_on_page(ui, *layout, focus).empty();
   const bool has_settings = (!controls.empty() && !controls_on_stage) || shows_part(view, "examples");
   // On the unscrolled page.
   Rect main(page_margin(ui), ui.last_height("top") + gap, ui.viewport.max.x - page_margin(ui), screen_height(ui) - gap);
@@ -103,7 +104,8 @@ float draw_workbench(Ui& ui, const Layout* layout, const Focus& focus, float scr
   if (has_settings && beside) {
     column.min.y += draw_sticky_sidebar(ui, controls, column.min, column.width()) + gap;
   } else if (has_settings) {
-    cursor.y += draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, main.width(), 0); }) + gap;
+    cursor.y +=
+        draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, main.width(), 0); }) + gap;
   }
   if (layout != nullptr) cursor.y += draw_details(ui, *layout, staged, cursor, main.width());
   if (staged.height == 0 && shows_part(view, "inspector")) {
@@ -146,7 +148,8 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   if (const std::optional<Rect>& target = ui.locator.found(); target && ui.locator.for_guide() && !ui.places.ringed)
     ui.paint.outline(inset(*target, -3), ui.theme.accent, 10, 2);
   if (layout != nullptr) {
-    bottom = std::max(bottom, draw_floating_inspector(ui, *layout, focus, bottom, presenting ? presenting_scale(ui) : 1));
+    bottom =
+        std::max(bottom, draw_floating_inspector(ui, *layout, focus, bottom, presenting ? presenting_scale(ui) : 1));
     draw_preview(ui, figures_of(*layout, part_at(*layout, focus.effect)));
   }
   // Last, so that Tab comes to the lesson and the stage first.

@@ -38,9 +38,11 @@ std::vector<MenuItem> subjects(Ui& ui, const Layout& layout) {
 
 // They are for the teacher, and so stay small.
 void draw_tools(Ui& ui, const Layout* layout, Rect row) {
-  const Button leave{.name = "present", .part = "close", .label = ui.text("action.stop-presenting"), .look = Look::kQuiet};
+  const Button leave{
+      .name = "present", .part = "close", .label = ui.text("action.stop-presenting"), .look = Look::kQuiet};
   if (button(ui, cut_right(row, leave.width()), leave)) ui.workspace.set_view("present", false);
-  const Button choose{.name = "presented", .label = ui.text("stage.show"), .trailing = Icon::kDown, .look = Look::kQuiet};
+  const Button choose{
+      .name = "presented", .label = ui.text("stage.show"), .trailing = Icon::kDown, .look = Look::kQuiet};
   if (layout != nullptr) menu(ui, cut_right(row, choose.width()), choose, [&] { return subjects(ui, *layout); });
   if (!ui.selection.pinned() && ui.input.page_key(ImGuiKey_Escape)) ui.workspace.set_view("present", false);
 }
@@ -93,8 +95,10 @@ float draw_presentation(Ui& ui, const Layout* layout, const Focus& focus, float 
   float overflow = 0;
   if (layout != nullptr) {
     const StageRoom stage{floored(room.size()), scale, 5};
-    overflow = draw_stage(ui, *layout, focus, presented_stagings(ui, *layout, focus), room.min - Point(0, scroll), stage).height -
-               room.height();
+    overflow =
+        draw_stage(ui, *layout, focus, presented_stagings(ui, *layout, focus), room.min - Point(0, scroll), stage)
+            .height -
+        room.height();
   }
   draw_tools(ui, layout, box(gap, 4 - scroll, room.width(), kControlHeight));
   draw_dock(ui, room.min.x, room.max.x, foot);

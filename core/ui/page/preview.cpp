@@ -40,7 +40,8 @@ void draw_preview(Ui& ui, const Group& effect) {
     if (height < screen.height() / 2) break;
   }
   // At the end of the page that the drag did not begin at.
-  const Rect card = box(screen.max.x - width, grip.y > screen.center().y ? screen.min.y : screen.max.y - height, width, height);
+  const Rect card =
+      box(screen.max.x - width, grip.y > screen.center().y ? screen.min.y : screen.max.y - height, width, height);
   const Layer layer(ui, "preview", card);
   draw_shadow(ui.paint, card, 12);
   ui.paint.card(card, ui.theme);

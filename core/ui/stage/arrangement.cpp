@@ -68,7 +68,8 @@ void widen(std::vector<float>& tracks, int first, int last, float length, float 
 std::vector<int> by_span(const Staging& staging, int Offset::* axis) {
   std::vector<int> order(staging.nodes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](int i) { return staging.nodes[i].first.*axis == staging.nodes[i].last.*axis; });
+  std::ranges::stable_partition(order,
+                                [&](int i) { return staging.nodes[i].first.*axis == staging.nodes[i].last.*axis; });
   return order;
 }
 
@@ -166,7 +167,8 @@ float draw_content(Ui& ui, const Node& node, const Arrangement::Box& box, float 
   const Rect inner = inset(box.rect, padding.x, padding.y);
   if (node.control != nullptr) return draw_control(ui, *node.control, inner.min, inner.width()) + 2 * padding.y;
   const float outer = std::exchange(ui.stretch, box.stretch);
-  const float height = draw_group(ui, node.figures, {inner.min, inner.width(), width - 2 * padding.x, signed_limit, true});
+  const float height =
+      draw_group(ui, node.figures, {inner.min, inner.width(), width - 2 * padding.x, signed_limit, true});
   ui.stretch = outer;
   return height + 1.5F * padding.y;
 }

@@ -8,8 +8,8 @@ namespace dikkat {
 namespace {
 
 // Each size of text costs room in the glyph atlas, so there are few.
-constexpr std::array kZooms{5.0F, 4.2F,  3.6F, 3.0F, 2.6F,  2.3F, 2.0F,  1.8F, 1.6F,  1.47F,
-                            1.34F, 1.2F, 1.1F, 1.0F, 0.94F, 0.87F, 0.8F, 0.74F};
+constexpr std::array kZooms{5.0F,  4.2F,  3.6F, 3.0F, 2.6F, 2.3F,  2.0F,  1.8F, 1.6F,
+                            1.47F, 1.34F, 1.2F, 1.1F, 1.0F, 0.94F, 0.87F, 0.8F, 0.74F};
 constexpr std::array kStretches{0.55F, 0.72F, 0.8F, 0.9F, 1.0F, 1.15F, 1.3F, 1.5F};
 constexpr float kControlsApart = 22;
 constexpr float kUnderControls = 24;
@@ -41,12 +41,15 @@ void place_controls(Ui& ui, const Staging& staging, const StageRoom& room, Fit& 
   // Where several must stand, they are squeezed rather than stacked.
   const auto least = [&](int i) {
     const float wanted = control_width(ui, *kept[i].parameter);
-    return std::min(width < 500 && wanted < 260 && kept.size() > 1 ? std::min(wanted, (width - kControlsApart) / 2) : wanted, width);
+    return std::min(
+        width < 500 && wanted < 260 && kept.size() > 1 ? std::min(wanted, (width - kControlsApart) / 2) : wanted,
+        width);
   };
   float top = 0;
   for (int first = 0, end = 0; first < count_of(kept); first = end) {
     float used = least(end++);
-    while (end < count_of(kept) && used + kControlsApart + least(end) <= width + 0.5F) used += kControlsApart + least(end++);
+    while (end < count_of(kept) && used + kControlsApart + least(end) <= width + 0.5F)
+      used += kControlsApart + least(end++);
     const float extra = std::floor(std::min((width - used) / real(end - first), width < 500 ? width : 110));
     float x = 0;
     float bottom = top;
@@ -105,7 +108,8 @@ Fit find_fit(Ui& ui, const std::vector<Staging>& stagings, const StageRoom& room
 std::string key_of(const Ui& ui, const std::vector<Staging>& stagings, const StageRoom& room) {
   std::string key = ui.workspace.lab().id + ui.language + std::to_string(static_cast<int>(room.size.x));
   for (const Staging& staging : stagings) {
-    for (const Staging::Control& control : staging.controls) key += control.parameter->name + (control.needed ? "!" : ",");
+    for (const Staging::Control& control : staging.controls)
+      key += control.parameter->name + (control.needed ? "!" : ",");
     for (const Node& node : staging.nodes) key += node.part + ",";
     key += ";";
   }

@@ -90,7 +90,8 @@ void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging&
       ui.paint.outline(rect, ui.theme.accent, 12, 2);
       ui.places.ringed = true;
     }
-    if (tagged && node.part == cause && invites_change(ui, node)) draw_tag(ui, rect, "stage.cause", ui.theme.text, ui.theme.card);
+    if (tagged && node.part == cause && invites_change(ui, node))
+      draw_tag(ui, rect, "stage.cause", ui.theme.text, ui.theme.card);
     if (tagged && node.part == effect) draw_tag(ui, rect, "stage.effect", ui.theme.accent, ui.theme.on_accent);
     draw_way_in(ui, layout, staging, node, rect);
   }
@@ -139,7 +140,8 @@ Staged draw_stage(Ui& ui, const Layout& layout, const Focus& focus, std::vector<
 
   float pushed = 0;
   const std::string cause = has_tags(ui, layout, focus) ? part_at(layout, focus.cause) : "";
-  ui.zoomed({origin + padding - Point(0, 3), room.scale}, [&](Ui& inner) { pushed = draw_stage_controls(inner, fit, cause); });
+  ui.zoomed({origin + padding - Point(0, 3), room.scale},
+            [&](Ui& inner) { pushed = draw_stage_controls(inner, fit, cause); });
   const float top = origin.y + padding.y + fit.controls_height + pushed * room.scale;
   if (!fit.controls.empty()) ui.paint.fill(box(origin.x, top - 17 * room.scale, whole.x, 1), ui.theme.border, 0);
   const float used = fit.arrangement.height * fit.zoom;

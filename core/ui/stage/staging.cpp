@@ -58,7 +58,8 @@ void add_buttons(Staging& staging, const Layout& layout, const Words& parts) {
     const Group figures = figures_of(layout, part);
     if (!is_button(figures) || staging.holds(figures.front())) continue;
     Offset corner;
-    for (const Node& node : staging.nodes) corner = {std::max(corner.x, node.last.x), std::max(corner.y, node.last.y + 1)};
+    for (const Node& node : staging.nodes)
+      corner = {std::max(corner.x, node.last.x), std::max(corner.y, node.last.y + 1)};
     staging.nodes.push_back({part, figures, nullptr, {0, corner.y}, corner});
   }
 }
@@ -122,7 +123,8 @@ Staging round_effect(const Layout& layout, const Focus& focus) {
   Staging staging;
   for (const std::string& part : focus.parts) {
     const Group figures = figures_of(layout, part);
-    if (!figures.empty() && !is_button(figures) && !inside.holds(figures.front())) staging.nodes.push_back({part, figures});
+    if (!figures.empty() && !is_button(figures) && !inside.holds(figures.front()))
+      staging.nodes.push_back({part, figures});
   }
   const int outside = count_of(staging.nodes);
   add_panel(staging, *home);

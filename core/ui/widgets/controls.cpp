@@ -186,7 +186,8 @@ void name_control(Ui& ui, const Parameter& parameter, Point& cursor, float width
   const auto chosen = segmented(ui, parameter.name, cursor, width, options);
   if (chosen && *chosen < count_of(parameter.choices)) ui.set(parameter.name, parameter.choices[*chosen]);
   if (chosen == count_of(parameter.choices)) ui.editor.open(parameter.name);
-  if (!options.back().selected && !ui.editor.is_open(parameter.name) && ui.editor.problem(parameter.name) == nullptr) return;
+  if (!options.back().selected && !ui.editor.is_open(parameter.name) && ui.editor.problem(parameter.name) == nullptr)
+    return;
   cursor.y += 4;
   const Rect rect = take_row(cursor, width, kControlHeight);
   draw_frame(ui, parameter, rect);
@@ -259,7 +260,10 @@ std::vector<Option> choice_options(const Ui& ui, const Parameter& parameter) {
   std::vector<Option> options;
   for (const std::string& choice : parameter.choices) {
     const bool listed = parameter.kind == Kind::kText && !choice.empty();
-    options.push_back({choice.empty() ? "none" : choice, listed ? model_label(choice) : ui.text("param." + parameter.name + ".choice." + (choice.empty() ? "none" : choice)), choice == ui.params().text(parameter.name)});
+    options.push_back({choice.empty() ? "none" : choice,
+                       listed ? model_label(choice)
+                              : ui.text("param." + parameter.name + ".choice." + (choice.empty() ? "none" : choice)),
+                       choice == ui.params().text(parameter.name)});
   }
   if (parameter.kind == Kind::kText && !options.empty())
     options.push_back({"other", ui.text("param.model.other"), std::ranges::none_of(options, &Option::selected)});
@@ -274,7 +278,8 @@ float control_width(const Ui& ui, const Parameter& parameter) {
   if (parameter.kind == Kind::kLines) own = 260;
   if (parameter.slider.high != 0) own = std::max(label + 90, 190.0F);
   if (parameter.play_rate > 0) own = std::max(label + 90, parameter.slider.high != 0 ? kTimelineWidth : 220);
-  if (parameter.verbatim) own = within(text_width(std::get<std::string>(parameter.fallback), font::kBody) + 32, own, 430.0F);
+  if (parameter.verbatim)
+    own = within(text_width(std::get<std::string>(parameter.fallback), font::kBody) + 32, own, 430.0F);
   if (!parameter.choices.empty()) own = 6;
   for (const Option& option : choice_options(ui, parameter)) own += text_width(option.label, font::kLabel) + 22;
   return std::max({own, hint, parameter.kind == Kind::kFlag ? 0 : label});

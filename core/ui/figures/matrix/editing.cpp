@@ -74,8 +74,9 @@ std::string cell_field(Ui& ui, const std::string& key, const Cell& cell, const R
     if (latest != nullptr && latest->is_input() && latest->contains(cell.at)) workspace.type_cell(cell, text);
   };
   const std::string label = ui.text("value." + tensor.topic + ".title", tensor.facts);
-  std::string shown = ui.editor.show({key, ui.input.zoom.to_screen(rect), exact_text(tensor.at(cell.at)), label, false, true, apply},
-                                     ui.workspace, ui.platform, ui.theme);
+  std::string shown =
+      ui.editor.show({key, ui.input.zoom.to_screen(rect), exact_text(tensor.at(cell.at)), label, false, true, apply},
+                     ui.workspace, ui.platform, ui.theme);
   if (const Message* problem = ui.editor.problem(key)) {
     tooltip(ui, rect, ui.text(*problem), ui.theme.danger, ui.theme.ink_on(ui.theme.danger));
   }
