@@ -7,6 +7,8 @@ from pathlib import Path
 
 CONDA_PACKAGES = {
     *("xtensor", "xtl", "xsimd", "nlohmann_json", "cli11", "emscripten", "font-ttf-noto-cjk"),
+    *("llvm-openmp", "libcurl", "openssl", "libnghttp2", "libssh2", "libpsl", "icu"),
+    *("krb5", "keyutils", "zstd", "libzlib"),
     *(
         "glfw",
         "libgl",
@@ -21,7 +23,12 @@ CONDA_PACKAGES = {
         "xorg-libxdmcp",
     ),
 }
-NPM_LICENCES = {"Inter": "inter-ui/LICENSE.txt", "Preact": "preact/LICENSE", "fflate": "fflate/LICENSE"}
+NPM_LICENCES = {
+    "Inter": "inter-ui/LICENSE.txt",
+    "Preact": "preact/LICENSE",
+    "fflate": "fflate/LICENSE",
+    "noble-hashes": "@noble/hashes/LICENSE",
+}
 
 
 def conda_licences(prefix: Path) -> Iterator[tuple[str, str]]:
@@ -41,9 +48,10 @@ def main(imgui: Path, utf8proc: Path, *prefixes: Path) -> None:
         ("utf8proc", (utf8proc / "LICENSE.md").read_text()),
         *((name, Path("node_modules", file).read_text()) for name, file in NPM_LICENCES.items()),
         (
-            "Attention weights recorded from google-t5/t5-small",
+            "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased and HuggingFaceTB/SmolLM2-135M-Instruct",
             "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0",
         ),
+        ("Results recorded from openai-community/gpt2", "MIT: https://huggingface.co/openai-community/gpt2"),
         *(entry for prefix in prefixes for entry in conda_licences(prefix)),
     ]
     for name, text in licences:

@@ -191,9 +191,13 @@ void gpt_layout(Layout& layout) {
            {{"stream", "next"}, {"lens", "lens"}}, {{"stream", "next"}}, {{"on-text"}, {"next"}}})
     layout.flows.push_back({controls, grid, {{grid[0][0], "next"}}, {"prompt"}, {"next"}});
   layout.flows.push_back({{"generate"}, {{"text", "next"}}, {{"text", "next"}}, {"generate"}, {"text"}});
-  layout.flows.push_back({{"generate"}, {{"key_picture", "value_picture", "saving"}}, {}, {"generate"}, {"saving"}});
+  layout.flows.push_back(
+      {{"generate"}, {{"key_picture", "saving"}, {"value_picture", "saving"}}, {}, {"generate"}, {"saving"}});
   layout.flows.push_back(
       {{"layer"}, {{"head-row", "helpers"}, {"next", "helpers"}}, {{"head-row", "next"}}, {"head-row"}, {"next"}});
+  for (const std::string chooser : {"head-row", "copying"})
+    layout.flows.push_back(
+        {{"layer"}, {{chooser, "next"}, {"on-text", "next"}}, {{chooser, "on-text", "next"}}, {chooser}, {"on-text"}});
 }
 
 }  // namespace dikkat
