@@ -57,7 +57,7 @@ exit 1`;
   const click = (x, y) => execFileSync('xdotool', ['mousemove', x, y, 'sleep', '0.3', 'click', '1', 'sleep', '0.3'], { env });
   const saveScene = () => {
     click('1251', '26');
-    click('1135', '144');
+    click('1220', '144');
   };
   saveScene();
   await eventually('the dialog was not asked for', () => existsSync(join(folder, 'cancelled')));
