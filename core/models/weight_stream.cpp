@@ -99,9 +99,9 @@ void WeightStream::plan(const std::vector<TensorEntry>& entries) {
 // A line is a row of the tensor as the file has it.
 void WeightStream::put_line(const Part& part, std::string_view line) {
   const WeightSource& source = *part.source;
-  if (source.layout == WeightSource::kOutputsByInputs)
-    return weights_.matrices.at(source.names[line_ / source.outputs]).put_column(line_ % source.outputs, line.data());
   const char* next = line.data();
+  if (source.layout == WeightSource::kOutputsByInputs)
+    return weights_.matrices.at(source.names[line_ / source.outputs]).put_column(line_ % source.outputs, next);
   const int bytes = bytes_each(part.precision);
   for (const std::string& name : source.names) {
     if (source.layout == WeightSource::kInputsByOutputs) {

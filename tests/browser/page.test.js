@@ -48,9 +48,14 @@ test("the inspector's terms lead back to an input, which it can change", async (
 });
 
 test('a double click on Present presses nothing that appears under it', async (learner, page) => {
+  await page.clock.install();
   await learner.open();
   const [x, y] = await learner.middle('present');
+  // On a busy machine the second click would come too late to belong to the first.
+  await page.clock.pauseAt(Date.now() + 60_000);
   await page.mouse.dblclick(x, y);
+  await page.clock.resume();
+  await learner.frame();
   const stop = await learner.locate('present', 'close');
   assert.ok(x > stop.x && x < stop.x + stop.width && y > stop.y && y < stop.y + stop.height);
 });

@@ -6,13 +6,14 @@ import sys
 
 from tokenizers import Tokenizer
 
-WORDS = [
-    *"the cat don't we'll I'M they've 's unbelievable Tokenization e-mail $1,234.50 2026 ½ ² 3.14 x86_64".split(),
-    *"Işığı İstanbul'da gördüm ÇIKTI kraliçe 猫在桌子上 好吗？ 「你好」 ２０ カタカナ ｶﾞ 한국어 ΟΔΟΣ straße ﬁn".split(),
-    *"Привет مرحبا שלום नमस्ते ภาษาไทย cafe\u0301 café 🙂 👩\u200d👩\u200d👧 🇹🇷 ❤️ … — “so” ▁ ## Ġ".split(),
-    *"<|endoftext|> <|im_start|> </s> <unk> <pad> <extra_id_3> [MASK] [CLS] [mask] <mask> {}(); -> ==".split(),
+LINES = [
+    "the cat don't we'll I'M they've 's unbelievable Tokenization e-mail $1,234.50 2026 ½ ² 3.14 x86_64",
+    "Işığı İstanbul'da gördüm ÇIKTI kraliçe 猫在桌子上 好吗？ 「你好」 ２０ カタカナ ｶﾞ 한국어 ΟΔΟΣ straße ﬁn",
+    "Привет مرحبا שלום नमस्ते ภาษาไทย cafe\u0301 café 🙂 👩\u200d👩\u200d👧 🇹🇷 ❤️ … — “so” ▁ ## Ġ",
+    "<|endoftext|> <|im_start|> </s> <unk> <pad> <extra_id_3> [MASK] [CLS] [mask] <mask> {}(); -> ==",
     "a" * 101,
 ]
+WORDS = [word for line in LINES for word in line.split()]
 GAPS = [
     "",
     "",

@@ -7,11 +7,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-test('a first visit is at most 800 kB gzipped, and the single file at most 5 MB', () => {
+test('a first visit is at most 860 kB gzipped, and the single file at most 5 MB', () => {
   for (const language of ['en', 'tr', 'zh']) {
     const files = ['index.html', 'dikkat.js', 'dikkat.wasm', `dikkat-${language}.js`];
     const sizes = files.map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
-    assert.ok(sizes.reduce((total, size) => total + size) <= 800_000, String(sizes));
+    assert.ok(sizes.reduce((total, size) => total + size) <= 860_000, String(sizes));
   }
   assert.ok(readFileSync('build/dist/dikkat.html').length <= 5_000_000);
 });

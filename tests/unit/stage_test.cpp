@@ -8,7 +8,7 @@ using namespace dikkat;
 
 namespace {
 
-const std::array<Point, 3> kScreens{{{1366, 768}, {1366, 625}, {390, 720}}};
+constexpr std::array<Point, 3> kScreens{{{1366, 768}, {1366, 625}, {390, 720}}};
 
 void come_to_rest(App& app) {
   for (app.frame(0.016); app.busy();) app.frame(0.1);

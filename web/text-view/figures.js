@@ -49,7 +49,7 @@ function tableOf(view, { name, title, caption }, { key, corner, columns, rows, r
     const entries = cells.map((cell, column) =>
       entry(view, cell, { table: key, label: `${title}: ${label}, ${columns[column]}`, first: cell === firstNumber }),
     );
-    const chooser = choice && h('button', { type: 'button', 'aria-label': choice.label, 'aria-pressed': choice.chosen, onClick: () => view.act({ action: 'choose', sets: choice.sets }) }, label);
+    const chooser = choice && h('button', { type: 'button', 'aria-label': `${label}: ${choice.label}`, 'aria-pressed': choice.chosen, onClick: () => view.act({ action: 'choose', sets: choice.sets }) }, label);
     return h('tr', null, h('th', { scope: 'row' }, chooser ?? label), entries);
   });
   /** @param {number[] | null} start */
