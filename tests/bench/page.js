@@ -144,6 +144,6 @@ await section([['memory over 10,000 edits']], async (learner, page) => {
 }, { runs: 1 });
 await close();
 
-const files = await Promise.all(['index.html', 'dikkat.js', 'dikkat.wasm'].map((name) => readFile(`build/dist/${name}`)));
+const files = await Promise.all(['index.html', 'dikkat.js', 'dikkat.wasm', 'dikkat-zh.js'].map((name) => readFile(`build/dist/${name}`)));
 console.log(`First visit: ${Math.round(files.reduce((total, file) => total + gzipSync(file, { level: 9 }).length, 0) / 1000)} kB gzipped`);
 console.log(`dikkat.html: ${Math.round((await readFile('build/dist/dikkat.html')).length / 1000)} kB`);

@@ -57,7 +57,8 @@ test('a link starts no download; once got, each architecture gives what transfor
   assert.equal(await learner.asksForFrames(), false);
 });
 
-test('so does the engine for a browser without relaxed SIMD', async ({ learner, page, shelf }) => {
+test('so does a browser without relaxed SIMD, or readers that bring their own buffer', async ({ learner, page, shelf }) => {
+  await inWorker(page, '{ const plain = ReadableStream.prototype.getReader; ReadableStream.prototype.getReader = function (mode) { if (mode) throw new TypeError(); return plain.call(this); }; }');
   await learner.open('#lab=gpt');
   await page.evaluate(() => {
     window.tried = 0;

@@ -43,17 +43,18 @@ export class Store {
   seal = (path) => this.#put(path, WHOLE, new Blob());
 
   /**
-   * The file from its start, as far as it has no gap.
+   * The file from its start, as far as it has no gap. A piece lasts until the next is asked for.
    * @param {string} path @param {boolean} [spend] lets go of each piece in memory once it has been used
    */
   async *read(path, spend = false) {
     const keys = await this.#keysOf(path);
     const total = keys.reduce((sum, key) => sum + sizeIn(key), 0);
+    const readPiece = pieceReader();
     for (let start = 0, key; (key = keys.find((one) => one.startsWith(`${path}/${start}-`))); start += sizeIn(key)) {
       const stored = this.#loose.get(key) ?? (await (await this.#cache)?.match(ROOT + key));
-      const buffer = await stored?.arrayBuffer().catch(() => undefined);
-      if (buffer?.byteLength !== sizeIn(key)) throw new Refused('model-unreadable', { name: path });
-      yield { bytes: new Uint8Array(buffer), share: start / total };
+      const bytes = stored && (await readPiece(stored instanceof Blob ? stored.stream() : stored.body).catch(() => undefined));
+      if (bytes?.length !== sizeIn(key)) throw new Refused('model-unreadable', { name: path });
+      yield { bytes, share: start / total };
       if (spend && this.#loose.delete(key)) this.#loose.delete(`${path}/${WHOLE}`);
     }
   }
@@ -79,6 +80,27 @@ export class Store {
     for (const key of cached) kept[modelIn(key)] = (kept[modelIn(key)] ?? 0) + sizeIn(key);
     return { tokenizers, whole: tokenizers.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors')), kept };
   }
+}
+
+/** Reads every piece into one buffer. A buffer for each would wait for the collector, and add 150 MB to the peak. */
+function pieceReader() {
+  // A read needs room, even the one that finds the end.
+  let buffer = new ArrayBuffer(PIECE_BYTES + 1);
+  return async (/** @type {ReadableStream | null} */ stream) => {
+    let reader;
+    try {
+      reader = /** @type {ReadableStream} */ (stream).getReader({ mode: 'byob' });
+    } catch {
+      // Not every browser lets a reader bring its buffer.
+      return new Uint8Array(await new Response(stream).arrayBuffer());
+    }
+    for (let size = 0; ; ) {
+      const { value, done } = await reader.read(new Uint8Array(buffer, size));
+      if (!value) return undefined;
+      [buffer, size] = [value.buffer, size + value.length];
+      if (done) return new Uint8Array(buffer, 0, size);
+    }
+  };
 }
 
 /** @param {string} key */

@@ -45,7 +45,7 @@ function throttled(report) {
 /** @param {string} path */
 async function smallFile(path) {
   const pieces = [];
-  for await (const { bytes } of store.read(path)) pieces.push(bytes);
+  for await (const { bytes } of store.read(path)) pieces.push(new Blob([bytes]));
   return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }
 
