@@ -1,8 +1,8 @@
 // In Chromium: our CPU time per frame, start-up, the longest task at the limits, training, word vectors and memory.
 // An argument keeps only the rows whose names hold it.
 import { readFile } from 'node:fs/promises';
-import { gzipSync } from 'node:zlib';
 import { launch, Learner } from '../browser/harness.js';
+import { firstVisitBytes, LANGUAGES } from '../programs/first-visit.js';
 import { documents, words } from './scenes.js';
 
 const SLIDER = ['init_std', 'knob'];
@@ -144,6 +144,5 @@ await section([['memory over 10,000 edits']], async (learner, page) => {
 }, { runs: 1 });
 await close();
 
-const files = await Promise.all(['index.html', 'dikkat.js', 'dikkat.wasm', 'dikkat-zh.js'].map((name) => readFile(`build/dist/${name}`)));
-console.log(`First visit: ${Math.round(files.reduce((total, file) => total + gzipSync(file, { level: 9 }).length, 0) / 1000)} kB gzipped`);
+console.log(`First visit: ${Math.round(Math.max(...LANGUAGES.map(firstVisitBytes)) / 1000)} kB gzipped`);
 console.log(`dikkat.html: ${Math.round((await readFile('build/dist/dikkat.html')).length / 1000)} kB`);

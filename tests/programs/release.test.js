@@ -5,13 +5,12 @@ import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { firstVisitBytes, LANGUAGES } from './first-visit.js';
 
 test('a first visit is at most 860 kB gzipped, and the single file at most 5 MB', () => {
-  for (const language of ['en', 'tr', 'zh']) {
-    const files = ['index.html', 'dikkat.js', 'dikkat.wasm', `dikkat-${language}.js`];
-    const sizes = files.map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length);
-    assert.ok(sizes.reduce((total, size) => total + size) <= 860_000, String(sizes));
+  for (const language of LANGUAGES) {
+    const bytes = firstVisitBytes(language);
+    assert.ok(bytes <= 860_000, `${language}: ${bytes}`);
   }
   assert.ok(readFileSync('build/dist/dikkat.html').length <= 5_000_000);
 });

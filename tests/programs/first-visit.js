@@ -1,0 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+
+export const LANGUAGES = ['en', 'tr', 'zh'];
+
+/** What a first visit downloads from the built site, gzipped. */
+export const firstVisitBytes = (language) =>
+  ['index.html', 'dikkat.js', 'dikkat.wasm', `dikkat-${language}.js`]
+    .map((name) => gzipSync(readFileSync(`build/dist/${name}`), { level: 9 }).length)
+    .reduce((total, size) => total + size);
