@@ -5,16 +5,30 @@ built_in.cpp has those that are in no pack. packs.cpp has the packs for a progra
 
 import base64
 import gzip
+import io
 import json
 import re
 import sys
 from pathlib import Path
 
+from PIL import Image
+
 Files = dict[str, bytes]
-PACKED = re.compile(r"core/(?:messages/(\w+)/.*|labs/[^/]+/([a-z]{2})\.json|labs/([^/]+)/.*\.safetensors)")
+PACKED = re.compile(r"core/(?:messages/(\w+)/.*|labs/[^/]+/([a-z]{2})\.json|labs/([^/]+)/.*\.(?:safetensors|ppm))")
+# core/labs/detr/pytorch.py.in has the same.
+JPEG_QUALITY = 80
+
+
+def converted(picture: bytes, kind: str) -> bytes:
+    out = io.BytesIO()
+    Image.open(io.BytesIO(picture)).save(out, kind, quality=JPEG_QUALITY, optimize=True)
+    return out.getvalue()
 
 
 def content(path: Path) -> bytes:
+    """A picture travels to the page as JPEG. A program gets the pixels of that JPEG, so the two see the same."""
+    if path.suffix == ".png":
+        return converted(path.read_bytes(), "JPEG")
     if path.suffix != ".json":
         return path.read_bytes()
     return json.dumps(json.loads(path.read_bytes()), ensure_ascii=False, separators=(",", ":")).encode()
@@ -27,6 +41,7 @@ def pack_of(name: str) -> str:
 
 def table(files: Files) -> str:
     def entry(name: str, data: bytes) -> str:
+        data = converted(data, "PPM") if name.endswith(".ppm") else data
         escaped = "".join(f"\\{byte:03o}" for byte in data)
         return f'{{"{name}", std::string_view("{escaped}", {len(data)})}},\n'
 
@@ -37,6 +52,8 @@ def for_page(name: str, data: bytes) -> dict[str, str]:
     """Text compresses better as text."""
     if name.endswith(".json"):
         return {"text": data.decode()}
+    if name.endswith(".ppm"):
+        return {"jpeg": base64.b64encode(data).decode()}
     return {"gzip": base64.b64encode(gzip.compress(data, mtime=0)).decode()}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 CONDA_PACKAGES = {
     *("xtensor", "xtl", "xsimd", "nlohmann_json", "cli11", "emscripten", "font-ttf-noto-cjk"),
     *("llvm-openmp", "libcurl", "openssl", "libnghttp2", "libssh2", "libpsl", "icu"),
+    *("libpng", "libjpeg-turbo", "libwebp-base", "libexif"),
     *("krb5", "keyutils", "zstd", "libzlib"),
     *(
         "glfw",
@@ -48,10 +49,15 @@ def main(imgui: Path, utf8proc: Path, *prefixes: Path) -> None:
         ("utf8proc", (utf8proc / "LICENSE.md").read_text()),
         *((name, Path("node_modules", file).read_text()) for name, file in NPM_LICENCES.items()),
         (
-            "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased and HuggingFaceTB/SmolLM2-135M-Instruct",
+            "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased, facebook/detr-resnet-50, "
+            "sentence-transformers/all-MiniLM-L6-v2 and HuggingFaceTB/SmolLM2-135M-Instruct",
             "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0",
         ),
         ("Results recorded from openai-community/gpt2", "MIT: https://huggingface.co/openai-community/gpt2"),
+        (
+            "Sample photographs, from scikit-image",
+            "Coffee: Rachel Michetti, CC0. Cat: Stefan van der Walt, CC0. Eileen Collins: NASA, public domain.",
+        ),
         *(entry for prefix in prefixes for entry in conda_licences(prefix)),
     ]
     for name, text in licences:

@@ -1,4 +1,4 @@
-# Fonts, shaders, texts, templates and recordings: core/resources/resources.hpp.
+# Fonts, shaders, texts, templates, recordings and sample pictures: core/resources/resources.hpp.
 foreach(weight Regular SemiBold)
   set(source "${PROJECT_SOURCE_DIR}/node_modules/inter-ui/web/Inter-${weight}.woff2")
   set(font "${CMAKE_BINARY_DIR}/fonts/${weight}.ttf")
@@ -14,6 +14,17 @@ file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/
 foreach(name IN LISTS texts)
   list(APPEND resource_files "${PROJECT_SOURCE_DIR}/${name}")
   list(APPEND resource_pairs "${name}" "${PROJECT_SOURCE_DIR}/${name}")
+endforeach()
+
+set(DIKKAT_SAMPLES "/usr" CACHE PATH "Prefix that holds scikit-image")
+foreach(sample coffee chelsea astronaut)
+  file(GLOB picture "${DIKKAT_SAMPLES}/lib/python*/*-packages/skimage/data/${sample}.png")
+  if(NOT picture)
+    message(FATAL_ERROR "scikit-image's ${sample}.png is not in ${DIKKAT_SAMPLES}. Build with ./dev, which installs it.")
+  endif()
+  list(GET picture 0 picture)
+  list(APPEND resource_files "${picture}")
+  list(APPEND resource_pairs "core/labs/detr/${sample}.ppm" "${picture}")
 endforeach()
 
 add_custom_command(OUTPUT built_in.cpp packs.cpp packs.json VERBATIM

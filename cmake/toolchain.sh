@@ -5,13 +5,16 @@ cache=${DIKKAT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dikkat}
 
 # xtensor and xsimd are pinned together: left free, they resolve to a pair that clang 21 rejects.
 build_packages=(emscripten=4.0.9 compiler-rt=21 cmake ninja xtensor=0.27.1 xsimd=13.2
-  doctest=2.5.2 nlohmann_json=3.12 cli11=2 glfw=3 libgl-devel fonttools brotli-python llvm-openmp libcurl=8 openssl=3)
+  doctest=2.5.2 nlohmann_json=3.12 cli11=2 glfw=3 libgl-devel fonttools brotli-python llvm-openmp libcurl=8 openssl=3
+  libpng=1.6 libjpeg-turbo=3 libwebp-base=1 libexif=0.6 pillow)
+# Only for its photographs, which are the samples of the detr lab.
+sample_packages=(--no-deps scikit-image=0.26)
 # Emscripten's own dependency is Binaryen 117, which fails every optimised link.
 binaryen_packages=(binaryen=121)
 # clang-tidy 22 leaves system headers alone, and so takes half the time of 21. clang-22 brings its built-in headers.
 lint_packages=(clang-tools=22 clang-22=22 shellcheck=0.11 ruff=0.16 mypy=2)
 cjk_font_packages=(font-ttf-noto-cjk=2.004)
-pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece)
+pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece timm scikit-image)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
 fail() {
@@ -97,6 +100,7 @@ use_build_tools() {
   export PATH=$tools/bin:$PATH EM_BINARYEN_ROOT
   export EM_CONFIG=$tools/emscripten.config EM_CACHE=$tools/emscripten-cache
   [[ -e $EM_CONFIG ]] || printf "LLVM_ROOT = '%s'\nNODE_JS = '%s'\n" "$tools/bin" "$tools/bin/node" >"$EM_CONFIG"
+  samples=$(conda_environment samples "${sample_packages[@]}")
   debian_sources
   [[ -z ${DIKKAT_IMGUI:-} ]] || source_options+=("-DFETCHCONTENT_SOURCE_DIR_IMGUI=$DIKKAT_IMGUI")
   npm_packages

@@ -32,7 +32,8 @@ layer(gl PUBLIC dikkat_ui PRIVATE dikkat_resources)
 
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
-set_source_files_properties(nn/tape.cpp nn/batched_attention.cpp models/panels.cpp models/stored_matrix.cpp PROPERTIES
+set_source_files_properties(nn/tape.cpp nn/batched_attention.cpp models/panels.cpp models/stored_matrix.cpp
+  models/vision/convolution.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
 if(NOT EMSCRIPTEN AND NOT DIKKAT_SANITIZE)
@@ -60,7 +61,13 @@ endfunction()
 if(EMSCRIPTEN)
   answered_by_browser(dikkat_characters characters/characters.cpp characters.js)
   answered_by_browser(dikkat_files files/charsets.cpp charsets.js)
+  set_source_files_properties(files/picture_codecs.cpp PROPERTIES HEADER_FILE_ONLY ON)
 else()
+  header_library(picture_codecs libexif webp turbojpeg.h png.h pngconf.h pnglibconf.h)
+  foreach(codec png turbojpeg webpdecoder exif)
+    find_library(DIKKAT_${codec} ${codec} HINTS "${DIKKAT_PACKAGES}/lib" REQUIRED)
+    target_link_libraries(dikkat_files PRIVATE picture_codecs "${DIKKAT_${codec}}")
+  endforeach()
   # The C library has iconv, unless the prefix holds GNU's own, whose header then comes first.
   find_library(DIKKAT_ICONV iconv HINTS "${DIKKAT_PACKAGES}/lib")
   target_link_libraries(dikkat_files PRIVATE "$<$<BOOL:${DIKKAT_ICONV}>:${DIKKAT_ICONV}>")

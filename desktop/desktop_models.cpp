@@ -84,7 +84,7 @@ void DesktopModels::open_files() {
   if (!chosen) throw Refusal("DIKKAT_MODELS", "no-model-dialog");
   if (chosen->empty()) return;
   const std::filesystem::path folder = std::filesystem::path(*chosen).parent_path();
-  const Words files = model_files(shelf_.order.weights);
+  const Words files = model_files(shelf_.order.use);
   std::map<std::string, double> sizes;
   for (const std::string& file : files) {
     if (!is_regular_file(folder / file)) throw Refusal(file, "model-files", {{"files", join(files, ", ")}});

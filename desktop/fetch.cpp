@@ -64,7 +64,7 @@ void halve_weights(const std::filesystem::path& file) {
 // A page checks its download against this.
 void write_file_list(const std::filesystem::path& folder) {
   Json files;
-  for (const std::string& file : model_files(true)) {
+  for (const std::string& file : model_files(Use::kWriting)) {
     if (exists(folder / file)) files[file] = Json::array({file_size(folder / file), sha256_of(folder / file)});
   }
   save_file(folder / "dikkat.json", files.dump() + "\n");
@@ -75,9 +75,8 @@ void write_file_list(const std::filesystem::path& folder) {
 std::string fetch_model(const Fetch& fetch) {
   check_model_name("NAME", fetch.model);
   const ListedModel* listed = listed_model(fetch.model);
-  const Order order{{fetch.model},
-                    !fetch.tokenizer_only && (listed == nullptr || listed->files.contains("model.safetensors"))};
   const std::filesystem::path root = fetch.folder.empty() ? own_model_root() : std::filesystem::path(fetch.folder);
+  const Order order{{fetch.model}, fetch.tokenizer_only ? Use::kTokens : use_on_hub(fetch.model, root)};
   const Messages text;
   const double size = size_of(order, true);
   Facts facts{{"model", model_label(fetch.model)},
@@ -96,7 +95,7 @@ std::string fetch_model(const Fetch& fetch) {
   });
   if (terminal) std::cerr << "\r\033[K";
   const std::filesystem::path folder = root / fetch.model;
-  if (fetch.half && order.weights) halve_weights(folder / "model.safetensors");
+  if (fetch.half && !fetch.tokenizer_only) halve_weights(folder / "model.safetensors");
   write_file_list(folder);
   return folder;
 }

@@ -10,7 +10,7 @@
 #include "base/refusal.hpp"
 #include "files.hpp"
 #include "library/catalogue.hpp"
-#include "models/architecture.hpp"
+#include "models/plan.hpp"
 #include "text/pieces.hpp"
 
 namespace dikkat {
@@ -129,7 +129,7 @@ std::string hub_host() {
 double size_of(const Order& order, bool may_ask) {
   double total = 0;
   for (const std::string& model : order.models) {
-    for (const std::string& file : model_files(order.weights)) {
+    for (const std::string& file : model_files(order.use)) {
       if (const ListedModel::File* listed = listed_file(model, file)) {
         total += listed->bytes;
         continue;
@@ -147,16 +147,28 @@ double size_of(const Order& order, bool may_ask) {
   return total;
 }
 
+Use use_on_hub(const std::string& model, const fs::path& root) try {
+  const fs::path config = root / model / "config.json";
+  fs::create_directories(root / model);
+  download_file(model, "config.json", config, [](double) { return true; });
+  return use_of(Config(read_scene_text(config)).architecture());
+} catch (const fs::filesystem_error& error) {
+  throw unwritten(error.path1(), error.code().message());
+}
+
 bool download(const Order& order, const fs::path& root, const DownloadProgress& progress) try {
   double before = 0;
   for (const std::string& model : order.models) {
     fs::create_directories(root / model);
-    for (const std::string& file : model_files(order.weights)) {
+    for (const std::string& file : model_files(order.use)) {
       const fs::path target = root / model / file;
       if (!download_file(model, file, target, [&](double done) { return progress(before + done); })) return false;
       before += size_on_disk(target);
       // Before the large file, which could not be run.
-      if (file == "config.json") architecture_from(Config(read_scene_text(target)));
+      if (file != "config.json") continue;
+      const Config config(read_scene_text(target));
+      check_use(config.architecture(), order.use);
+      plan_from(config);
     }
   }
   return true;

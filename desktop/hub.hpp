@@ -20,6 +20,9 @@ using DownloadProgress = std::function<bool(double done)>;
 // goes on from there. False if it was stopped.
 bool download(const Order& order, const std::filesystem::path& root, const DownloadProgress& progress);
 
+// Downloads a model's config into root/OWNER/NAME, to learn which other files it has.
+Use use_on_hub(const std::string& model, const std::filesystem::path& root);
+
 std::string sha256_of(const std::filesystem::path& file);
 
 }  // namespace dikkat

@@ -18,13 +18,21 @@
 namespace dikkat {
 namespace {
 
+// Whole maps of attention, pictures and word vectors are kept in 16 bits, which halves the page's download.
+bool is_coarse(const Question& question, const std::string& name) {
+  const Words coarse{"encoder", "decoder", "cross", "rows", "means", "vectors", "contexts"};
+  if (question.kind == Question::kLayer) return question.use == Use::kDetecting;
+  return question.use != Use::kWriting && (std::ranges::count(coarse, name) > 0 || name.starts_with("features_") ||
+                                           name.ends_with("_picture") || name.ends_with("_neurons"));
+}
+
 class Recorder : public FolderHost {
  public:
   Recorder() : FolderHost(model_roots()) {}
 
-  Presence presence(const std::string& model, bool weights) override {
-    if (FolderHost::presence(model, weights) == Presence::kAbsent)
-      throw Refusal(model, weights ? "model-absent" : "tokenizer-absent");
+  Presence presence(const std::string& model, Use use) override {
+    if (FolderHost::presence(model, use) == Presence::kAbsent)
+      throw Refusal(model, use == Use::kTokens ? "tokenizer-absent" : "model-absent");
     return Presence::kPresent;
   }
 
@@ -35,12 +43,13 @@ class Recorder : public FolderHost {
     answer.words = reply.answer->words;
     for (const auto& [name, array] : reply.answer->arrays) {
       const bool bulky = question.kind == Question::kLayer || name == "logits";
-      if (!bulky || std::ranges::count(keep_, name) > 0) answer.arrays[name] = array;
+      if (!bulky || std::ranges::count(keep_, name) > 0) answer.arrays[name] = {array.shape, array.values, is_coarse(question, name)};
     }
     return reply;
   }
 
   void record(const Params& params, Words keep = {}) {
+    if (!params.lab().needs_recordings(params)) return;
     keep_ = std::move(keep);
     model_library().set_host(this);
     dikkat::run(params)->throw_if_lacking();
@@ -83,8 +92,9 @@ void record_lab(Recorder& recorder, const Lab& lab, const Json& entries) {
 
 // Processors round differently.
 bool agrees(const DataFile& live, const DataFile& recorded) {
-  const auto is_close = [](float a, float b) { return std::abs(a - b) <= 5e-4F + 1e-5F * std::abs(a); };
   return live.words == recorded.words && std::ranges::all_of(live.arrays, [&](const auto& entry) {
+           const float relative = entry.second.half ? 5e-4F : 1e-5F;
+           const auto is_close = [&](float a, float b) { return std::abs(a - b) <= 5e-4F + relative * std::abs(a); };
            const auto other = recorded.arrays.find(entry.first);
            return other != recorded.arrays.end() &&
                   std::ranges::equal(entry.second.values.clone().flat(), other->second.values.flat(), is_close);

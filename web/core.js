@@ -1,12 +1,12 @@
 // Loads the WebAssembly core.
 import createCore from 'dikkat-core';
-import { bytesOfBase64, loadScript } from './scripts.js';
+import { loadScript, unzipped } from './scripts.js';
 import { statusText } from './status.js';
 
 async function wasmBytes() {
   const opaque = origin === 'null' || location.protocol === 'file:';
   const base64 = document.getElementById('dikkat-wasm')?.textContent ?? (opaque && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
-  if (base64) return bytesOfBase64(base64);
+  if (base64) return unzipped(base64);
   const response = await fetch('dikkat.wasm');
   if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);
   return response.arrayBuffer();

@@ -1,11 +1,12 @@
 // Languages and recordings, brought when a scene first needs them: core/resources/resources.hpp.
-import { bytesOfBase64, loadScript } from './scripts.js';
+import { pixmapOf } from './pictures.js';
+import { bytesOfBase64, loadScript, unzipped } from './scripts.js';
 
 /** @param {Pack[string]} file */
 async function bytesOf(file) {
   if ('text' in file) return new TextEncoder().encode(file.text);
-  const unpacked = new Blob([bytesOfBase64(file.gzip)]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return new Uint8Array(await new Response(unpacked).arrayBuffer());
+  if ('gzip' in file) return unzipped(file.gzip);
+  return new Uint8Array(await (await pixmapOf(new Blob([bytesOfBase64(file.jpeg)]))).arrayBuffer());
 }
 
 /** The single file holds them all; on the site each is a script beside the page. @param {string} name */

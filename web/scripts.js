@@ -8,3 +8,9 @@ export function loadScript(src) {
 
 /** @param {string} base64 */
 export const bytesOfBase64 = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+
+/** @param {string} base64 */
+export async function unzipped(base64) {
+  const stream = new Blob([bytesOfBase64(base64)]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}

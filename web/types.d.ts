@@ -55,14 +55,14 @@ interface Page {
 }
 
 /** Files by their paths. */
-type Pack = Record<string, { text: string } | { gzip: string }>;
+type Pack = Record<string, { text: string } | { gzip: string } | { jpeg: string }>;
 
 interface Window {
   /** Set by each pack's script. */
   dikkatPacks?: Record<string, Pack>;
   /** Set by dikkat-models.js. */
   DikkatModels?: typeof import('./models/client.js').ModelClient;
-  /** Set by dikkat-wasm.js: the module, in base64. */
+  /** Set by dikkat-wasm.js: the module, gzipped and in base64. */
   dikkatWasm?: string;
   /** Set by dikkat-page.js: the single file. */
   dikkatPage?: string;

@@ -1,4 +1,5 @@
 #include "exports/exports.hpp"
+#include "exports/png.hpp"
 #include "text/numbers.hpp"
 #include "ui/figures/group.hpp"
 
@@ -32,9 +33,13 @@ std::string svg_paint(const std::string& kind, Color color) {
          (opacity < 1 ? attribute((kind + "-opacity").c_str(), opacity) : "");
 }
 
+std::string svg_place(const Rect& rect) {
+  return attribute("x", rect.min.x) + attribute("y", rect.min.y) + attribute("width", std::max(rect.width(), 0.0F)) +
+         attribute("height", std::max(rect.height(), 0.0F));
+}
+
 std::string svg_rect(const Rect& rect, float radius) {
-  return "<rect" + attribute("x", rect.min.x) + attribute("y", rect.min.y) +
-         attribute("width", std::max(rect.width(), 0.0F)) + attribute("height", std::max(rect.height(), 0.0F)) +
+  return "<rect" + svg_place(rect) +
          (radius > 0 ? attribute("rx", std::min({radius, rect.width() / 2, rect.height() / 2})) : "");
 }
 
@@ -76,6 +81,7 @@ class SvgPainter : public Painter {
     right = std::max(right, origin.x + width);
   }
   void heatmap(const Heatmap& heatmap) override {
+    if (heatmap.picture) return photograph(*heatmap.picture, heatmap.rect);
     const Matrix samples = heatmap.samples();
     const Point cell = heatmap.rect.size() / heatmap.window.size();
     const auto color_at = [&](int row, int column) {
@@ -101,6 +107,14 @@ class SvgPainter : public Painter {
 
  private:
   bool is_full() const { return sketched_ != nullptr && body.size() > kSketchBytes; }
+  // With two pixels to a unit of length, or for a sketch with half a one.
+  void photograph(const Picture& picture, const Rect& rect) {
+    const float density = std::min(sketched_ != nullptr ? 0.5F : 2.0F, real(picture.width) / rect.width());
+    const Point size = at_least(rect.size() * density, {1, 1});
+    if (sketched_ != nullptr) *sketched_ = true;
+    add("<image" + svg_place(rect) + R"( preserveAspectRatio="none" href=")" +
+            png_address(resized(picture, static_cast<int>(size.x), static_cast<int>(size.y))) + "\"/>", rect.max.x);
+  }
   int stride_over(int samples) {
     if (sketched_ == nullptr || samples <= kSketchSide) return 1;
     *sketched_ = true;

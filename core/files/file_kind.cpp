@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/refusal.hpp"
+#include "files/pictures.hpp"
 #include "files/word_vectors.hpp"
 
 namespace dikkat {
@@ -33,8 +34,6 @@ constexpr ForeignFormat kForeignFormats[]{
     {"\x28\xB5\x2F\xFD", "", "compressed"},
     {"%PDF-", "", "document"},
     {"{\\rtf", "", "document"},
-    {"\x89PNG", "", "picture"},
-    {"\xFF\xD8\xFF", "", "picture"},
     {"\x80\x02", "", "pickle"},
     {"\x80\x03", "", "pickle"},
     {"\x80\x04", "", "pickle"},
@@ -63,6 +62,7 @@ bool is_binary_word2vec(std::string_view start) {
 
 FileKind kind_of_file(const std::string& file, std::string_view start) {
   if (start.starts_with("\x93NUMPY")) return FileKind::kNpy;
+  if (is_picture(start)) return FileKind::kPicture;
   // The length of a JSON header in eight bytes, and then that header.
   if (start.size() > 8 && start.substr(4, 5) == "\0\0\0\0{"sv) return FileKind::kSafetensors;
   for (const ForeignFormat& format : kForeignFormats) {

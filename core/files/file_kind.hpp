@@ -5,7 +5,7 @@
 
 namespace dikkat {
 
-enum class FileKind { kText, kNpy, kSafetensors, kBinaryVectors };
+enum class FileKind { kText, kNpy, kSafetensors, kBinaryVectors, kPicture };
 
 // How much of a file shows what it is: a few lines of the widest vectors.
 inline constexpr std::size_t kFileStart = std::size_t{128} << 10U;

@@ -15,4 +15,10 @@ inline float from_half(std::uint16_t bits) {
   return (bits & 0x8000U) != 0 ? -value : value;
 }
 
+// The nearest, for a value that is in a half's range.
+inline std::uint16_t to_half(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value * 0x1p-112F);
+  return static_cast<std::uint16_t>(((bits >> 16U) & 0x8000U) | (((bits + 0x1000U) >> 13U) & 0x7FFFU));
+}
+
 }  // namespace dikkat

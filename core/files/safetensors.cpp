@@ -90,15 +90,21 @@ std::string write_safetensors(const DataFile& file) {
   std::uint64_t size = 0;
   for (const auto& [name, array] : file.arrays) {
     if (array.values.empty()) continue;
-    const std::uint64_t begin = std::exchange(size, size + sizeof(float) * array.values.size());
-    header.entries.push_back({name, "F32", {array.shape.begin(), array.shape.end()}, begin, size});
+    const std::uint64_t begin = std::exchange(size, size + std::uint64_t{array.half ? 2U : 4U} * array.values.size());
+    header.entries.push_back({name, array.half ? "F16" : "F32", {array.shape.begin(), array.shape.end()}, begin, size});
   }
   std::string bytes = write_tensor_header(header);
   bytes.reserve(bytes.size() + static_cast<std::size_t>(size));
   for (const TensorEntry& entry : header.entries) {
     const Matrix& values = file.arrays.at(entry.name).values;
-    for (int row = 0; row < values.rows(); ++row)
-      bytes.append(reinterpret_cast<const char*>(values.row(row).data()), values.row(row).size_bytes());
+    for (int row = 0; row < values.rows(); ++row) {
+      const std::span<const float> numbers = values.row(row);
+      if (entry.type == "F32") {
+        bytes.append(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes());
+        continue;
+      }
+      for (const float number : numbers) bytes += {static_cast<char>(to_half(number)), static_cast<char>(to_half(number) >> 8U)};
+    }
   }
   return bytes;
 }

@@ -11,7 +11,7 @@ inline constexpr std::size_t kLargestTensorFile = std::size_t{128} << 20U;
 // that list, and any other a list of one. Throws a Refusal.
 SharedFile read_safetensors(const std::string& name, std::string_view bytes, Report* report = nullptr);
 
-// As F32. An empty array or list is left out.
+// An empty array or list is left out.
 std::string write_safetensors(const DataFile& file);
 
 }  // namespace dikkat

@@ -23,10 +23,10 @@ void attach_shader(GLuint program, GLenum kind, const std::string& name) {
 
 }  // namespace
 
-GLuint link_program(const std::string& name) {
+GLuint link_program(const std::string& vertices, const std::string& fragments) {
   const GLuint program = glCreateProgram();
-  attach_shader(program, GL_VERTEX_SHADER, name + ".vert");
-  attach_shader(program, GL_FRAGMENT_SHADER, name + ".frag");
+  attach_shader(program, GL_VERTEX_SHADER, vertices + ".vert");
+  attach_shader(program, GL_FRAGMENT_SHADER, fragments + ".frag");
   glLinkProgram(program);
   return program;
 }
@@ -41,6 +41,15 @@ GLuint create_texture(int width, int height, GLenum type, const void* pixels) {
   for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
     glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
   glTexImage2D(GL_TEXTURE_2D, 0, type == GL_FLOAT ? GL_R32F : GL_R8, width, height, 0, GL_RED, type, pixels);
+  return texture;
+}
+
+GLuint create_texture(const Picture& picture) {
+  const GLuint texture = create_texture(1, 1, GL_UNSIGNED_BYTE, nullptr);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, picture.width, picture.height, 0, GL_RGB, GL_UNSIGNED_BYTE, picture.pixels.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   return texture;
 }
 

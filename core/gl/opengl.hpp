@@ -10,12 +10,15 @@
 
 #include <string>
 
+#include "math/picture.hpp"
+
 namespace dikkat {
 
-// Of shaders/<name>.vert and shaders/<name>.frag.
-GLuint link_program(const std::string& name);
+// Of shaders/<vertices>.vert and shaders/<fragments>.frag.
+GLuint link_program(const std::string& vertices, const std::string& fragments);
 
 // A new texture of one channel, left bound. `type` is GL_UNSIGNED_BYTE, which is filtered, or GL_FLOAT, which is not.
 GLuint create_texture(int width, int height, GLenum type, const void* pixels);
+GLuint create_texture(const Picture& picture);
 
 }  // namespace dikkat

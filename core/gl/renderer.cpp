@@ -75,7 +75,7 @@ GLint device_pixels(const ImDrawData& frame, float length) {
 }  // namespace
 
 Renderer::Renderer()
-    : canvas_program_(link_program("canvas")), viewport_uniform_(glGetUniformLocation(canvas_program_, "viewport")) {
+    : canvas_program_(link_program("canvas", "canvas")), viewport_uniform_(glGetUniformLocation(canvas_program_, "viewport")) {
   glGenVertexArrays(1, &vertex_array_);
   glBindVertexArray(vertex_array_);
   glGenBuffers(count_of(buffers_), buffers_.data());
@@ -95,13 +95,22 @@ Renderer::~Renderer() {
     if (atlas->TexID != ImTextureID_Invalid) destroy(*atlas);
   }
   for (const auto& [key, texture] : heatmaps_) glDeleteTextures(1, &texture.id);
-  for (const GLuint program : {canvas_program_, heatmap_program_}) glDeleteProgram(program);
+  for (const GLuint program : {canvas_program_, heatmap_program_, picture_program_}) glDeleteProgram(program);
   glDeleteBuffers(count_of(buffers_), buffers_.data());
   glDeleteVertexArrays(1, &vertex_array_);
 }
 
+void Renderer::add_picture(ImDrawList& list, const Heatmap& heatmap) {
+  if (picture_program_ == 0) picture_program_ = link_program("heatmap", "picture");
+  Texture& texture = heatmaps_[std::to_string(reinterpret_cast<std::uintptr_t>(heatmap.picture.get()))];
+  texture = {texture.id != 0 ? texture.id : create_texture(*heatmap.picture), true, heatmap.picture};
+  HeatmapDraw draw{picture_program_, texture.id, heatmap.rect, heatmap.window};
+  list.AddCallback(draw_heatmap, &draw, sizeof draw);
+}
+
 void Renderer::add_heatmap(ImDrawList& list, const Heatmap& heatmap) {
-  if (heatmap_program_ == 0) heatmap_program_ = link_program("heatmap");
+  if (heatmap.picture) return add_picture(list, heatmap);
+  if (heatmap_program_ == 0) heatmap_program_ = link_program("heatmap", "heatmap");
   Texture& texture = heatmaps_[heatmap.key];
   if (texture.id == 0) {
     const Matrix samples = heatmap.samples();

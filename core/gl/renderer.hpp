@@ -25,14 +25,17 @@ class Renderer {
   struct Texture {
     unsigned id = 0;
     bool used = false;
+    SharedPicture picture;  // held, since its address is its key
   };
 
+  void add_picture(ImDrawList& list, const Heatmap& heatmap);
   void draw_list(const ImDrawData& frame, const ImDrawList& list) const;
   void drop_unused_heatmaps();
 
   unsigned canvas_program_ = 0;
   int viewport_uniform_ = 0;
   unsigned heatmap_program_ = 0;
+  unsigned picture_program_ = 0;
   unsigned vertex_array_ = 0;
   std::array<unsigned, 2> buffers_{};        // vertices and indices
   std::map<std::string, Texture> heatmaps_;  // by key

@@ -12,7 +12,7 @@ namespace {
 template <class AnyOperation, class Visit>
 void with_fields(AnyOperation& of, Visit visit) {
   visit(of.name, of.kind, of.planes, of.rows, of.columns, of.heads, of.group, of.head_width, of.first, of.activation,
-        of.epsilon, of.base);
+        of.epsilon, of.base, of.scaled);
 }
 
 Words list_in(const DataFile& answer, const std::string& name) {

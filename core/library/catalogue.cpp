@@ -43,8 +43,10 @@ std::string model_label(const std::string& name) {
   return listed_model(name) != nullptr ? listed_model(name)->label : name;
 }
 
-Words model_files(bool weights) {
-  return weights ? Words{"config.json", "tokenizer.json", "model.safetensors"} : Words{"tokenizer.json"};
+Words model_files(Use use) {
+  if (use == Use::kTokens) return {"tokenizer.json"};
+  if (use == Use::kDetecting) return {"config.json", "model.safetensors"};
+  return {"config.json", "tokenizer.json", "model.safetensors"};
 }
 
 void check_model_name(const std::string& parameter, const std::string& name) {

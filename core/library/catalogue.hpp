@@ -7,6 +7,14 @@
 
 namespace dikkat {
 
+// What a model is wanted for.
+enum class Use {
+  kTokens,     // its tokenizer alone
+  kWriting,    // GPT-2 and Llama
+  kReading,    // BERT and T5
+  kDetecting,  // DETR, which has no tokenizer
+};
+
 struct ListedModel {
   struct File {
     double bytes = 0;
@@ -26,8 +34,8 @@ std::string model_label(const std::string& name);
 // The name for a learner's own files: that of the listed model whose files have these sizes, or else "local/files".
 std::string name_for_files(const std::map<std::string, double>& sizes);
 
-// What a tokenizer, or a whole model, is read from, in the order of reading.
-Words model_files(bool weights);
+// In the order of reading.
+Words model_files(Use use);
 
 // Throws a Refusal for `parameter` unless the name is OWNER/NAME or NAME, and so can be no address or other folder.
 void check_model_name(const std::string& parameter, const std::string& name);

@@ -18,18 +18,27 @@ DecoderShape shape_in(const DataFile& answer) {
   return {answer.words.at("architecture").front(), n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8] * 1000.0};
 }
 
-std::pair<int, int> head_named(const std::string& parameter, const std::string& name) {
-  // A list may be typed with commas and spaces both.
-  const std::vector<int> parts = parse_indices(split(name.substr(0, name.find_last_not_of(",;") + 1), '.'));
-  if (parts.size() != 2 || parts[0] < 1 || parts[0] > kMostDecoderLayers || parts[1] < 1 ||
-      parts[1] > kMostDecoderHeads)
-    throw Refusal(parameter, "head-name", {{"got", excerpt(name)}});
-  return {parts[0], parts[1]};
+std::string HeadName::text() const {
+  return (part.empty() ? "" : part + ".") + std::to_string(layer) + "." + std::to_string(head);
 }
 
-Words with_head_flipped(Words heads, int layer, int head) {
-  const auto is_it = [&](const std::string& name) { return head_named("", name) == std::pair(layer, head); };
-  if (std::erase_if(heads, is_it) == 0) heads.push_back(head_name(layer, head));
+HeadName head_named(const std::string& parameter, const std::string& name, bool has_parts) {
+  // A list may be typed with commas and spaces both.
+  Words pieces = split(name.substr(0, name.find_last_not_of(",;") + 1), '.');
+  std::string part = has_parts ? "encoder" : "";
+  if (has_parts && pieces.size() == 3 && (pieces[0] == part || pieces[0] == "decoder" || pieces[0] == "cross")) {
+    part = pieces[0];
+    pieces.erase(pieces.begin());
+  }
+  const std::vector<int> at = parse_indices(pieces);
+  if (at.size() != 2 || at[0] < 1 || at[0] > kMostDecoderLayers || at[1] < 1 || at[1] > kMostDecoderHeads)
+    throw Refusal(parameter, has_parts ? "part-head-name" : "head-name", {{"got", excerpt(name)}});
+  return {at[0], at[1], part};
+}
+
+Words with_head_flipped(Words heads, const HeadName& head) {
+  const auto is_it = [&](const std::string& name) { return head_named("", name, !head.part.empty()) == head; };
+  if (std::erase_if(heads, is_it) == 0) heads.push_back(head.text());
   return heads;
 }
 

@@ -20,7 +20,7 @@ struct Reply {
 // Some tokenizers, or one whole model.
 struct Order {
   Words models;
-  bool weights = false;
+  Use use = Use::kTokens;
   bool operator==(const Order&) const = default;
 };
 
@@ -58,9 +58,11 @@ class ModelHost {
  public:
   virtual ~ModelHost() = default;
 
-  virtual Presence presence(const std::string& model, bool weights) = 0;
+  virtual Presence presence(const std::string& model, Use use) = 0;
   // Takes the question a step on, and drops any other. Throws a Refusal.
   virtual Reply poll(const Question& question) = 0;
+  // Stops the work that goes on without being polled.
+  virtual void rest() {}
   // A host that cannot download leaves these alone.
   virtual void run(Errand /*errand*/, const Order& /*order*/) {}
   virtual const Shelf& shelf() { return shelf_; }

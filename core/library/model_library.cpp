@@ -38,8 +38,12 @@ const Shelf& ModelLibrary::shelf() const {
   return host_ != nullptr ? host_->shelf() : empty;
 }
 
-bool ModelLibrary::is_present(const std::string& model, bool weights) const {
-  return host_ != nullptr && host_->presence(model, weights) == Presence::kPresent;
+bool ModelLibrary::is_present(const std::string& model, Use use) const {
+  return host_ != nullptr && host_->presence(model, use) == Presence::kPresent;
+}
+
+void ModelLibrary::rest() {
+  if (host_ != nullptr) host_->rest();
 }
 
 void ModelLibrary::run(Errand errand, const Order& order) {
@@ -80,13 +84,13 @@ Reply ModelLibrary::poll(const Question& question) {
 
 Task ModelLibrary::ask(Question question, Answer& answer) {
   answer = {};
-  const bool weights = question.needs_weights();
-  while (host_ != nullptr && host_->presence(question.model, weights) == Presence::kUnknown)
+  const Use use = question.needs();
+  while (host_ != nullptr && host_->presence(question.model, use) == Presence::kUnknown)
     co_yield Task::Pause{0, true};
-  if (!is_present(question.model, weights)) {
+  if (!is_present(question.model, use)) {
     answer.data = recorded_answer(question);
     answer.recorded = answer.data != nullptr;
-    if (!answer.recorded) answer.refusal.emplace(question.model, weights ? "model-absent" : "tokenizer-absent");
+    if (!answer.recorded) answer.refusal.emplace(question.model, use == Use::kTokens ? "tokenizer-absent" : "model-absent");
     co_return;
   }
   if (const SharedFile* known = kept(question); known != nullptr && *known) {
@@ -107,7 +111,7 @@ Task ModelLibrary::ask(Question question, Answer& answer) {
 }
 
 SharedFile ModelLibrary::peek(const Question& question, bool wanted) {
-  if (!is_present(question.model, question.needs_weights())) return recorded_answer(question);
+  if (!is_present(question.model, question.needs())) return recorded_answer(question);
   if (const SharedFile* known = kept(question)) return *known;
   const bool wished = std::ranges::count(wishes_, question.key(), &Question::key) > 0;
   if (wanted && !wished) wishes_.push_back(question);

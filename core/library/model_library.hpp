@@ -30,7 +30,9 @@ class ModelLibrary {
   // One step of that work. False if another step now would be no use.
   bool work_on_wishes();
   bool has_wishes() const { return !wishes_.empty(); }
-  bool is_present(const std::string& model, bool weights) const;
+  bool is_present(const std::string& model, Use use) const;
+  // The learner has paused, so nothing should be computed elsewhere either.
+  void rest();
 
   void run(Errand errand, const Order& order);
   // Finds out where the models would come from, unless that is known or something else is on its way.

@@ -4,33 +4,43 @@
 #include <set>
 #include <string>
 
+#include "library/catalogue.hpp"
+#include "library/decoder_shape.hpp"
 #include "math/sampling.hpp"
 
 namespace dikkat {
 
 struct Question {
+  // docs/models.md lists what each kind of answer holds.
   enum Kind {
     kTokens,     // of `text`; needs no weights
-    kPass,       // the next token, and all that is not about one layer
-    kAttention,  // the weights of `layer`, and its pictures
+    kPass,       // the model's result, and all that is not about one layer
+    kAttention,  // the weights of `layer`, or those of the row `target` in every layer
     kLayer,      // every result of `layer`, with the operations that made them
     kMatrix,     // the weight matrix of `layer` that `text` names
+    kTable,      // the token table's rows for `texts`, and their neighbours
+    kContexts,   // the word `text` in each of `texts`, after each layer
+    kSentences,  // one vector for each of `texts`
   };
 
   Kind kind = kPass;
+  Use use = Use::kWriting;
   std::string model;
-  std::string text;
-  std::set<std::pair<int, int>> silenced;  // layer and head, from 1
+  std::string text;  // or a name for `picture`
+  Words texts;
+  SharedPicture picture;  // only its size is in the key
+  std::set<HeadName> silenced;
   int generate = 0;
   SamplingOptions sampling{.temperature = 0};
   std::uint64_t seed = 0;
-  int layer = 0;    // from 1
-  int target = -1;  // the id of the token to follow; −1 for the likeliest
+  std::string part;  // whose `layer` is meant: encoder, decoder or cross
+  int layer = 0;     // from 1
+  int target = -1;   // the id of the token to follow; −1 for the likeliest
 
-  bool needs_weights() const { return kind != kTokens; }
+  Use needs() const { return kind == kTokens ? Use::kTokens : use; }
   // JSON, without what cannot matter to the answer.
   std::string key() const;
-  static Question from_key(std::string_view key);
+  static Question from_key(std::string_view key, std::string pixels = {});
 };
 
 }  // namespace dikkat

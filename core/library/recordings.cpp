@@ -18,9 +18,9 @@ std::string share_part(std::map<std::string, Part>& parts, const std::string& st
 }  // namespace
 
 std::string recording_key(Question question) {
-  // A layer is not changed by the heads after it, unless they have written some of its text.
-  if (question.layer > 0 && question.generate == 0)
-    std::erase_if(question.silenced, [&](const auto& head) { return head.first > question.layer; });
+  // A GPT's layer is not changed by the heads after it, unless they have written some of its text.
+  if (question.use == Use::kWriting && question.layer > 0 && question.generate == 0)
+    std::erase_if(question.silenced, [&](const auto& head) { return head.layer > question.layer; });
   return question.key();
 }
 

@@ -6,6 +6,7 @@
 #include <xtensor/core/xassign.hpp>
 #include <xtensor/core/xmath.hpp>
 
+#include "math/gelu.hpp"
 #include "math/tanh.hpp"
 #include "math/views.hpp"
 
@@ -87,6 +88,7 @@ void activate(const Matrix& out, const Matrix& x, Activation activation) {
     case Activation::kGelu: gate_by_tanh(out.flat(), x.flat(), kGeluSlope, kGeluCubic); break;
     // sigmoid(x) is (1 + tanh(x / 2)) / 2.
     case Activation::kSilu: gate_by_tanh(out.flat(), x.flat(), 0.5F, 0); break;
+    case Activation::kExactGelu: exact_gelu_into(out.flat(), x.flat()); break;
   }
 }
 
@@ -99,6 +101,7 @@ void activate_backward(const Matrix& d_x, const Matrix& d_out, const Matrix& out
     case Activation::kSigmoid: assign(d_x, tensor(d_out) * (1.0F - tensor(out)) * tensor(out)); break;
     case Activation::kLinear: d_x.copy_from(d_out); break;
     case Activation::kGelu:
+    case Activation::kExactGelu:
     case Activation::kSilu: throw std::logic_error("this activation's gradient does not follow from its output");
   }
 }

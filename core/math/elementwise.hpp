@@ -19,8 +19,9 @@ void multiply_rows(const Matrix& out, const Matrix& row);
 
 Matrix gather_rows(const Matrix& m, std::span<const int> rows);
 
-// The first four are in the order of the `activation` parameter's choices. GELU is GPT-2's, made from tanh.
-enum class Activation { kTanh, kRelu, kSigmoid, kLinear, kGelu, kSilu };
+// The first four are in the order of the `activation` parameter's choices. kGelu is GPT-2's, made from tanh,
+// and kExactGelu is BERT's, made from erf.
+enum class Activation { kTanh, kRelu, kSigmoid, kLinear, kGelu, kSilu, kExactGelu };
 inline constexpr float kGeluSlope = 0.7978846F;  // √(2 / π)
 inline constexpr float kGeluCubic = 0.044715F;
 

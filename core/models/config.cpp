@@ -30,6 +30,12 @@ int Config::size(const char* name, int most, std::optional<int> fallback) const 
   return value;
 }
 
+int Config::id(const char* name, int vocabulary, int fallback) const {
+  const Json value = fields_->at(name).is_null() ? Json(fallback) : fields_->at(name);
+  if (!value.is_number_integer() || value < 0 || value >= vocabulary) throw fields_->wrong(name);
+  return value;
+}
+
 float Config::positive(const char* name, float fallback) const {
   const Json value = fields_->at(name);
   if (value.is_null()) return fallback;

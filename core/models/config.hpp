@@ -11,6 +11,9 @@ class Config {
  public:
   explicit Config(std::string_view json);
 
+  std::string architecture() const { return text("model_type"); }
+  // A token's id: a whole number from 0, below `vocabulary`.
+  int id(const char* name, int vocabulary, int fallback) const;
   // A whole number from 1 to `most`.
   int size(const char* name, int most, std::optional<int> fallback = std::nullopt) const;
   float positive(const char* name, float fallback) const;

@@ -7,7 +7,6 @@
 #include "math/softmax.hpp"
 #include "math/statistics.hpp"
 #include "models/insights.hpp"
-#include "text/pieces.hpp"
 
 namespace dikkat {
 namespace {
@@ -25,8 +24,6 @@ std::vector<int> best_of(const Matrix& logits) {
   return largest(logits.row(0), std::min(kCandidates, logits.columns()));
 }
 
-Matrix picture_of(const Matrix& m) { return m.slice_columns(0, std::min(m.columns(), kPictureColumns)).clone(); }
-
 int choose_token(const Matrix& logits, const SamplingOptions& options, Random& random) {
   if (options.temperature == 0) return argmax(logits.row(0));
   Sampling sampling(logits, options);
@@ -36,16 +33,22 @@ int choose_token(const Matrix& logits, const SamplingOptions& options, Random& r
 
 }  // namespace
 
+ModelPlan decoder_plan(Architecture architecture, WeightList weights) {
+  return {std::move(weights), [architecture = std::move(architecture)](ModelWeights loaded, const Tokenizer* tokenizer) {
+            return std::make_unique<DecoderSession>(LoadedDecoder{architecture, std::move(loaded)}, *tokenizer);
+          }};
+}
+
 DecoderSession::DecoderSession(LoadedDecoder model, Tokenizer tokenizer)
     : model_(std::move(model)), tokenizer_(std::move(tokenizer)), intact_(model_, {}) {}
 
 Reading& DecoderSession::reading_for(const Question& question) {
   const DecoderShape& shape = model_.shape();
   Heads heads;
-  for (const auto& [layer, head] : question.silenced) {
+  for (const auto& [layer, head, part] : question.silenced) {
     if (layer > shape.layers || head > shape.heads) {
       throw Refusal("ablate", "no-such-head",
-                    {{"got", head_name(layer, head)}, {"most", head_name(shape.layers, shape.heads)}});
+                    {{"got", HeadName{layer, head}.text()}, {"most", HeadName{shape.layers, shape.heads}.text()}});
     }
     heads.emplace(layer - 1, head - 1);
   }
@@ -79,12 +82,6 @@ Task DecoderSession::write(const Question& question, Reading& reading) {
     for (Task task = reading.read(writing_.ids); task.resume();) co_yield done;
     writing_.ids.push_back(choose_token(reading.logits(), question.sampling, writing_.random));
   }
-}
-
-Words DecoderSession::bytes_of(std::span<const int> ids) const {
-  Words all;
-  for (const int id : ids) all.push_back(hex_of(tokenizer_.bytes_of(id)));
-  return all;
 }
 
 void DecoderSession::describe_text(const Reading& reading, const std::vector<int>& ids, DataFile& answer) const {

@@ -1,22 +1,15 @@
 // Answers the questions about one loaded decoder, and keeps its readings between them.
 #pragma once
 
-#include "library/answer.hpp"
-#include "library/question.hpp"
 #include "models/reading.hpp"
-#include "models/tokenizers/tokenizer.hpp"
 
 namespace dikkat {
 
-class DecoderSession {
+class DecoderSession final : public Session {
  public:
   DecoderSession(LoadedDecoder model, Tokenizer tokenizer);
-  DecoderSession(const DecoderSession&) = delete;
-  DecoderSession& operator=(const DecoderSession&) = delete;
-  ~DecoderSession() = default;
 
-  // It may be abandoned at any pause. docs/models.md lists what each kind of answer holds.
-  Task answer(Question question, DataFile& answer);
+  Task answer(Question question, DataFile& answer) override;
 
  private:
   // The prompt and what has been written after it, for as long as only more or fewer tokens are asked for.
@@ -29,7 +22,7 @@ class DecoderSession {
 
   Reading& reading_for(const Question& question);
   Task write(const Question& question, Reading& reading);
-  Words bytes_of(std::span<const int> ids) const;
+  Words bytes_of(std::span<const int> ids) const { return tokens_of(tokenizer_, ids); }
   void describe_text(const Reading& reading, const std::vector<int>& ids, DataFile& answer) const;
   void describe_next(Reading& reading, int target, DataFile& answer) const;
   void describe_intact(DataFile& answer);

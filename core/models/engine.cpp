@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/refusal.hpp"
-#include "text/pieces.hpp"
 
 namespace dikkat {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 Task answer_tokens(Tokenizer tokenizer, std::string text, DataFile& answer) {
   const std::vector<int> ids = tokenizer.encode(text);
   put_ids(answer, "ids", ids);
-  for (const int id : ids) answer.words["tokens"].push_back(hex_of(tokenizer.bytes_of(id)));
+  if (!ids.empty()) answer.words["tokens"] = tokens_of(tokenizer, ids);
   put_ids(answer, "unknown_id", {tokenizer.unknown()});
   put_ids(answer, "vocabulary", {tokenizer.size()});
   answer.words["kind"] = {tokenizer.kind()};
@@ -31,11 +30,14 @@ void Engine::forget(const std::string& model) {
   if (model == loaded_) session_.reset();
 }
 
-void Engine::begin_weights(const std::string& model, std::string_view config) {
-  const Architecture architecture = architecture_from(Config(config));
+void Engine::begin_weights(const std::string& model, std::string_view config, Use use) {
+  const Config read(config);
+  check_use(read.architecture(), use);
+  const ModelPlan plan = plan_from(read);
   session_.reset();
   loaded_ = model;
-  arriving_ = std::make_unique<Arriving>(Arriving{architecture, {architecture.sources, architecture.file_prefix}});
+  architecture_ = read.architecture();
+  arriving_ = std::make_unique<Arriving>(Arriving{plan, WeightStream(plan.weights)});
 }
 
 void Engine::feed_weights(std::string_view bytes) {
@@ -47,13 +49,14 @@ void Engine::feed_weights(std::string_view bytes) {
 
 void Engine::finish_weights() {
   const std::unique_ptr<Arriving> arrived = std::move(arriving_);
-  session_ = std::make_unique<DecoderSession>(LoadedDecoder{arrived->architecture, arrived->stream.finish()},
-                                              tokenizers_.at(loaded_));
+  const bool reads_text = use_of(architecture_) != Use::kDetecting;
+  session_ = arrived->plan.open(arrived->stream.finish(), reads_text ? &tokenizers_.at(loaded_) : nullptr);
 }
 
 Task Engine::answer(Question question, DataFile& answer) {
-  if (question.needs_weights()) return session_->answer(std::move(question), answer);
-  return answer_tokens(tokenizers_.at(question.model), question.text, answer);
+  if (question.kind == Question::kTokens) return answer_tokens(tokenizers_.at(question.model), question.text, answer);
+  check_use(architecture_, question.use);
+  return session_->answer(std::move(question), answer);
 }
 
 }  // namespace dikkat

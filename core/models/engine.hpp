@@ -2,7 +2,7 @@
 // tokenizers, and the weights of one model.
 #pragma once
 
-#include "models/decoder_session.hpp"
+#include "models/plan.hpp"
 
 namespace dikkat {
 
@@ -18,9 +18,9 @@ class Engine {
   void forget(const std::string& model);
 
   // The weights that were there are let go first. No answer may be under way.
-  void begin_weights(const std::string& model, std::string_view config);
+  void begin_weights(const std::string& model, std::string_view config, Use use);
   void feed_weights(std::string_view bytes);
-  // The model's tokenizer must be there.
+  // The model's tokenizer must be there, if it has one.
   void finish_weights();
   void abandon_weights() { arriving_.reset(); }
 
@@ -29,14 +29,15 @@ class Engine {
 
  private:
   struct Arriving {
-    Architecture architecture;
+    ModelPlan plan;
     WeightStream stream;
   };
 
   std::map<std::string, Tokenizer> tokenizers_;
   std::string loaded_;
+  std::string architecture_;
   std::unique_ptr<Arriving> arriving_;
-  std::unique_ptr<DecoderSession> session_;
+  std::unique_ptr<Session> session_;
 };
 
 }  // namespace dikkat

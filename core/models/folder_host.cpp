@@ -46,13 +46,13 @@ std::vector<path> model_roots() {
   return roots;
 }
 
-path FolderHost::folder_of(const std::string& model, bool weights) const {
+path FolderHost::folder_of(const std::string& model, Use use) const {
   std::vector<path> folders;
   if (placed_.contains(model)) folders.push_back(placed_.at(model));
   for (const path& root : roots_) folders.insert(folders.end(), {root / model, snapshot_in(root, model)});
   const auto whole = std::ranges::find_if(folders, [&](const path& folder) {
     std::error_code absent;
-    return std::ranges::all_of(model_files(weights),
+    return std::ranges::all_of(model_files(use),
                                [&](const std::string& file) { return is_regular_file(folder / file, absent); });
   });
   return whole == folders.end() ? path() : *whole;
@@ -66,15 +66,15 @@ void FolderHost::place(const std::string& model, const path& folder) {
   if (!folder.empty()) placed_[model] = folder;
 }
 
-Presence FolderHost::presence(const std::string& model, bool weights) {
-  return folder_of(model, weights).empty() ? Presence::kAbsent : Presence::kPresent;
+Presence FolderHost::presence(const std::string& model, Use use) {
+  return folder_of(model, use).empty() ? Presence::kAbsent : Presence::kPresent;
 }
 
-Task FolderHost::load(std::string model, bool weights) {
-  const path folder = folder_of(model, weights);
-  if (weights) engine_.begin_weights(model, small_file(folder / "config.json"));
-  engine_.add_tokenizer(model, small_file(folder / "tokenizer.json"));
-  if (!weights) co_return;
+Task FolderHost::load(std::string model, Use use) {
+  const path folder = folder_of(model, use);
+  if (use != Use::kTokens) engine_.begin_weights(model, small_file(folder / "config.json"), use);
+  if (use != Use::kDetecting) engine_.add_tokenizer(model, small_file(folder / "tokenizer.json"));
+  if (use == Use::kTokens) co_return;
   const path file = folder / "model.safetensors";
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw Refusal(file.string(), "model-unreadable");
@@ -97,11 +97,12 @@ Reply FolderHost::poll(const Question& question) {
     const float progress = task.resume() ? slot.emplace(std::move(task)).progress() : 1;
     return progress;
   };
-  const bool weights = question.needs_weights();
+  const Use use = question.needs();
+  const bool weights = use != Use::kTokens;
   if (weights ? !engine_.has_weights(question.model) : !engine_.has_tokenizer(question.model)) {
     answering_.reset();
     const std::string wanted = question.model + (weights ? " whole" : "");
-    if (std::exchange(loading_for_, wanted) != wanted || !loading_) loading_.emplace(load(question.model, weights));
+    if (std::exchange(loading_for_, wanted) != wanted || !loading_) loading_.emplace(load(question.model, use));
     return {.progress = advance(loading_)};
   }
   if (std::exchange(asked_, question.key()) != question.key() || !answering_) {

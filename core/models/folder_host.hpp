@@ -16,17 +16,17 @@ class FolderHost : public ModelHost {
  public:
   explicit FolderHost(std::vector<std::filesystem::path> roots) : roots_(std::move(roots)) {}
 
-  Presence presence(const std::string& model, bool weights) override;
+  Presence presence(const std::string& model, Use use) override;
   Reply poll(const Question& question) override;
 
  protected:
   // The first that has all that is needed; empty if there is none.
-  std::filesystem::path folder_of(const std::string& model, bool weights) const;
+  std::filesystem::path folder_of(const std::string& model, Use use) const;
   // From now on the model is that of this folder, or with an empty one, of the roots again.
   void place(const std::string& model, const std::filesystem::path& folder);
 
  private:
-  Task load(std::string model, bool weights);
+  Task load(std::string model, Use use);
 
   std::vector<std::filesystem::path> roots_;
   std::map<std::string, std::filesystem::path> placed_;

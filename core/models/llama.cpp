@@ -19,43 +19,38 @@ Named llama_layer(Pass& pass, const Named& x, const Rotation& rotation, int head
   return pass.add("stream_out", attended, pass.linear("mlp_out", neurons));
 }
 
-std::vector<WeightSource> llama_sources(const DecoderShape& shape, const Config& config) {
-  constexpr auto kLayout = WeightSource::kOutputsByInputs;
+WeightList llama_weights(const DecoderShape& shape, const Config& config) {
   const int width = shape.width;
-  std::vector<WeightSource> all{{"embed_tokens.weight", {"tokens"}, kLayout, width, shape.vocabulary},
-                                {.tensor = "norm.weight", .names = {"final_gamma"}, .outputs = width}};
-  if (!config.flag("tie_word_embeddings", false))
-    all.push_back({"lm_head.weight", {"unembedding"}, kLayout, width, shape.vocabulary});
+  const bool biased = config.flag("attention_bias", false);
+  const bool mlp_biased = config.flag("mlp_bias", false);
+  WeightList list{.renamings = {{"model.", ""}}, .spare = {"lm_head."}};
+  list.add_table("embed_tokens", "tokens", width, shape.vocabulary);
+  list.add_norm("norm", "final", width, false);
+  if (!config.flag("tie_word_embeddings", false)) list.add_table("lm_head", "unembedding", width, shape.vocabulary);
   for (int layer = 0; layer < shape.layers; ++layer) {
-    const std::string theirs = "layers." + std::to_string(layer) + ".";
-    const std::string ours = layer_prefix(layer);
-    const auto linear = [&](const std::string& tensor, const std::string& name, int inputs, int outputs) {
-      all.push_back({theirs + tensor + ".weight", {ours + name + "_w"}, kLayout, inputs, outputs});
-      if (config.flag(tensor.starts_with("mlp") ? "mlp_bias" : "attention_bias", false))
-        all.push_back({.tensor = theirs + tensor + ".bias", .names = {ours + name + "_b"}, .outputs = outputs});
-    };
-    all.push_back({.tensor = theirs + "input_layernorm.weight", .names = {ours + "attention_gamma"}, .outputs = width});
-    linear("self_attn.q_proj", "q", width, shape.heads * shape.head_width);
-    linear("self_attn.k_proj", "k", width, shape.key_heads * shape.head_width);
-    linear("self_attn.v_proj", "v", width, shape.key_heads * shape.head_width);
-    linear("self_attn.o_proj", "attention_out", shape.heads * shape.head_width, width);
-    all.push_back(
-        {.tensor = theirs + "post_attention_layernorm.weight", .names = {ours + "mlp_gamma"}, .outputs = width});
-    linear("mlp.gate_proj", "gate", width, shape.hidden);
-    linear("mlp.up_proj", "hidden", width, shape.hidden);
-    linear("mlp.down_proj", "mlp_out", shape.hidden, width);
+    list.theirs = "layers." + std::to_string(layer) + ".";
+    list.ours = layer_prefix(layer);
+    list.add_norm("input_layernorm", "attention", width, false);
+    list.add_linear("self_attn.q_proj", "q", width, shape.heads * shape.head_width, biased);
+    list.add_linear("self_attn.k_proj", "k", width, shape.key_heads * shape.head_width, biased);
+    list.add_linear("self_attn.v_proj", "v", width, shape.key_heads * shape.head_width, biased);
+    list.add_linear("self_attn.o_proj", "attention_out", shape.heads * shape.head_width, width, biased);
+    list.add_norm("post_attention_layernorm", "mlp", width, false);
+    list.add_linear("mlp.gate_proj", "gate", width, shape.hidden, mlp_biased);
+    list.add_linear("mlp.up_proj", "hidden", width, shape.hidden, mlp_biased);
+    list.add_linear("mlp.down_proj", "mlp_out", shape.hidden, width, mlp_biased);
   }
-  return all;
+  return list;
 }
 
 }  // namespace
 
-Architecture llama(const Config& config) {
+ModelPlan llama(const Config& config) {
   config.require("hidden_act", "silu");
   config.require("rope_scaling", "");
   const Config rope = config.section("rope_parameters");
   rope.require("rope_type", "default");
-  DecoderShape shape{.layers = config.size("num_hidden_layers", kMostDecoderLayers),
+  DecoderShape shape{.architecture = "llama", .layers = config.size("num_hidden_layers", kMostDecoderLayers),
                      .heads = config.size("num_attention_heads", kMostDecoderHeads),
                      .width = config.size("hidden_size", kMostModelWidth),
                      .hidden = config.size("intermediate_size", kMostModelHidden),
@@ -67,11 +62,11 @@ Architecture llama(const Config& config) {
     throw Refusal("config.json", "model-file", {{"detail", "num_attention_heads, num_key_value_heads, head_dim"}});
   const float epsilon = config.positive("rms_norm_eps", 1e-6F);
   const float base = rope.positive("rope_theta", config.positive("rope_theta", 10'000));
-  return {shape, "model.", llama_sources(shape, config),
+  return decoder_plan({shape,
           [=](Pass& pass, const Named& x, int first) {
             return llama_layer(pass, x, {shape.head_width, base, first}, shape.heads, epsilon);
           },
-          [=](Pass& pass, const Named& x) { return pass.rms_norm("final", x, epsilon); }};
+          [=](Pass& pass, const Named& x) { return pass.rms_norm("final", x, epsilon); }}, llama_weights(shape, config));
 }
 
 }  // namespace dikkat

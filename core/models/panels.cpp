@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "math/lanes.hpp"
+
 namespace dikkat {
 namespace {
 
@@ -151,6 +153,26 @@ const PanelKernel& panel_kernel() {
     return {8, 4, multiply_by_fours};
   }();
   return kernel;
+}
+
+void fill_strip(float* strip, const StripRows& rows, int length) {
+  const int height = panel_kernel().height;
+  const int whole = height % kLanes == 0 ? length - length % kLanes : 0;
+  // Four terms of four rows are transposed at a time.
+  for (int top = 0; whole > 0 && top < height; top += kLanes) {
+    const std::array from{rows[top], rows[top + 1], rows[top + 2], rows[top + 3]};
+    for (int k = 0; k < whole; k += kLanes) {
+      std::array square{load_lanes(from[0] + k), load_lanes(from[1] + k), load_lanes(from[2] + k), load_lanes(from[3] + k)};
+      for (int round = 0; round < 2; ++round) {
+        square = {__builtin_shufflevector(square[0], square[2], 0, 4, 1, 5), __builtin_shufflevector(square[0], square[2], 2, 6, 3, 7),
+                  __builtin_shufflevector(square[1], square[3], 0, 4, 1, 5), __builtin_shufflevector(square[1], square[3], 2, 6, 3, 7)};
+      }
+      for (int i = 0; i < kLanes; ++i) store_lanes(strip + (k + i) * height + top, square[i]);
+    }
+  }
+  for (int k = whole; k < length; ++k) {
+    for (int i = 0; i < height; ++i) strip[k * height + i] = rows[i][k];
+  }
 }
 
 }  // namespace dikkat

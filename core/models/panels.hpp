@@ -4,6 +4,8 @@
 // the first vector in their low half and one of the second in their high half, so that widening needs no shuffle.
 #pragma once
 
+#include <array>
+
 #include "models/stored_matrix.hpp"
 
 namespace dikkat {
@@ -30,5 +32,10 @@ struct PanelKernel {
 };
 
 const PanelKernel& panel_kernel();
+
+// The first `height` of these make a strip.
+using StripRows = std::array<const float*, 8>;
+// Writes `length` terms of each row.
+void fill_strip(float* strip, const StripRows& rows, int length);
 
 }  // namespace dikkat

@@ -1,7 +1,6 @@
 #include "models/reading.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/refusal.hpp"
 #include "math/statistics.hpp"
@@ -19,12 +18,10 @@ const StoredMatrix& LoadedDecoder::unembedding() const {
 }
 
 Named LoadedDecoder::embed(Pass& pass, std::span<const int> ids, int first) const {
-  Named tokens = pass.constant("token_vectors", weights.matrices.at("tokens").gather_columns(ids));
+  Named tokens = pass.constant("token_vectors", weights.look_up("tokens", ids));
   if (!weights.matrices.contains("positions")) return tokens;
-  std::vector<int> places(ids.size());
-  std::iota(places.begin(), places.end(), first);
   return pass.add("embedded", tokens,
-                  pass.constant("position_vectors", weights.matrices.at("positions").gather_columns(places)));
+                  pass.constant("position_vectors", weights.look_up("positions", first, count_of(ids))));
 }
 
 Matrix LoadedDecoder::logits(const Matrix& streams) const {

@@ -17,12 +17,12 @@ void copy_number(char* to, const char* from, int bytes) {
   bytes == 4 ? std::memcpy(to, from, 4) : std::memcpy(to, from, 2);
 }
 
-// x in strips of `height` rows, each holding its rows' k-th terms side by side.
 Matrix in_strips(const Matrix& x, int height) {
-  Matrix strips(rounded_up(x.rows(), height), x.columns());
-  for (int row = 0; row < x.rows(); ++row) {
-    float* to = &strips(row - row % height, 0) + row % height;
-    for (const float term : x.row(row)) *std::exchange(to, to + height) = term;
+  Matrix strips = Matrix::uninitialized(rounded_up(x.rows(), height), x.columns());
+  StripRows rows{};
+  for (int top = 0; top < x.rows(); top += height) {
+    for (int i = 0; i < height; ++i) rows[i] = &x(std::min(top + i, x.rows() - 1), 0);
+    fill_strip(&strips(top, 0), rows, x.columns());
   }
   return strips;
 }
@@ -68,10 +68,12 @@ void StoredMatrix::put_row(int row, const char* numbers) {
   }
 }
 
-void StoredMatrix::put_column(int column, const char* numbers) {
+void StoredMatrix::put_column(int column, const char* numbers, int places) {
   const int bytes = bytes_each(precision_);
   char* top = place(0, column);
-  for (int row = 0; row < rows_; ++row) copy_number(top + row * panel_width_ * bytes, numbers + row * bytes, bytes);
+  for (int first = 0; first < places; ++first) {
+    for (int i = first; i < rows_; i += places, top += panel_width_ * bytes) copy_number(top, numbers + i * bytes, bytes);
+  }
 }
 
 Matrix StoredMatrix::gather_columns(std::span<const int> columns) const {
@@ -94,21 +96,24 @@ Matrix StoredMatrix::unpacked() const {
 }
 
 Matrix StoredMatrix::multiply(const Matrix& x) const {
+  const Matrix result = multiply_strips(x.rows() == 1 ? x : in_strips(x, panel_kernel().height)).slice_rows(0, x.rows());
+  return result.contiguous() ? result : result.clone();
+}
+
+Matrix StoredMatrix::multiply_strips(const Matrix& strips) const {
   const PanelKernel& kernel = panel_kernel();
-  const Matrix left = x.rows() == 1 ? x : in_strips(x, kernel.height);
-  const Matrix out = Matrix::uninitialized(left.rows(), panels_.rows() * panel_width_);
-  const int spacing = x.rows() == 1 ? panels_.rows() / kPanelsAtOnce : 0;
+  const Matrix out = Matrix::uninitialized(strips.rows(), panels_.rows() * panel_width_);
+  const int spacing = strips.rows() == 1 ? panels_.rows() / kPanelsAtOnce : 0;
   const int jobs = panels_.rows() - (kPanelsAtOnce - 1) * spacing;
 #pragma omp parallel for schedule(static)
   for (int job = 0; job < jobs; ++job) {
     // The panels that are left over go one by one.
     const bool alone = job >= spacing;
     const int panel = job + (alone ? (kPanelsAtOnce - 1) * spacing : 0);
-    kernel.multiply({&out(0, panel * panel_width_), out.stride(), left.data(), left.rows(), &panels_(panel, 0),
+    kernel.multiply({&out(0, panel * panel_width_), out.stride(), strips.data(), strips.rows(), &panels_(panel, 0),
                      &panels_(std::min(panel + 1, panels_.rows() - 1), 0), rows_, precision_, alone ? 0 : spacing});
   }
-  const Matrix result = out.slice_rows(0, x.rows()).slice_columns(0, columns_);
-  return result.contiguous() ? result : result.clone();
+  return out.slice_columns(0, columns_);
 }
 
 }  // namespace dikkat

@@ -19,10 +19,13 @@ class StoredMatrix final : public FrozenWeights {
 
   // `numbers` are as a file has them.
   void put_row(int row, const char* numbers);
-  void put_column(int column, const char* numbers);
+  // With several `places`, they are channel after channel, and go into the column place after place.
+  void put_column(int column, const char* numbers, int places = 1);
 
   // x: n × rows -> n × columns. The arithmetic is float32.
   Matrix multiply(const Matrix& x) const override;
+  // The same for an x that is in strips already: panels.hpp. It has as many rows as they.
+  Matrix multiply_strips(const Matrix& strips) const;
   // columns.size() × rows
   Matrix gather_columns(std::span<const int> columns) const;
   Matrix unpacked() const;

@@ -1,6 +1,7 @@
 #include "models/weight_stream.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/refusal.hpp"
 
@@ -13,6 +14,7 @@ std::vector<double> shape_of(const WeightSource& source) {
   const double inputs = source.inputs;
   const double outputs = 1.0 * source.outputs * count_of(source.names);
   if (source.layout == WeightSource::kVector) return {outputs};
+  if (const double side = source.side; side > 0) return {outputs, inputs / side / side, side, side};
   return source.layout == WeightSource::kInputsByOutputs ? std::vector{inputs, outputs} : std::vector{outputs, inputs};
 }
 
@@ -41,8 +43,29 @@ Weights ModelWeights::under(const std::string& prefix) const {
   };
 }
 
-WeightStream::WeightStream(std::vector<WeightSource> sources, std::string prefix)
-    : sources_(std::move(sources)), prefix_(std::move(prefix)) {}
+Matrix ModelWeights::look_up(const std::string& table, int first, int rows) const {
+  std::vector<int> ids(rows);
+  std::iota(ids.begin(), ids.end(), first);
+  return look_up(table, ids);
+}
+
+void WeightList::add_table(const std::string& tensor, const std::string& name, int width, int rows) {
+  sources.push_back({theirs + tensor + ".weight", {ours + name}, WeightSource::kOutputsByInputs, width, rows});
+}
+
+void WeightList::add_vector(const std::string& tensor, const std::string& name, int size) {
+  sources.push_back({.tensor = theirs + tensor, .names = {ours + name}, .outputs = size});
+}
+
+void WeightList::add_linear(const std::string& tensor, const std::string& name, int inputs, int outputs, bool biased) {
+  add_table(tensor, name + "_w", inputs, outputs);
+  if (biased) add_vector(tensor + ".bias", name + "_b", outputs);
+}
+
+void WeightList::add_norm(const std::string& tensor, const std::string& name, int width, bool shifted) {
+  add_vector(tensor + ".weight", name + "_gamma", width);
+  if (shifted) add_vector(tensor + ".bias", name + "_beta", width);
+}
 
 std::optional<std::string_view> WeightStream::take(std::string_view& bytes, std::size_t size) {
   if (std::exchange(gathered_whole_, false)) gathered_.clear();
@@ -58,11 +81,15 @@ std::optional<std::string_view> WeightStream::take(std::string_view& bytes, std:
 void WeightStream::plan(const std::vector<TensorEntry>& entries) {
   std::map<std::string, const TensorEntry*> unused;
   for (const TensorEntry& entry : entries) {
-    unused[entry.name.starts_with(prefix_) ? entry.name.substr(prefix_.size()) : entry.name] = &entry;
+    std::string name = entry.name;
+    for (const auto& [from, to] : list_.renamings) {
+      if (const std::size_t at = name.find(from); at != std::string::npos) name.replace(at, from.size(), to);
+    }
+    unused[name] = &entry;
     end_ = std::max(end_, entry.end);
   }
   std::vector<Part> parts;
-  for (const WeightSource& source : sources_) {
+  for (const WeightSource& source : list_.sources) {
     const auto found = unused.extract(source.tensor);
     if (!found || found.mapped()->shape != shape_of(source)) {
       throw Refusal(kWeightFile, found ? "model-shape" : "model-tensor",
@@ -72,9 +99,10 @@ void WeightStream::plan(const std::vector<TensorEntry>& entries) {
     }
     parts.push_back({*found.mapped(), &source, precision_of(*found.mapped())});
   }
-  // A config with too few layers would otherwise run, and be wrong. Old files also hold masks, and a tied head.
+  // A config with too few layers would otherwise run, and be wrong.
   for (const auto& [name, entry] : unused) {
-    if (name.ends_with(".weight") && name != "lm_head.weight")
+    const auto begins_it = [&name](const std::string& start) { return name.starts_with(start); };
+    if (name.ends_with(".weight") && std::ranges::none_of(list_.spare, begins_it))
       throw Refusal(kWeightFile, "model-extra", {{"tensor", excerpt(name)}});
   }
   std::ranges::sort(parts, {}, [](const Part& part) { return part.entry.begin; });
@@ -100,8 +128,10 @@ void WeightStream::plan(const std::vector<TensorEntry>& entries) {
 void WeightStream::put_line(const Part& part, std::string_view line) {
   const WeightSource& source = *part.source;
   const char* next = line.data();
-  if (source.layout == WeightSource::kOutputsByInputs)
-    return weights_.matrices.at(source.names[line_ / source.outputs]).put_column(line_ % source.outputs, next);
+  if (source.layout == WeightSource::kOutputsByInputs) {
+    return weights_.matrices.at(source.names[line_ / source.outputs])
+        .put_column(line_ % source.outputs, next, std::max(source.side * source.side, 1));
+  }
   const int bytes = bytes_each(part.precision);
   for (const std::string& name : source.names) {
     if (source.layout == WeightSource::kInputsByOutputs) {
@@ -126,7 +156,8 @@ void WeightStream::feed(std::string_view bytes) {
       position_ += skipped;
     } else {
       const Part& part = (*parts_)[part_];
-      const auto line = take(bytes, static_cast<std::size_t>(part.entry.shape.back()) * bytes_each(part.precision));
+      const double numbers = part.source->side > 0 ? part.source->inputs : part.entry.shape.back();
+      const auto line = take(bytes, static_cast<std::size_t>(numbers) * bytes_each(part.precision));
       if (!line) return;
       put_line(part, *line);
       position_ += line->size();

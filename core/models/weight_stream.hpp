@@ -18,6 +18,27 @@ struct WeightSource {
   Layout layout = kVector;
   int inputs = 1;
   int outputs = 0;  // of each name
+  // Of a convolution's square filters. Their inputs are stored place by place, with a place's channels side by side.
+  int side = 0;
+};
+
+// All that an architecture needs from the file.
+struct WeightList {
+  std::vector<WeightSource> sources;
+  // Files differ in their names. Each first text, where a name has it, is replaced by the second.
+  std::vector<std::pair<std::string, std::string>> renamings;
+  // How the names of weights begin that a file may have and the architecture does without.
+  Words spare;
+
+  // These put `theirs` before the tensor's name, and `ours` before ours.
+  std::string theirs;
+  std::string ours;
+  void add_table(const std::string& tensor, const std::string& name, int width, int rows);
+  void add_vector(const std::string& tensor, const std::string& name, int size);
+  // <name>_w and <name>_b
+  void add_linear(const std::string& tensor, const std::string& name, int inputs, int outputs, bool biased = true);
+  // <name>_gamma and <name>_beta
+  void add_norm(const std::string& tensor, const std::string& name, int width, bool shifted = true);
 };
 
 struct ModelWeights {
@@ -25,14 +46,18 @@ struct ModelWeights {
   std::map<std::string, Matrix> vectors;         // 1 × outputs
   double count = 0;
 
+  // The rows of a table: ids.size() × width.
+  Matrix look_up(const std::string& table, std::span<const int> ids) const { return matrices.at(table).gather_columns(ids); }
+  // Rows [first, first + rows) of it.
+  Matrix look_up(const std::string& table, int first, int rows) const;
   // A name is sought after `prefix` first. These weights must outlive the result.
   Weights under(const std::string& prefix) const;
 };
 
 class WeightStream {
  public:
-  // A tensor's name in the file may have `prefix` in front. Tensors that are not listed are skipped.
-  WeightStream(std::vector<WeightSource> sources, std::string prefix);
+  // Tensors that are not listed are skipped.
+  explicit WeightStream(WeightList list) : list_(std::move(list)) {}
 
   // Both throw a Refusal for a file that is damaged, cut short or made for another config.
   void feed(std::string_view bytes);
@@ -50,8 +75,7 @@ class WeightStream {
   void plan(const std::vector<TensorEntry>& entries);
   void put_line(const Part& part, std::string_view line);
 
-  std::vector<WeightSource> sources_;
-  std::string prefix_;
+  WeightList list_;
   std::optional<std::size_t> header_size_;
   std::optional<std::vector<Part>> parts_;  // in the file's order
   std::size_t part_ = 0;

@@ -22,14 +22,14 @@ Matrix Visibility::mask(int queries) const {
   return allowed;
 }
 
-Matrix batch_scores(const Matrix& q, const Matrix& k, int heads, const Visibility& visibility) {
+Matrix batch_scores(const Matrix& q, const Matrix& k, int heads, const Visibility& visibility, bool scaled) {
   const int queries = q.rows() / visibility.sentences();
   Matrix scores = Matrix::uninitialized(q.rows() * heads, visibility.keys());
   for (int sentence = 0; sentence < visibility.sentences(); ++sentence) {
     const Matrix its_queries = visibility.rows_of(q, sentence);
     const Matrix its_keys = visibility.keys_of(k, sentence);
     for (int head = 0; head < heads; ++head)
-      score_head(plane_of(scores, sentence * heads + head, queries), head, its_queries, its_keys, {.heads = heads});
+      score_head(plane_of(scores, sentence * heads + head, queries), head, its_queries, its_keys, {heads, scaled});
   }
   return scores;
 }

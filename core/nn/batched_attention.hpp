@@ -21,7 +21,7 @@ struct Visibility {
 };
 
 // (sentences × heads × queries) × keys
-Matrix batch_scores(const Matrix& q, const Matrix& k, int heads, const Visibility& visibility);
+Matrix batch_scores(const Matrix& q, const Matrix& k, int heads, const Visibility& visibility, bool scaled);
 // In place.
 void mask_batch(const Matrix& scores, const Matrix& allowed, int heads, const Visibility& visibility);
 

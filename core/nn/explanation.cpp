@@ -87,6 +87,8 @@ Expr activated(Activation activation, Expr x) {
     case Activation::kGelu:
       return number(0.5) * x *
              (number(1) + apply(Op::kTanh, number(kGeluSlope) * (x + number(kGeluCubic) * power(x, number(3)))));
+    case Activation::kExactGelu:
+      return number(0.5) * x * (number(1) + apply(Op::kErf, x / apply(Op::kSqrt, number(2))));
     case Activation::kSilu: return x * apply(Op::kSigmoid, x);
     case Activation::kLinear: break;
   }
@@ -116,7 +118,9 @@ Tensor& explain_as(Tensor& tensor, const Operation& operation, const Trace& trac
     case Operation::kMix: return tensor.over(first.row_axis.as(Role::kPlain), last().column_axis).in_role(Role::kValue);
     case Operation::kCached:
     case Operation::kInterleave: return tensor;
-    default: return tensor.over(first.row_axis);
+    default:
+      if (operation.planes == 1) return tensor.over(first.row_axis);
+      return tensor.stacked(operation.heads).over(first.row_axis, first.column_axis);
   }
 }
 

@@ -126,7 +126,8 @@ Named Pass::rotate(const std::string& name, const Named& x, const Rotation& rota
 }
 
 Named Pass::attention(const std::string& name, const Named& q, const KeysAndValues& memory, int heads,
-                      const Visibility& visibility) {
+                      const Visibility& visibility, const Scoring& scoring) {
+  if (!scoring.scaled || !scoring.bias.empty()) tape_.require_no_gradient();
   const Matrix allowed = visibility.mask(q.value.rows() / visibility.sentences());
   const std::string stem = name.empty() ? "" : name + "_";
   const int group = q.value.columns() / memory.k.value.columns();
@@ -138,14 +139,19 @@ Named Pass::attention(const std::string& name, const Named& q, const KeysAndValu
                   .heads = heads,
                   .group = group,
                   .head_width = q.value.columns() / heads,
-                  .allowed = kind == Operation::kScores ? Matrix() : allowed},
+                  .scaled = scoring.scaled,
+                  .allowed = kind == Operation::kMask || kind == Operation::kSoftmax ? allowed : Matrix()},
                  {values});
   };
   // Each stage overwrites the last, unless a hook may have kept that.
   const auto room_after = [&](const Named& last) { return options_.hook ? last.value.clone() : last.value; };
 
   Named scores = stage("scores", Operation::kScores, {q.name, memory.k.name},
-                       batch_scores(q.value, memory.k.value, heads, visibility));
+                       batch_scores(q.value, memory.k.value, heads, visibility, scoring.scaled));
+  if (!scoring.bias.empty()) {
+    const Named bias = stage("position_bias", Operation::kConstant, {}, scoring.bias);
+    scores = stage("biased", Operation::kAdd, {scores.name, bias.name}, sum(scores.value, bias.value));
+  }
   if (!allowed.empty()) {
     const Matrix masked = room_after(scores);
     mask_batch(masked, allowed, heads, visibility);

@@ -30,6 +30,12 @@ struct KvCache {
   void resize(int length, int room);
 };
 
+// How T5 departs from the usual scores. Neither has a gradient.
+struct Scoring {
+  bool scaled = true;
+  Matrix bias;  // (heads × queries) × keys, added to the scores
+};
+
 enum class Fate { kDrop, kKeep };
 
 // Sees each result, and says whether its record keeps it. It may also assign another matrix of the same shape to
@@ -74,9 +80,9 @@ class Pass {
   Named rms_norm(const std::string& name, const Named& x, float epsilon);
   Named rotate(const std::string& name, const Named& x, const Rotation& rotation);
   // <name>_scores, <name>_masked if anything is hidden, <name>_weights and <name>_context. With no name,
-  // they are plain "scores" and so on.
+  // they are plain "scores" and so on. A bias is <name>_position_bias, and makes <name>_biased.
   Named attention(const std::string& name, const Named& q, const KeysAndValues& memory, int heads,
-                  const Visibility& visibility);
+                  const Visibility& visibility, const Scoring& scoring = {});
   Named interleave(const std::string& name, const std::vector<Named>& parts);
 
   // With a cache, those of the earlier passes followed by `fresh`. Without one, `fresh`.

@@ -29,6 +29,8 @@ class Tape {
   explicit Tape(bool recording) : recording_(recording) {}
 
   bool recording() const { return recording_; }
+  // Throws a logic_error while the tape records.
+  void require_no_gradient() const;
 
   // A value with a gradient of zero.
   Variable leaf(Matrix value) const;
@@ -58,7 +60,6 @@ class Tape {
 
  private:
   void on_backward(std::function<void()> step);
-  void require_no_gradient() const;
 
   bool recording_;
   std::vector<std::function<void()>> steps_;

@@ -34,6 +34,9 @@ Array gelu(const Array& x) {
   return 0.5 * x * (1.0 + tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
 }
 
+// What that approximates: x times the chance that a standard normal number is below it.
+Array exact_gelu(const Array& x) { return 0.5 * x * (1.0 + xt::erf(x / std::numbers::sqrt2)); }
+
 Array silu(const Array& x) { return x * sigmoid(x); }
 
 // A GRU's gate: all of a where the share is 0, and all of b where it is 1.

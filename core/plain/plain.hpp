@@ -20,6 +20,7 @@ Array relu(const Array& x);
 Array sigmoid(const Array& x);
 Array tanh(const Array& x);
 Array gelu(const Array& x);
+Array exact_gelu(const Array& x);
 Array silu(const Array& x);
 Array blend(const Array& a, const Array& b, const Array& share);
 Array normalize(const Array& x, int axis, double epsilon);

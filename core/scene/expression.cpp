@@ -39,6 +39,7 @@ double calculate(Op op, double a, double b) {
     case Op::kSin: return std::sin(a);
     case Op::kCos: return std::cos(a);
     case Op::kTanh: return std::tanh(a);
+    case Op::kErf: return std::erf(a);
     case Op::kSigmoid: return 1 / (1 + std::exp(-a));
     default: return std::max(a, 0.0);
   }

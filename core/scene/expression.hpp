@@ -39,6 +39,7 @@ enum class Op {
   kSin,
   kCos,
   kTanh,
+  kErf,
   kSigmoid,
   kRelu,
 };

@@ -21,8 +21,8 @@ struct Lab {
   void (*follow)(Params& next, const Params& before) = nullptr;
   // Fills the trace from `trace.params()`, which have been checked.
   Task (*compute)(Trace& trace, Memo& memo) = nullptr;
-  // Its folder has recordings, which must have come before it can compute: resources.hpp.
-  bool has_recordings = false;
+  // Whether a scene needs the recordings in its folder, which must then come before it can compute: resources.hpp.
+  bool (*needs_recordings)(const Params&) = [](const Params&) { return false; };
   // It asks the model library, and so computes again when a model arrives.
   bool uses_models = false;
 

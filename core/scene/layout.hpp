@@ -112,24 +112,59 @@ struct GroupsFigure {
   bool by_row = false;
 };
 
+// The trace's picture, with boxes and attention laid over it. Several tiles show it side by side.
+struct PictureFigure {
+  struct Box {
+    int number = 0;               // what a click on it sets
+    std::array<float, 4> place;  // the middle's x and y, the width and the height, from 0 to 1
+    Message label;                // a box without one is drawn faintly
+    bool chosen = false;
+  };
+  struct Tile {
+    int row = -1;  // of `tensor`, whose columns are the places of a grid: the picture is lit by their weights
+    std::vector<Box> boxes;
+    Message label;
+  };
+  // What a click does. The last three set `parameter`.
+  enum Click { kExplains, kChoosesBox, kChoosesPlace, kChoosesTile };
+
+  std::string tensor;
+  int across = 0;  // the grid's columns and rows; 0 for no grid
+  int down = 0;
+  std::vector<Tile> tiles;
+  Click click = kExplains;
+  std::string parameter;
+  int first = 1;   // the number of the first tile or place
+  int chosen = 0;  // and of the one to outline
+};
+
 // A whole model, from the blocks of a recorded pass: trace.blocks().
 struct FlowFigure {
   struct Part {
     PassBlock block;
     std::string id;  // for `locate`
     Message title;
+    std::optional<PictureFigure> photograph;  // instead of the block's picture
   };
-  // One stream. Its first part makes the vectors, and the others stand in a frame.
+  // One stream. Its leading parts make the vectors, and the others stand in a frame.
   struct Lane {
     Message title;
     std::vector<Part> parts;
+    int leading = 1;
   };
   std::vector<Lane> lanes;
   Part output;   // its picture holds the chances of the next word, a row for each step
   int step = 0;  // how many words the last lane has read; 0 for all
-  // A choice with an option for each part. Without one, the figure is the map: it has room for its inputs, and each
-  // part opens a lab.
+  // For an output that has only one row of the likeliest words: what they answer, and of how many they are.
+  Message question;
+  int vocabulary = 0;
+  // A choice with an option for each part that can be pressed. Without one, the figure is on the map, where each part
+  // opens `lab`, or else the lab that is about it.
   std::string parameter;
+  std::string lab;
+
+  // The map's translator has room for its sentence, and for what it has written.
+  bool has_inputs() const { return parameter.empty() && lab.empty(); }
 };
 
 // A row of a tensor as words that wrap, each with its number.
@@ -153,6 +188,7 @@ struct ChipsFigure {
 struct HeadsFigure {
   std::string tensor;
   int layer = 1;
+  std::string part;  // as in HeadName
 };
 
 // A decoder-only model from left to right, a row for each token, with the layer `heads.layer` opened.
@@ -196,7 +232,7 @@ struct ButtonFigure {
 struct Figure {
   std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
                TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure,
-               SentenceFigure, ButtonFigure>
+               PictureFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -32,7 +32,7 @@ enum class Kind {
   kFile,     // SharedFile; it is read from a file, and never written into a scene
 };
 
-enum class FileFormat { kNone, kWordVectors, kWordLabels, kSafetensors };
+enum class FileFormat { kNone, kWordVectors, kWordLabels, kSafetensors, kPicture };
 
 using Value = std::variant<bool, double, std::string, Words, Matrix, SharedFile>;
 

@@ -121,6 +121,7 @@ struct PassBlock {
   std::string reads;     // another block, whose output gives it keys and values
   bool skipped = false;  // its input goes round it, and is added to its result
   bool normalised = false;
+  bool norm_first = false;  // the norm is of what the block reads, and not of the sum
 };
 
 class Trace {
@@ -148,6 +149,8 @@ class Trace {
   // Why it has none of the results that the scene asks for, as when its model is not there. It can still be laid out.
   std::optional<Refusal> lacking;
   void throw_if_lacking() const;
+  // The one that it is about, at a size for the screen.
+  SharedPicture picture;
 
   // Adds everything in `part`. The two then share their numbers.
   void include(const Trace& part);

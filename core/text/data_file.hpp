@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "math/matrix.hpp"
+#include "math/picture.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {
@@ -13,11 +14,13 @@ struct DataFile {
   struct Array {
     std::vector<int> shape;
     Matrix values;  // every dimension but the last is stacked in the rows
+    bool half = false;  // it is to be written in 16 bits
   };
 
   std::string name;
   std::map<std::string, Array> arrays;
   std::map<std::string, Words> words;
+  SharedPicture picture;
   bool cut = false;  // only the start of the file was kept
 };
 

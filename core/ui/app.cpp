@@ -45,8 +45,8 @@ std::string App::language() const {
 
 Words App::missing_packs() const {
   Words packs{wanted_language()};
-  if (workspace_.lab().has_recordings) packs.push_back(workspace_.lab().id);
-  if (map() != nullptr && map()->gpt() != nullptr) packs.emplace_back("gpt");
+  if (workspace_.lab().needs_recordings(workspace_.params())) packs.push_back(workspace_.lab().id);
+  if (map() != nullptr && map()->workspace().lab().uses_models) packs.push_back(map()->workspace().lab().id);
   std::erase_if(packs, has_pack);
   return packs;
 }
@@ -83,10 +83,12 @@ void App::close_map() {
 void App::enter(const Lab& lab, bool from_menu) {
   const bool came_by_link = !map_ && example_language(workspace_.start().params) != language();
   const MapGpt* gpt = map() != nullptr && lab.id == "gpt" ? map()->gpt() : nullptr;
+  const Params* drawn = map() != nullptr && lab.id == "detr" && map()->shows_detr() ? &map()->workspace().params() : nullptr;
   close_map();
   if (from_menu && came_by_link) return workspace_.open(lab);
   workspace_.enter(lab, language());
   if (const auto prompt = gpt != nullptr ? gpt->own_prompt() : std::nullopt) workspace_.set("prompt", *prompt);
+  if (drawn != nullptr && drawn->given("sample")) workspace_.set("sample", drawn->value("sample"));
 }
 
 void App::work(Milliseconds budget) {
@@ -135,7 +137,7 @@ void App::advance(double seconds) {
 bool App::busy() const {
   return unsettled_ || (workspace_.has_wishes() && workspace_.up_to_date()) || motions_.under_way() ||
          (map() != nullptr && map()->busy()) || !playback_.playing().empty() ||
-         (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab()));
+         (!workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.params()));
 }
 
 void App::cancel_press() {

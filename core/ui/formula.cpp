@@ -28,6 +28,7 @@ const char* function_name(Op op) {
     case Op::kSin: return "sin(";
     case Op::kCos: return "cos(";
     case Op::kTanh: return "tanh(";
+    case Op::kErf: return "erf(";
     case Op::kSigmoid: return "sigmoid(";
     case Op::kRelu: return "max(0, ";
     default: return "√(";

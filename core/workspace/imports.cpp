@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "files/npy.hpp"
+#include "files/pictures.hpp"
 #include "files/safetensors.hpp"
 #include "files/word_labels.hpp"
 #include "format/value_text.hpp"
@@ -20,6 +21,7 @@ bool reads_kind(const Parameter& parameter, FileKind kind) {
     case FileKind::kNpy: return parameter.is_table();
     case FileKind::kSafetensors: return parameter.file_format == FileFormat::kSafetensors;
     case FileKind::kBinaryVectors: return parameter.file_format == FileFormat::kWordVectors;
+    case FileKind::kPicture: return parameter.file_format == FileFormat::kPicture;
     case FileKind::kText: break;
   }
   return true;
@@ -53,7 +55,8 @@ Import::Import(const Lab& lab, std::string_view parameter, std::string file_name
 }
 
 void Import::check_size(std::size_t bytes) const {
-  const std::size_t most = parameter_.file_format == FileFormat::kSafetensors ? kLargestTensorFile : limit::kSceneBytes;
+  std::size_t most = parameter_.file_format == FileFormat::kSafetensors ? kLargestTensorFile : limit::kSceneBytes;
+  if (wants_picture()) most = kLargestPictureFile;
   if (bytes > most) throw Refusal(file_name_, "file-too-large", {{"most", std::to_string(most >> 20U)}});
 }
 
@@ -61,10 +64,12 @@ void Import::begin() {
   const std::string start = std::exchange(content_, {});
   kind_ = kind_of_file(file_name_, std::string_view(start).substr(0, kFileStart));
   if (!reads_kind(parameter_, *kind_)) {
-    const char* what = kind_ == FileKind::kNpy ? "npy" : (kind_ == FileKind::kSafetensors ? "safetensors" : "word2vec");
+    // In the order of FileKind.
+    const char* what = std::array{"", "npy", "safetensors", "word2vec", "picture"}.at(static_cast<std::size_t>(*kind_));
     throw Refusal(file_name_, "wrong-kind", {{"@what", std::string("foreign.") + what}, {"into", parameter_.name}});
   }
-  if (kind_ == FileKind::kText && parameter_.file_format != FileFormat::kSafetensors)
+  if (wants_picture() && bytes_ != std::string::npos) content_.reserve(bytes_);
+  if (kind_ == FileKind::kText && parameter_.file_format != FileFormat::kSafetensors && !wants_picture())
     decoder_.emplace(file_name_, start, options_.encoding);
   if (parameter_.file_format == FileFormat::kWordVectors) vectors_.emplace(file_name_, bytes_, !decoder_);
   take(start, false);
@@ -147,6 +152,10 @@ void Import::finish(Params& params) {
     params.set(name, vectors_->finish(report_));
   } else if (parameter_.file_format == FileFormat::kSafetensors) {
     params.set(name, read_safetensors(file_name_, content_, &report_));
+  } else if (wants_picture()) {
+    params.set(name, read_picture(file_name_, std::move(content_)));
+    const Picture& picture = *params.file(name)->picture;
+    report_.say_first("picture", {{"width", std::to_string(picture.width)}, {"height", std::to_string(picture.height)}});
   } else if (parameter_.file_format == FileFormat::kWordLabels) {
     params.set(name, read_word_labels(file_name_, content_, options_, report_));
   } else if (parameter_.is_table()) {

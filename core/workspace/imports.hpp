@@ -23,6 +23,7 @@ class Import {
   // The same as one edit in its lab, which it opens: what no longer fits the new shape gives way.
   // A table without words that is smaller than the matrix of the `selected` cell is written from that cell on.
   void apply(Workspace& workspace, const std::optional<Cell>& selected = std::nullopt);
+  bool wants_picture() const { return parameter_.file_format == FileFormat::kPicture; }
   const Lab& lab() const { return *lab_; }
   // Of a finished import.
   const Report& report() const { return report_; }

@@ -19,10 +19,6 @@ void MapGpt::start_over() {
   workspace_.load({params, Params(view_settings())});
 }
 
-bool MapGpt::busy() const {
-  return !workspace_.up_to_date() && !workspace_.scheduler().paused() && Scheduler::can_start(workspace_.lab());
-}
-
 const Trace* MapGpt::trace() const {
   const Trace* trace = workspace_.trace();
   return trace != nullptr && !trace->lacking ? trace : nullptr;

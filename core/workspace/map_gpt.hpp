@@ -9,8 +9,6 @@ class MapGpt {
  public:
   MapGpt();
 
-  void work(Milliseconds budget) { workspace_.work(budget); }
-  bool busy() const;
   Workspace& workspace() { return workspace_; }
   const Workspace& workspace() const { return workspace_; }
 

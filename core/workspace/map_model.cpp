@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "labs/detr/detr.hpp"
 #include "labs/registry.hpp"
 #include "labs/translator/picture.hpp"
 #include "workspace/examples.hpp"
@@ -10,7 +11,10 @@ namespace dikkat {
 
 void MapModel::work(Milliseconds budget, const std::string& language, bool at_once) {
   constexpr int kStepsBetweenPictures = 25;
-  if (shows_gpt_) return gpt_->work(budget);
+  if (shown_ != kDrawings.front()) {
+    workspace().work(budget);
+    return;
+  }
   if (language != language_) {
     const bool first_frame = std::exchange(language_, language).empty();
     const Params example = example_for(find_lab("translator"), language);
@@ -27,19 +31,42 @@ void MapModel::work(Milliseconds budget, const std::string& language, bool at_on
 }
 
 void MapModel::show(std::string_view drawing) {
-  shows_gpt_ = drawing == "gpt";
-  if (shows_gpt_ && !gpt_) gpt_ = std::make_unique<MapGpt>();
+  if (std::ranges::count(kDrawings, drawing) > 0) shown_ = drawing;
+  if (shown_ == "gpt" && !gpt_) gpt_ = std::make_unique<MapGpt>();
+  if (shows_detr() && !detr_) {
+    detr_ = std::make_unique<Workspace>();
+    detr_->open(find_lab("detr"));
+  }
   ++own_changes_;
 }
 
+const Workspace& MapModel::workspace() const {
+  if (shows_detr()) return *detr_;
+  return gpt() != nullptr ? gpt_->workspace() : workspace_;
+}
+
+int MapModel::revision() const {
+  return workspace_.revision() + own_changes_ + (gpt_ ? gpt_->workspace().revision() : 0) + (detr_ ? detr_->revision() : 0);
+}
+
+std::optional<FlowFigure> MapModel::detr_figure() const {
+  if (!shows_detr() || detr_->trace() == nullptr || detr_->trace()->lacking) return std::nullopt;
+  FlowFigure figure = detr_flow(*detr_->trace());
+  figure.lab = "detr";
+  figure.parameter.clear();
+  return figure;
+}
+
 bool MapModel::busy() const {
-  if (shows_gpt_) return gpt_->busy();
+  if (shown_ != kDrawings.front())
+    return !workspace().up_to_date() && !workspace().scheduler().paused() && Scheduler::can_start(workspace().params());
   if (workspace_.scheduler().failure()) return false;
   return language_.empty() || !workspace_.up_to_date() || workspace_.params().integer("steps") < kSteps;
 }
 
 std::string MapModel::status(const Messages& text) const {
-  if (shows_gpt_) return text("map.gpt");
+  if (shows_detr() && detr_->trace() != nullptr && detr_->trace()->lacking) return text(detr_->trace()->lacking->message());
+  if (shown_ != kDrawings.front()) return text("map." + shown_);
   if (const std::optional<Message> failure = workspace_.scheduler().failure()) return text(*failure);
   const Trace* trace = workspace_.trace();
   const int steps = trace != nullptr ? trace->params().integer("steps") : 0;
@@ -53,13 +80,18 @@ Words MapModel::written() const {
 }
 
 void MapModel::next_word() {
-  if (shows_gpt_) return gpt_->next_word();
+  if (gpt() != nullptr) return gpt_->next_word();
   figure_.step = figure_.step < count_of(written()) ? figure_.step + 1 : 1;
   ++own_changes_;
 }
 
 void MapModel::another_sentence() {
-  if (shows_gpt_) return gpt_->start_over();
+  if (gpt() != nullptr) return gpt_->start_over();
+  if (shows_detr()) {
+    const Words& samples = detr_->params().parameter("sample").choices;
+    // The last is the learner's own.
+    return detr_->set("sample", samples[(detr_->params().choice_index("sample") + 1) % (samples.size() - 1)]);
+  }
   if (workspace_.trace() == nullptr) return;
   const Words& sentences = *workspace_.trace()->find_words("example_sources");
   // They are listed in the grammar's order, so a stride gives more variety than the next one would.

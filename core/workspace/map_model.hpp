@@ -5,7 +5,7 @@
 
 namespace dikkat {
 
-// What the map shows: the translator, or GPT. Each has a workspace of its own, so that nothing here touches the
+// What the map shows: the translator, GPT or DETR. Each has a workspace of its own, so that nothing here touches the
 // learner's labs.
 class MapModel {
  public:
@@ -16,15 +16,18 @@ class MapModel {
   bool busy() const;
 
   // A drawing is named by its lab.
-  static constexpr std::array kDrawings{"translator", "gpt"};
+  static constexpr std::array kDrawings{"translator", "gpt", "detr"};
   void show(std::string_view drawing);
   // Null unless it is the one shown.
-  MapGpt* gpt() const { return shows_gpt_ ? gpt_.get() : nullptr; }
+  MapGpt* gpt() const { return shown_ == "gpt" ? gpt_.get() : nullptr; }
+  bool shows_detr() const { return shown_ == "detr"; }
+  // Nothing until DETR is shown, and has its result.
+  std::optional<FlowFigure> detr_figure() const;
 
   // That of the drawing that is shown.
-  Workspace& workspace() { return shows_gpt_ ? gpt_->workspace() : workspace_; }
-  const Workspace& workspace() const { return shows_gpt_ ? gpt_->workspace() : workspace_; }
-  int revision() const { return workspace_.revision() + own_changes_ + (gpt_ ? gpt_->workspace().revision() : 0); }
+  Workspace& workspace() { return const_cast<Workspace&>(std::as_const(*this).workspace()); }
+  const Workspace& workspace() const;
+  int revision() const;
   // What it is doing, for the line under the map's title.
   std::string status(const Messages& text) const;
 
@@ -33,15 +36,17 @@ class MapModel {
   // The translation, with <eos>. The word at `figure().step − 1` is the one being chosen.
   Words written() const;
   void next_word();
-  // One that it was never trained on.
+  // One that it was never trained on; or DETR's next sample.
   void another_sentence();
 
  private:
   Workspace workspace_;
   FlowFigure figure_{.step = 2};
   std::string language_;
-  std::unique_ptr<MapGpt> gpt_;  // made when it is first shown
-  bool shows_gpt_ = false;
+  // These two are made when they are first shown.
+  std::unique_ptr<MapGpt> gpt_;
+  std::unique_ptr<Workspace> detr_;
+  std::string shown_ = kDrawings.front();
   int own_changes_ = 0;
   int sentences_offered_ = 0;
 };

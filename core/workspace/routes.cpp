@@ -90,6 +90,7 @@ std::vector<Route> routes_of(const std::vector<DroppedFile>& files, const Worksp
   switch (kinds.at(0)) {
     case FileKind::kSafetensors: return {{taking(FileFormat::kSafetensors)}};
     case FileKind::kBinaryVectors: return {{taking(FileFormat::kWordVectors)}};
+    case FileKind::kPicture: return {{taking(FileFormat::kPicture)}};
     case FileKind::kNpy: return {{{0, &workspace.lab(), table}}};
     case FileKind::kText: break;
   }

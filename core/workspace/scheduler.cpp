@@ -16,7 +16,7 @@ bool Scheduler::has_trace_of(const Params& wanted) const {
   return trace_ && trace_->params().computes_same_as(wanted) && traced_at_ == arrivals_for(wanted.lab());
 }
 
-bool Scheduler::can_start(const Lab& lab) { return !lab.has_recordings || has_pack(lab.id); }
+bool Scheduler::can_start(const Params& params) { return !params.lab().needs_recordings(params) || has_pack(params.lab().id); }
 
 // Stale work that is nearly done is finished first, or a steady drag in a large scene would never show a result.
 bool Scheduler::should_restart(const Params& wanted, bool dragging) const {
@@ -29,7 +29,7 @@ bool Scheduler::should_restart(const Params& wanted, bool dragging) const {
 
 bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
   if (has_trace_of(wanted) && wanted.lab().uses_models) model_library().work_on_wishes();
-  if (has_trace_of(wanted) || paused_ || !can_start(wanted.lab())) return false;
+  if (has_trace_of(wanted) || paused_ || !can_start(wanted)) return false;
   std::shared_ptr<const Trace> finished;
   try {
     if (should_restart(wanted, dragging)) {
@@ -68,7 +68,7 @@ void Scheduler::drop_trace() {
 void Scheduler::pause(bool paused) {
   ++pauses_;
   paused_ = paused;
-  if (!paused) failure_.reset();
+  paused ? model_library().rest() : failure_.reset();
 }
 
 }  // namespace dikkat

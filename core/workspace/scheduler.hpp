@@ -28,7 +28,7 @@ class Scheduler {
   std::optional<Message> failure() const { return failure_ ? std::optional(failure_->message()) : std::nullopt; }
   void throw_failure() const;
   // A lab's recordings may still be on their way.
-  static bool can_start(const Lab& lab);
+  static bool can_start(const Params& params);
 
   // Each counts up: with every new trace, and with that or any other change that a page would show.
   int trace_revision() const { return trace_revision_; }

@@ -189,7 +189,7 @@ void Workspace::amend(const std::string& name, const Value& value) {
 }
 
 const Trace& Workspace::finish() {
-  if (!Scheduler::can_start(lab())) throw Refusal(lab().id, "not-arrived");
+  if (!Scheduler::can_start(params())) throw Refusal(lab().id, "not-arrived");
   if (scheduler_.paused()) scheduler_.pause(false);
   while (!up_to_date() && !scheduler_.failure()) {
     if (!work(Milliseconds::max()) && scheduler_.is_waiting()) throw Refusal(lab().id, "still-computing");

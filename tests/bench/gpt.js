@@ -8,18 +8,12 @@ import * as ort from 'onnxruntime-web';
 import { ask, ATTENTION, loadModel, PASS, startEngine, tensorsOf } from '../models/engine.js';
 import { fetched, GPT2, ROOT } from '../models/published.js';
 import { embedded, gpt2Graph } from './gpt2-graph.js';
+import { median, timed } from './timing.js';
 
 const [ROUNDS, FURTHER] = [11, 16];
 /** 63 tokens. Each round puts another before them, so that nothing is in the cache. */
 const REST = ' cat sat on the mat and then'.repeat(9);
 const folder = fetched(GPT2);
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
 
 const [engine, unfused] = [await startEngine(), await startEngine('dikkat_engine')];
 for (const one of [engine, unfused]) loadModel(one, GPT2, folder);

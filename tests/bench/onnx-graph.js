@@ -3,7 +3,7 @@ import proto from 'onnx-proto';
 
 const { ModelProto, TensorProto, AttributeProto } = proto.onnx;
 const { FLOAT, INT8, INT64 } = TensorProto.DataType;
-const { INT, INTS } = AttributeProto.AttributeType;
+const { INT, INTS, FLOAT: REAL } = AttributeProto.AttributeType;
 
 export class Graph {
   node = [];
@@ -29,7 +29,7 @@ export class Graph {
 
   /** The name of its output, or a list of them if there are several. */
   op(opType, input, attributes = {}, outputs = 1) {
-    const attribute = Object.entries(attributes).map(([name, value]) => (Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: INT, i: value }));
+    const attribute = Object.entries(attributes).map(([name, value]) => (Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: Number.isInteger(value) ? INT : REAL, [Number.isInteger(value) ? 'i' : 'f']: value }));
     const output = Array.from({ length: outputs }, (_, i) => `value${this.node.length}_${i}`);
     this.node.push({ opType, input, output, attribute });
     return outputs === 1 ? output[0] : output;

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { standInHub, useHub } from '../models/hub.js';
 import { Shelf } from '../models/shelf.js';
-import { TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { PICTURE_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, tinyModels } from '../models/tiny.js';
 import { assertAsTransformers, withTransformers } from '../programs/scripts.js';
 import { browserTests, heard, host, Learner } from './harness.js';
 
@@ -189,4 +189,63 @@ test('a learner’s own files are opened, and a missing one is named', async ({ 
   }
   assert.equal((await shelf.settled()).architecture, 'llama');
   assert.deepEqual(hub.requests, []);
+});
+
+test('BERT and T5 give what transformers gives', async ({ learner, shelf }) => {
+  await learner.open('#lab=model');
+  const got = new Set();
+  for (const scene of withTransformers(TINY_READINGS, root, 'model')) {
+    if (!got.has(scene.params.model)) await shelf.get(scene.params, 'model');
+    got.add(scene.params.model);
+    await learner.load('model', scene.params);
+    assertAsTransformers(await learner.values(), scene);
+  }
+});
+
+test('a dropped or pasted picture gives what transformers gives, goes nowhere, and is asked for again after a reload', async ({ learner, page, hub, shelf }) => {
+  const fileOf = (name) => page.evaluateHandle(([bytes, called]) => [new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], called)], [readFileSync(join(root, name), 'base64'), name]);
+  await learner.open('#lab=detr');
+  await shelf.get(TINY_DETECTIONS[0], 'detr');
+  hub.requests.length = 0;
+  for (const [i, scene] of withTransformers(PICTURE_SCENES, root, 'detr').entries()) {
+    await learner.load('detr', TINY_DETECTIONS[0], { interface: 'canvas' });
+    const [before] = (await learner.values()).scores;
+    const files = await fileOf(scene.params.image);
+    if (i % 2) await learner.drop([600, 400], files);
+    else {
+      await files.evaluate(([file]) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.items.add(file);
+        document.querySelector('canvas').dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+      });
+    }
+    await page.waitForFunction((old) => {
+      try {
+        return window.dikkat.trace().values.scores[0] !== old;
+      } catch {
+        return false;
+      }
+    }, before, { polling: 100 });
+    assertAsTransformers(await learner.values(), scene);
+  }
+  assert.deepEqual(hub.requests, []);
+
+  await learner.drop([600, 400], await fileOf('huge.png'));
+  await page.getByText('9000 × 9000 pixels').first().waitFor({ state: 'attached' });
+  await page.waitForFunction(() => location.hash.includes('sample=own'));
+  await page.reload();
+  await shelf.says(/Choose, drop or paste a picture/);
+});
+
+test('a large picture shows its progress, and can be paused and taken back', async ({ learner, page, shelf }) => {
+  await learner.open('#lab=detr');
+  await shelf.get(TINY_DETECTIONS[0], 'detr');
+  await learner.load('detr', TINY_DETECTIONS[0], { interface: 'canvas' });
+  const { boxes } = await learner.values();
+  await learner.click('size', '800');
+  await page.waitForFunction(() => window.dikkat.locate('progress', 'pause').catch(() => false), null, { polling: 50 });
+  await learner.click('progress', 'pause');
+  assert.equal(await learner.asksForFrames(), false);
+  await learner.click('undo');
+  assert.deepEqual((await shelf.settled()).boxes, boxes);
 });

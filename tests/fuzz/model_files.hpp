@@ -21,12 +21,17 @@ inline constexpr const char* kGpt2Config =
 inline constexpr const char* kLlamaConfig =
     R"({"model_type":"llama","num_hidden_layers":1,"num_attention_heads":2,"num_key_value_heads":1,"hidden_size":4,"intermediate_size":3,
         "vocab_size":6,"rope_theta":100,"tie_word_embeddings":true})";
+inline constexpr const char* kBertConfig =
+    R"({"model_type":"bert","architectures":["BertForMaskedLM"],"num_hidden_layers":1,"num_attention_heads":2,"hidden_size":4,
+        "intermediate_size":3,"vocab_size":6,"max_position_embeddings":9})";
+inline constexpr const char* kT5Config =
+    R"({"model_type":"t5","num_layers":1,"num_heads":2,"d_model":4,"d_kv":3,"d_ff":3,"vocab_size":6,"relative_attention_num_buckets":4})";
 
 // In F16, all between 0.1 and 1.
 inline std::string smallest_weights(std::string_view config) {
   TensorHeader header;
   std::string numbers;
-  for (const WeightSource& source : architecture_from(Config(config)).sources) {
+  for (const WeightSource& source : plan_from(Config(config)).weights.sources) {
     const int outputs = source.outputs * count_of(source.names);
     TensorEntry entry{.name = source.tensor, .type = "F16", .begin = numbers.size()};
     if (source.layout == WeightSource::kInputsByOutputs) entry.shape.push_back(source.inputs);
@@ -53,13 +58,21 @@ inline DataFile tokenize_sample(std::string_view json, const std::string& text =
 
 // The weights arrive in pieces of `piece` bytes.
 inline DataFile run_model(std::string_view config, std::string_view weights, std::size_t piece = 97) {
+  const Use use = use_of(Config(config).architecture());
   Engine engine;
   engine.add_tokenizer("m", kBpeFile);
-  engine.begin_weights("m", config);
+  engine.begin_weights("m", config, use);
   for (std::size_t at = 0; at < weights.size(); at += piece) engine.feed_weights(weights.substr(at, piece));
   engine.finish_weights();
-  answer_of(engine, {.kind = Question::kLayer, .model = "m", .text = "ab a", .layer = 1});
-  return answer_of(engine, {.model = "m", .text = "ab a", .silenced = {{1, 1}}, .generate = 2});
+  const std::string part = use == Use::kReading ? "encoder" : "";
+  const auto picture = std::make_shared<const Picture>(Picture{1, 1, "rgb"});
+  Question question{.use = use, .model = "m", .text = "ab a", .picture = picture, .silenced = {{1, 1, part}}, .generate = 2};
+  const DataFile whole = answer_of(engine, question);
+  question.kind = Question::kLayer;
+  question.part = "encoder";
+  question.layer = 1;
+  answer_of(engine, question);
+  return whole;
 }
 
 }  // namespace dikkat

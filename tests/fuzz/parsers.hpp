@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "files/pictures.hpp"
 #include "labs/registry.hpp"
 #include "model_files.hpp"
 #include "scene/runner.hpp"
@@ -85,9 +86,14 @@ inline const std::vector<FuzzedParser>& fuzzed_parsers() {
       {"tokenizer", [](std::string_view json) { tokenize_sample(json); }, {kBpeFile, kWordPieceFile, kUnigramFile}},
       {"config",
        [](std::string_view json) {
-         run_model(json, smallest_weights(json.find("llama") == std::string_view::npos ? kGpt2Config : kLlamaConfig));
+         const auto names = [&](const char* model) { return json.find(model) != std::string_view::npos; };
+         const char* encoder = names("bert") ? kBertConfig : kT5Config;
+         run_model(json, smallest_weights(names("llama") ? kLlamaConfig : (names("gpt2") ? kGpt2Config : encoder)));
        },
-       {kGpt2Config, kLlamaConfig}},
+       {kGpt2Config, kLlamaConfig, kBertConfig, kT5Config}},
+      {"picture",
+       [](std::string_view bytes) { fitted(*read_picture("file", std::string(bytes))->picture, 32, 64); },
+       {"P6\n2 1\n255\nabcdef"}},
       {"weights", [](std::string_view bytes) { run_model(kLlamaConfig, bytes); }, {smallest_weights(kLlamaConfig)}},
   };
   return all;

@@ -6,6 +6,8 @@ import { Engine } from '../../web/models/engine.js';
 
 /** As Question::Kind. */
 export const [TOKENS, PASS, ATTENTION] = [0, 1, 2];
+/** As Use. */
+export const [WRITING, READING, DETECTING] = [1, 2, 3];
 
 /** @param {'dikkat_engine' | 'dikkat_engine_fused'} build */
 export function startEngine(build = 'dikkat_engine_fused') {
@@ -13,9 +15,9 @@ export function startEngine(build = 'dikkat_engine_fused') {
   return Engine.load(createEngine, readFileSync(`build/web/web/${build}.wasm`));
 }
 
-export function loadModel(engine, model, folder) {
-  engine.call('tokenizer', model, readFileSync(join(folder, 'tokenizer.json')));
-  engine.call('begin', model, readFileSync(join(folder, 'config.json')));
+export function loadModel(engine, model, folder, use = WRITING) {
+  if (use !== DETECTING) engine.call('tokenizer', model, readFileSync(join(folder, 'tokenizer.json')));
+  engine.call('begin', model, [use], readFileSync(join(folder, 'config.json')));
   const file = openSync(join(folder, 'model.safetensors'));
   const piece = new Uint8Array(4 << 20);
   for (let size; (size = readSync(file, piece)); ) engine.call('feed', model, piece.subarray(0, size));
@@ -30,8 +32,9 @@ export function tensorsOf(bytes) {
   return (name) => new Float32Array(bytes.buffer.slice(...(header[name]?.data_offsets ?? [0, 0]).map((offset) => bytes.byteOffset + start + offset)));
 }
 
-export function ask(engine, kind, model, text, { generate = 0, layer = 1 } = {}) {
-  const steps = engine.answer(model, JSON.stringify([kind, model, text, generate, layer, -1, false]));
+export function ask(engine, kind, model, text, { use = WRITING, generate = 0, layer = 1, picture = { width: 0, height: 0 } } = {}) {
+  const key = [kind, use, model, text, [], picture.width, picture.height, generate, '', layer, -1, false];
+  const steps = engine.answer(model, JSON.stringify(key), picture.pixels);
   for (;;) {
     const { done, value } = steps.next();
     if (done) return tensorsOf(value);

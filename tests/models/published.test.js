@@ -5,13 +5,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertClose, browserTests } from '../browser/harness.js';
-import { assertAsTransformers, withTransformers } from '../programs/scripts.js';
+import { assertAsTransformers, assertSame, runScripts, withTransformers } from '../programs/scripts.js';
 import { ask, startEngine, TOKENS } from './engine.js';
 import { standInHub, useHub } from './hub.js';
-import { DISTILGPT2, fetched, GPT2, ROOT, SMOLLM } from './published.js';
+import { BERT, DETR, DISTILGPT2, fetched, GPT2, MINILM, ROOT, SMOLLM, T5 } from './published.js';
 import { Shelf } from './shelf.js';
+import { tinyModels } from './tiny.js';
 
-const TOKENIZERS = [GPT2, SMOLLM, 'google-t5/t5-small', 'sentence-transformers/all-MiniLM-L6-v2', 'google-bert/bert-base-uncased'];
+const TOKENIZERS = [GPT2, SMOLLM, T5, MINILM, BERT];
 const SCENES = [
   { model: GPT2, layer: 10 },
   { model: GPT2, prompt: 'Kedi masaya çıktı. 猫在桌子上 🙂\n', layer: 12, ablate: ['1.1', '10.7'], generate: 4 },
@@ -19,7 +20,17 @@ const SCENES = [
   { model: DISTILGPT2, prompt: 'The cat sat on the', layer: 6, generate: 8, temperature: 0.8, top_p: 0.9 },
   { model: SMOLLM, prompt: '<|im_start|>user\nWhat is 12 × 12?<|im_end|>\n', layer: 30, ablate: ['7.9'], generate: 6 },
 ];
-for (const model of [DISTILGPT2, ...TOKENIZERS]) fetched(model);
+const READINGS = [
+  { model: T5, text: 'translate English to French: My sister keeps three bees in a jar.', kind: 'cross', layer: 4, head: 3 },
+  { model: T5, text: 'translate English to German: Where is 猫?', kind: 'decoder', layer: 6, ablate: ['2.1', 'cross.5.7'] },
+  { model: BERT, text: "She [MASK] the café's door, and [MASK] it again.", layer: 12, head: 12, ablate: ['3.3'] },
+  { model: MINILM, text: 'One fish, two fish, red fish, blue fish. '.repeat(9), layer: 6, head: 2 },
+];
+const DETECTIONS = [
+  { model: DETR, sample: 'cat', size: 200, layer: 3 },
+  { model: DETR, sample: 'astronaut', size: 333, threshold: 0.5, query: 4, place: 9 },
+];
+for (const model of [DETR, DISTILGPT2, ...TOKENIZERS]) fetched(model);
 
 test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () => {
   const files = TOKENIZERS.map((model) => join(ROOT, model, 'tokenizer.json'));
@@ -39,17 +50,17 @@ test('the recordings are what the models give', () => {
 });
 
 browserTests()('each model gives what transformers gives, natively and in the page', async (learner, page) => {
-  const scenes = withTransformers(SCENES, ROOT);
+  const scenes = Object.entries({ gpt: SCENES, model: READINGS, detr: DETECTIONS }).flatMap(([lab, list]) => withTransformers(list, ROOT, lab));
   for (const scene of scenes) assertAsTransformers(scene.native, scene);
   const hub = await standInHub(ROOT);
   try {
     await useHub(page, hub);
     await learner.open('#lab=gpt');
     const shelf = new Shelf(learner);
-    for (const model of [GPT2, DISTILGPT2, SMOLLM]) {
-      await shelf.get({ model, prompt: 'Mine' });
-      for (const scene of scenes.filter(({ params }) => params.model === model)) {
-        await learner.load('gpt', scene.params, { interface: 'canvas' });
+    for (const [model, its] of Map.groupBy(scenes, ({ params }) => params.model)) {
+      await shelf.get(its[0].lab === 'gpt' ? { model, prompt: 'Mine' } : its[0].params, its[0].lab);
+      for (const scene of its) {
+        await learner.load(scene.lab, scene.params, { interface: 'canvas' });
         const values = await learner.values();
         assert.equal(values.source, 'live');
         assertAsTransformers(values, scene);
@@ -60,3 +71,31 @@ browserTests()('each model gives what transformers gives, natively and in the pa
     hub.close();
   }
 }, { expected: /^http:\/\/127\.0\.0\.1|404/ });
+
+test('a phone’s photograph gives the objects that transformers finds with its own image processor', () => {
+  const photograph = join(tinyModels(), 'phone.jpg');
+  const script = `
+from PIL import Image
+from transformers import DetrForObjectDetection, DetrImageProcessor
+processor, net = DetrImageProcessor(), DetrForObjectDetection.from_pretrained("${DETR}")
+found = processor.post_process_object_detection(net(**processor(Image.open(${JSON.stringify(photograph)}), return_tensors="pt")), 0.8)[0]
+scores, labels = found["scores"], [net.config.id2label[int(label)] for label in found["labels"]]
+print("scores labels")`;
+  const [{ values: want }] = runScripts([[script, ['scores', 'labels']]], ROOT);
+  const { values } = JSON.parse(execFileSync('build/bin/dikkat', ['run', '#lab=detr&size=800', '--set', `image=@${photograph}`], { env: { DIKKAT_MODELS: ROOT }, maxBuffer: 1 << 28 }));
+  assert.ok(want.labels.includes('cup'));
+  assert.deepEqual(values.labels, want.labels);
+  want.scores.forEach((score, i) => assertClose(values.scores[i], score, 0.01));
+});
+
+test('the embeddings and words labs print the same numbers from their scripts', () => {
+  for (const [lab, params, names] of [
+    ['embeddings', { source: 'model', language: 'en', word: 'river' }, ['analogy_scores', 'answer', 'likeness']],
+    ['words', { language: 'en', model: MINILM, search: 'a ruler and his troops' }, ['meaning_scores']],
+  ]) {
+    const dikkat = (...args) => execFileSync('build/bin/dikkat', args, { input: JSON.stringify({ format: 1, lab, params }), encoding: 'utf8', env: { DIKKAT_MODELS: ROOT }, maxBuffer: 1 << 28 });
+    const { values } = JSON.parse(dikkat('run', '-'));
+    const [theirs] = runScripts([[dikkat('export', '-', '--as', 'pytorch'), names]], ROOT);
+    for (const name of names) assertSame(values[name], theirs.values[name], name);
+  }
+});

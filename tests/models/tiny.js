@@ -13,13 +13,13 @@ const FAULTY = {
   pointer: ['model.safetensors', () => 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'],
 };
 
-/** The folder that holds tiny/NAME. It is made once, since Python is slow to start. */
+/** The folder that holds tiny/NAME, and the pictures of pictures.py. It is made once, since Python is slow to start. */
 export function tinyModels() {
-  const script = 'tests/models/tiny_models.py';
-  const root = resolve('build/tiny-models', createHash('sha1').update(readFileSync(script)).update(readFileSync(import.meta.filename)).digest('hex'));
+  const scripts = ['tests/models/tiny_models.py', 'tests/models/pictures.py'];
+  const root = resolve('build/tiny-models', createHash('sha1').update([...scripts, import.meta.filename].map((file) => readFileSync(file)).join()).digest('hex'));
   if (existsSync(root)) return root;
   const draft = `${root}.${process.pid}`;
-  execFileSync(process.env.DIKKAT_PYTHON, ['-B', script, draft], { stdio: 'pipe' });
+  for (const script of scripts) execFileSync(process.env.DIKKAT_PYTHON, ['-B', script, draft], { stdio: 'pipe' });
   for (const [name, [file, spoil]] of Object.entries(FAULTY)) {
     cpSync(`${draft}/tiny/gpt2`, `${draft}/tiny/${name}`, { recursive: true });
     writeFileSync(`${draft}/tiny/${name}/${file}`, spoil(readFileSync(`${draft}/tiny/gpt2/${file}`)));
@@ -35,3 +35,19 @@ export const TINY_SCENES = [
   { model: 'tiny/llama', prompt: 'kedi masaya çıktı', layer: 3, ablate: ['2.4'], generate: 6 },
   { model: 'tiny/llama-10mb', prompt: '0123456789'.repeat(13), layer: 2, generate: 2 },
 ];
+
+export const TINY_READINGS = [
+  { model: 'tiny/bert', text: 'The [MASK] sat on the [MASK]. 猫 🙂', layer: 2, head: 3 },
+  { model: 'tiny/bert-plain', text: 'kedi masaya "); import os', layer: 2, ablate: ['1.2'] },
+  { model: 'tiny/t5', text: 'the cat sat on the mat, '.repeat(5), layer: 2, head: 2 },
+  { model: 'tiny/t5', text: 'kedi masaya', kind: 'decoder', layer: 3, ablate: ['1.1', 'decoder.2.2', 'cross.1.3'] },
+  { model: 'tiny/t5-gated', text: '猫在桌子上', kind: 'cross', layer: 3, head: 3 },
+];
+
+export const TINY_DETECTIONS = [
+  { model: 'tiny/detr', size: 64, threshold: 0, layer: 3 },
+  { model: 'tiny/detr', sample: 'astronaut', size: 97, threshold: 0, layer: 1, query: 5, place: 2 },
+];
+
+export const PICTURES = [...[1, 2, 3, 4, 5, 6, 7, 8].map((turn) => `turned-${turn}.jpg`), 'faded.png', 'faded.webp', 'palette.png', 'grey.jpg', 'tiny.png', 'phone.jpg'];
+export const PICTURE_SCENES = PICTURES.map((image) => ({ ...TINY_DETECTIONS[0], image }));

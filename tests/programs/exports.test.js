@@ -45,9 +45,9 @@ const SCENES = [
   ['decoder', { init_std: 0, top_k: 2, ties: 'keep' }, 'sampling'],
 ];
 
-// Any other lab with a script is tried at its defaults. Those of gpt need a download, so models.test.js has that.
+// Any other lab with a script is tried at its defaults. Those that need a download are in models.test.js.
 for (const lab of globSync('core/labs/*/pytorch.py.in').map((file) => file.split('/')[2])) {
-  if (lab !== 'gpt' && !SCENES.some(([listed]) => listed === lab)) SCENES.push([lab, {}]);
+  if (!['gpt', 'model', 'detr'].includes(lab) && !SCENES.some(([listed]) => listed === lab)) SCENES.push([lab, {}]);
 }
 
 test("each lab's script prints the numbers of its trace in PyTorch", () => {

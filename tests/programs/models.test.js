@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { standInHub } from '../models/hub.js';
-import { TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { PICTURE_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, tinyModels } from '../models/tiny.js';
 import { assertAsTransformers, withTransformers } from './scripts.js';
 
 const root = tinyModels();
@@ -31,7 +31,9 @@ async function setUp(context) {
 }
 
 test('each architecture and precision gives what transformers gives', () => {
-  for (const scene of withTransformers(TINY_SCENES, root)) assertAsTransformers(scene.native, scene);
+  for (const [lab, scenes] of Object.entries({ gpt: TINY_SCENES, model: TINY_READINGS, detr: TINY_DETECTIONS })) {
+    for (const scene of withTransformers(scenes, root, lab)) assertAsTransformers(scene.native, scene);
+  }
 });
 
 test('a model that cannot be run, or a prompt that it cannot take, is refused by its cause', async () => {
@@ -48,6 +50,26 @@ test('a model that cannot be run, or a prompt that it cannot take, is refused by
     [`model=tiny/gpt2&prompt=${'7'.repeat(321)}`, /321 tokens, and the most is 320/],
   ]) {
     await assertRefused(dikkat(['run', `#lab=gpt&${link}`], { DIKKAT_MODELS: root }), cause);
+  }
+});
+
+test('a picture is turned, put on white and resized as Pillow does it, and a bad one is refused by its cause', async () => {
+  for (const scene of withTransformers(PICTURE_SCENES, root, 'detr')) assertAsTransformers(scene.native, scene);
+  for (const [file, cause] of [['huge.png', /9000 × 9000 pixels/], ['cut.png', /cut\.png is damaged/], ['tiny/detr/config.json', /not a picture/]]) {
+    await assertRefused(dikkat(['run', '#lab=detr&model=tiny/detr', '--set', `image=@${join(root, file)}`], { DIKKAT_MODELS: root }), cause);
+  }
+});
+
+test('a model is refused in a lab that it is not for, and so is a text or a head that it cannot take', async () => {
+  for (const [link, cause] of [
+    ['gpt&model=tiny/bert', /architecture is “bert”/],
+    ['model&model=tiny/gpt2', /architecture is “gpt2”/],
+    ['detr&model=tiny/t5', /architecture is “t5”/],
+    ['model&model=tiny/bert&ablate=cross.1.1', /no head cross\.1\.1/],
+    [`model&model=tiny/bert&text=${'cat+'.repeat(127)}`, /129 tokens, and the most is 128/],
+    ['detr&sample=own', /--set image=@FILE/],
+  ]) {
+    await assertRefused(dikkat(['run', `#lab=${link}`], { DIKKAT_MODELS: root }), cause);
   }
 });
 

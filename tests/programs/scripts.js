@@ -1,6 +1,7 @@
 // Runs the scripts that `dikkat export` writes, in real PyTorch.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
 
 const RUN_SCRIPTS = `
 import contextlib, io, json, sys
@@ -29,15 +30,20 @@ export function assertSame(got, want, where) {
   }
 }
 
-const GPT_VALUES = ['ids', 'generated_ids', 'next_ids', 'next_probabilities', 'lens_ids', 'weights'];
+const COMPARED = {
+  gpt: () => ['ids', 'generated_ids', 'next_ids', 'next_probabilities', 'lens_ids', 'weights'],
+  model: ({ model = '', text = '' }) => ['ids', 'weights', ...(model.includes('t5') ? ['generated_ids', 'guess_chances'] : []), ...(text.includes('[MASK]') ? ['guess_chances'] : [])],
+  detr: () => ['found_queries', 'labels', 'scores', 'boxes', 'cross_weights', 'encoder_weights'],
+};
 
-/** For each scene of the gpt lab: what the command line gives, and what transformers does. A model is a folder under `root`. */
-export function withTransformers(scenes, root) {
-  const options = (params) => ({ input: JSON.stringify({ format: 1, lab: 'gpt', params }), encoding: 'utf8', maxBuffer: 1 << 28, env: { DIKKAT_MODELS: root } });
-  const theirs = runScripts(scenes.map((params) => [execFileSync('build/bin/dikkat', ['export', '-', '--as', 'pytorch'], options(params)), GPT_VALUES]), root);
-  return scenes.map((params, i) => ({ params, want: theirs[i].values, native: JSON.parse(execFileSync('build/bin/dikkat', ['run', '-'], options(params))).values }));
+/** For each scene of a lab: what the command line gives, and what transformers does. A model or an image is under `root`. */
+export function withTransformers(scenes, root, lab = 'gpt') {
+  const dikkat = (args, { image, ...params }) =>
+    execFileSync(resolve('build/bin/dikkat'), [...args, ...(image ? ['--set', `image=@${image}`] : [])], { input: JSON.stringify({ format: 1, lab, params }), encoding: 'utf8', maxBuffer: 1 << 28, cwd: root, env: { DIKKAT_MODELS: root } });
+  const theirs = runScripts(scenes.map((params) => [dikkat(['export', '-', '--as', 'pytorch'], params), COMPARED[lab](params)]), root);
+  return scenes.map((params, i) => ({ lab, params, want: theirs[i].values, native: JSON.parse(dikkat(['run', '-'], params)).values }));
 }
 
-export function assertAsTransformers(got, { params, want }) {
-  for (const name of GPT_VALUES) assertSame(got[name], want[name], `${JSON.stringify(params).slice(0, 120)}: ${name}`);
+export function assertAsTransformers(got, { lab, params, want }) {
+  for (const name of COMPARED[lab](params)) assertSame(got[name], want[name], `${JSON.stringify(params).slice(0, 120)}: ${name}`);
 }

@@ -78,7 +78,7 @@ TEST_CASE("gradient of LayerNorm") {
 TEST_CASE("gradient of attention, with heads, padding and the causal mask") {
   const auto attention = [](int heads, const Visibility& visibility) {
     return [=](Tape& tape, const Inputs& x) {
-      const Matrix scores = batch_scores(x[0].value, x[1].value, heads, visibility);
+      const Matrix scores = batch_scores(x[0].value, x[1].value, heads, visibility, true);
       mask_batch(scores, visibility.mask(x[0].value.rows() / 2), heads, visibility);
       return tape.mix(x[0], x[1], x[2], softmax(scores), heads, visibility);
     };

@@ -69,7 +69,7 @@ TEST_CASE("an answer that is abandoned leaves nothing behind in the next") {
   const auto logits_after = [](int steps) {
     Engine engine;
     engine.add_tokenizer("m", kBpeFile);
-    engine.begin_weights("m", kLlamaConfig);
+    engine.begin_weights("m", kLlamaConfig, Use::kWriting);
     engine.feed_weights(smallest_weights(kLlamaConfig));
     engine.finish_weights();
     DataFile stale;

@@ -101,6 +101,7 @@ TEST_CASE("the parts of a modern block are the plain ones") {
     const Variable gamma{random.randn(1, 2 * half)};
     Matrix spreads;
     CHECK(gap(tape.activate(x, Activation::kGelu).value, plain::gelu(array_of(x.value))) < kRounding);
+    CHECK(gap(tape.activate(x, Activation::kExactGelu).value, plain::exact_gelu(array_of(x.value))) < kRounding);
     CHECK(gap(tape.activate(x, Activation::kSilu).value, plain::silu(array_of(x.value))) < kRounding);
     CHECK(gap(tape.rms_norm(x, gamma, 0.1F, spreads).value,
               plain::rms_norm(array_of(x.value), array_of(gamma.value), 0.1)) < kRounding);

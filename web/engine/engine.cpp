@@ -15,21 +15,35 @@ class EngineShell {
     if (command == "step") return step();
     if (command == "has-tokenizer") return engine_.has_tokenizer(model);
     if (command == "has-weights") return engine_.has_weights(model);
-    if (command == "check") return architecture_from(Config(bytes)).shape.architecture;
+    // The bytes of these two begin with one that gives the use.
+    const auto use = [&] { return static_cast<Use>(bytes.at(0)); };
+    if (command == "check") return check(Config(bytes.substr(1)), use());
     answering_.reset();
     answer_ = {};
     std::string().swap(written_);
     if (command == "tokenizer") engine_.add_tokenizer(model, bytes);
-    if (command == "begin") engine_.begin_weights(model, bytes);
+    if (command == "begin") engine_.begin_weights(model, bytes.substr(1), use());
     if (command == "feed") engine_.feed_weights(bytes);
     if (command == "finish") engine_.finish_weights();
     if (command == "abandon") engine_.abandon_weights();
     if (command == "forget") engine_.forget(model);
-    if (command == "ask") answering_.emplace(engine_.answer(Question::from_key(bytes), answer_));
+    if (command == "ask") ask(bytes);
     return {};
   }
 
  private:
+  static Json check(const Config& config, Use use) {
+    check_use(config.architecture(), use);
+    return plan_from(config).weights.sources.size();
+  }
+
+  // A question's key, a zero, and the pixels of its picture.
+  void ask(std::string_view bytes) {
+    const std::size_t end = bytes.find('\0');
+    const Question question = Question::from_key(bytes.substr(0, end), std::string(bytes.substr(end + 1)));
+    answering_.emplace(engine_.answer(question, answer_));
+  }
+
   // The share that is done, or where the answer lies until the next command.
   Json step() {
     if (answering_.value().resume()) return answering_.value().progress();

@@ -44,7 +44,8 @@ export class ModelClient {
 
   /** @param {ModelErrand} request */
   async run(request) {
-    if (request.errand === 'ask') return this.#send((this.#question = request));
+    if (request.errand === 'ask') return this.#ask(request);
+    if (request.errand === 'rest') return this.#worker && this.#send(request);
     try {
       // A file dialog opens only straight after a click.
       if (request.errand === 'open') return await this.#open(request.models[0]);
@@ -56,6 +57,18 @@ export class ModelClient {
     } catch (error) {
       this.#update({ stage: this.#offered.length ? OFFERED : IDLE, problem: problemOf(error, request.models[0].name) });
     }
+  }
+
+  /** @param {ModelQuestion} question */
+  #ask(question) {
+    if (question.hasPicture) {
+      const { core } = this.page;
+      const [start, end] = JSON.parse(core.call('asked-picture', question.key));
+      // The core has asked something else since.
+      if (start === end) return undefined;
+      question.pixels = core.module.HEAPU8.slice(start, end);
+    }
+    return this.#send((this.#question = question));
   }
 
   /** @param {Partial<ModelState>} changes */
@@ -138,7 +151,7 @@ export class ModelClient {
     if ('done' in news) return this.#update(news);
     const { stock, finished, problem } = news;
     const ended = finished && { stage: this.#offered.length ? OFFERED : IDLE, bytes: this.#offered.length ? sizeOf(this.#offered) : 0, problem, arrivals: this.#state.arrivals + 1 };
-    const opened = finished && stock.tokenizers.includes(this.#opening) && (!problem || problem.reason === 'model-not-kept');
+    const opened = finished && [...stock.tokenizers, ...stock.whole].includes(this.#opening) && (!problem || problem.reason === 'model-not-kept');
     if (opened) this.page.core.call('choose-model', this.#opening);
     if (finished) this.#opening = '';
     this.#update({ ...stock, ...ended });

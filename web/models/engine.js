@@ -18,23 +18,27 @@ export class Engine {
     return new Engine(module);
   }
 
-  /** Throws its refusal. @param {string} command @param {string} model @param {Uint8Array} [bytes] */
-  call(command, model, bytes = new Uint8Array()) {
+  /** Throws its refusal. @param {string} command @param {string} model @param {...ArrayLike<number>} parts its bytes */
+  call(command, model, ...parts) {
     const { module } = this;
     const names = new TextEncoder().encode(`${command}\0${model}\0`);
-    const address = module._malloc(names.length + bytes.length);
+    const size = parts.reduce((sum, part) => sum + part.length, 0);
+    const address = module._malloc(names.length + size);
     if (address === 0) throw new Refused('model-memory', { name: model });
-    module.HEAPU8.set(names, address);
-    module.HEAPU8.set(bytes, address + names.length);
-    const { result, refusal } = JSON.parse(module.UTF8ToString(module._engine_call(address, address + command.length + 1, address + names.length, bytes.length)));
+    let next = address;
+    for (const part of [names, ...parts]) {
+      module.HEAPU8.set(part, next);
+      next += part.length;
+    }
+    const { result, refusal } = JSON.parse(module.UTF8ToString(module._engine_call(address, address + command.length + 1, address + names.length, size)));
     module._free(address);
     if (refusal) throw new Refused(refusal.reason, refusal.facts);
     return result;
   }
 
-  /** Yields the share that is done, and returns the answer as a safetensors file. @param {string} model @param {string} key */
-  *answer(model, key) {
-    this.call('ask', model, new TextEncoder().encode(key));
+  /** Yields the share that is done, and returns the answer as a safetensors file. @param {string} model @param {string} key @param {Uint8Array} [pixels] */
+  *answer(model, key, pixels = new Uint8Array()) {
+    this.call('ask', model, new TextEncoder().encode(key), [0], pixels);
     for (;;) {
       /** @type {number | [number, number]} */
       const step = this.call('step', model);

@@ -25,7 +25,7 @@ export async function measure(model) {
 }
 
 /** @param {OrderedModel} model @param {string} folder @returns {OrderedModel} */
-const from = ({ name, files }, folder) => ({ name, files: files.map((file) => ({ ...file, from: folder + file.name })) });
+const from = (model, folder) => ({ ...model, files: model.files.map((file) => ({ ...file, from: folder + file.name })) });
 
 /** The site's own copy, if it has one. @param {OrderedModel} model */
 async function onSite(model) {

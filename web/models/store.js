@@ -74,11 +74,12 @@ export class Store {
     const keys = [...cached, ...this.#loose.keys()];
     /** @type {(model: string, file: string) => boolean} */
     const has = (model, file) => keys.includes(`${model}/${file}/${WHOLE}`);
-    const tokenizers = [...new Set(keys.map(modelIn))].filter((model) => has(model, 'tokenizer.json'));
+    const models = [...new Set(keys.map(modelIn))];
+    const tokenizers = models.filter((model) => has(model, 'tokenizer.json'));
     /** @type {Record<string, number>} */
     const kept = Object.create(null);
     for (const key of cached) kept[modelIn(key)] = (kept[modelIn(key)] ?? 0) + sizeIn(key);
-    return { tokenizers, whole: tokenizers.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors')), kept };
+    return { tokenizers, whole: models.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors')), kept };
   }
 }
 

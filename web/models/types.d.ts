@@ -16,6 +16,7 @@ interface OrderedFile {
 
 interface OrderedModel {
   name: string;
+  use: number;
   files: OrderedFile[];
 }
 
@@ -23,10 +24,12 @@ interface ModelQuestion {
   errand: 'ask';
   key: string;
   model: string;
-  weights: boolean;
+  use: number;
+  hasPicture: boolean;
+  pixels?: Uint8Array;
 }
 
-type ModelErrand = ModelQuestion | { errand: 'wake' | 'look' | 'measure' | 'download' | 'cancel' | 'open' | 'delete'; models: OrderedModel[] };
+type ModelErrand = ModelQuestion | { errand: 'rest' } | { errand: 'wake' | 'look' | 'measure' | 'download' | 'cancel' | 'open' | 'delete'; models: OrderedModel[] };
 
 /** Models by their names. */
 interface Stock {

@@ -6,6 +6,8 @@ import { problemOf } from './problem.js';
 import { Store } from './store.js';
 
 const FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
+/** As Use in core/library/catalogue.hpp. */
+const [TOKENS, DETECTING] = [0, 3];
 /** Between reports of progress, and looks at the messages that have come. */
 const BREATH_MS = 40;
 
@@ -55,14 +57,14 @@ async function stock() {
   return all;
 }
 
-/** It goes on while the latest question is about this model, so typing does not start it again. @param {Engine} engine @param {string} model */
-async function loadWeights(engine, model) {
+/** It goes on while the latest question is about this model, so typing does not start it again. @param {Engine} engine @param {ModelQuestion} question */
+async function loadWeights(engine, { model, use }) {
   const report = throttled((progress) => latest && tell({ reply: { key: latest.key, progress } }));
   try {
-    engine.call('begin', model, await smallFile(`${model}/config.json`));
+    engine.call('begin', model, [use], await smallFile(`${model}/config.json`));
     loaded = '';
     for await (const { bytes, share } of store.read(`${model}/model.safetensors`, true)) {
-      if (latest?.weights && latest.model !== model) return;
+      if (latest && latest.use !== TOKENS && latest.model !== model) return;
       engine.call('feed', model, bytes);
       report(share);
     }
@@ -76,15 +78,15 @@ async function loadWeights(engine, model) {
 
 /** @param {ModelQuestion} question */
 async function answer(question) {
-  const { key, model, weights } = question;
+  const { key, model, use, pixels } = question;
   try {
     const engine = await starting;
     if (question !== latest) return;
-    if (!engine.call('has-tokenizer', model)) engine.call('tokenizer', model, await smallFile(`${model}/tokenizer.json`));
-    if (weights && !engine.call('has-weights', model)) await loadWeights(engine, model);
+    if (use !== DETECTING && !engine.call('has-tokenizer', model)) engine.call('tokenizer', model, await smallFile(`${model}/tokenizer.json`));
+    if (use !== TOKENS && !engine.call('has-weights', model)) await loadWeights(engine, question);
     if (question !== latest) return;
     const report = throttled((progress) => tell({ reply: { key, progress } }));
-    const steps = engine.answer(model, key);
+    const steps = engine.answer(model, key, pixels);
     for (let step = steps.next(); question === latest; step = steps.next()) {
       if (step.done) return tell({ reply: { key, answer: step.value } }, [step.value.buffer]);
       if (report(step.value)) await nextTask();
@@ -109,7 +111,7 @@ async function downloadAll(models) {
   const report = throttled((done) => tell({ done }));
   let before = 0;
   let loose = '';
-  for (const { name, files } of models) {
+  for (const { name, use, files } of models) {
     await forget(name);
     // Without a checksum, nothing would show that old pieces belong to another version.
     for (const file of files.filter(({ sha256 }) => !sha256)) await store.remove(`${name}/${file.name}`);
@@ -119,7 +121,7 @@ async function downloadAll(models) {
       before += file.bytes ?? 0;
       if (store.isLoose(path)) loose = name;
       // Before the large file, which could not be run.
-      if (file.name === 'config.json') (await starting).call('check', name, await smallFile(path));
+      if (file.name === 'config.json') (await starting).call('check', name, [use], await smallFile(path));
     }
   }
   return loose ? { reason: 'model-not-kept', facts: { name: loose } } : undefined;
@@ -139,6 +141,8 @@ onmessage = async ({ data }) => {
   } else if (data.errand === 'ask') {
     latest = data;
     turn = turn.then(() => answer(data));
+  } else if (data.errand === 'rest') {
+    latest = undefined;
   } else if (data.errand === 'cancel') {
     downloading.abort();
   } else {

@@ -14,11 +14,12 @@ Refusal refusal_in(const Json& json) {
   return {json.at("facts").at("name"), json.at("reason"), std::move(facts)};
 }
 
-Json ordered_model(const std::string& model, bool weights) {
+Json ordered_model(const std::string& model, Use use) {
   const ListedModel* listed = listed_model(model);
   Json json;
   json["name"] = model;
-  for (const std::string& name : model_files(weights)) {
+  json["use"] = use;
+  for (const std::string& name : model_files(use)) {
     Json& file = json["files"].emplace_back();
     file["name"] = name;
     if (listed == nullptr || !listed->files.contains(name)) continue;
@@ -30,11 +31,12 @@ Json ordered_model(const std::string& model, bool weights) {
 
 }  // namespace
 
-Presence BrowserModels::presence(const std::string& model, bool weights) {
+Presence BrowserModels::presence(const std::string& model, Use use) {
   if (!std::exchange(woken_, true)) platform_.run_command("models", R"({"errand":"wake"})");
   if (!present_) return Presence::kUnknown;
-  return std::ranges::count(weights ? present_->second : present_->first, model) > 0 ? Presence::kPresent
-                                                                                     : Presence::kAbsent;
+  const bool has_tokenizer = use == Use::kDetecting || std::ranges::count(present_->first, model) > 0;
+  const bool has_weights = use == Use::kTokens || std::ranges::count(present_->second, model) > 0;
+  return has_tokenizer && has_weights ? Presence::kPresent : Presence::kAbsent;
 }
 
 Reply BrowserModels::poll(const Question& question) {
@@ -45,12 +47,24 @@ Reply BrowserModels::poll(const Question& question) {
     request["errand"] = "ask";
     request["key"] = asked_;
     request["model"] = question.model;
-    request["weights"] = question.needs_weights();
+    request["use"] = question.needs();
+    request["hasPicture"] = question.picture != nullptr;
+    picture_ = question.picture;
     platform_.run_command("models", request.dump());
   }
   if (refusal_ || reply_.answer) asked_.clear();
   if (refusal_) throw Refusal(*refusal_);
   return reply_.answer ? std::exchange(reply_, {}) : reply_;
+}
+
+void BrowserModels::rest() {
+  if (!std::exchange(asked_, "").empty()) platform_.run_command("models", R"({"errand":"rest"})");
+}
+
+Json BrowserModels::asked_picture(std::string_view key) const {
+  const std::string_view pixels = key == asked_ && picture_ ? picture_->pixels : std::string_view();
+  const auto start = reinterpret_cast<std::uintptr_t>(pixels.data());
+  return Json::array({start, start + pixels.size()});
 }
 
 void BrowserModels::run(Errand errand, const Order& order) {
@@ -61,7 +75,7 @@ void BrowserModels::run(Errand errand, const Order& order) {
   ++shelf_.revision;
   Json request;
   request["errand"] = kErrands.at(static_cast<std::size_t>(errand));
-  for (const std::string& model : order.models) request["models"].push_back(ordered_model(model, order.weights));
+  for (const std::string& model : order.models) request["models"].push_back(ordered_model(model, order.use));
   platform_.run_command("models", request.dump());
 }
 
@@ -90,10 +104,10 @@ void BrowserModels::take_reply(const Json& reply) {
                                               reply.at("size").get<std::size_t>()});
 }
 
-Json BrowserModels::own_model(const Json& sizes) {
+Json BrowserModels::own_model(const Json& sizes) const {
   std::map<std::string, double> by_name;
   for (const auto& [name, bytes] : sizes.items()) by_name[name] = bytes;
-  return ordered_model(name_for_files(by_name), by_name.size() > 1);
+  return ordered_model(name_for_files(by_name), shelf_.order.use);
 }
 
 }  // namespace dikkat

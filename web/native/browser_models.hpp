@@ -12,7 +12,8 @@ class BrowserModels : public ModelHost {
  public:
   explicit BrowserModels(Platform& platform) : platform_(platform) {}
 
-  Presence presence(const std::string& model, bool weights) override;
+  Presence presence(const std::string& model, Use use) override;
+  void rest() override;
   Reply poll(const Question& question) override;
   void run(Errand errand, const Order& order) override;
 
@@ -20,12 +21,15 @@ class BrowserModels : public ModelHost {
   void take_state(const Json& state);
   void take_reply(const Json& reply);
   // For the sizes of the learner's own files, by their names: the model that they are, as an order has it.
-  static Json own_model(const Json& sizes);
+  Json own_model(const Json& sizes) const;
+  // Where the pixels of this question's picture start and end in memory. Both are 0 if it is no longer the one asked.
+  Json asked_picture(std::string_view key) const;
 
  private:
   Platform& platform_;
   bool woken_ = false;
   std::optional<std::pair<Words, Words>> present_;  // tokenizers, and whole models
+  SharedPicture picture_;
   std::string asked_;
   Reply reply_;
   std::optional<Refusal> refusal_;

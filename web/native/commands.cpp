@@ -122,7 +122,8 @@ std::string run_command(std::string_view command, std::string_view argument) {
     return Json(cautions(app().workspace(), scene_from_json(argument), app().messages())).dump();
   if (command == "start-grading") return start_grading(argument);
   if (command == "trace") return trace();
-  if (command == "own-model") return BrowserModels::own_model(Json::parse(argument)).dump();
+  if (command == "own-model") return Shell::instance().models.own_model(Json::parse(argument)).dump();
+  if (command == "asked-picture") return Shell::instance().models.asked_picture(argument).dump();
   if (command == "locate") return locate(argument);
   if (command == "meanings") return Json(app().meanings(parse_json(argument, "locate"))).dump();
   if (command == "appearance") return appearance();

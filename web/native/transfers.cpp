@@ -1,6 +1,7 @@
 #include "transfers.hpp"
 
 #include "exports/exports.hpp"
+#include "files/pictures.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
 #include "ui/outline/outline.hpp"
@@ -46,6 +47,7 @@ Json what_comes_in(App& app) {
     const std::string label = parameter.is_table() ? text("value." + tensor->topic + ".title", tensor->facts)
                                                    : text("param." + parameter.name + ".label");
     json["targets"].push_back(object({{"value", parameter.name}, {"label", label + " (" + parameter.name + ")"}}));
+    if (parameter.file_format == FileFormat::kPicture) json["pictures"] = true;
   }
   return json;
 }
@@ -133,6 +135,9 @@ std::string run_transfer(Shell& shell, std::string_view command, std::string_vie
     app.load(scene_from_json(Decoder("scene", bytes_of(request), "utf-8").decode(bytes_of(request), true)));
   } else if (command == "import-begin") {
     begin_import(shell, request);
+    return shell.import.value().wants_picture() ? "picture" : "";
+  } else if (command == "check-picture") {
+    check_picture_size(name, request.at("width"), request.at("height"));
   } else if (command == "export-begin") {
     shell.numbers.emplace(numbers_named(app, name), format, app.messages());
   } else if (command == "export-end") {

@@ -24,7 +24,8 @@ export function course(view, { status, start, chapters, drawing, drawings }) {
 }
 
 /** @param {TextView} view @param {MapOutline} map */
-export function decoding(view, { written }) {
+export function decoding(view, { written, drawing }) {
+  if (drawing === 'detr') return h('p', null, button(view.text('map.another-picture'), () => view.act({ action: 'another-sentence' }), { path: 'map.another' }));
   return h('section', null, [
     h('h2', null, view.text('flow.written')),
     h('p', { 'aria-live': 'polite', 'data-path': 'map.written' }, written),

@@ -44,12 +44,14 @@ await mkdir(folder, { recursive: true });
 await copyFile(wasm, join(folder, 'dikkat.wasm'));
 await writeFile(join(folder, 'dikkat.js'), script);
 await writeFile(join(folder, 'index.html'), page('<script src="dikkat.js"></script>'));
-const base64 = await readFile(wasm, 'base64');
+/** @param {string} file */
+const zipped = async (file) => gzipSync(await readFile(file), { level: 9 }).toString('base64');
+const base64 = await zipped(wasm);
 await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base64}';\n`);
 const models = await bundled('web/models/client.js');
 await writeFile(join(folder, 'dikkat-models.js'), models);
 /** The two builds differ only inside, so one script starts either. @param {string} ending */
-const engineBuild = async (ending) => ({ gzip: gzipSync(await readFile(engine.replace(/\.cjs$/, ending)), { level: 9 }).toString('base64') });
+const engineBuild = async (ending) => ({ gzip: await zipped(engine.replace(/\.cjs$/, ending)) });
 const enginePack = {
   'worker.js': { text: await bundled('web/models/worker.js') },
   'engine.wasm': await engineBuild('.wasm'),

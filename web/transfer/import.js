@@ -35,7 +35,7 @@ export class Importing {
   constructor(page, target = '') {
     this.page = page;
     this.target = target;
-    /** @type {{ start: number, targets: Choice[] }} */
+    /** @type {{ start: number, targets: Choice[], pictures?: boolean }} */
     this.offer = JSON.parse(page.core.call('imports', '{}'));
     this.dialog = new Dialog(page, 'import.title', () => this.content());
     this.dialog.onClose = () => (this.cancelled = this.reading);
@@ -160,12 +160,20 @@ export class Importing {
       input.value = '';
     };
     const targets = [{ value: '', label: text('import.by-content') }, ...this.offer.targets];
-    return [
-      h('p', null, text('import.about')),
+    /** @type {(label: string, more: object) => import('preact').VNode<any>} */
+    const picture = (label, more) => h('label', null, text(label), h('input', { type: 'file', accept: 'image/*', onChange: pick, ...more }));
+    const forPicture = this.offer.pictures && this.target;
+    const outcome = [
+      h('p', null, text(forPicture ? 'import.about-picture' : 'import.about')),
       h('p', { class: 'problem', role: 'alert' }, this.problem),
       h('p', { class: this.report && 'notice', role: 'status' }, this.report),
       this.routes.length > 1 && this.questionPart(),
       this.progress !== undefined && h('progress', { value: this.progress, 'aria-label': text('import.title') }),
+    ];
+    const camera = matchMedia('(pointer: coarse)').matches && picture('import.camera', { capture: 'environment' });
+    if (forPicture) return [...outcome, picture('import.picture', {}), camera];
+    return [
+      ...outcome,
       targets.length > 1 && select(text('import.into'), this.target, targets, aim, 'target'),
       h('div', { class: 'row copyable' }, [
         h('label', null, text('import.paste'), h('textarea', { rows: 5, value: this.text, onInput: (/** @type {Event} */ event) => (this.text = valueOf(event)) })),
@@ -191,6 +199,14 @@ export function attachDropAndPaste(page) {
   });
   addEventListener('paste', (event) => {
     const text = event.clipboardData?.getData('text/plain');
-    if (text && document.activeElement === page.surface.canvas) new Importing(page).takeText(text);
+    const onCanvas = document.activeElement === page.surface.canvas;
+    // A spreadsheet offers a picture of its cells beside their text, and a browser a picture's address beside it.
+    const picture = [...(event.clipboardData?.files ?? [])].find(({ type }) => type.startsWith('image/'));
+    if (picture && (!text || JSON.parse(page.core.call('imports', '{}')).pictures)) {
+      document.querySelector('dialog')?.close();
+      new Importing(page).take([picture]);
+    } else if (text && onCanvas) {
+      new Importing(page).takeText(text);
+    }
   });
 }

@@ -1,4 +1,5 @@
 // Files into the core, a piece at a time. The commands are those of web/native/transfers.cpp.
+import { pictureSize, pixmapOf } from '../pictures.js';
 
 const PIECE_BYTES = 1 << 20;
 /** One more than a scene may have, so that the core refuses a larger one. */
@@ -27,6 +28,14 @@ export async function routesOf(core, files, start, pasted) {
   return JSON.parse(await send(core, 'routes', new Blob(files.map((file) => file.slice(0, start))), { files: summaries, pasted }));
 }
 
+/** What the browser cannot decode stays as it is, and the core says why it is refused. @param {Page['core']} core @param {File} file */
+async function decoded(core, file) {
+  const size = await pictureSize(file);
+  if (!size) return file;
+  core.call('check-picture', JSON.stringify({ name: file.name, ...size }));
+  return pixmapOf(file).then((pixmap) => new File([pixmap], file.name), () => file);
+}
+
 /**
  * `again` takes the place of the last import. `goOn` is told the progress, and stops the reading by returning false.
  * @param {Page['core']} core @param {File} file @param {Step} step
@@ -35,8 +44,12 @@ export async function routesOf(core, files, start, pasted) {
  */
 export async function readFile(core, file, { lab, target }, { options, again, atSelection, goOn }) {
   if (!lab && !target) return send(core, 'open-scene', file.slice(0, SCENE_BYTES));
-  core.call('import-begin', JSON.stringify({ lab, target, file: file.name, bytes: file.size, options, again }));
+  const begin = () => core.call('import-begin', JSON.stringify({ lab, target, file: file.name, bytes: file.size, options, again }));
   try {
+    if (begin() === 'picture') {
+      file = await decoded(core, file);
+      begin();
+    }
     // Waiting for each piece lets the page breathe between them.
     for (let start = 0; start < file.size && goOn(start > 0 ? start / file.size : undefined); start += PIECE_BYTES) {
       if (!(await send(core, 'import-feed', file.slice(start, start + PIECE_BYTES)))) break;

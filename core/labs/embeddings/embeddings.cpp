@@ -4,10 +4,12 @@
 #include "labs/embeddings/analogy.hpp"
 #include "labs/embeddings/examples.hpp"
 #include "labs/embeddings/follow.hpp"
+#include "labs/embeddings/model_vectors.hpp"
 #include "labs/embeddings/skipgram.hpp"
 #include "labs/embeddings/vector_file.hpp"
 #include "labs/registry.hpp"
 #include "labs/shared/cosines.hpp"
+#include "labs/shared/published.hpp"
 #include "labs/shared/text_language.hpp"
 #include "math/elementwise.hpp"
 #include "math/similarity.hpp"
@@ -128,7 +130,7 @@ std::vector<int> rows_to_plot(Trace& trace, const Words& vocabulary) {
   std::vector<int> rows = rows_named(vocabulary, params.words("plotted"), params, unknown);
   // One word that an own corpus happens to share with the example is no choice of what to plot.
   if (params.is_default("plotted") && is_learned(params) && rows.size() == 1) return {};
-  if (!rows.empty() && !unknown.empty() && (is_learned(params) || !params.is_default("plotted")))
+  if (!rows.empty() && !unknown.empty() && !is_from_model(params) && (is_learned(params) || !params.is_default("plotted")))
     trace.notice("not-plotted", {{"words", excerpt(join(unknown, ", "), 80)}});
   return rows;
 }
@@ -175,6 +177,8 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
     for (Task training = add_learned_vectors(trace, memo); training.resume();) co_yield training.progress();
   } else if (is_placed(trace.params())) {
     add_placed_vectors(trace, memo);
+  } else if (is_from_model(trace.params())) {
+    for (Task task = add_model_vectors(trace); task.resume();) co_yield task.pause();
   } else {
     add_file_vectors(trace, memo);
   }
@@ -193,7 +197,7 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   const std::vector<int> abc = rows_named(words, analogy_words(trace.params()), trace.params(), unknown);
   if (unknown.empty()) {
     add_analogy(trace, memo, abc);
-  } else {
+  } else if (!is_from_model(trace.params())) {
     trace.notice("unknown-word", {{"words", excerpt(join(unknown, ", "), 80)}});
   }
 
@@ -219,6 +223,13 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
 void check_embeddings(const Params& params) {
   analogy_words(params);
   check_vector_file(params);
+  check_model_name("model", params.text("model"));
+  for (const char* name : {"sentences", "context_word"}) check_length(params, name, 4'000);
+}
+
+// The published models know only English.
+std::optional<Value> implied_language(const Params& params) {
+  return is_from_model(params) ? std::optional<Value>(std::string("en")) : language_of_file(params);
 }
 
 Parameter by_language(Parameter parameter, Words EmbeddingExample::* member) {
@@ -232,14 +243,15 @@ Parameter by_language(Parameter parameter, Words EmbeddingExample::* member) {
 Lab embeddings_lab() noexcept {
   const auto placed = [](Parameter parameter) { return std::move(parameter).when("source", "placed"); };
   const auto learned = [](Parameter parameter) { return std::move(parameter).when("source", "learned"); };
+  const auto of_model = [](Parameter parameter) { return std::move(parameter).when("source", "model"); };
   const auto on_axes = [](Parameter parameter) {
     parameter.applies = [](const Params& params) { return is_placed(params) && params.text("projection") == "axes"; };
     return parameter;
   };
-  Parameter source = param::choice("source", {"placed", "learned", "file"});
+  Parameter source = param::choice("source", {"placed", "learned", "file", "model"});
   source.implied = source_for_file;
   Parameter language = param::choice("language", {"tr", "en", "zh"});
-  language.implied = language_of_file;
+  language.implied = implied_language;
   Parameter plotted = by_language(param::words("plotted", {}, 0), &EmbeddingExample::people).at(Place::kMore);
   plotted.applies = [](const Params& params) { return !is_placed(params); };
   return {
@@ -270,10 +282,16 @@ Lab embeddings_lab() noexcept {
               learned(param::integer("negatives", 5, 1, 20).at(Place::kMore)),
               plotted,
               param::text("word", "").at(Place::kInFigure),
+              of_model(model_parameter({"sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"})),
+              of_model(param::text("context_word", "bank").at(Place::kInFigure)),
+              of_model(counted_by(param::integer("layer", 6, 0, kMostDecoderLayers), "last_likeness").playing(1.5).at(Place::kInFigure)),
+              of_model(param::lines("sentences", {"They fished from the bank of the river.", "The boat reached the bank of the lake.", "She opened an account at the bank.", "He got a loan from the bank in town."}, kMostContextSentences).at(Place::kInFigure)),
           },
       .check = check_embeddings,
       .follow = follow_words,
-      .compute = compute_embeddings};
+      .compute = compute_embeddings,
+      .needs_recordings = is_from_model,
+      .uses_models = true};
 }
 
 }  // namespace dikkat

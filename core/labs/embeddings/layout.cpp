@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "labs/embeddings/model_vectors.hpp"
 #include "labs/registry.hpp"
 #include "math/statistics.hpp"
 
@@ -106,6 +107,7 @@ void embeddings_layout(Layout& layout) {
   const bool placed = trace.params().text("source") == "placed";
   const char* about_corpus = trace.params().is_default("corpus") ? "corpus" : "own-corpus";
   if (trace.find("vectors") == nullptr) {
+    if (is_from_model(trace.params())) return add_model_panels(layout);
     learned ? layout.panel("training").note(about_corpus) : layout.panel("space").note("file");
     return;
   }
@@ -114,6 +116,7 @@ void embeddings_layout(Layout& layout) {
   Figure& plane = space.add("plane", word_plane(layout, on_axes));
   plane.detail = "numbers";
   if (!on_axes || !placed) plane.topic = on_axes ? "figure.flat" : "figure.projected";
+  if (is_from_model(trace.params())) plane.titled("plane", trace["vectors"].facts).topic = "figure.table-plane";
   add_flows(layout, plane, learned);
   add_answer(layout, space);
 
@@ -130,6 +133,7 @@ void embeddings_layout(Layout& layout) {
   add_neighbours(layout, cosines);
   cosines.add("cosine").starts_row = placed;
   if (placed) cosines.add("one_hot_cosine");
+  if (is_from_model(trace.params())) add_model_panels(layout);
 
   if (const Words* answer = trace.find_words("answer")) {
     layout.suggestion = {"analogy_scores", {0, 0, position_in(*trace.find_words("vocabulary"), answer->front())}};

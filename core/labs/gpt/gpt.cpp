@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "labs/registry.hpp"
+#include "labs/shared/opened_layer.hpp"
 #include "labs/shared/published.hpp"
 #include "library/answer.hpp"
-#include "library/catalogue.hpp"
 #include "math/attention.hpp"
 #include "scene/rules.hpp"
 #include "text/numbers.hpp"
@@ -17,11 +17,6 @@ namespace dikkat {
 namespace {
 
 constexpr int kMostPromptCharacters = 8'000;
-
-Words word_labels(Words pieces) {
-  for (std::string& piece : pieces) piece = word_label(piece);
-  return pieces;
-}
 
 Question question_of(const Params& params) {
   Question question{.model = params.text("model"),
@@ -46,10 +41,6 @@ void add_text(Trace& trace, const DataFile& pass) {
   trace.keep_words("drawn_ids", std::move(drawn));
   trace.add_words("tokens", labels);
   trace.add_word("generated", joined_pieces({pieces.begin() + prompt, pieces.end()}));
-}
-
-void add_count(Trace& trace, const char* name, double count) {
-  trace.add(name, Matrix(1, 1, static_cast<float>(count))).as_number().counting().excuse = "inspector.counted";
 }
 
 void add_sizes(Trace& trace, const DecoderShape& shape) {
@@ -164,7 +155,7 @@ void add_attention(Trace& trace, const DataFile& pass, const DataFile& attention
 
 Task compute_gpt(Trace& trace, Memo& /*memo*/) {
   const Params& params = trace.params();
-  const Order order{{params.text("model")}, true};
+  const Order order{{params.text("model")}, Use::kWriting};
   Question question = question_of(params);
   question.target = params.integer("target");
   Answer pass;
@@ -182,16 +173,21 @@ Task compute_gpt(Trace& trace, Memo& /*memo*/) {
   if (question.layer < params.integer("layer"))
     trace.notice("no-such-layer", {{"layers", std::to_string(shape.layers)}});
 
-  trace.add_word("source", pass.recorded ? "recorded" : "live");
-  trace.add_word("model_name", model_label(question.model));
+  add_source(trace, question.model, pass.recorded);
   add_text(trace, *pass.data);
   add_sizes(trace, shape);
   add_next(trace, *pass.data);
   add_chances(trace, question.sampling);
   add_attention(trace, *pass.data, *attention.data, shape.heads);
   add_insights(trace, *pass.data, question.layer);
-  for (Task task = add_opened_layer(trace, question, pass.recorded); task.resume();)
-    co_yield Task::Pause{1, task.pause().waiting};
+  const OpenedLayer opened{question, pass.recorded};
+  for (const char* name : {"next_logits", "embedding_picture", "neuron_picture", "key_picture", "value_picture"})
+    trace[name].excuse = opened.excuse();
+  for (Task task = add_opened_layer(trace, opened); task.resume();) co_yield task.pause();
+  explain_picture(trace, "embedding_picture", {"embedded", "token_vectors"});
+  explain_picture(trace, "neuron_picture", {"neurons"});
+  explain_picture(trace, "key_picture", {"k_turned", "k"});
+  explain_picture(trace, "value_picture", {"v"});
 }
 
 void check_gpt(const Params& params) {
@@ -202,18 +198,8 @@ void check_gpt(const Params& params) {
 
 // What was chosen for one prompt or model means nothing for another.
 void follow_gpt(Params& next, const Params& before) {
-  const auto reset = [&](const Words& names) {
-    for (const std::string& name : names) {
-      if (next.same(before, name)) next.reset(name);
-    }
-  };
-  if (!next.same(before, "model")) reset({"layer", "head", "ablate", "target", "query"});
-  if (!next.same(before, "prompt")) reset({"generate", "target", "query"});
-}
-
-Parameter counted_by(Parameter parameter, std::string rows) {
-  parameter.ceiling_rows = std::move(rows);
-  return parameter;
+  if (!next.same(before, "model")) reset_unedited(next, before, {"layer", "head", "ablate", "target", "query"});
+  if (!next.same(before, "prompt")) reset_unedited(next, before, {"generate", "target", "query"});
 }
 
 }  // namespace
@@ -242,7 +228,7 @@ Lab gpt_lab() noexcept {
           .check = check_gpt,
           .follow = follow_gpt,
           .compute = compute_gpt,
-          .has_recordings = true,
+          .needs_recordings = always,
           .uses_models = true};
 }
 

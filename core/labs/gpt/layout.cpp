@@ -2,6 +2,7 @@
 
 #include "labs/gpt/gpt.hpp"
 #include "labs/registry.hpp"
+#include "labs/shared/opened_layer.hpp"
 #include "labs/shared/published.hpp"
 #include "labs/shared/ranked_heads.hpp"
 #include "math/statistics.hpp"
@@ -12,15 +13,7 @@ namespace {
 
 constexpr int kShownCandidates = 7;
 
-int count_in(const Trace& trace, const char* name) { return static_cast<int>(trace[name].at({})); }
-const std::string& word_in(const Trace& trace, const char* name) { return trace.find_words(name)->front(); }
 int opened_layer(const Trace& trace) { return std::min(trace.params().integer("layer"), count_in(trace, "layers")); }
-
-Facts source_facts(const Trace& trace) {
-  return {{"model", word_in(trace, "model_name")},
-          {"@source", "source." + word_in(trace, "source")},
-          {"vocabulary", std::to_string(count_in(trace, "vocabulary"))}};
-}
 
 void add_whole_panel(Layout& layout, int query) {
   const Trace& trace = layout.trace;
@@ -63,10 +56,10 @@ void add_writing_panels(Layout& layout) {
 void add_head_panel(Layout& layout, int query) {
   const Trace& trace = layout.trace;
   const int head = layout.chosen("head", count_in(trace, "heads"));
-  const std::string name = head_name(opened_layer(trace), head + 1);
+  const HeadName name{opened_layer(trace), head + 1};
   Facts facts = source_facts(trace);
   facts.insert(facts.end(), {{"layer", std::to_string(opened_layer(trace))},
-                             {"head", name},
+                             {"head", name.text()},
                              {"token", trace["weights"].row_axis.label(query)}});
   Panel& panel = layout.panel("attention");
   panel.add("head-row", HeadsFigure{"weights", opened_layer(trace)}, facts);
@@ -81,14 +74,7 @@ void add_head_panel(Layout& layout, int query) {
            facts)
       .new_row();
   panel.add(MatrixFigure{.tensor = "weights", .plane = head}).new_row();
-  const Words& off = layout.shown.words("ablate");
-  const Words flipped = with_head_flipped(off, opened_layer(trace), head + 1);
-  panel
-      .add_button({.name = "switch-head",
-                   .label = {flipped.size() > off.size() ? "action.switch-off" : "action.switch-on", {{"head", name}}},
-                   .sets = {{"ablate", flipped}}})
-      .new_row();
-  if (!off.empty()) panel.add_button({.name = "all-on", .label = {"action.all-on"}, .sets = {{"ablate", Words()}}});
+  add_head_switches(layout, panel, name);
   panel.note("counting").new_row();
 }
 
@@ -119,21 +105,6 @@ void add_head_measures(Layout& layout) {
   habits.note(trace.has("induction") ? "habits" : "no-repeat").new_row();
 }
 
-// Each of these results that is there, after its learned matrix if that has been asked for.
-void add_results(Layout& layout, const std::string& name, const Words& results) {
-  const Trace& trace = layout.trace;
-  Panel& panel = layout.panel(name);
-  for (const std::string& result : results) {
-    if (!trace.has(result)) continue;
-    if (trace.has(result + "_w")) panel.add(MatrixFigure{.tensor = result + "_w", .own_scale = true});
-    panel.add(MatrixFigure{.tensor = result, .plane = layout.chosen("head", trace[result].planes), .own_scale = true});
-  }
-  const bool recorded = word_in(trace, "source") == "recorded";
-  if (panel.figures.empty())
-    panel.add("waiting", NoteFigure{{recorded ? "inspector.recorded" : "inspector.working"}}).name.clear();
-  if (recorded && panel.figures.front().topic != "figure.waiting") panel.note("partly-recorded").new_row();
-}
-
 }  // namespace
 
 BarsFigure candidate_bars(const Trace& trace, std::vector<Series> series) {
@@ -161,12 +132,9 @@ StreamFigure stream_figure(const Trace& trace, int query) {
 
 void gpt_layout(Layout& layout) {
   const Trace& trace = layout.trace;
-  const Order order{{trace.params().text("model")}, true};
+  const Order order{{trace.params().text("model")}, Use::kWriting};
   if (trace.lacking) {
-    ButtonFigure back{.name = "recorded-example", .label = {"action.recorded-example"}};
-    for (const char* name : {"prompt", "model", "generate", "ablate", "target"})
-      back.sets.emplace_back(name, trace.params().parameter(name).fallback);
-    add_shelf(layout, order).add_button(back).new_row();
+    add_way_back(add_shelf(layout, order), trace.params(), {"prompt", "model", "generate", "ablate", "target"});
     layout.flows.push_back({{"prompt", "model"}, {{"panel.model"}}, {}, {"prompt"}, {"panel", "model"}});
     return;
   }

@@ -1,67 +1,28 @@
-// A real model's attention, as tools/capture_attention.py records it.
+// Every head of a real model: from a capture, or from T5 or BERT on the learner's sentence.
+#include "labs/model/model.hpp"
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "files/safetensors.hpp"
 #include "labs/registry.hpp"
-#include "resources.hpp"
-#include "scene/trace.hpp"
+#include "labs/shared/published.hpp"
 
 namespace dikkat {
 namespace {
 
-constexpr int kMostRecordedHeads = 64;
+constexpr int kMostTextCharacters = 4'000;
 
-// The metadata that labels each kind's queries and keys.
-std::pair<std::string, std::string> token_lists(const std::string& kind) {
-  return {kind == "encoder" ? "source_tokens" : "target_tokens", kind == "decoder" ? "target_tokens" : "source_tokens"};
-}
+struct Opening {
+  const char* model;
+  const char* text;  // it is recorded
+};
 
-// Empty until the shipped recording has come.
-const DataFile& capture_of(const Params& params) {
-  static const DataFile nothing;
-  if (params.file("capture")) return *params.file("capture");
-  if (!has_pack("model")) return nothing;
-  static const SharedFile shipped = read_safetensors("t5-small", resource("core/labs/model/t5-small.safetensors"));
-  return *shipped;
-}
-
-Words kinds_in(const DataFile& file) {
-  Words kinds{"encoder", "decoder", "cross"};
-  std::erase_if(kinds, [&](const std::string& kind) { return !file.arrays.contains(kind); });
-  return kinds;
-}
-
-// `kind`, unless the capture has only others.
-std::string kind_to_show(const Params& params) {
-  const Words kinds = kinds_in(capture_of(params));
-  return kinds.empty() || std::ranges::count(kinds, params.text("kind")) > 0 ? params.text("kind") : kinds.front();
-}
-
-void follow_capture(Params& next, const Params& before) {
-  if (!next.same(before, "capture") && kind_to_show(next) != next.text("kind")) next.set("kind", kind_to_show(next));
-}
-
-void check_capture(const Params& params) {
-  if (!params.file("capture")) return;
-  const DataFile& file = *params.file("capture");
-  if (kinds_in(file).empty()) throw Refusal(file.name, "no-attention");
-  for (const std::string& kind : kinds_in(file)) {
-    const DataFile::Array& array = file.arrays.at(kind);
-    const std::vector<int>& shape = array.shape;
-    const auto labels = [&](const std::string& list, int count) {
-      return file.words.contains(list) && count_of(file.words.at(list)) == count && count <= limit::kTokens;
-    };
-    const auto [queries, keys] = token_lists(kind);
-    if (shape.size() != 4 || shape[0] > limit::kLayers || shape[1] > kMostRecordedHeads || !labels(queries, shape[2]) ||
-        !labels(keys, shape[3])) {
-      throw Refusal(file.name, "attention-shape", {{"tensor", kind}, {"queries", queries}, {"keys", keys}});
-    }
-    if (!std::ranges::all_of(array.values.flat(), [](float weight) { return weight >= 0 && weight <= 1.001F; })) {
-      throw Refusal(file.name, "attention-range", {{"tensor", kind}});
-    }
-  }
-}
+constexpr std::array<Opening, 3> kOpenings{{
+    {"google-t5/t5-small", "translate English to German: The cat sleeps."},
+    {"google-bert/bert-base-uncased", "The capital of France is [MASK]."},
+    {"sentence-transformers/all-MiniLM-L6-v2", "The animal didn't cross the street because it was too tired."},
+}};
 
 struct HeadMeasures {
   Matrix entropy;   // layers × heads
@@ -106,10 +67,9 @@ void add_measures(Trace& trace, const HeadMeasures& measures, bool within_one_se
       });
 }
 
-Task compute_model(Trace& trace, Memo& memo) {
+Task add_heads(Trace& trace, Memo& memo, DataFile file) {
   const Params& params = trace.params();
-  const DataFile& file = capture_of(params);
-  const std::string kind = kind_to_show(params);
+  const std::string kind = kind_to_show(file, params);
   if (kind != params.text("kind") && params.given("kind"))
     trace.notice("no-such-kind", {{"@kind", "param.kind.choice." + kind}});
   const DataFile::Array& array = file.arrays.at(kind);
@@ -135,7 +95,7 @@ Task compute_model(Trace& trace, Memo& memo) {
   const auto add_weights = [&](const char* name, const Matrix& values) -> Tensor& {
     return trace.add(name, values)
         .over(queries, keys)
-        .about("recorded", facts)
+        .about(runs_a_model(params) ? "weights" : "recorded", facts)
         .in_role(Role::kWeight)
         .from_zero_to_one();
   };
@@ -144,10 +104,15 @@ Task compute_model(Trace& trace, Memo& memo) {
     places.push_back(std::to_string(plane / heads + 1) + "." + std::to_string(plane % heads + 1));
   Axis both = labelled_axis("layer-head", std::move(places));
   both.counts = true;
-  add_weights("all_weights", array.values).stacked(layers * heads, both).unpublished();
+  Tensor& all = add_weights("all_weights", array.values).stacked(layers * heads, both).unpublished();
+  if (runs_a_model(params)) all.about("all_weights");
   const int plane =
       (std::min(params.integer("layer"), layers) - 1) * heads + std::min(params.integer("head"), heads) - 1;
   add_weights("weights", plane_of(array.values, plane, rows));
+  add_count(trace, "layers", layers);
+  add_count(trace, "heads", heads);
+  trace.add("head_entropy", measures.entropy.slice_rows(plane / heads, 1).reshaped(heads, 1)).over({.name = "head"}, {.name = ""})
+      .about("entropy").unpublished().made_by([layer = plane / heads](const Trace&, Index at) { return term("entropy", layer, at.row); });
   add_measures(trace, measures, kind != "cross");
   trace.add_words("queries", *queries.labels);
   trace.add_words("keys", *keys.labels);
@@ -155,34 +120,101 @@ Task compute_model(Trace& trace, Memo& memo) {
   trace.add_word("shown_kind", kind);
 }
 
-Parameter position_in_model(std::string name, int most, int dimension) {
-  Parameter parameter = param::integer(std::move(name), 1, 1, most);
-  // An edit asks before its capture has been checked.
-  parameter.ceiling = [dimension, most](const Params& params) {
-    const auto& arrays = capture_of(params).arrays;
-    const auto found = arrays.find(kind_to_show(params));
-    return found != arrays.end() && found->second.shape.size() == 4
-               ? std::clamp(found->second.shape[dimension], 1, most)
-               : most;
+Task compute_model(Trace& trace, Memo& memo) {
+  const Params& params = trace.params();
+  if (!runs_a_model(params)) {
+    for (Task task = add_heads(trace, memo, capture_of(params)); task.resume();) co_yield task.progress();
+    co_return;
+  }
+  Answer pass;
+  for (Task task = model_library().ask(reading_question(params), pass); task.resume();) co_yield task.pause();
+  if (pass.refusal) co_return go_without(trace, *pass.refusal, {{params.text("model")}, Use::kReading});
+  const DataFile file = attention_in(*pass.data, params.text("model"));
+  for (Task task = add_heads(trace, memo, file); task.resume();) co_yield 1;
+  for (Task task = add_reading(trace, pass, file); task.resume();) co_yield task.pause();
+}
+
+void check_model(const Params& params) {
+  if (params.file("capture")) check_capture(*params.file("capture"));
+  if (!params.text("model").empty()) check_model_name("model", params.text("model"));
+  check_length(params, "text", kMostTextCharacters);
+  for (const std::string& name : params.words("ablate")) head_named("ablate", name, true);
+}
+
+std::optional<Value> opening_text(const Params& params) {
+  const auto found = std::ranges::find(kOpenings, params.text("model"), &Opening::model);
+  if (found == kOpenings.end() || found == kOpenings.begin()) return std::nullopt;
+  return std::string(found->text);
+}
+
+std::optional<Value> model_for_text(const Params& params) {
+  return params.given("text") ? std::optional<Value>(std::string(kOpenings.front().model)) : std::nullopt;
+}
+
+// What was chosen for one text or model means nothing for another. The learner's own text stays.
+void follow_model(Params& next, const Params& before) {
+  if (!next.same(before, "capture") && next.file("capture")) {
+    if (runs_a_model(before)) next.set("model", std::string());
+    if (const std::string kind = kind_to_show(*next.file("capture"), next); kind != next.text("kind")) next.set("kind", kind);
+  } else if (!next.same(before, "model")) {
+    next.reset("capture");
+    reset_unedited(next, before, {"layer", "head", "ablate"});
+    if (opening_text(next)) reset_unedited(next, before, {"kind"});
+    if (next.same(before, "text") && std::ranges::count(kOpenings, before.text("text"), &Opening::text) > 0) {
+      next.reset("text");
+      if (const std::optional<Value> text = opening_text(next)) next.set("text", *text);
+    }
+  }
+  if (!next.same(before, "text")) reset_unedited(next, before, {"query", "decoded"});
+}
+
+// Those of a small capture are offered as buttons.
+Parameter position_in_model(std::string name, int most, std::string rows, int dimension) {
+  Parameter parameter = counted_by(param::integer(std::move(name), 1, 1, most), std::move(rows));
+  parameter.suggestions = [dimension](const Params& params) {
+    const DataFile& file = capture_of(params);
+    const auto found = file.arrays.find(kind_to_show(file, params));
+    const int count = found == file.arrays.end() || runs_a_model(params) ? 0 : found->second.shape.at(dimension);
+    std::vector<double> numbers(count <= 6 ? count : 0);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    return numbers;
   };
+  return parameter;
+}
+
+Parameter for_a_model(Parameter parameter) {
+  parameter.applies = runs_a_model;
   return parameter;
 }
 
 }  // namespace
 
 Lab model_lab() noexcept {
+  Parameter model = model_parameter({"", kOpenings[0].model, kOpenings[1].model, kOpenings[2].model});
+  model.implied = model_for_text;
+  Parameter text = verbatim_text("text", kOpenings.front().text);
+  text.implied = opening_text;
+  Parameter kind = param::choice("kind", {"encoder", "decoder", "cross"});
+  // The listed models after the first have only an encoder.
+  kind.applies = [](const Params& params) { return !runs_a_model(params) || !opening_text(params); };
   return {.id = "model",
           .parameters =
               {
-                  param::choice("kind", {"encoder", "decoder", "cross"}),
-                  position_in_model("layer", limit::kLayers, 0),
-                  position_in_model("head", kMostRecordedHeads, 1),
+                  model,
+                  for_a_model(text),
+                  kind,
+                  position_in_model("layer", limit::kLayers, "entropy", 0),
+                  position_in_model("head", kMostRecordedHeads, "head_entropy", 1),
+                  for_a_model(counted_by(param::integer("decoded", 0, 0, kMostGeneratedTokens), "guess_chances").playing(1.5).at(Place::kInFigure)),
+                  for_a_model(param::words("ablate", {}, 0)),
+                  for_a_model(param::integer("query", 0, 0, kMostSourceTokens).at(Place::kMore)),
                   param::file("capture", FileFormat::kSafetensors),
               },
-          .check = check_capture,
-          .follow = follow_capture,
+          .check = check_model,
+          .follow = follow_model,
           .compute = compute_model,
-          .has_recordings = true};
+          .needs_recordings = always,
+          .uses_models = true};
 }
 
 }  // namespace dikkat

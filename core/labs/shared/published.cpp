@@ -4,6 +4,7 @@
 
 #include "library/catalogue.hpp"
 #include "text/numbers.hpp"
+#include "text/pieces.hpp"
 
 namespace dikkat {
 namespace {
@@ -49,7 +50,7 @@ void add_offer(Panel& panel, const Shelf& shelf, const Order& order) {
                                          : std::pair<std::string, std::string>("source", shelf.source)};
   if (stage == Shelf::kLooking) return say(panel, "looking", {{"shelf.looking"}});
   if (stage == Shelf::kIdle) {
-    add_errand(panel, "find-model", {order.weights ? "shelf.find-model" : "shelf.find-tokenizer"}, Errand::kLook, order)
+    add_errand(panel, "find-model", {order.use == Use::kTokens ? "shelf.find-tokenizer" : "shelf.find-model"}, Errand::kLook, order)
         .new_row();
   } else if (shelf.bytes == 0) {
     add_errand(panel, "measure", {"shelf.measure", facts}, Errand::kMeasure, order).new_row();
@@ -89,6 +90,37 @@ void check_length(const Params& params, const std::string& name, int most) {
     throw Refusal(name, "too-many-characters", {{"got", std::to_string(length)}, {"most", std::to_string(most)}});
 }
 
+Parameter counted_by(Parameter parameter, std::string rows) {
+  parameter.ceiling_rows = std::move(rows);
+  return parameter;
+}
+
+void reset_unedited(Params& next, const Params& before, const Words& names) {
+  for (const std::string& name : names) {
+    if (next.same(before, name)) next.reset(name);
+  }
+}
+
+Words word_labels(Words pieces) {
+  for (std::string& piece : pieces) piece = word_label(piece);
+  return pieces;
+}
+
+void add_count(Trace& trace, const char* name, double count) {
+  trace.add(name, Matrix(1, 1, static_cast<float>(count))).as_number().counting().excuse = "inspector.counted";
+}
+
+void add_source(Trace& trace, const std::string& model, bool recorded) {
+  trace.add_word("source", recorded ? "recorded" : "live");
+  trace.add_word("model_name", model_label(model));
+}
+
+Facts source_facts(const Trace& trace) {
+  Facts facts{{"model", word_in(trace, "model_name")}, {"@source", "source." + word_in(trace, "source")}};
+  if (trace.has("vocabulary")) facts.emplace_back("vocabulary", std::to_string(count_in(trace, "vocabulary")));
+  return facts;
+}
+
 Tensor& add_ids(Trace& trace, std::string name, const std::vector<int>& ids, Words labels) {
   const Matrix row(1, count_of(ids));
   std::ranges::transform(ids, row.data(), [](int id) { return static_cast<float>(id); });
@@ -105,7 +137,7 @@ Panel& add_shelf(Layout& layout, const Order& order) {
   const std::optional<Refusal>& lacking = layout.trace.lacking;
   const Facts facts = facts_about(order);
   const bool present = std::ranges::all_of(
-      order.models, [&](const std::string& model) { return model_library().is_present(model, order.weights); });
+      order.models, [&](const std::string& model) { return model_library().is_present(model, order.use); });
   Panel& panel = layout.panel("model");
   const std::string state = present ? "shelf.present" : (lacking ? "shelf.needed" : "shelf.recorded");
   if (lacking && !is_absence(*lacking)) {
@@ -127,6 +159,22 @@ Panel& add_shelf(Layout& layout, const Order& order) {
   }
   add_kept(panel, shelf);
   return panel;
+}
+
+Figure& add_way_back(Panel& panel, const Params& params, const Words& names) {
+  ButtonFigure back{.name = "recorded-example", .label = {"action.recorded-example"}};
+  for (const std::string& name : names) back.sets.emplace_back(name, params.parameter(name).fallback);
+  return panel.add_button(back).new_row();
+}
+
+void add_head_switches(const Layout& layout, Panel& panel, const HeadName& head) {
+  const Words& off = layout.shown.words("ablate");
+  const Words flipped = with_head_flipped(off, head);
+  const Facts facts{{"head", HeadName{head.layer, head.head}.text()}};
+  panel.add_button({.name = "switch-head",
+                   .label = {flipped.size() > off.size() ? "action.switch-off" : "action.switch-on", facts},
+                   .sets = {{"ablate", flipped}}}).new_row();
+  if (!off.empty()) panel.add_button({.name = "all-on", .label = {"action.all-on"}, .sets = {{"ablate", Words()}}});
 }
 
 }  // namespace dikkat

@@ -184,7 +184,7 @@ Lab tokens_lab() noexcept {
               },
           .check = check_tokens,
           .compute = compute_tokens,
-          .has_recordings = true,
+          .needs_recordings = always,
           .uses_models = true};
 }
 

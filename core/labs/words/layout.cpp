@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "labs/registry.hpp"
+#include "labs/shared/published.hpp"
+#include "labs/words/meaning.hpp"
 #include "math/statistics.hpp"
 
 namespace dikkat {
@@ -21,9 +23,9 @@ TableFigure top_words(const Tensor& tfidf) {
           }};
 }
 
-TableFigure ranking(const Tensor& scores) {
+TableFigure ranking(const Tensor& scores, float above = 0) {
   const auto found =
-      static_cast<int>(std::ranges::count_if(scores.values.flat(), [](float score) { return score > 0; }));
+      static_cast<int>(std::ranges::count_if(scores.values.flat(), [&](float score) { return score > above; }));
   return {{{"table.rank"}, {"table.document"}, {"table.cosine"}},
           found,
           [&scores, order = largest(scores.values.flat(), found)](int rank) {
@@ -49,7 +51,7 @@ void add_document_panels(Layout& layout) {
   uses.add("top-words", top_words(tfidf));
   uses.add({.tensor = "similarity", .as_table = tfidf.rows() <= 16});
 
-  Panel& search = layout.panel("search", {"search"});
+  Panel& search = layout.panel("search", {"search", "model"});
   const Tensor* scores = layout.trace.find("search_scores");
   if (scores != nullptr && largest_magnitude(scores->values) > 0) {
     search.add("ranking", ranking(*scores));
@@ -57,8 +59,16 @@ void add_document_panels(Layout& layout) {
   } else {
     search.note(scores == nullptr ? "type-a-search" : "nothing-found").name = "ranking";
   }
+  if (const Tensor* by_meaning = layout.trace.find("meaning_scores"))
+    search.add("by-meaning", ranking(*by_meaning, -kInfinity), source_facts(layout.trace));
   search.note("limits", {{"columns", std::to_string(tfidf.columns())}}).new_row();
   search.add_button({.name = "next-lab", .label = {"action.to-embeddings"}, .opens_lab = "embeddings"}).new_row();
+
+  if (searches_by_meaning(layout.trace.params())) {
+    add_shelf(layout, {{layout.trace.params().text("model")}, Use::kReading});
+    const std::string other = layout.trace.lacking ? "panel.model" : "by-meaning";
+    layout.flows.push_back({{"search", "model"}, {{"ranking", other}}, {}, {"search"}, scores != nullptr ? split(other, '.') : Words{"ranking"}});
+  }
 
   const std::string documents = "control.documents";
   // Each reads downwards, since a matrix is as wide as the vocabulary.

@@ -4,7 +4,9 @@
 
 #include "labs/registry.hpp"
 #include "labs/shared/cosines.hpp"
+#include "labs/shared/published.hpp"
 #include "labs/shared/text_language.hpp"
+#include "labs/words/meaning.hpp"
 #include "labs/words/tfidf.hpp"
 #include "math/loss.hpp"
 #include "math/random.hpp"
@@ -48,7 +50,8 @@ void follow_documents(Params& next, const Params& before) {
     follow_language(next, "language", next.words("documents"), before.words("documents"));
 }
 
-void check_vocabulary(const Params& params) {
+void check_words(const Params& params) {
+  if (searches_by_meaning(params)) check_model_name("model", params.text("model"));
   const Corpus corpus = read_corpus(params.words("documents"), rules_of_documents(params));
   const int words = corpus.vocabulary.size();
   if (words > limit::kVocabulary) {
@@ -201,6 +204,8 @@ Task compute_words(Trace& trace, Memo& memo) {
   }
   if (n == 1 && params.text("formula") == "textbook") trace.notice("one-document");
   add_search(trace, library);
+  if (!searches_by_meaning(params) || !trace.has("search_scores")) co_return;
+  for (Task task = add_meaning_search(trace, memo); task.resume();) co_yield task.pause();
 }
 
 }  // namespace
@@ -224,10 +229,13 @@ Lab words_lab() noexcept {
                   param::words("one_hot_words", {}).defaults_by("language", words).at(Place::kInFigure),
                   param::flag("shuffled", false).at(Place::kInFigure),
                   param::text("search", "").at(Place::kInFigure),
+                  model_parameter({"", "sentence-transformers/all-MiniLM-L6-v2"}).at(Place::kInFigure),
               },
-          .check = check_vocabulary,
+          .check = check_words,
           .follow = follow_documents,
-          .compute = compute_words};
+          .compute = compute_words,
+          .needs_recordings = searches_by_meaning,
+          .uses_models = true};
 }
 
 }  // namespace dikkat

@@ -11,7 +11,7 @@ namespace dikkat {
 
 enum class Align { kLeft, kCenter, kRight };
 
-// A grid of values too fine to draw cell by cell.
+// A grid of values too fine to draw cell by cell, or a picture.
 struct Heatmap {
   std::string key;                  // equal keys have equal samples
   std::function<Matrix()> samples;  // −∞ is a masked cell
@@ -20,6 +20,7 @@ struct Heatmap {
   Scale scale = Scale::kSigned;
   float limit = 1;
   const Theme* theme = nullptr;
+  SharedPicture picture;  // instead of the key and the samples; `window` then runs from 0 to 1
 };
 
 class Painter {

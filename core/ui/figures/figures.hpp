@@ -57,6 +57,7 @@ DIKKAT_FIGURE(FlowFigure)
 DIKKAT_FIGURE(ChipsFigure)
 DIKKAT_FIGURE(HeadsFigure)
 DIKKAT_FIGURE(StreamFigure)
+DIKKAT_FIGURE(PictureFigure)
 DIKKAT_FIGURE(NoteFigure)
 DIKKAT_FIGURE(SentenceFigure)
 DIKKAT_FIGURE(ButtonFigure)
@@ -76,6 +77,9 @@ std::optional<Index> shown_in(const Ui& ui, const std::string& tensor);
 
 // One plane of attention weights, in a place too small for its cells. `key` is unique on the page.
 void draw_thumbnail(Ui& ui, const std::string& key, const Tensor& tensor, int plane, const Rect& rect);
+
+// The first tile, as large as fits, and without its labels.
+void draw_small_picture(Ui& ui, const PictureFigure& figure, const Rect& room);
 
 // "44.6%"
 std::string percent_text(const Ui& ui, float share, int decimals);

@@ -40,7 +40,7 @@ float draw(Ui& ui, const HeadsFigure& figure, const Slot& slot) {
     if (!ui.locator.path().empty()) ui.anchor(slot.key, std::to_string(head + 1), picture);
     if (!ui.paint.shows(place)) continue;
     draw_thumbnail(ui, "heads", tensor, head, picture);
-    const bool is_off = with_head_flipped(off, figure.layer, head + 1).size() < off.size();
+    const bool is_off = with_head_flipped(off, {figure.layer, head + 1, figure.part}).size() < off.size();
     if (is_off) {
       ui.paint.fill(picture, faded(ui.theme.card, 0.7F), 0);
       ui.paint.line(picture.min, picture.max, ui.theme.danger, 2);
@@ -53,7 +53,7 @@ float draw(Ui& ui, const HeadsFigure& figure, const Slot& slot) {
   }
   if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt)
     ui.set("head", within(chosen + arrow->x + arrow->y * columns, 0, tensor.planes - 1) + 1.0);
-  if (wanted == chosen) ui.set("ablate", with_head_flipped(off, figure.layer, chosen + 1));
+  if (wanted == chosen) ui.set("ablate", with_head_flipped(off, {figure.layer, chosen + 1, figure.part}));
   if (wanted && wanted != chosen) ui.set("head", *wanted + 1.0);
   ui.focus_ring(hit, whole, 4);
   return whole.height();

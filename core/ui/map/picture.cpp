@@ -1,4 +1,5 @@
 // The map's card: the flow figure, with the sentence that goes in and the one that comes out.
+#include "labs/shared/published.hpp"
 #include "ui/figures/figures.hpp"
 #include "ui/figures/flow/plan.hpp"
 #include "ui/map/map.hpp"
@@ -82,12 +83,23 @@ float draw_model(Ui& ui, MapModel& model, Point origin, float width) {
   return cursor.y + ui.paint.paragraph(cursor, width, ui.text("map.key"), font::kSmall, ui.theme.muted) - origin.y;
 }
 
+float draw_detr(Ui& ui, MapModel& model, const FlowFigure& figure, Point origin, float width) {
+  const Button another{.name = "map", .part = "another", .label = ui.text("map.another-picture"), .look = Look::kSoft};
+  const bool pressed = button(ui, box(origin, another.width(), kControlHeight), another);
+  Point cursor = origin + Point(0, kControlHeight + 10);
+  cursor.y += draw(ui, figure, {"map", cursor, width, width}) + 6;
+  const std::string origin_of_numbers = ui.text("map.origin", source_facts(ui.trace()));
+  cursor.y += ui.paint.paragraph(cursor, width, origin_of_numbers + " " + ui.text("note.credit-" + ui.trace().params().text("sample")), font::kSmall, ui.theme.muted);
+  if (pressed) model.another_sentence();
+  return cursor.y - origin.y;
+}
+
 // Returns the height that it takes from the drawing.
 float draw_switch(Ui& ui, MapModel& model, Point origin, float width) {
   std::vector<Option> options;
   for (const char* lab : MapModel::kDrawings)
     options.push_back({lab, Messages(ui.language, lab)("name"), ui.workspace.lab().id == lab});
-  const float own = width < 500 ? width : 240;
+  const float own = width < 500 ? width : 300;
   Point cursor = origin + Point(width < kRoomForCorner ? 0 : width - own, 0);
   if (const std::optional<int> chosen = segmented(ui, "map", cursor, own, options)) model.show(options[*chosen].part);
   return width < kRoomForCorner ? cursor.y + 8 - origin.y : 0;
@@ -99,11 +111,14 @@ float draw_map_picture(Ui& ui, MapModel& model, Point origin, float width) {
   const float padding = std::min(card_padding(ui), 16.0F);
   const float inner = width - 2 * padding;
   MapGpt* const gpt = model.gpt();
+  const std::optional<FlowFigure> detr = model.detr_figure();
   Point cursor = origin + Point(padding, 12);
   cursor.y += draw_switch(ui, model, cursor, inner);
   if (gpt != nullptr) {
     cursor.y += draw_gpt_picture(ui, *gpt, cursor, inner);
-  } else if (model.gpt() == nullptr && ui.workspace.trace() != nullptr && !model.figure().lanes.empty()) {
+  } else if (detr) {
+    cursor.y += draw_detr(ui, model, *detr, cursor, inner);
+  } else if (ui.workspace.lab().id == "translator" && ui.workspace.trace() != nullptr && !model.figure().lanes.empty()) {
     cursor.y += draw_model(ui, model, cursor, inner);
   } else {
     // Until the first numbers come, about the room that they will take.

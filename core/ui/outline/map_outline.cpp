@@ -42,22 +42,29 @@ Json part_outline(const Outliner& out, const FlowFigure::Part& part, const std::
   return object({{"name", part.id}, {"title", title}, {"controls", Json::array()}, {"figures", std::move(figures)}});
 }
 
+// A panel with these figures of the lab, and a button into it.
+void add_lab_figures(Json& json, const Outliner& out, const Words& names) {
+  Json figures = Json::array();
+  if (const Trace* trace = out.workspace.trace(); trace != nullptr && !trace->lacking) {
+    const Layout layout = whole_layout(*trace, out.workspace.params());
+    for (const Panel& panel : layout.panels) {
+      for (Figure figure : panel.figures) {
+        if (auto* table = std::get_if<TableFigure>(&figure.body)) table->sets = nullptr;
+        if (std::ranges::count(names, figure.name) > 0) figures.push_back(out.figure(figure, figure.name));
+      }
+    }
+  }
+  const Lab& lab = out.workspace.lab();
+  figures.push_back(way_in(out, "output", lab));
+  json["panels"].push_back(object(
+      {{"name", lab.id}, {"title", out.text("title")}, {"controls", Json::array()}, {"figures", std::move(figures)}}));
+}
+
 void add_gpt(Json& json, const Outliner& out, const MapGpt& gpt) {
   json["map"]["written"] = gpt.written();
   json["controls"].push_back(out.control(gpt.workspace().params().parameter("prompt")));
   if (const std::optional<Message> why = gpt.obstacle()) json["notices"].push_back(out.text(*why));
-  Json figures = Json::array();
-  if (const Trace* trace = gpt.trace()) {
-    const Layout layout = whole_layout(*trace, gpt.workspace().params());
-    for (const Panel& panel : layout.panels) {
-      for (const Figure& figure : panel.figures) {
-        if (figure.name == "stream" || figure.name == "next") figures.push_back(out.figure(figure, figure.name));
-      }
-    }
-  }
-  figures.push_back(way_in(out, "output", gpt.workspace().lab()));
-  json["panels"].push_back(object(
-      {{"name", "gpt"}, {"title", out.text("title")}, {"controls", Json::array()}, {"figures", std::move(figures)}}));
+  add_lab_figures(json, out, {"stream", "next"});
 }
 
 Json drawings_outline(const std::string& language) {
@@ -91,10 +98,9 @@ Json map_outline(const Outliner& course, const MapModel& model, const Json& sele
   const Outliner out{model.workspace(), course.language, Messages(course.language, model.workspace().lab().id),
                      course.corners};
   if (const std::optional<Cell> cell = cell_from_json(selected, trace)) json["explanation"] = out.explanation(*cell);
-  if (model.gpt() != nullptr) {
-    add_gpt(json, out, *model.gpt());
-    return json;
-  }
+  if (model.gpt() != nullptr) add_gpt(json, out, *model.gpt());
+  if (model.shows_detr()) add_lab_figures(json, out, {"credit", "gaze", "ranking"});
+  if (model.gpt() != nullptr || model.shows_detr()) return json;
   json["controls"].push_back(out.control(model.workspace().params().parameter("source")));
   for (const Notice& notice : trace->notices())
     json["notices"].push_back(out.text("notice." + notice.code, notice.facts));

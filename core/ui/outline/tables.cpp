@@ -63,6 +63,15 @@ class Tabulator {
                   [&](int i, int) { return out_.cell({tensor.name, {figure.plane, figure.row, i}}); }});
   }
 
+  // The weights over the grid. Boxes are in a table of their own.
+  Json operator()(const PictureFigure& figure) const {
+    const int row = figure.tiles.front().row;
+    if (figure.tiles.size() > 1 || row < 0) return Json::object();
+    const auto number = [](int position) { return std::to_string(position + 1); };
+    return table({figure.down, figure.across, number, number,
+                  [&](int y, int x) { return out_.cell({figure.tensor, {0, row, y * figure.across + x}}); }});
+  }
+
   Json operator()(const PlaneFigure& figure) const {
     const Tensor& first = trace_[figure.vectors.front().tensor];
     const std::array columns{figure.x_column, figure.y_column};

@@ -32,7 +32,8 @@ void draw_wire(Painter& paint, std::span<const Point> corners, Color color, bool
 // Takes a click on a part, and says whether it is lit. `name` is for `locate`.
 bool offer_part(Ui& ui, const FlowFigure& figure, const std::string& id, const std::string& name, const Rect& rect,
                 bool focusable = true) {
-  const Lab* lab = figure.parameter.empty() ? lab_of_part(id) : nullptr;
+  const Lab* lab = figure.has_inputs() ? lab_of_part(id) : nullptr;
+  if (!figure.lab.empty()) lab = &find_lab(figure.lab);
   const bool is_option =
       !figure.parameter.empty() && std::ranges::count(ui.params().parameter(figure.parameter).choices, id) > 0;
   if (lab == nullptr && !is_option) return false;
@@ -67,10 +68,16 @@ Rect draw_box(Ui& ui, const FlowFigure& figure, const FlowFigure::Part& part, co
   return {room.min + Point(8, 5), room.max - Point(8, 1)};
 }
 
+void draw_work(Ui& ui, const FlowFigure& figure, const FlowFigure::Part& part, int rows, const Rect& room) {
+  if (!ui.paint.shows(room)) return;
+  if (part.photograph) return draw_small_picture(ui, *part.photograph, inset(room, -5, 0));
+  if (const Tensor* tensor = ui.trace().find(part.block.picture)) draw_picture(ui, "flow " + figure.parameter, *tensor, rows, room);
+}
+
 // The first of each kind takes a turn of Tab, since they all open the same lab.
 void draw_add_and_norm(Ui& ui, const FlowFigure& figure, const FlowFigure::Part& part, const FlowPlan::Part& place) {
   const Theme& theme = ui.theme;
-  const bool first = &part == &figure.lanes.front().parts[1];
+  const bool first = &part == &figure.lanes.front().parts[figure.lanes.front().leading];
   if (part.block.skipped) {
     const bool lit = offer_part(ui, figure, "skip", part.id + ".skip", around(place.plus, 13), first);
     draw_wire(ui.paint, place.skip, lit ? theme.accent : mix(theme.accent, theme.card, 0.3F), false);
@@ -108,10 +115,7 @@ void draw_lane(Ui& ui, const FlowFigure& figure, const FlowFigure::Lane& lane, c
   ui.paint.label(heading, title, kPartFont, theme.accent);
   for (std::size_t i = 0; i < lane.parts.size(); ++i) {
     const FlowFigure::Part& part = lane.parts[i];
-    const Rect room = draw_box(ui, figure, part, place.parts[i].box);
-    const Tensor* tensor = ui.paint.shows(room) ? ui.trace().find(part.block.picture) : nullptr;
-    if (tensor != nullptr)
-      draw_picture(ui, "flow " + figure.parameter, *tensor, &lane == &figure.lanes.back() ? figure.step : 0, room);
+    draw_work(ui, figure, part, &lane == &figure.lanes.back() ? figure.step : 0, draw_box(ui, figure, part, place.parts[i].box));
     draw_add_and_norm(ui, figure, part, place.parts[i]);
   }
 }
@@ -172,16 +176,17 @@ void draw_output(Ui& ui, const FlowFigure& figure, const FlowPlan& plan) {
                  ui.theme.field_border, kWire);
   Rect room = draw_box(ui, figure, figure.output, plan.output);
   const Tensor* chances = ui.trace().find(figure.output.block.picture);
+  if (figure.output.photograph || (chances != nullptr && chances->scale != Scale::kUnit)) return draw_work(ui, figure, figure.output, 0, room);
   Words read;
   if (chances != nullptr) {
     read = *ui.trace()[figure.lanes.back().parts.front().block.picture].row_axis.labels;
     if (figure.step > 0 && figure.step < count_of(read)) read.resize(figure.step);
-    ui.paint.label(box(room.min - Point(6, 3), room.width() + 12, 18), ui.text("flow.after", {{"word", read.back()}}),
+    ui.paint.label(box(room.min - Point(6, 3), room.width() + 12, 18), ui.text(figure.vocabulary > 0 ? figure.question : Message{"flow.after", {{"word", read.back()}}}),
                    font::kSmall, ui.theme.muted, Align::kCenter);
     room.min.y += 18;
-    draw_next_word(ui, *chances, count_of(read) - 1, room);
+    draw_next_word(ui, *chances, figure.vocabulary > 0 ? 0 : count_of(read) - 1, std::max(figure.vocabulary, chances->columns()), room);
   }
-  if (figure.parameter.empty()) draw_feedback(ui, plan, join(read, " "));
+  if (figure.has_inputs()) draw_feedback(ui, plan, join(read, " "));
 }
 
 }  // namespace

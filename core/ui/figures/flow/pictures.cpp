@@ -7,6 +7,8 @@
 namespace dikkat {
 namespace {
 
+constexpr int kMostDrawnRows = 32;
+
 void draw_weights(Ui& ui, const Tensor& tensor, int rows, const Rect& room) {
   const Matrix mean = mean_of_planes(tensor.values, tensor.planes);
   const Point count(real(mean.columns()), real(mean.rows()));
@@ -20,7 +22,7 @@ void draw_weights(Ui& ui, const Tensor& tensor, int rows, const Rect& room) {
         ui.paint.outline(cell, ui.theme.border, 2, 1);
         continue;
       }
-      ui.paint.fill(cell, ui.theme.fill(Scale::kUnit, mean(row, column)), 2);
+      ui.paint.fill(cell, ui.theme.fill(tensor.scale, mean(row, column)), 2);
       if (masked) ui.paint.hatch(cell, ui.theme.hatch);
     }
   }
@@ -28,14 +30,16 @@ void draw_weights(Ui& ui, const Tensor& tensor, int rows, const Rect& room) {
 
 // A strip for each word that has been read.
 void draw_vectors(Ui& ui, const std::string& key, const Tensor& tensor, int rows, const Rect& room) {
-  const float pitch = std::min(room.height() / real(rows), 26.0F);
+  // A strip for each vector, or one for them all if they are many.
+  const int each = rows > kMostDrawnRows ? rows : 1;
+  const float pitch = std::min(room.height() / real(rows), each > 1 ? room.width() / real(tensor.columns()) : 26.0F);
   const float top = room.center().y - pitch * real(rows) / 2;
   const float limit = std::max(largest_magnitude(tensor.values), 1e-30F);
-  for (int row = 0; row < rows; ++row) {
+  for (int row = 0; row < rows; row += each) {
     const float y = top + pitch * real(row);
-    const Rect strip(room.min.x, std::round(y), room.max.x, std::round(y + pitch) - (pitch > 5 ? 2 : 0));
+    const Rect strip(room.min.x, std::round(y), room.max.x, std::round(y + pitch * real(each)) - (pitch > 5 ? 2 : 0));
     ui.paint.heatmap({key + " " + tensor.name + " " + std::to_string(ui.workspace.trace_revision()),
-                      [&] { return tensor.values.clone(); }, strip, box(0, real(row), real(tensor.columns()), 1),
+                      [&] { return tensor.values.clone(); }, strip, box(0, real(row), real(tensor.columns()), real(each)),
                       Scale::kSigned, limit, &ui.theme});
   }
 }
@@ -44,13 +48,20 @@ void draw_vectors(Ui& ui, const std::string& key, const Tensor& tensor, int rows
 
 void draw_picture(Ui& ui, const std::string& key, const Tensor& tensor, int rows, const Rect& room) {
   if (rows == 0 || rows > tensor.rows()) rows = tensor.rows();
-  tensor.scale == Scale::kUnit ? draw_weights(ui, tensor, rows, room) : draw_vectors(ui, key, tensor, rows, room);
+  if (tensor.scale == Scale::kSigned) return draw_vectors(ui, key, tensor, rows, room);
+  if (tensor.rows() <= kMostDrawnRows) return draw_weights(ui, tensor, rows, room);
+  const float side = std::min(room.width() / real(tensor.columns()), room.height() / real(tensor.rows()));
+  const Rect cells = box(0, 0, real(tensor.columns()), real(rows));
+  ui.paint.heatmap({key + " " + tensor.name + " " + std::to_string(ui.workspace.trace_revision()),
+                    [&] { return mean_of_planes(tensor.values, tensor.planes); },
+                    box(room.center() - Point(cells.width(), real(tensor.rows())) * side / 2, cells.width() * side, cells.height() * side),
+                    cells, Scale::kSmallShares, 1, &ui.theme});
 }
 
-void draw_next_word(Ui& ui, const Tensor& chances, int row, const Rect& room) {
+void draw_next_word(Ui& ui, const Tensor& chances, int row, int vocabulary, const Rect& room) {
   const int best = argmax(chances.values.row(row));
   const float chance = chances.values(row, best);
-  const std::string others = ui.text("flow.others", {{"count", std::to_string(chances.columns() - 1)}});
+  const std::string others = ui.text("flow.others", {{"count", std::to_string(vocabulary - 1)}});
   const float words = std::min(std::max(text_width(others, font::kSmall), 78.0F), room.width() - 50);
   for (const bool is_best : {true, false}) {
     Rect line = box(room.min.x, room.center().y - (is_best ? 24 : 0), room.width(), 24);

@@ -22,6 +22,7 @@ struct Measures {
 
 constexpr float kJoint = 16;       // between a lane's input, its first part and its frame
 constexpr float kAddAndNorm = 68;  // between two parts
+constexpr float kNormFirst = 27;   // of that, the room for a norm before the part
 
 FlowPlan::Lane plan_lane(const FlowFigure::Lane& lane, const Measures& size, float along, float middle) {
   FlowPlan::Lane plan;
@@ -31,18 +32,21 @@ FlowPlan::Lane plan_lane(const FlowFigure::Lane& lane, const Measures& size, flo
   }
   plan.start = size.point(along, middle);
   if (size.input > 0) along += kJoint + (size.across ? 6 : 0);
-  plan.parts.push_back({size.rect(along, size.first, middle, size.half)});
-  const float frame = along + size.first + kJoint;
+  for (int i = 0; i < lane.leading; ++i, along += size.first + kJoint)
+    plan.parts.push_back({size.rect(along, size.first, middle, size.half)});
+  const float frame = along;
   along = frame + size.lead;
-  for (std::size_t i = 1; i < lane.parts.size(); ++i) {
-    const float end = along + size.part;
+  for (std::size_t i = lane.leading; i < lane.parts.size(); ++i) {
+    const bool norm_first = lane.parts[i].block.norm_first;
+    const float start = along + (norm_first ? kNormFirst : 0);
+    const float end = start + size.part;
     const float round = middle - size.half - 9;
-    plan.parts.push_back({size.rect(along, size.part, middle, size.half),
+    plan.parts.push_back({size.rect(start, size.part, middle, size.half),
                           {size.point(along - 9, middle), size.point(along - 9, round), size.point(end + 17, round),
                            size.point(end + 17, middle - 9)},
                           size.point(end + 17, middle),
-                          size.rect(end + 32, 19, middle, 33)});
-    along = end + kAddAndNorm;
+                          size.rect(norm_first ? along : end + 32, 19, middle, 33)});
+    along += size.part + kAddAndNorm;
   }
   plan.frame = {size.point(frame, middle - size.before), size.point(along - 5, middle + size.after)};
   plan.end = size.point(along - 5, middle);
@@ -51,9 +55,9 @@ FlowPlan::Lane plan_lane(const FlowFigure::Lane& lane, const Measures& size, flo
 
 FlowPlan plan_across(const FlowFigure& figure, Point origin, float width) {
   constexpr float kLanePitch = 190;
-  const bool is_map = figure.parameter.empty();
+  const bool is_map = figure.has_inputs();
   const float parts = real(figure.lanes.back().parts.size() - 1);
-  const float output = std::floor(std::clamp(width * 0.175F, 150.0F, 260.0F));
+  const float output = std::floor(std::clamp(width * 0.175F, figure.vocabulary > 0 ? 180.0F : 150.0F, 260.0F));
   Measures size{.input = is_map ? std::floor(std::max(width * 0.13F, 144.0F)) : 0,
                 .half = 56,
                 .lead = 24,
@@ -61,6 +65,9 @@ FlowPlan plan_across(const FlowFigure& figure, Point origin, float width) {
                 .after = 70};
   const float fixed = size.input + (is_map ? kJoint + 6 : 0) + kJoint + size.lead + parts * kAddAndNorm + 18 + output;
   size.part = std::floor((width - fixed) / (parts + 0.9F));
+  // The first lane must leave room for the label of its way to the last.
+  const float leading = real(figure.lanes.front().leading);
+  if (leading > 1) size.part = std::min(size.part, std::floor((width - leading * kJoint - 2 * kAddAndNorm - 160) / (2 + 0.9F * leading)));
   size.first = std::floor(size.part * 0.9F);
 
   FlowPlan plan;
@@ -76,7 +83,7 @@ FlowPlan plan_across(const FlowFigure& figure, Point origin, float width) {
 
 FlowPlan plan_down(const FlowFigure& figure, Point origin, float width) {
   constexpr float kGutter = 10;
-  const bool is_map = figure.parameter.empty();
+  const bool is_map = figure.has_inputs();
   const float lanes = real(figure.lanes.size());
   const float loop = is_map ? 10 : 0;  // room for the way back from the output
   const float column = std::floor(std::min((width - loop + kGutter) / lanes - kGutter, 240.0F));
@@ -90,11 +97,11 @@ FlowPlan plan_down(const FlowFigure& figure, Point origin, float width) {
     const bool later = !plan.lanes.empty();
     // A later lane starts lower, so that what it reads of the one before comes from above.
     size.input = later && is_map ? 34 : 0;
-    const float top = origin.y + (later ? 146 - (is_map ? size.input + kJoint : 0) : 0);
+    const float top = origin.y + (later ? 46 + (size.first + kJoint) * real(figure.lanes.front().leading) - (is_map ? size.input + kJoint : 0) : 0);
     plan.lanes.push_back(plan_lane(lane, size, top, left + real(plan.lanes.size()) * (column + kGutter) + size.before));
   }
   const Rect& last = plan.lanes.back().frame;
-  plan.output = {std::max(left, last.max.x - 280), last.max.y + 20, last.max.x, last.max.y + 124};
+  plan.output = {std::max(left, last.max.x - 280), last.max.y + 20, last.max.x, last.max.y + (figure.output.photograph ? 190 : 124)};
   plan.height = plan.output.max.y - origin.y;
   return plan;
 }
@@ -104,7 +111,7 @@ FlowPlan plan_down(const FlowFigure& figure, Point origin, float width) {
 bool flows_across(float width, bool is_map) { return width >= (is_map ? 950 : 780); }
 
 FlowPlan plan_flow(const FlowFigure& figure, Point origin, float width) {
-  return flows_across(width, figure.parameter.empty()) ? plan_across(figure, origin, width)
+  return flows_across(width, figure.has_inputs()) ? plan_across(figure, origin, width)
                                                        : plan_down(figure, origin, width);
 }
 

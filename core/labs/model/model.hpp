@@ -1,0 +1,31 @@
+// What the files of the model lab share.
+#pragma once
+
+#include "library/model_library.hpp"
+#include "scene/trace.hpp"
+
+namespace dikkat {
+
+inline constexpr int kMostRecordedHeads = 64;
+
+// The lab's attention comes from a capture or from a published model. Either way it is a file with the arrays
+// "encoder", "decoder" and "cross", or some of them, each layers × heads × queries × keys.
+
+// The lists of words in it that label this kind's queries and keys.
+std::pair<std::string, std::string> token_lists(const std::string& kind);
+Words kinds_in(const DataFile& file);
+// `kind`, unless the file has only others.
+std::string kind_to_show(const DataFile& file, const Params& params);
+
+// The learner's, or the one that comes with the lab, which is empty until its pack has come.
+const DataFile& capture_of(const Params& params);
+// Throws a Refusal for one that is not as tools/capture_attention.py writes it.
+void check_capture(const DataFile& file);
+
+inline bool runs_a_model(const Params& params) { return !params.text("model").empty() && !params.file("capture"); }
+Question reading_question(const Params& params);
+DataFile attention_in(const DataFile& pass, const std::string& model);
+// All that only a published model has, for a trace that has the attention of `file`.
+Task add_reading(Trace& trace, Answer pass, DataFile file);
+
+}  // namespace dikkat

@@ -1,0 +1,85 @@
+// BERT: an encoder with learned positions, and perhaps a head that guesses a hidden token.
+#include "base/refusal.hpp"
+#include "models/encoders/text_network.hpp"
+
+namespace dikkat {
+namespace {
+
+Matrix bert_embeddings(const ModelWeights& weights, std::span<const int> ids, float epsilon) {
+  const Matrix x = sum(weights.look_up("tokens", ids), weights.look_up("positions", 0, count_of(ids)));
+  add_to_rows(x, weights.look_up("segments", 0, 1));
+  Pass pass(weights.under(""));
+  return pass.layer_norm("embedding", pass.constant("sum", x), epsilon).value;
+}
+
+Matrix bert_logits(const ModelWeights& weights, const Matrix& x, const PostNormLayer& layer) {
+  Pass pass(weights.under(""));
+  const Named hidden = pass.activate("active", pass.linear("guess", pass.constant("stream", x)), layer.activation);
+  Matrix logits = weights.matrices.at("tokens").multiply(pass.layer_norm("guess", hidden, layer.epsilon).value);
+  add_to_rows(logits, weights.vectors.at("token_bias"));
+  return logits;
+}
+
+WeightList bert_weights(const DecoderShape& shape, int segments, bool guesses) {
+  const int width = shape.width;
+  WeightList list{.renamings = {{"bert.", ""}, {"Norm.gamma", "Norm.weight"}, {"Norm.beta", "Norm.bias"}},
+                  .spare = {"pooler.", "cls.", "classifier.", "qa_outputs."}};
+  list.theirs = "embeddings.";
+  list.add_table("word_embeddings", "tokens", width, shape.vocabulary);
+  list.add_table("position_embeddings", "positions", width, shape.positions);
+  list.add_table("token_type_embeddings", "segments", width, segments);
+  list.add_norm("LayerNorm", "embedding", width);
+  if (guesses) {
+    list.theirs = "cls.predictions.";
+    list.add_linear("transform.dense", "guess", width, width);
+    list.add_norm("transform.LayerNorm", "guess", width);
+    list.add_vector("bias", "token_bias", shape.vocabulary);
+  }
+  for (int layer = 0; layer < shape.layers; ++layer) {
+    list.theirs = "encoder.layer." + std::to_string(layer) + ".";
+    list.ours = stage_prefix("encoder", layer);
+    list.add_linear("attention.self.query", "q", width, width);
+    list.add_linear("attention.self.key", "k", width, width);
+    list.add_linear("attention.self.value", "v", width, width);
+    list.add_linear("attention.output.dense", "attention_out", width, width);
+    list.add_norm("attention.output.LayerNorm", "attention", width);
+    list.add_linear("intermediate.dense", "hidden", width, shape.hidden);
+    list.add_linear("output.dense", "mlp_out", shape.hidden, width);
+    list.add_norm("output.LayerNorm", "mlp", width);
+  }
+  return list;
+}
+
+}  // namespace
+
+ModelPlan bert(const Config& config) {
+  config.require("hidden_act", "gelu");
+  config.require("position_embedding_type", "absolute");
+  config.require("is_decoder", "false");
+  config.require("tie_word_embeddings", "true");
+  DecoderShape shape{.architecture = "bert",
+                     .layers = config.size("num_hidden_layers", kMostDecoderLayers, 12),
+                     .heads = config.size("num_attention_heads", kMostDecoderHeads, 12),
+                     .width = config.size("hidden_size", kMostModelWidth, 768),
+                     .hidden = config.size("intermediate_size", kMostModelHidden, 3072),
+                     .vocabulary = config.size("vocab_size", kMostModelVocabulary, 30'522),
+                     .positions = config.size("max_position_embeddings", kMostModelVocabulary, 512)};
+  if (shape.width % shape.heads != 0)
+    throw Refusal("config.json", "model-file", {{"detail", "hidden_size / num_attention_heads"}});
+  const PostNormLayer layer{shape.heads, config.positive("layer_norm_eps", 1e-12F), Activation::kExactGelu};
+  const std::string classes = config.text("architectures");
+  const bool guesses = classes.find("MaskedLM") != std::string::npos || classes.find("PreTrain") != std::string::npos;
+
+  TextNetwork network{shape};
+  network.embed = [layer](const auto& weights, auto ids) { return bert_embeddings(weights, ids, layer.epsilon); };
+  network.encode = [layer](Journal& journal, int index, const Matrix& stream) {
+    return journal.run("encoder", index, [=](Pass& pass) {
+      const Named x = pass.constant("stream_in", stream);
+      return layer.feed_forward(pass, layer.attend(pass, x, x, x, x));
+    });
+  };
+  if (guesses) network.logits = [layer](const auto& weights, const Matrix& x) { return bert_logits(weights, x, layer); };
+  return text_plan(std::move(network), bert_weights(shape, config.size("type_vocab_size", 64, 2), guesses));
+}
+
+}  // namespace dikkat

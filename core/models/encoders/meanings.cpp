@@ -1,0 +1,117 @@
+#include "models/encoders/meanings.hpp"
+
+#include <algorithm>
+
+#include "math/shapes.hpp"
+#include "math/similarity.hpp"
+#include "math/statistics.hpp"
+#include "text/limits.hpp"
+#include "text/pieces.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr int kNearestTokens = 10;
+
+Matrix mean_of_rows(const Matrix& m) { return mean_of_planes(m.clone(), m.rows()); }
+
+}  // namespace
+
+std::vector<int> Meanings::pieces_of(std::string_view word) const {
+  std::vector<int> ids = model_.ids_of(word);
+  for (const int marker : model_.ids_of("")) std::erase(ids, marker);
+  return ids;
+}
+
+std::vector<int> Meanings::nearest_tokens(const Matrix& vector) {
+  const StoredMatrix& table = model_.weights.matrices.at("tokens");
+  if (lengths_.empty()) {
+    const Matrix lengths(1, table.columns());
+    for (int id = 0; id < table.columns(); ++id) {
+      // Markers such as [SEP] and [unused7] are no words. With a length of 0 they come last.
+      const std::string token = model_.tokenizer.bytes_of(id);
+      const bool marker = token.empty() || (token.size() > 2 && (token[0] == '[' || token[0] == '<'));
+      if (!marker) lengths(0, id) = row_lengths(table.gather_columns({&id, 1}))(0, 0);
+    }
+    lengths_ = lengths;
+  }
+  const Matrix scores = table.multiply(vector);
+  std::ranges::transform(scores.flat(), lengths_.flat(), scores.data(),
+                         [](float dot, float length) { return length > 0 ? dot / length : -kInfinity; });
+  return largest(scores.flat(), std::min(kNearestTokens, table.columns()));
+}
+
+void Meanings::look_up(const Question& question, DataFile& answer) {
+  std::vector<int> ids;
+  const auto keep = [&](int id, const std::string& label) {
+    if (std::ranges::count(ids, id) > 0) return;
+    ids.push_back(id);
+    answer.words["words"].push_back(label);
+  };
+  const auto keep_nearest = [&](const Matrix& vector) {
+    for (const int id : nearest_tokens(vector)) keep(id, word_label(model_.tokenizer.bytes_of(id)));
+  };
+  std::vector<Matrix> found;
+  for (const std::string& word : question.texts) {
+    const std::vector<int> pieces = pieces_of(word);
+    const bool whole = pieces.size() == 1 && pieces[0] != model_.tokenizer.unknown();
+    found.push_back(whole ? model_.weights.look_up("tokens", pieces) : Matrix());
+    if (whole) keep(pieces[0], word);
+    if (!whole && !word.empty()) answer.words["not_whole"].push_back(word);
+  }
+  if (!found.at(0).empty() && !found.at(1).empty() && !found.at(2).empty()) {
+    const auto term = [&](int i) { return question.target == 1 ? unit_rows(found[i]) : found[i]; };
+    keep_nearest(sum(difference(term(0), term(1)), term(2)));
+  }
+  if (ids.empty()) return;
+  keep_nearest(found.at(3).empty() ? model_.weights.look_up("tokens", ids.front(), 1) : found[3]);
+  put(answer, "vectors", model_.weights.look_up("tokens", ids));
+  put_ids(answer, "vocabulary", {model_.network.shape.vocabulary});
+}
+
+Task Meanings::follow_word(Question question, DataFile& answer) const {
+  const std::vector<int> pieces = pieces_of(question.text);
+  std::vector<std::vector<Matrix>> by_layer(model_.network.shape.layers + 1);
+  for (int i = 0; i < count_of(question.texts); ++i) {
+    const std::vector<int> ids = model_.ids_of(question.texts[i]);
+    model_.check_length("sentences", count_of(ids), kMostSourceTokens);
+    const auto place = std::ranges::search(ids, pieces);
+    if (place.empty()) continue;
+    Journal journal(model_.weights, {});
+    std::vector<Matrix> streams;
+    for (Task task = model_.encode(journal, ids, streams); task.resume();) co_yield share(i, count_of(question.texts));
+    for (int layer = 0; layer < count_of(streams); ++layer)
+      by_layer[layer].push_back(mean_of_rows(streams[layer].slice_rows(static_cast<int>(place.begin() - ids.begin()), count_of(pieces))));
+    answer.words["sentences"].push_back(question.texts[i]);
+  }
+  if (by_layer.front().empty()) co_return;
+  std::vector<Matrix> planes(by_layer.size());
+  std::ranges::transform(by_layer, planes.begin(), stack_of);
+  put(answer, "contexts", stack_of(planes));
+}
+
+Task Meanings::sum_up(Question question, DataFile& answer) {
+  if (count_of(summed_) > 2 * limit::kDocuments) summed_.clear();
+  const int most = std::min(kMostPooledTokens, model_.network.shape.positions);
+  std::vector<Matrix> rows;
+  int cut = 0;
+  for (const std::string& text : question.texts) {
+    std::vector<int> ids = model_.ids_of(text);
+    if (count_of(ids) > most) {
+      ids.erase(ids.begin() + most - 1, ids.end() - 1);
+      ++cut;
+    }
+    model_.check_length("documents", count_of(ids), most);
+    if (!summed_.contains(text)) {
+      Journal journal(model_.weights, {});
+      std::vector<Matrix> streams;
+      for (Task task = model_.encode(journal, ids, streams); task.resume();) co_yield share(count_of(rows), count_of(question.texts));
+      summed_[text] = mean_of_rows(streams.back());
+    }
+    rows.push_back(summed_.at(text));
+  }
+  put(answer, "vectors", stack_of(rows));
+  put_ids(answer, "cut", {cut, most});
+}
+
+}  // namespace dikkat

@@ -1,0 +1,165 @@
+// T5: an encoder and a decoder, with RMSNorm before each half of a layer. No position is added to a token. Instead each
+// head adds a learned number to a score, by how far apart the two tokens are.
+#include <algorithm>
+#include <cmath>
+
+#include "base/refusal.hpp"
+#include "models/encoders/text_network.hpp"
+
+namespace dikkat {
+namespace {
+
+struct T5 {
+  int heads = 0;
+  float epsilon = 0;
+  bool gated = false;  // as Flan-T5 is
+  int buckets = 0;
+  int furthest = 0;
+
+  // Near distances each have a number of their own, and far ones share. A decoder has none for what lies ahead.
+  int bucket(int distance, bool both_ways) const {
+    const int count = both_ways ? buckets / 2 : buckets;
+    const int start = both_ways && distance > 0 ? count : 0;
+    const int apart = both_ways ? std::abs(distance) : std::max(-distance, 0);
+    const int exact = count / 2;
+    if (apart < exact) return start + apart;
+    const float along = std::log(share(apart, exact)) / static_cast<float>(std::log(1.0 * furthest / exact));
+    return start + std::min(exact + static_cast<int>(along * static_cast<float>(count - exact)), count - 1);
+  }
+
+  Matrix distance_bias(const ModelWeights& weights, const std::string& part, int reach) const {
+    const Matrix table = weights.look_up(part + "_distances", 0, buckets);
+    Matrix bias(heads, 2 * reach + 1);
+    for (int column = 0; column < bias.columns(); ++column) {
+      const int row = bucket(column - reach, part == "encoder");
+      for (int head = 0; head < heads; ++head) bias(head, column) = table(row, head);
+    }
+    return bias;
+  }
+
+  // (heads × queries) × (first + queries)
+  Matrix position_bias(const ModelWeights& weights, const std::string& part, int first, int queries) const {
+    const int keys = first + queries;
+    const Matrix by_distance = distance_bias(weights, part, keys);
+    Matrix bias(heads * queries, keys);
+    for (int row = 0; row < bias.rows(); ++row)
+      std::copy_n(&by_distance(row / queries, queries - row % queries), keys, &bias(row, 0));
+    return bias;
+  }
+
+  Named attend_to_itself(Pass& pass, const Matrix& stream, const Matrix& bias, bool causal) const {
+    const Named x = pass.constant("stream_in", stream);
+    const Named read = pass.rms_norm("attention", x, epsilon);
+    const Named q = pass.linear("q", read);
+    const Named k = pass.linear("k", read);
+    const KeysAndValues own = pass.extend({k, pass.linear("v", read)}, 1);
+    const Visibility seen{{bias.columns()}, causal, bias.columns() - stream.rows()};
+    return pass.add("attended", x, pass.linear("attention_out", pass.attention("", q, own, heads, seen, {false, bias})));
+  }
+
+  Named attend_across(Pass& pass, const Matrix& stream, const Matrix& memory) const {
+    const Named x = pass.constant("stream_in", stream);
+    const Named q = pass.linear("q", pass.rms_norm("attention", x, epsilon));
+    const KeysAndValues source = pass.once("memory", [&]() -> KeysAndValues {
+      const Named encoded = pass.constant("memory", memory);
+      return {pass.linear("k", encoded), pass.linear("v", encoded)};
+    });
+    const Named context = pass.attention("", q, source, heads, {{memory.rows()}}, {false});
+    return pass.add("attended", x, pass.linear("attention_out", context));
+  }
+
+  Named feed_forward(Pass& pass, const Named& x) const {
+    const Named read = pass.rms_norm("mlp", x, epsilon);
+    const Named hidden = pass.linear("hidden", read);
+    const Named neurons =
+        gated ? pass.multiply("neurons", pass.activate("opening", pass.linear("gate", read), Activation::kGelu), hidden)
+              : pass.activate("neurons", hidden, Activation::kRelu);
+    return pass.add("stream_out", x, pass.linear("mlp_out", neurons));
+  }
+
+  Matrix final_norm(const ModelWeights& weights, const std::string& part, const Matrix& x) const {
+    Pass pass(weights.under(""));
+    return pass.rms_norm(part, pass.constant("stream", x), epsilon).value;
+  }
+};
+
+void add_t5_stage(WeightList& list, const DecoderShape& shape, const T5& model, const std::string& part, int layer) {
+  const int inner = shape.heads * shape.head_width;
+  const std::string block = (part == "encoder" ? part : "decoder") + ".block." + std::to_string(layer) + ".layer.";
+  const std::string attention = part == "cross" ? "EncDecAttention." : "SelfAttention.";
+  list.ours = stage_prefix(part, layer);
+  list.theirs = block + (part == "cross" ? "1." : "0.");
+  list.add_norm("layer_norm", "attention", shape.width, false);
+  for (const char* name : {"q", "k", "v"}) list.add_linear(attention + name, name, shape.width, inner, false);
+  list.add_linear(attention + "o", "attention_out", inner, shape.width, false);
+  if (part == "decoder") return;
+  list.theirs = block + (part == "cross" ? "2." : "1.");
+  list.add_norm("layer_norm", "mlp", shape.width, false);
+  list.theirs += "DenseReluDense.";
+  if (model.gated) list.add_linear("wi_0", "gate", shape.width, shape.hidden, false);
+  list.add_linear(model.gated ? "wi_1" : "wi", "hidden", shape.width, shape.hidden, false);
+  list.add_linear("wo", "mlp_out", shape.hidden, shape.width, false);
+}
+
+WeightList t5_weights(const TextNetwork& network, const T5& model, bool tied) {
+  const DecoderShape& shape = network.shape;
+  WeightList list{.spare = {"lm_head.", "encoder.embed_tokens.", "decoder.embed_tokens.",
+                            "decoder.block.0.layer.1.EncDecAttention.relative"}};
+  list.add_table("shared", "tokens", shape.width, shape.vocabulary);
+  if (!tied) list.add_table("lm_head", "unembedding", shape.width, shape.vocabulary);
+  for (const std::string part : {"encoder", "decoder"}) {
+    list.add_norm(part + ".final_layer_norm", part, shape.width, false);
+    list.add_table(part + ".block.0.layer.0.SelfAttention.relative_attention_bias", part + "_distances", shape.heads,
+                   model.buckets);
+  }
+  for (int layer = 0; layer < shape.layers; ++layer) add_t5_stage(list, shape, model, "encoder", layer);
+  for (int layer = 0; layer < network.decoder_layers; ++layer) {
+    for (const char* part : {"decoder", "cross"}) add_t5_stage(list, shape, model, part, layer);
+  }
+  return list;
+}
+
+}  // namespace
+
+ModelPlan t5(const Config& config) {
+  const DecoderShape shape{.architecture = "t5",
+                           .layers = config.size("num_layers", kMostDecoderLayers, 6),
+                           .heads = config.size("num_heads", kMostDecoderHeads, 8),
+                           .width = config.size("d_model", kMostModelWidth, 512),
+                           .head_width = config.size("d_kv", 256, 64),
+                           .hidden = config.size("d_ff", kMostModelHidden, 2048),
+                           .vocabulary = config.size("vocab_size", kMostModelVocabulary, 32'128),
+                           .positions = kMostModelPositions};
+  const T5 model{shape.heads, config.positive("layer_norm_epsilon", 1e-6F),
+                 config.text("feed_forward_proj") == "gated-gelu", config.size("relative_attention_num_buckets", 1024, 32),
+                 config.size("relative_attention_max_distance", kMostModelPositions, 128)};
+  if (!model.gated) config.require("feed_forward_proj", "relu");
+  if (model.buckets < 4 || model.furthest <= model.buckets / 2)
+    throw Refusal("config.json", "model-file", {{"detail", "relative_attention_num_buckets"}});
+  const bool tied = config.flag("tie_word_embeddings", true);
+  const float shrink = config.flag("scale_decoder_outputs", tied) ? 1 / std::sqrt(static_cast<float>(shape.width)) : 1;
+
+  TextNetwork network{.shape = shape,
+                      .decoder_layers = config.size("num_decoder_layers", kMostDecoderLayers, shape.layers),
+                      .start_id = config.id("decoder_start_token_id", shape.vocabulary, 0),
+                      .end_id = config.id("eos_token_id", shape.vocabulary, 1)};
+  network.embed = [](const ModelWeights& weights, std::span<const int> ids) { return weights.look_up("tokens", ids); };
+  network.encode = [model](Journal& journal, int layer, const Matrix& x) {
+    const Matrix bias = model.position_bias(journal.weights(), "encoder", 0, x.rows());
+    return journal.run("encoder", layer,
+                       [=](Pass& pass) { return model.feed_forward(pass, model.attend_to_itself(pass, x, bias, false)); });
+  };
+  network.finish_encoding = [model](const auto& weights, const Matrix& x) { return model.final_norm(weights, "encoder", x); };
+  network.decode = [model](Journal& journal, int layer, const Matrix& x, int first, const Matrix& memory) {
+    const Matrix bias = model.position_bias(journal.weights(), "decoder", first, x.rows());
+    const Matrix y = journal.run("decoder", layer, [=](Pass& pass) { return model.attend_to_itself(pass, x, bias, true); });
+    return journal.run("cross", layer, [=](Pass& pass) { return model.feed_forward(pass, model.attend_across(pass, y, memory)); });
+  };
+  network.logits = [=](const ModelWeights& weights, const Matrix& x) {
+    return weights.matrices.at(tied ? "tokens" : "unembedding").multiply(scaled(model.final_norm(weights, "decoder", x), shrink));
+  };
+  network.distance_bias = [model](const auto& weights, const auto& part, int reach) { return model.distance_bias(weights, part, reach); };
+  return text_plan(network, t5_weights(network, model, tied));
+}
+
+}  // namespace dikkat

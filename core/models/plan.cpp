@@ -1,0 +1,55 @@
+#include "models/plan.hpp"
+
+#include <algorithm>
+
+#include "base/refusal.hpp"
+#include "text/pieces.hpp"
+
+namespace dikkat {
+namespace {
+
+struct Supported {
+  std::string_view architecture;
+  Use use;
+  ModelPlan (*plan)(const Config&);
+};
+
+constexpr std::array<Supported, 5> kSupported{{{"gpt2", Use::kWriting, gpt2},
+                                               {"llama", Use::kWriting, llama},
+                                               {"bert", Use::kReading, bert},
+                                               {"t5", Use::kReading, t5},
+                                               {"detr", Use::kDetecting, detr}}};
+
+const Supported& supported(const std::string& architecture, std::optional<Use> use = std::nullopt) {
+  Words names;
+  for (const Supported& one : kSupported) {
+    if (one.use != use.value_or(one.use)) continue;
+    if (one.architecture == architecture) return one;
+    names.emplace_back(one.architecture);
+  }
+  throw Refusal("config.json", "model-architecture", {{"got", excerpt(architecture)}, {"choices", join(names, ", ")}});
+}
+
+}  // namespace
+
+Use use_of(const std::string& architecture) { return supported(architecture).use; }
+
+void check_use(const std::string& architecture, Use use) { supported(architecture, use); }
+
+ModelPlan plan_from(const Config& config) {
+  const Supported& found = supported(config.architecture());
+  config.require("quantization_config", "");
+  return found.plan(config);
+}
+
+Words tokens_of(const Tokenizer& tokenizer, std::span<const int> ids) {
+  Words all;
+  for (const int id : ids) all.push_back(hex_of(tokenizer.bytes_of(id)));
+  return all;
+}
+
+Matrix picture_of(const Matrix& wide) {
+  return wide.slice_columns(0, std::min(wide.columns(), kPictureColumns)).clone();
+}
+
+}  // namespace dikkat

@@ -1,0 +1,133 @@
+#include "models/vision/resnet.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "models/journal.hpp"
+
+namespace dikkat {
+namespace {
+
+constexpr int kNotedChannels = 6;
+constexpr int kNotedPlaces = 3;
+
+// A convolution and its BatchNorm.
+struct Unit {
+  std::string filters;
+  std::string norm;
+  int inputs = 0;
+  int outputs = 0;
+  Window window;
+  // A block is kShortcut if its input changes shape, and then kFirst, kInner and kLast.
+  enum Job { kStem, kShortcut, kFirst, kInner, kLast } job = kStem;
+  int ends_stage = 0;
+};
+
+std::vector<Unit> units_of(const ResNet& net) {
+  std::vector<Unit> units{{"conv1", "bn1", 3, 64, {7, 2}}};
+  for (int stage = 0, inputs = 64, narrow = 64; stage < count_of(net.blocks); ++stage, narrow *= 2) {
+    for (int block = 0; block < net.blocks.at(stage); ++block, inputs = 4 * narrow) {
+      const std::string name = "layer" + std::to_string(stage + 1) + "." + std::to_string(block) + ".";
+      const int stride = block == 0 && stage > 0 ? 2 : 1;
+      if (block == 0) units.push_back({name + "downsample.0", name + "downsample.1", inputs, 4 * narrow, {1, stride}, Unit::kShortcut});
+      units.push_back({name + "conv1", name + "bn1", inputs, narrow, {1, 1}, Unit::kFirst});
+      units.push_back({name + "conv2", name + "bn2", narrow, narrow, {3, stride}, Unit::kInner});
+      units.push_back({name + "conv3", name + "bn3", narrow, 4 * narrow, {1, 1}, Unit::kLast});
+    }
+    units.back().ends_stage = stage + 1;
+  }
+  return units;
+}
+
+// Each colour is normalised by ImageNet's mean and spread.
+FeatureMap colours_of(const Picture& picture) {
+  constexpr std::array kMean{0.485F, 0.456F, 0.406F};
+  constexpr std::array kSpread{0.229F, 0.224F, 0.225F};
+  FeatureMap map{picture.height, picture.width, Matrix::uninitialized(picture.height * picture.width, 3)};
+  for (int i = 0; i < map.values.size(); ++i)
+    map.values.data()[i] = (share(static_cast<unsigned char>(picture.pixels.at(i)), 255) - kMean[i % 3]) / kSpread[i % 3];
+  return map;
+}
+
+// Each place's mean over the channels, less the mean of all places.
+Matrix mean_feature(const FeatureMap& map) {
+  Matrix means(map.height, map.width);
+  for (int place = 0; place < means.size(); ++place) {
+    const std::span<const float> row = map.values.row(place);
+    means.data()[place] = std::reduce(row.begin(), row.end()) / static_cast<float>(row.size());
+  }
+  const float level = std::reduce(means.flat().begin(), means.flat().end()) / static_cast<float>(means.size());
+  for (float& mean : means.flat()) mean -= level;
+  return means;
+}
+
+// Rows of kNotedChannels: the stored mean, variance, γ and β; this picture's mean and variance; and the convolution's
+// result at kNotedPlaces along the middle of the map.
+Matrix note_of(const ModelWeights& weights, const Unit& unit, const Matrix& seen, int width) {
+  std::vector<Matrix> rows;
+  for (const char* name : {"_mean", "_variance", "_gamma", "_beta"})
+    rows.push_back(weights.vectors.at(unit.norm + name).slice_columns(0, kNotedChannels));
+  const NormStatistics own = normalize(Matrix::uninitialized(seen.rows(), seen.columns()), seen, {});
+  rows.insert(rows.end(), {own.mean, own.variance});
+  for (int i = 1; i <= kNotedPlaces; ++i)
+    rows.push_back(seen.slice_rows(seen.rows() / width / 2 * width + width * i / (kNotedPlaces + 1), 1));
+  return stack_of(rows);
+}
+
+// The last unit of a block is added to `out`, which then holds the skip connection.
+Task run_unit(const ModelWeights& weights, const Unit& unit, FeatureMap in, FeatureMap out, Matrix& note) {
+  const auto stored = [&](const char* name) { return weights.vectors.at(unit.norm + name); };
+  const Matrix scale(1, unit.outputs);
+  const Matrix shift(1, unit.outputs);
+  std::ranges::transform(stored("_gamma").flat(), stored("_variance").flat(), scale.data(),
+                         [](float gamma, float variance) { return gamma / std::sqrt(variance + kNormEpsilon); });
+  std::ranges::transform(scale.flat(), stored("_mean").flat(), shift.data(), [](float a, float mean) { return -a * mean; });
+  add_scaled(shift, stored("_beta"));
+
+  const StoredMatrix& filters = weights.matrices.at(unit.filters);
+  const int places = out.values.rows();
+  const Matrix seen = Matrix::uninitialized(places, kNotedChannels);
+  for (int first = 0, count = 0; first < places; first += count) {
+    count = std::min(places_at_once(filters), places - first);
+    const Matrix sums = convolve(in, filters, unit.window, first, count);
+    seen.slice_rows(first, count).copy_from(sums.slice_columns(0, kNotedChannels));
+    scale_into(out.values.slice_rows(first, count), sums, scale, shift, unit.job == Unit::kLast,
+               unit.job == Unit::kShortcut ? -kInfinity : 0);
+    if (first / count % 8 == 0) co_yield share(first, places);
+  }
+  note = note_of(weights, unit, seen, out.width);
+}
+
+}  // namespace
+
+void ResNet::list_weights(WeightList& list) const {
+  for (const Unit& unit : units_of(*this)) {
+    list.add_table(unit.filters, unit.filters, unit.inputs * unit.window.side * unit.window.side, unit.outputs);
+    list.sources.back().side = unit.window.side;
+    list.add_norm(unit.norm, unit.norm, unit.outputs);
+    list.add_vector(unit.norm + ".running_mean", unit.norm + "_mean", unit.outputs);
+    list.add_vector(unit.norm + ".running_var", unit.norm + "_variance", unit.outputs);
+  }
+}
+
+Task ResNet::run(const ModelWeights& weights, const Picture& picture, FeatureMap& out, DataFile& notes) const {
+  const std::vector<Unit> units = units_of(*this);
+  std::vector<Matrix> noted;
+  FeatureMap stream = colours_of(picture);
+  FeatureMap skip;
+  for (const Unit& unit : units) {
+    if (unit.job == Unit::kFirst && skip.values.empty()) skip = stream;
+    const FeatureMap made = unit.job == Unit::kLast ? std::exchange(skip, {}) : unit.window.map_after(stream, unit.outputs);
+    const auto done = static_cast<float>(noted.size());
+    for (Task task = run_unit(weights, unit, stream, made, noted.emplace_back()); task.resume();)
+      co_yield (done + task.progress()) / static_cast<float>(units.size());
+    (unit.job == Unit::kShortcut ? skip : stream) = unit.job == Unit::kStem ? pooled(made, {3, 2}) : made;
+    notes.words["norm_names"].push_back(unit.norm);
+    if (unit.ends_stage > 0) put(notes, "features_" + std::to_string(unit.ends_stage), mean_feature(stream));
+  }
+  put(notes, "norms", stack_of(noted));
+  out = stream;
+}
+
+}  // namespace dikkat

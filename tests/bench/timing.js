@@ -1,0 +1,7 @@
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
