@@ -43,7 +43,8 @@ class Recorder : public FolderHost {
     answer.words = reply.answer->words;
     for (const auto& [name, array] : reply.answer->arrays) {
       const bool bulky = question.kind == Question::kLayer || name == "logits";
-      if (!bulky || std::ranges::count(keep_, name) > 0) answer.arrays[name] = {array.shape, array.values, is_coarse(question, name)};
+      if (!bulky || std::ranges::count(keep_, name) > 0)
+        answer.arrays[name] = {array.shape, array.values, is_coarse(question, name)};
     }
     return reply;
   }

@@ -6,7 +6,8 @@ namespace dikkat {
 namespace {
 
 std::string big_endian(std::uint32_t number) {
-  return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U), static_cast<char>(number >> 8U), static_cast<char>(number)};
+  return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U), static_cast<char>(number >> 8U),
+          static_cast<char>(number)};
 }
 
 std::string png_chunk(const std::string& name, const std::string& content) {
@@ -21,7 +22,8 @@ std::string stored_rows(const Picture& picture) {
   for (int y = 0; y < picture.height; ++y) {
     const std::string row = '\0' + picture.pixels.substr(3 * y * picture.width, 3 * picture.width);
     stream += static_cast<char>(y + 1 == picture.height);
-    for (const std::size_t length : {row.size(), ~row.size()}) stream += {static_cast<char>(length), static_cast<char>(length >> 8U)};
+    for (const std::size_t length : {row.size(), ~row.size()})
+      stream += {static_cast<char>(length), static_cast<char>(length >> 8U)};
     stream += row;
     for (const unsigned char byte : row) {
       sum = (sum + byte) % 65'521;
@@ -45,7 +47,8 @@ std::string base64_of(const std::string& bytes) {
 
 std::string png_address(const Picture& picture) {
   const std::string header = big_endian(picture.width) + big_endian(picture.height) + std::string{8, 2, 0, 0, 0};
-  return "data:image/png;base64," + base64_of("\x89PNG\r\n\x1A\n" + png_chunk("IHDR", header) + png_chunk("IDAT", stored_rows(picture)) + png_chunk("IEND", ""));
+  return "data:image/png;base64," + base64_of("\x89PNG\r\n\x1A\n" + png_chunk("IHDR", header) +
+                                              png_chunk("IDAT", stored_rows(picture)) + png_chunk("IEND", ""));
 }
 
 }  // namespace dikkat

@@ -82,7 +82,8 @@ bool has_pytorch(const Lab& lab) { return resources().contains(template_name(lab
 std::string to_pytorch(const Trace& trace) {
   const Lab& lab = trace.params().lab();
   // Nothing is known of the model that a capture came from.
-  if (!has_pytorch(lab) || (trace.params().has("capture") && trace.params().file("capture"))) throw Refusal(lab.id, "no-script");
+  if (!has_pytorch(lab) || (trace.params().has("capture") && trace.params().file("capture")))
+    throw Refusal(lab.id, "no-script");
   std::string script;
   bool skipping = false;
   for (std::string line : split(resource(template_name(lab)), '\n')) {

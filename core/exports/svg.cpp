@@ -113,7 +113,8 @@ class SvgPainter : public Painter {
     const Point size = at_least(rect.size() * density, {1, 1});
     if (sketched_ != nullptr) *sketched_ = true;
     add("<image" + svg_place(rect) + R"( preserveAspectRatio="none" href=")" +
-            png_address(resized(picture, static_cast<int>(size.x), static_cast<int>(size.y))) + "\"/>", rect.max.x);
+            png_address(resized(picture, static_cast<int>(size.x), static_cast<int>(size.y))) + "\"/>",
+        rect.max.x);
   }
   int stride_over(int samples) {
     if (sketched_ == nullptr || samples <= kSketchSide) return 1;

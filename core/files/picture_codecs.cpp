@@ -24,7 +24,9 @@ struct Decoded {
   }
 };
 
-const unsigned char* unsigned_bytes(std::string_view bytes) { return reinterpret_cast<const unsigned char*>(bytes.data()); }
+const unsigned char* unsigned_bytes(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
 
 bool decode_png(Decoded& out, const std::string& name, std::string_view bytes) {
   png_image image{.version = PNG_IMAGE_VERSION};
@@ -43,7 +45,8 @@ bool decode_jpeg(Decoded& out, const std::string& name, std::string_view bytes) 
     return status == 0 || (tj3GetErrorCode(jpeg.get()) == TJERR_WARNING && !why.starts_with("Premature end"));
   };
   if (!went_well(tj3DecompressHeader(jpeg.get(), unsigned_bytes(bytes), bytes.size()))) return false;
-  unsigned char* room = out.allocate(name, tj3Get(jpeg.get(), TJPARAM_JPEGWIDTH), tj3Get(jpeg.get(), TJPARAM_JPEGHEIGHT));
+  unsigned char* room =
+      out.allocate(name, tj3Get(jpeg.get(), TJPARAM_JPEGWIDTH), tj3Get(jpeg.get(), TJPARAM_JPEGHEIGHT));
   return went_well(tj3Decompress8(jpeg.get(), unsigned_bytes(bytes), bytes.size(), room, 0, TJPF_RGBA));
 }
 
@@ -64,9 +67,11 @@ int orientation_of(std::string_view bytes) {
     const bool png = bytes.starts_with("\x89");
     const std::size_t chunk = png ? bytes.find("eXIf") : bytes.rfind("EXIF");
     if (chunk == std::string_view::npos) return 1;
-    block = std::string("Exif\0\0", 6) + std::string(bytes.substr(std::min(chunk + (png ? 4 : 8), bytes.size()), kMostExif));
+    block = std::string("Exif\0\0", 6) +
+            std::string(bytes.substr(std::min(chunk + (png ? 4 : 8), bytes.size()), kMostExif));
   }
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(exif_data_new_from_data(unsigned_bytes(block), block.size()), exif_data_unref);
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+      exif_data_new_from_data(unsigned_bytes(block), block.size()), exif_data_unref);
   const ExifEntry* entry = exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
   const int orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));

@@ -34,18 +34,23 @@ PixmapHeader pixmap_header(std::string_view bytes) {
 
 bool is_picture(std::string_view start) {
   using namespace std::string_view_literals;
-  const auto has = [&](std::size_t at, std::string_view mark) { return at < start.size() && start.substr(at).starts_with(mark); };
+  const auto has = [&](std::size_t at, std::string_view mark) {
+    return at < start.size() && start.substr(at).starts_with(mark);
+  };
   return has(0, "\x89PNG") || has(0, "\xFF\xD8\xFF") || has(0, "GIF87a") || has(0, "GIF89a") ||
          (has(0, "RIFF") && has(8, "WEBP")) || (has(0, "BM") && has(6, "\0\0\0\0"sv)) || has(0, "II*\0"sv) ||
-         has(0, "MM\0*"sv) || has(4, "ftypavif") || has(4, "ftyphei") || has(4, "ftypmif1") || pixmap_header(start).length > 0;
+         has(0, "MM\0*"sv) || has(4, "ftypavif") || has(4, "ftyphei") || has(4, "ftypmif1") ||
+         pixmap_header(start).length > 0;
 }
 
 void check_picture_size(const std::string& file, double width, double height) {
   if (width < 1 || height < 1) throw Refusal(file, "picture-unreadable");
   if (width * height <= kMostMegapixels * 1e6 && std::max(width, height) <= kLongestPictureSide) return;
   throw Refusal(file, "picture-too-large",
-                {{"width", exact_text(width)}, {"height", exact_text(height)},
-                 {"most", std::to_string(kMostMegapixels)}, {"side", std::to_string(kLongestPictureSide)}});
+                {{"width", exact_text(width)},
+                 {"height", exact_text(height)},
+                 {"most", std::to_string(kMostMegapixels)},
+                 {"side", std::to_string(kLongestPictureSide)}});
 }
 
 SharedFile read_picture(const std::string& name, std::string bytes) {
@@ -62,8 +67,10 @@ SharedFile read_picture(const std::string& name, std::string bytes) {
     picture = decode_picture(name, bytes);
 #endif
   }
-  if (1.0 * picture.width * picture.height > kMostKeptPixels) picture = resized(picture, picture.width / 2, picture.height / 2);
-  return std::make_shared<const DataFile>(DataFile{.name = name, .picture = std::make_shared<const Picture>(std::move(picture))});
+  if (1.0 * picture.width * picture.height > kMostKeptPixels)
+    picture = resized(picture, picture.width / 2, picture.height / 2);
+  return std::make_shared<const DataFile>(
+      DataFile{.name = name, .picture = std::make_shared<const Picture>(std::move(picture))});
 }
 
 }  // namespace dikkat

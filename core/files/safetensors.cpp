@@ -103,7 +103,8 @@ std::string write_safetensors(const DataFile& file) {
         bytes.append(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes());
         continue;
       }
-      for (const float number : numbers) bytes += {static_cast<char>(to_half(number)), static_cast<char>(to_half(number) >> 8U)};
+      for (const float number : numbers)
+        bytes += {static_cast<char>(to_half(number)), static_cast<char>(to_half(number) >> 8U)};
     }
   }
   return bytes;

@@ -75,7 +75,8 @@ GLint device_pixels(const ImDrawData& frame, float length) {
 }  // namespace
 
 Renderer::Renderer()
-    : canvas_program_(link_program("canvas", "canvas")), viewport_uniform_(glGetUniformLocation(canvas_program_, "viewport")) {
+    : canvas_program_(link_program("canvas", "canvas")),
+      viewport_uniform_(glGetUniformLocation(canvas_program_, "viewport")) {
   glGenVertexArrays(1, &vertex_array_);
   glBindVertexArray(vertex_array_);
   glGenBuffers(count_of(buffers_), buffers_.data());

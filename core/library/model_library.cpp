@@ -85,12 +85,12 @@ Reply ModelLibrary::poll(const Question& question) {
 Task ModelLibrary::ask(Question question, Answer& answer) {
   answer = {};
   const Use use = question.needs();
-  while (host_ != nullptr && host_->presence(question.model, use) == Presence::kUnknown)
-    co_yield Task::Pause{0, true};
+  while (host_ != nullptr && host_->presence(question.model, use) == Presence::kUnknown) co_yield Task::Pause{0, true};
   if (!is_present(question.model, use)) {
     answer.data = recorded_answer(question);
     answer.recorded = answer.data != nullptr;
-    if (!answer.recorded) answer.refusal.emplace(question.model, use == Use::kTokens ? "tokenizer-absent" : "model-absent");
+    if (!answer.recorded)
+      answer.refusal.emplace(question.model, use == Use::kTokens ? "tokenizer-absent" : "model-absent");
     co_return;
   }
   if (const SharedFile* known = kept(question); known != nullptr && *known) {

@@ -34,7 +34,8 @@ int choose_token(const Matrix& logits, const SamplingOptions& options, Random& r
 }  // namespace
 
 ModelPlan decoder_plan(Architecture architecture, WeightList weights) {
-  return {std::move(weights), [architecture = std::move(architecture)](ModelWeights loaded, const Tokenizer* tokenizer) {
+  return {std::move(weights),
+          [architecture = std::move(architecture)](ModelWeights loaded, const Tokenizer* tokenizer) {
             return std::make_unique<DecoderSession>(LoadedDecoder{architecture, std::move(loaded)}, *tokenizer);
           }};
 }

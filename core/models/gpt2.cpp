@@ -57,7 +57,8 @@ ModelPlan gpt2(const Config& config) {
   if (config.text("activation_function") != "gelu_pytorch_tanh") config.require("activation_function", "gelu_new");
   config.require("scale_attn_weights", "true");
   config.require("scale_attn_by_inverse_layer_idx", "false");
-  DecoderShape shape{.architecture = "gpt2", .layers = config.size("n_layer", kMostDecoderLayers, 12),
+  DecoderShape shape{.architecture = "gpt2",
+                     .layers = config.size("n_layer", kMostDecoderLayers, 12),
                      .heads = config.size("n_head", kMostDecoderHeads, 12),
                      .width = config.size("n_embd", kMostModelWidth, 768),
                      .vocabulary = config.size("vocab_size", kMostModelVocabulary, 50'257),
@@ -67,9 +68,10 @@ ModelPlan gpt2(const Config& config) {
   shape.head_width = shape.width / shape.heads;
   shape.hidden = config.size("n_inner", kMostModelHidden, 4 * shape.width);
   const float epsilon = config.positive("layer_norm_epsilon", 1e-5F);
-  return decoder_plan({shape,
-          [=](Pass& pass, const Named& x, int first) { return gpt2_layer(pass, x, first, shape.heads, epsilon); },
-          [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); }}, {gpt2_sources(shape, config.flag("tie_word_embeddings", true)), {{"transformer.", ""}}, {"lm_head."}});
+  return decoder_plan(
+      {shape, [=](Pass& pass, const Named& x, int first) { return gpt2_layer(pass, x, first, shape.heads, epsilon); },
+       [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); }},
+      {gpt2_sources(shape, config.flag("tie_word_embeddings", true)), {{"transformer.", ""}}, {"lm_head."}});
 }
 
 }  // namespace dikkat

@@ -12,8 +12,8 @@ inline std::string stage_prefix(const std::string& part, int layer) { return par
 
 struct JournalOptions {
   std::set<HeadName> silenced;
-  Words kept;       // the results to keep of each stage; of "neurons", only a picture is kept
-  int cache = 0;    // room for the keys and values of this many tokens, so that a decoder can be run token by token
+  Words kept;     // the results to keep of each stage; of "neurons", only a picture is kept
+  int cache = 0;  // room for the keys and values of this many tokens, so that a decoder can be run token by token
 };
 
 class Journal {

@@ -50,7 +50,8 @@ ModelPlan llama(const Config& config) {
   config.require("rope_scaling", "");
   const Config rope = config.section("rope_parameters");
   rope.require("rope_type", "default");
-  DecoderShape shape{.architecture = "llama", .layers = config.size("num_hidden_layers", kMostDecoderLayers),
+  DecoderShape shape{.architecture = "llama",
+                     .layers = config.size("num_hidden_layers", kMostDecoderLayers),
                      .heads = config.size("num_attention_heads", kMostDecoderHeads),
                      .width = config.size("hidden_size", kMostModelWidth),
                      .hidden = config.size("intermediate_size", kMostModelHidden),
@@ -63,10 +64,11 @@ ModelPlan llama(const Config& config) {
   const float epsilon = config.positive("rms_norm_eps", 1e-6F);
   const float base = rope.positive("rope_theta", config.positive("rope_theta", 10'000));
   return decoder_plan({shape,
-          [=](Pass& pass, const Named& x, int first) {
-            return llama_layer(pass, x, {shape.head_width, base, first}, shape.heads, epsilon);
-          },
-          [=](Pass& pass, const Named& x) { return pass.rms_norm("final", x, epsilon); }}, llama_weights(shape, config));
+                       [=](Pass& pass, const Named& x, int first) {
+                         return llama_layer(pass, x, {shape.head_width, base, first}, shape.heads, epsilon);
+                       },
+                       [=](Pass& pass, const Named& x) { return pass.rms_norm("final", x, epsilon); }},
+                      llama_weights(shape, config));
 }
 
 }  // namespace dikkat

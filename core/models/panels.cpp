@@ -162,10 +162,13 @@ void fill_strip(float* strip, const StripRows& rows, int length) {
   for (int top = 0; whole > 0 && top < height; top += kLanes) {
     const std::array from{rows[top], rows[top + 1], rows[top + 2], rows[top + 3]};
     for (int k = 0; k < whole; k += kLanes) {
-      std::array square{load_lanes(from[0] + k), load_lanes(from[1] + k), load_lanes(from[2] + k), load_lanes(from[3] + k)};
+      std::array square{load_lanes(from[0] + k), load_lanes(from[1] + k), load_lanes(from[2] + k),
+                        load_lanes(from[3] + k)};
       for (int round = 0; round < 2; ++round) {
-        square = {__builtin_shufflevector(square[0], square[2], 0, 4, 1, 5), __builtin_shufflevector(square[0], square[2], 2, 6, 3, 7),
-                  __builtin_shufflevector(square[1], square[3], 0, 4, 1, 5), __builtin_shufflevector(square[1], square[3], 2, 6, 3, 7)};
+        square = {__builtin_shufflevector(square[0], square[2], 0, 4, 1, 5),
+                  __builtin_shufflevector(square[0], square[2], 2, 6, 3, 7),
+                  __builtin_shufflevector(square[1], square[3], 0, 4, 1, 5),
+                  __builtin_shufflevector(square[1], square[3], 2, 6, 3, 7)};
       }
       for (int i = 0; i < kLanes; ++i) store_lanes(strip + (k + i) * height + top, square[i]);
     }

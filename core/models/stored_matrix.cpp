@@ -72,7 +72,8 @@ void StoredMatrix::put_column(int column, const char* numbers, int places) {
   const int bytes = bytes_each(precision_);
   char* top = place(0, column);
   for (int first = 0; first < places; ++first) {
-    for (int i = first; i < rows_; i += places, top += panel_width_ * bytes) copy_number(top, numbers + i * bytes, bytes);
+    for (int i = first; i < rows_; i += places, top += panel_width_ * bytes)
+      copy_number(top, numbers + i * bytes, bytes);
   }
 }
 
@@ -96,7 +97,8 @@ Matrix StoredMatrix::unpacked() const {
 }
 
 Matrix StoredMatrix::multiply(const Matrix& x) const {
-  const Matrix result = multiply_strips(x.rows() == 1 ? x : in_strips(x, panel_kernel().height)).slice_rows(0, x.rows());
+  const Matrix result =
+      multiply_strips(x.rows() == 1 ? x : in_strips(x, panel_kernel().height)).slice_rows(0, x.rows());
   return result.contiguous() ? result : result.clone();
 }
 

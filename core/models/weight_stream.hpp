@@ -47,7 +47,9 @@ struct ModelWeights {
   double count = 0;
 
   // The rows of a table: ids.size() × width.
-  Matrix look_up(const std::string& table, std::span<const int> ids) const { return matrices.at(table).gather_columns(ids); }
+  Matrix look_up(const std::string& table, std::span<const int> ids) const {
+    return matrices.at(table).gather_columns(ids);
+  }
   // Rows [first, first + rows) of it.
   Matrix look_up(const std::string& table, int first, int rows) const;
   // A name is sought after `prefix` first. These weights must outlive the result.

@@ -115,9 +115,9 @@ struct GroupsFigure {
 // The trace's picture, with boxes and attention laid over it. Several tiles show it side by side.
 struct PictureFigure {
   struct Box {
-    int number = 0;               // what a click on it sets
+    int number = 0;              // what a click on it sets
     std::array<float, 4> place;  // the middle's x and y, the width and the height, from 0 to 1
-    Message label;                // a box without one is drawn faintly
+    Message label;               // a box without one is drawn faintly
     bool chosen = false;
   };
   struct Tile {
@@ -231,8 +231,8 @@ struct ButtonFigure {
 
 struct Figure {
   std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
-               TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure,
-               PictureFigure, SentenceFigure, ButtonFigure>
+               TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure, PictureFigure,
+               SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -13,7 +13,7 @@ namespace dikkat {
 struct DataFile {
   struct Array {
     std::vector<int> shape;
-    Matrix values;  // every dimension but the last is stacked in the rows
+    Matrix values;      // every dimension but the last is stacked in the rows
     bool half = false;  // it is to be written in 16 bits
   };
 

@@ -83,7 +83,8 @@ void App::close_map() {
 void App::enter(const Lab& lab, bool from_menu) {
   const bool came_by_link = !map_ && example_language(workspace_.start().params) != language();
   const MapGpt* gpt = map() != nullptr && lab.id == "gpt" ? map()->gpt() : nullptr;
-  const Params* drawn = map() != nullptr && lab.id == "detr" && map()->shows_detr() ? &map()->workspace().params() : nullptr;
+  const Params* drawn =
+      map() != nullptr && lab.id == "detr" && map()->shows_detr() ? &map()->workspace().params() : nullptr;
   close_map();
   if (from_menu && came_by_link) return workspace_.open(lab);
   workspace_.enter(lab, language());

@@ -155,7 +155,8 @@ void Import::finish(Params& params) {
   } else if (wants_picture()) {
     params.set(name, read_picture(file_name_, std::move(content_)));
     const Picture& picture = *params.file(name)->picture;
-    report_.say_first("picture", {{"width", std::to_string(picture.width)}, {"height", std::to_string(picture.height)}});
+    report_.say_first("picture",
+                      {{"width", std::to_string(picture.width)}, {"height", std::to_string(picture.height)}});
   } else if (parameter_.file_format == FileFormat::kWordLabels) {
     params.set(name, read_word_labels(file_name_, content_, options_, report_));
   } else if (parameter_.is_table()) {

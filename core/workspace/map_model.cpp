@@ -46,7 +46,8 @@ const Workspace& MapModel::workspace() const {
 }
 
 int MapModel::revision() const {
-  return workspace_.revision() + own_changes_ + (gpt_ ? gpt_->workspace().revision() : 0) + (detr_ ? detr_->revision() : 0);
+  return workspace_.revision() + own_changes_ + (gpt_ ? gpt_->workspace().revision() : 0) +
+         (detr_ ? detr_->revision() : 0);
 }
 
 std::optional<FlowFigure> MapModel::detr_figure() const {
@@ -65,7 +66,8 @@ bool MapModel::busy() const {
 }
 
 std::string MapModel::status(const Messages& text) const {
-  if (shows_detr() && detr_->trace() != nullptr && detr_->trace()->lacking) return text(detr_->trace()->lacking->message());
+  if (shows_detr() && detr_->trace() != nullptr && detr_->trace()->lacking)
+    return text(detr_->trace()->lacking->message());
   if (shown_ != kDrawings.front()) return text("map." + shown_);
   if (const std::optional<Message> failure = workspace_.scheduler().failure()) return text(*failure);
   const Trace* trace = workspace_.trace();

@@ -16,7 +16,9 @@ bool Scheduler::has_trace_of(const Params& wanted) const {
   return trace_ && trace_->params().computes_same_as(wanted) && traced_at_ == arrivals_for(wanted.lab());
 }
 
-bool Scheduler::can_start(const Params& params) { return !params.lab().needs_recordings(params) || has_pack(params.lab().id); }
+bool Scheduler::can_start(const Params& params) {
+  return !params.lab().needs_recordings(params) || has_pack(params.lab().id);
+}
 
 // Stale work that is nearly done is finished first, or a steady drag in a large scene would never show a result.
 bool Scheduler::should_restart(const Params& wanted, bool dragging) const {

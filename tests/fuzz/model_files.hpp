@@ -66,7 +66,8 @@ inline DataFile run_model(std::string_view config, std::string_view weights, std
   engine.finish_weights();
   const std::string part = use == Use::kReading ? "encoder" : "";
   const auto picture = std::make_shared<const Picture>(Picture{1, 1, "rgb"});
-  Question question{.use = use, .model = "m", .text = "ab a", .picture = picture, .silenced = {{1, 1, part}}, .generate = 2};
+  Question question{
+      .use = use, .model = "m", .text = "ab a", .picture = picture, .silenced = {{1, 1, part}}, .generate = 2};
   const DataFile whole = answer_of(engine, question);
   question.kind = Question::kLayer;
   question.part = "encoder";

@@ -43,7 +43,9 @@ def t5(**design):
 
 def detr():
     sizes = {"d_model": 32, "encoder_layers": 2, "decoder_layers": 3, "encoder_ffn_dim": 40, "decoder_ffn_dim": 50}
-    model = hf.DetrForObjectDetection(hf.DetrConfig(num_queries=7, num_labels=4, use_pretrained_backbone=False, **sizes))
+    model = hf.DetrForObjectDetection(
+        hf.DetrConfig(num_queries=7, num_labels=4, use_pretrained_backbone=False, **sizes)
+    )
     for name, stored in model.named_buffers():
         stored.uniform_(*((0.5, 1) if name.endswith(("running_var", "weight")) else (-0.1, 0.1)))
     for filters in model.parameters():

@@ -22,7 +22,9 @@ class HeadlessPlatform : public Platform {
   TextReply edit_text(const TextRequest& request) override {
     return std::exchange(next_reply, std::nullopt).value_or(TextReply{request.text});
   }
-  void draw_heatmap(ImDrawList& /*list*/, const Heatmap& heatmap) override { if (!heatmap.picture) heatmaps.push_back(heatmap.samples()); }
+  void draw_heatmap(ImDrawList& /*list*/, const Heatmap& heatmap) override {
+    if (!heatmap.picture) heatmaps.push_back(heatmap.samples());
+  }
 
   std::optional<TextReply> next_reply;
   std::vector<Matrix> heatmaps;

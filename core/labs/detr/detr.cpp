@@ -21,7 +21,9 @@ constexpr int kLongestSide = 1333;
 constexpr int kShownSide = 640;
 
 // A sample's name in scikit-image.
-std::string sample_file(const Params& params) { return params.text("sample") == "cat" ? "chelsea" : params.text("sample"); }
+std::string sample_file(const Params& params) {
+  return params.text("sample") == "cat" ? "chelsea" : params.text("sample");
+}
 
 SharedPicture original_of(const Params& params) {
   if (is_own(params)) return params.file("image")->picture;
@@ -44,23 +46,44 @@ Question picture_question(const Params& params, const SharedPicture& original) {
 void add_grid(Trace& trace, const DataFile& pass, const Picture& seen) {
   const DecoderShape shape = shape_in(pass);
   const Matrix grid = matrix_in(pass, "features_4");
-  for (const auto& [name, count] : {std::pair("layers", shape.layers), {"encoder_layers", ids_in(pass, "encoder_layers").front()},
-                                    {"heads", shape.heads}, {"width", shape.width}, {"queries", shape.positions},
-                                    {"pixels_across", seen.width}, {"pixels_down", seen.height}, {"pixels", seen.width * seen.height},
-                                    {"grid_columns", grid.columns()}, {"grid_rows", grid.rows()}, {"places", grid.size()}})
+  for (const auto& [name, count] : {std::pair("layers", shape.layers),
+                                    {"encoder_layers", ids_in(pass, "encoder_layers").front()},
+                                    {"heads", shape.heads},
+                                    {"width", shape.width},
+                                    {"queries", shape.positions},
+                                    {"pixels_across", seen.width},
+                                    {"pixels_down", seen.height},
+                                    {"pixels", seen.width * seen.height},
+                                    {"grid_columns", grid.columns()},
+                                    {"grid_rows", grid.rows()},
+                                    {"places", grid.size()}})
     add_count(trace, name, count);
   const int place = trace.params().integer("place");
-  add_count(trace, "place_number", place > 0 ? std::min(place, grid.size()) : grid.rows() / 2 * grid.columns() + grid.columns() / 2 + 1);
+  add_count(trace, "place_number",
+            place > 0 ? std::min(place, grid.size()) : grid.rows() / 2 * grid.columns() + grid.columns() / 2 + 1);
   trace.keep_words("place_text", {std::to_string(count_in(trace, "place_number"))});
   for (const std::string stage : {"1", "2", "3", "4"}) {
-    trace.add("features_" + stage, matrix_in(pass, "features_" + stage)).over({.name = "row"}, {.name = "column"})
-        .about("features", {{"stage", stage}}).unpublished();
+    trace.add("features_" + stage, matrix_in(pass, "features_" + stage))
+        .over({.name = "row"}, {.name = "column"})
+        .about("features", {{"stage", stage}})
+        .unpublished();
   }
-  trace.add("token_picture", matrix_in(pass, "token_picture")).over({.name = "place"}).about("vector_picture").unpublished();
-  trace.add("query_picture", matrix_in(pass, "query_picture")).over({.name = "query"}).about("vector_picture").unpublished();
-  for (const auto& [part, layers] : {std::pair<std::string, int>("encoder", count_in(trace, "encoder_layers")), {"cross", shape.layers}}) {
+  trace.add("token_picture", matrix_in(pass, "token_picture"))
+      .over({.name = "place"})
+      .about("vector_picture")
+      .unpublished();
+  trace.add("query_picture", matrix_in(pass, "query_picture"))
+      .over({.name = "query"})
+      .about("vector_picture")
+      .unpublished();
+  for (const auto& [part, layers] :
+       {std::pair<std::string, int>("encoder", count_in(trace, "encoder_layers")), {"cross", shape.layers}}) {
     const Matrix all = matrix_in(pass, part + "_neurons");
-    trace.add(part + "_neurons", plane_of(all, std::min(trace.params().integer("layer"), layers) - 1, all.rows() / layers)).about("vector_picture").unpublished();
+    trace
+        .add(part + "_neurons",
+             plane_of(all, std::min(trace.params().integer("layer"), layers) - 1, all.rows() / layers))
+        .about("vector_picture")
+        .unpublished();
   }
 }
 
@@ -68,14 +91,20 @@ void add_grid(Trace& trace, const DataFile& pass, const Picture& seen) {
 void add_verdicts(Trace& trace, const DataFile& pass) {
   const Matrix verdicts = matrix_in(pass, "verdicts");
   const int layers = count_in(trace, "layers");
-  const auto by_layer = [&](int column) { return verdicts.slice_columns(column, 1).clone().reshaped(layers, verdicts.rows() / layers); };
+  const auto by_layer = [&](int column) {
+    return verdicts.slice_columns(column, 1).clone().reshaped(layers, verdicts.rows() / layers);
+  };
   trace.add("query_scores", by_layer(1)).over({.name = "layer"}, {.name = "query"}).from_zero_to_one();
   trace.add("no_object", by_layer(2)).over({.name = "layer"}, {.name = "query"}).from_zero_to_one();
   Axis sides = labelled_axis("side", {"x", "y", "width", "height"});
   sides.translated = true;
-  trace.add("layer_boxes", verdicts.slice_columns(3, 4).clone()).stacked(layers, {.name = "layer"}).over({.name = "query"}, sides).from_zero_to_one();
+  trace.add("layer_boxes", verdicts.slice_columns(3, 4).clone())
+      .stacked(layers, {.name = "layer"})
+      .over({.name = "query"}, sides)
+      .from_zero_to_one();
   Words classes;
-  for (int row = 0; row < verdicts.rows(); ++row) classes.push_back(pass.words.at("classes").at(static_cast<int>(verdicts(row, 0))));
+  for (int row = 0; row < verdicts.rows(); ++row)
+    classes.push_back(pass.words.at("classes").at(static_cast<int>(verdicts(row, 0))));
   trace.keep_words("query_classes", std::move(classes));
 }
 
@@ -99,7 +128,10 @@ void add_found(Trace& trace) {
   std::ranges::transform(found, numbers.begin(), [&](int query) { return scores[query]; });
   trace.add("scores", Matrix::row_vector(numbers)).as_list(objects).about("query_scores").from_zero_to_one();
   const Tensor& boxes = trace["layer_boxes"];
-  trace.add("boxes", gather_rows(boxes.plane(last), found)).over(objects, boxes.column_axis).about("layer_boxes").from_zero_to_one();
+  trace.add("boxes", gather_rows(boxes.plane(last), found))
+      .over(objects, boxes.column_axis)
+      .about("layer_boxes")
+      .from_zero_to_one();
   if (found.empty()) trace.notice("nothing-found");
 
   const int asked = trace.params().integer("query");
@@ -107,7 +139,8 @@ void add_found(Trace& trace) {
   add_count(trace, "query_number", query + 1);
   trace.add_word("query_label", class_of(query));
   const std::span<const float> empty = trace["no_object"].values.row(shown_layer(trace));
-  add_count(trace, "idle_queries", static_cast<double>(std::ranges::count_if(empty, [](float chance) { return chance > 0.5F; })));
+  add_count(trace, "idle_queries",
+            static_cast<double>(std::ranges::count_if(empty, [](float chance) { return chance > 0.5F; })));
   trace["idle_queries"].excuse = trace["query_number"].excuse = trace["place_number"].excuse = "inspector.chosen";
 }
 
@@ -120,7 +153,9 @@ Task compute_detr(Trace& trace, Memo& memo) {
   const SharedPicture original = memo.keep("original", params, [](const Params& read) { return original_of(read); });
   trace.picture = memo.derive("shown", [](const SharedPicture& picture) { return for_the_screen(picture); }, original);
   co_yield 0;
-  Question question = memo.keep("question", params, [](const Params& read, const SharedPicture& from) { return picture_question(read, from); }, original);
+  Question question = memo.keep(
+      "question", params, [](const Params& read, const SharedPicture& from) { return picture_question(read, from); },
+      original);
   question.model = params.text("model");
   Answer pass;
   for (Task task = model_library().ask(question, pass); task.resume();) co_yield task.pause();
@@ -148,7 +183,8 @@ void follow_detr(Params& next, const Params& before) {
   for (const char* name : {"sample", "image", "size", "model"}) {
     if (!next.same(before, name)) reset_unedited(next, before, {"query", "place"});
   }
-  if (!next.same(before, "place") && next.given("place") && next.same(before, "kind")) next.set("kind", std::string("encoder"));
+  if (!next.same(before, "place") && next.given("place") && next.same(before, "kind"))
+    next.set("kind", std::string("encoder"));
   if (!next.same(before, "query") && next.given("query") && next.text("kind") == "encoder") next.reset("kind");
 }
 
@@ -158,7 +194,9 @@ int shown_layer(const Trace& trace) { return std::min(trace.params().integer("la
 
 Lab detr_lab() noexcept {
   Parameter sample = param::choice("sample", {"coffee", "cat", "astronaut", "own"});
-  sample.implied = [](const Params& params) { return params.file("image") ? std::optional<Value>(std::string("own")) : std::nullopt; };
+  sample.implied = [](const Params& params) {
+    return params.file("image") ? std::optional<Value>(std::string("own")) : std::nullopt;
+  };
   Parameter size = param::integer("size", 256, 32, kLargestSide);
   size.suggestions = [](const Params&) { return std::vector<double>{192, 256, 320, 480, kLargestSide}; };
   return {.id = "detr",

@@ -9,8 +9,8 @@ namespace dikkat {
 // A link says so too, though it has no picture.
 inline bool is_own(const Params& params) { return params.text("sample") == "own"; }
 
-// Of the query `query_number`, or in the encoder of the place `place_number`, for each part: <part>_weights, the mean of
-// the heads; <part>_heads; and <part>_by_layer. <part>_means has every row. A recording may lack any of them.
+// Of the query `query_number`, or in the encoder of the place `place_number`, for each part: <part>_weights, the mean
+// of the heads; <part>_heads; and <part>_by_layer. <part>_means has every row. A recording may lack any of them.
 Task add_gazes(Trace& trace, Question question);
 
 // The BatchNorm that `norm` names.

@@ -23,13 +23,18 @@ TableFigure query_table(const Trace& trace) {
   const std::vector<int> order = largest(trace["query_scores"].values.row(layer), count_in(trace, "queries"));
   return {.header = {{"axis.query.name"}, {"table.class"}, {"table.score"}, {"table.no-object"}},
           .rows = count_of(order),
-          .row = [&trace, layer, order](int rank) {
+          .row =
+              [&trace, layer, order](int rank) {
                 Message name = class_label(trace, layer, order[rank]);
                 name.key = "box.name";
-                return TableFigure::Row{{.text = std::to_string(order[rank] + 1)}, {.message = name},
-                                        {.cell = Cell{"query_scores", {0, layer, order[rank]}}}, {.cell = Cell{"no_object", {0, layer, order[rank]}}}};
+                return TableFigure::Row{{.text = std::to_string(order[rank] + 1)},
+                                        {.message = name},
+                                        {.cell = Cell{"query_scores", {0, layer, order[rank]}}},
+                                        {.cell = Cell{"no_object", {0, layer, order[rank]}}}};
               },
-          .sets = [order](int rank) -> std::vector<std::pair<std::string, Value>> { return {{"query", order[rank] + 1.0}}; },
+          .sets = [order](int rank) -> std::vector<std::pair<std::string, Value>> {
+            return {{"query", order[rank] + 1.0}};
+          },
           .chosen = static_cast<int>(std::ranges::find(order, count_in(trace, "query_number") - 1) - order.begin())};
 }
 
@@ -38,7 +43,8 @@ void add_gaze_figure(Layout& layout, Panel& panel, const std::string& name, cons
   const Trace& trace = layout.trace;
   const int head = trace.has(part + "_heads") ? std::min(layout.shown.integer("head"), count_in(trace, "heads")) : 0;
   PictureFigure figure = head > 0 ? lit_figure(trace, part + "_heads", head - 1) : lit_figure(trace, part + "_weights");
-  if (part == "cross") figure.tiles.front().boxes = {box_of(trace, shown_layer(trace), count_in(trace, "query_number") - 1)};
+  if (part == "cross")
+    figure.tiles.front().boxes = {box_of(trace, shown_layer(trace), count_in(trace, "query_number") - 1)};
   Facts facts = picture_facts(trace);
   facts.insert(facts.end(), {{"head", std::to_string(head)}});
   const char* caption = figure.tensor.empty() ? "-missing" : (head > 0 ? "-head" : "");
@@ -53,18 +59,24 @@ void add_head_tiles(Layout& layout, Panel& panel, const std::string& part) {
   }
   PictureFigure figure = lit_figure(trace, part + "_heads");
   figure.tiles.clear();
-  for (int head = 0; head < count_in(trace, "heads"); ++head) figure.tiles.push_back({head, {}, Axis{.name = "head"}.place(head)});
+  for (int head = 0; head < count_in(trace, "heads"); ++head)
+    figure.tiles.push_back({head, {}, Axis{.name = "head"}.place(head)});
   figure.click = PictureFigure::kChoosesTile;
   figure.parameter = "head";
   figure.chosen = layout.shown.integer("head");
   panel.add("heads", std::move(figure), picture_facts(trace));
-  if (layout.shown.integer("head") > 0) panel.add_button({.name = "all-heads", .label = {"action.all-heads"}, .sets = {{"head", 0.0}}}).new_row();
+  if (layout.shown.integer("head") > 0)
+    panel.add_button({.name = "all-heads", .label = {"action.all-heads"}, .sets = {{"head", 0.0}}}).new_row();
 }
 
 PictureFigure layer_tiles(const Trace& trace) {
-  PictureFigure figure{.tensor = "layer_boxes", .click = PictureFigure::kChoosesTile, .parameter = "layer", .chosen = shown_layer(trace) + 1};
+  PictureFigure figure{.tensor = "layer_boxes",
+                       .click = PictureFigure::kChoosesTile,
+                       .parameter = "layer",
+                       .chosen = shown_layer(trace) + 1};
   for (int layer = 0; layer < count_in(trace, "layers"); ++layer) {
-    PictureFigure::Tile& tile = figure.tiles.emplace_back(PictureFigure::Tile{.label = Axis{.name = "layer"}.place(layer)});
+    PictureFigure::Tile& tile =
+        figure.tiles.emplace_back(PictureFigure::Tile{.label = Axis{.name = "layer"}.place(layer)});
     for (int query = 0; query < count_in(trace, "queries"); ++query) {
       const PictureFigure::Box box = box_of(trace, layer, query);
       if (box.chosen || !box.label.key.empty()) tile.boxes.push_back(box);
@@ -85,20 +97,30 @@ void add_attention_panels(Layout& layout) {
   for (const std::string& name : Words{kind + "_means", "q", "k", "head_scores", kind + "_heads"}) {
     if (trace.has(name)) inside.add(MatrixFigure{.tensor = name, .own_scale = true});
   }
-  if (!trace.has("q")) inside.add("waiting", NoteFigure{{word_in(trace, "source") == "recorded" ? "inspector.recorded" : "inspector.working"}}).name.clear();
+  if (!trace.has("q"))
+    inside
+        .add("waiting",
+             NoteFigure{{word_in(trace, "source") == "recorded" ? "inspector.recorded" : "inspector.working"}})
+        .name.clear();
   inside.note("no-mask").new_row();
 }
 
 void add_resnet_panels(Layout& layout) {
   const Trace& trace = layout.trace;
   Panel& features = layout.panel("features");
-  features.add("cells", lit_figure(trace, ""), {{"count", std::to_string(count_in(trace, "places"))}, {"width", std::to_string(count_in(trace, "width"))}});
-  for (const std::string stage : {"1", "2", "3", "4"}) features.add(MatrixFigure{.tensor = "features_" + stage, .own_scale = true});
+  features.add(
+      "cells", lit_figure(trace, ""),
+      {{"count", std::to_string(count_in(trace, "places"))}, {"width", std::to_string(count_in(trace, "width"))}});
+  for (const std::string stage : {"1", "2", "3", "4"})
+    features.add(MatrixFigure{.tensor = "features_" + stage, .own_scale = true});
 
   Panel& norm = layout.panel("batchnorm", {"norm"});
   const Facts facts{{"name", word_in(trace, "norm_name")}, {"count", std::to_string(count_in(trace, "norms"))}};
-  norm.add("means", BarsFigure{{{"stored_mean", 0, 0, {"series.stored"}}, {"picture_mean", 0, 1, {"series.picture"}}}}, facts);
-  norm.add("variances", BarsFigure{{{"stored_variance", 0, 0, {"series.stored"}}, {"picture_variance", 0, 1, {"series.picture"}}}}, facts);
+  norm.add("means", BarsFigure{{{"stored_mean", 0, 0, {"series.stored"}}, {"picture_mean", 0, 1, {"series.picture"}}}},
+           facts);
+  norm.add("variances",
+           BarsFigure{{{"stored_variance", 0, 0, {"series.stored"}}, {"picture_variance", 0, 1, {"series.picture"}}}},
+           facts);
   norm.add(MatrixFigure{.tensor = "convolved", .own_scale = true}).new_row();
   norm.add(MatrixFigure{.tensor = "normed", .own_scale = true}).arrow();
   norm.note("batchnorm", facts).new_row();
@@ -137,7 +159,8 @@ void detr_layout(Layout& layout) {
   if (trace.lacking) {
     add_way_back(shelf, params, {"sample", "image", "size", "model"});
     layout.panel("whole").add("picture", PictureFigure{.tiles = {{}}});
-    layout.flows.push_back({{"sample", "image", "size"}, {{"picture", "panel.model"}}, {}, {"image"}, {"panel", "model"}});
+    layout.flows.push_back(
+        {{"sample", "image", "size"}, {{"picture", "panel.model"}}, {}, {"image"}, {"panel", "model"}});
     return;
   }
   Panel& whole = layout.panel("whole");
@@ -152,7 +175,8 @@ void detr_layout(Layout& layout) {
   queries.add(MatrixFigure{.tensor = "layer_boxes", .plane = shown_layer(trace), .as_table = true});
   add_resnet_panels(layout);
   add_detr_flows(layout);
-  if (const Tensor* weights = trace.find("cross_weights")) layout.suggestion = {"cross_weights", {0, 0, argmax(weights->values.row(0))}};
+  if (const Tensor* weights = trace.find("cross_weights"))
+    layout.suggestion = {"cross_weights", {0, 0, argmax(weights->values.row(0))}};
 }
 
 }  // namespace dikkat

@@ -12,13 +12,17 @@ Message class_label(const Trace& trace, int layer, int query) {
   const std::string& name = trace.find_words("query_classes")->at(layer * scores.columns() + query);
   // COCO's classes have translations, and another model's have none.
   const bool known = Messages("en", "detr").find("class." + name) != nullptr;
-  return {"box.label", {{known ? "@name" : "name", known ? "class." + name : name}, {"percent", fixed_text(scores.values(layer, query) * 100, 0)}}};
+  return {"box.label",
+          {{known ? "@name" : "name", known ? "class." + name : name},
+           {"percent", fixed_text(scores.values(layer, query) * 100, 0)}}};
 }
 
 PictureFigure::Box box_of(const Trace& trace, int layer, int query) {
   const std::span<const float> place = trace["layer_boxes"].plane(layer).row(query);
-  PictureFigure::Box box{query + 1, {place[0], place[1], place[2], place[3]}, {}, query + 1 == count_in(trace, "query_number")};
-  if (trace["query_scores"].values(layer, query) > trace.params().real("threshold")) box.label = class_label(trace, layer, query);
+  PictureFigure::Box box{
+      query + 1, {place[0], place[1], place[2], place[3]}, {}, query + 1 == count_in(trace, "query_number")};
+  if (trace["query_scores"].values(layer, query) > trace.params().real("threshold"))
+    box.label = class_label(trace, layer, query);
   return box;
 }
 
@@ -33,7 +37,10 @@ PictureFigure boxes_figure(const Trace& trace, bool all) {
 }
 
 PictureFigure lit_figure(const Trace& trace, const std::string& tensor, int row) {
-  PictureFigure figure{trace.has(tensor) ? tensor : "", count_in(trace, "grid_columns"), count_in(trace, "grid_rows"), {{trace.has(tensor) ? row : -1}}};
+  PictureFigure figure{trace.has(tensor) ? tensor : "",
+                       count_in(trace, "grid_columns"),
+                       count_in(trace, "grid_rows"),
+                       {{trace.has(tensor) ? row : -1}}};
   if (!tensor.starts_with("encoder")) return figure;
   figure.click = PictureFigure::kChoosesPlace;
   figure.parameter = "place";
@@ -42,7 +49,8 @@ PictureFigure lit_figure(const Trace& trace, const std::string& tensor, int row)
 }
 
 FlowFigure detr_flow(const Trace& trace) {
-  const auto part = [](const std::string& id, const std::string& picture, std::optional<PictureFigure> photograph = {}) {
+  const auto part = [](const std::string& id, const std::string& picture,
+                       std::optional<PictureFigure> photograph = {}) {
     return FlowFigure::Part{{.picture = picture}, id, {"part." + id}, std::move(photograph)};
   };
   const auto inner = [](FlowFigure::Part made) {
@@ -51,15 +59,20 @@ FlowFigure detr_flow(const Trace& trace) {
     return made;
   };
   const auto title = [&](const std::string& stack, int count) {
-    return Message{"part." + stack + "-stack", {{"layer", std::to_string(std::min(trace.params().integer("layer"), count))}, {"count", std::to_string(count)}}};
+    return Message{"part." + stack + "-stack",
+                   {{"layer", std::to_string(std::min(trace.params().integer("layer"), count))},
+                    {"count", std::to_string(count)}}};
   };
   return {.lanes = {{title("encoder", count_in(trace, "encoder_layers")),
-                     {part("picture", "", PictureFigure{.tiles = {{}}}), part("resnet", "features_2"), part("tokens", "", lit_figure(trace, "")),
-                      inner(part("encoder", "encoder_weights", lit_figure(trace, "encoder_weights"))), inner(part("mlp", "encoder_neurons"))},
+                     {part("picture", "", PictureFigure{.tiles = {{}}}), part("resnet", "features_2"),
+                      part("tokens", "", lit_figure(trace, "")),
+                      inner(part("encoder", "encoder_weights", lit_figure(trace, "encoder_weights"))),
+                      inner(part("mlp", "encoder_neurons"))},
                      3},
                     {title("decoder", count_in(trace, "layers")),
                      {part("queries", "query_picture"), inner(part("decoder", "decoder_picture")),
-                      inner(part("cross", "cross_weights", lit_figure(trace, "cross_weights"))), inner(part("mlp", "cross_neurons"))}}},
+                      inner(part("cross", "cross_weights", lit_figure(trace, "cross_weights"))),
+                      inner(part("mlp", "cross_neurons"))}}},
           .output = part("boxes", "boxes", boxes_figure(trace)),
           .parameter = "kind"};
 }

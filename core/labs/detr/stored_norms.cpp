@@ -47,7 +47,9 @@ void add_batchnorm(Trace& trace, const DataFile& pass) {
   add_to_rows(normed, trace["beta"].values);
   trace.add("normed", normed).over({.name = "spot"}, channels).made_by([](const Trace&, Index at) {
     const auto its = [&](const char* name) { return term(name, 0, at.column); };
-    return (term("convolved", at) - its("stored_mean")) / apply(Op::kSqrt, its("stored_variance") + number(kNormEpsilon)) * its("gamma") + its("beta");
+    return (term("convolved", at) - its("stored_mean")) /
+               apply(Op::kSqrt, its("stored_variance") + number(kNormEpsilon)) * its("gamma") +
+           its("beta");
   });
 }
 

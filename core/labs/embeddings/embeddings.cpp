@@ -130,7 +130,8 @@ std::vector<int> rows_to_plot(Trace& trace, const Words& vocabulary) {
   std::vector<int> rows = rows_named(vocabulary, params.words("plotted"), params, unknown);
   // One word that an own corpus happens to share with the example is no choice of what to plot.
   if (params.is_default("plotted") && is_learned(params) && rows.size() == 1) return {};
-  if (!rows.empty() && !unknown.empty() && !is_from_model(params) && (is_learned(params) || !params.is_default("plotted")))
+  if (!rows.empty() && !unknown.empty() && !is_from_model(params) &&
+      (is_learned(params) || !params.is_default("plotted")))
     trace.notice("not-plotted", {{"words", excerpt(join(unknown, ", "), 80)}});
   return rows;
 }
@@ -284,8 +285,15 @@ Lab embeddings_lab() noexcept {
               param::text("word", "").at(Place::kInFigure),
               of_model(model_parameter({"sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"})),
               of_model(param::text("context_word", "bank").at(Place::kInFigure)),
-              of_model(counted_by(param::integer("layer", 6, 0, kMostDecoderLayers), "last_likeness").playing(1.5).at(Place::kInFigure)),
-              of_model(param::lines("sentences", {"They fished from the bank of the river.", "The boat reached the bank of the lake.", "She opened an account at the bank.", "He got a loan from the bank in town."}, kMostContextSentences).at(Place::kInFigure)),
+              of_model(counted_by(param::integer("layer", 6, 0, kMostDecoderLayers), "last_likeness")
+                           .playing(1.5)
+                           .at(Place::kInFigure)),
+              of_model(
+                  param::lines("sentences",
+                               {"They fished from the bank of the river.", "The boat reached the bank of the lake.",
+                                "She opened an account at the bank.", "He got a loan from the bank in town."},
+                               kMostContextSentences)
+                      .at(Place::kInFigure)),
           },
       .check = check_embeddings,
       .follow = follow_words,

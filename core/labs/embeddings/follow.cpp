@@ -57,7 +57,8 @@ void follow_words(Params& next, const Params& before) {
   if (changed("corpus") && !changed("language")) follow_corpus_language(next, before);
   if (changed("tokens") && !next.is_default("axes") && !changed("axes")) follow_axes(next, before);
   // The published models know only English.
-  if (changed("source") && next.text("source") == "model" && !changed("language") && !next.given("vectors")) next.set("language", std::string("en"));
+  if (changed("source") && next.text("source") == "model" && !changed("language") && !next.given("vectors"))
+    next.set("language", std::string("en"));
   if (next.text("source") != "learned") return;
   if (changed("corpus") || changed("language") || changed("source")) follow_plotted(next);
   if (changed("language") || changed("source")) avoid_lucky_seed(next);

@@ -18,19 +18,29 @@ FlowFigure model_flow(const Trace& trace) {
     return FlowFigure::Part{{.picture = picture}, id, {"part." + id}};
   };
   const auto inner = [&](const std::string& picture, const std::string& id) {
-    const PassBlock block{.picture = picture, .reads = id == "cross" ? "encoder" : "", .skipped = true, .normalised = true, .norm_first = norm_first};
+    const PassBlock block{.picture = picture,
+                          .reads = id == "cross" ? "encoder" : "",
+                          .skipped = true,
+                          .normalised = true,
+                          .norm_first = norm_first};
     return FlowFigure::Part{block, id, {"part." + id}};
   };
   const auto title = [&](const std::string& stack) {
     const int count = count_in(trace, (stack + "_layers").c_str());
-    return Message{"part." + stack + "-stack", {{"layer", std::to_string(std::min(trace.params().integer("layer"), count))}, {"count", std::to_string(count)}}};
+    return Message{"part." + stack + "-stack",
+                   {{"layer", std::to_string(std::min(trace.params().integer("layer"), count))},
+                    {"count", std::to_string(count)}}};
   };
   FlowFigure flow{.vocabulary = count_in(trace, "vocabulary"), .parameter = "kind"};
-  flow.lanes = {{title("encoder"), {end("source_picture", "source"), inner("encoder_weights", "encoder"), inner("encoder_neurons", "mlp")}}};
+  flow.lanes = {
+      {title("encoder"),
+       {end("source_picture", "source"), inner("encoder_weights", "encoder"), inner("encoder_neurons", "mlp")}}};
   flow.output = trace.has("next_probabilities") ? end("next_probabilities", "guess") : end("memory_picture", "vectors");
   flow.question = {"part.masked"};
   if (!writes(trace)) return flow;
-  flow.lanes.push_back({title("decoder"), {end("target_picture", "target"), inner("decoder_weights", "decoder"), inner("cross_weights", "cross"), inner("cross_neurons", "mlp")}});
+  flow.lanes.push_back({title("decoder"),
+                        {end("target_picture", "target"), inner("decoder_weights", "decoder"),
+                         inner("cross_weights", "cross"), inner("cross_neurons", "mlp")}});
   const Tensor& read = trace["target_picture"];
   flow.step = std::min(trace.params().integer("decoded"), read.rows());
   flow.question = {"flow.after", {{"word", read.row_axis.label((flow.step == 0 ? read.rows() : flow.step) - 1)}}};
@@ -43,11 +53,21 @@ void add_whole_panel(Layout& layout) {
   panel.add_untitled(model_flow(trace)).name = "flow";
   if (writes(trace)) {
     const int steps = trace["generated_ids"].columns();
-    const int step = trace.params().integer("decoded") == 0 ? steps : std::min(trace.params().integer("decoded"), steps);
-    panel.add("written", ChipsFigure{.tensor = "generated_ids", .look = ChipsFigure::kBarePieces, .marked = {step - 1}, .parameter = "decoded"}, source_facts(trace)).new_row();
+    const int step =
+        trace.params().integer("decoded") == 0 ? steps : std::min(trace.params().integer("decoded"), steps);
+    panel
+        .add("written",
+             ChipsFigure{.tensor = "generated_ids",
+                         .look = ChipsFigure::kBarePieces,
+                         .marked = {step - 1},
+                         .parameter = "decoded"},
+             source_facts(trace))
+        .new_row();
   }
   if (!trace.has("next_probabilities")) return;
-  Figure& next = panel.add("next", BarsFigure{.series = {{"next_probabilities"}}, .columns = {0, 1, 2, 3, 4}, .percent = true}, source_facts(trace));
+  Figure& next =
+      panel.add("next", BarsFigure{.series = {{"next_probabilities"}}, .columns = {0, 1, 2, 3, 4}, .percent = true},
+                source_facts(trace));
   std::get<BarsFigure>(next.body).columns.resize(trace["next_probabilities"].columns());
   if (!writes(trace)) next.new_row().topic = "figure.masked";
 }
@@ -56,8 +76,10 @@ void add_gaze_panel(Layout& layout, const HeadName& head) {
   const Trace& trace = layout.trace;
   const int query = count_in(trace, "query_place") - 1;
   Facts facts = source_facts(trace);
-  facts.insert(facts.end(), {{"layer", std::to_string(head.layer)}, {"head", HeadName{head.layer, head.head}.text()},
-                             {"token", word_in(trace, "query_token")}, {"@kind", "param.kind.choice." + head.part}});
+  facts.insert(facts.end(), {{"layer", std::to_string(head.layer)},
+                             {"head", HeadName{head.layer, head.head}.text()},
+                             {"token", word_in(trace, "query_token")},
+                             {"@kind", "param.kind.choice." + head.part}});
   ChipsFigure text{.tensor = "weights", .look = ChipsFigure::kShaded, .row = query};
   if (head.part != "cross") {
     text.marked = {query};
@@ -83,7 +105,8 @@ void add_gaze_panel(Layout& layout, const HeadName& head) {
 void add_position_panel(Layout& layout, int head) {
   if (!layout.trace.has("distance_bias")) return;
   Panel& panel = layout.panel("positions");
-  panel.add("distances", PlotFigure{.series = {{"distance_bias", head - 1}}, .marker = 0}, {{"head", std::to_string(head)}});
+  panel.add("distances", PlotFigure{.series = {{"distance_bias", head - 1}}, .marker = 0},
+            {{"head", std::to_string(head)}});
   panel.add("distance_bias");
   panel.note("distances").new_row();
 }
@@ -100,7 +123,8 @@ void add_head_panels(Layout& layout) {
 
   Panel& ranks = layout.panel("ranks");
   ranks.add("sharpest", ranked_heads(layout, trace["entropy"], true));
-  if (const Tensor* previous = trace.find("previous_token")) ranks.add("backward", ranked_heads(layout, *previous, false));
+  if (const Tensor* previous = trace.find("previous_token"))
+    ranks.add("backward", ranked_heads(layout, *previous, false));
   ranks.note("own").new_row();
 }
 
@@ -114,7 +138,8 @@ void add_reading_flows(Layout& layout) {
   if (t5) {
     add(controls, {{"flow", "flow"}, {"on-text", "written"}}, {{"on-text", "written"}});
     add(controls, {{"on-text", "next"}, {"written", "next"}}, {{"on-text", "next"}});
-    add({"kind", "layer"}, {{"head-row", "next"}, {"on-text", "next"}, {"written", "next"}}, {{"head-row", "on-text", "next"}});
+    add({"kind", "layer"}, {{"head-row", "next"}, {"on-text", "next"}, {"written", "next"}},
+        {{"head-row", "on-text", "next"}});
     add({"layer"}, {{"head-row", "distances"}, {"on-text", "distances"}}, {{"head-row", "distances"}});
   } else {
     add(controls, {{"flow", "flow"}, {"on-text", result}, {"head-row", result}}, {{"on-text", result}});
@@ -130,7 +155,8 @@ void model_layout(Layout& layout) {
   const Params& params = trace.params();
   const Order order{{params.text("model")}, Use::kReading};
   if (trace.lacking) {
-    ButtonFigure& back = std::get<ButtonFigure>(add_way_back(add_shelf(layout, order), params, {"text", "ablate"}).body);
+    ButtonFigure& back =
+        std::get<ButtonFigure>(add_way_back(add_shelf(layout, order), params, {"text", "ablate"}).body);
     back.sets.emplace_back("model", params.parameter("model").choices[1]);
     layout.flows.push_back({{"text", "model"}, {{"panel.model"}}, {}, {"text"}, {"panel", "model"}});
     return;
@@ -138,7 +164,8 @@ void model_layout(Layout& layout) {
   const Tensor& weights = trace["weights"];
   int row = std::min(1, weights.rows() - 1);
   if (runs_a_model(params)) {
-    const HeadName head{std::min(params.integer("layer"), count_in(trace, "layers")), std::min(params.integer("head"), count_in(trace, "heads")), word_in(trace, "shown_kind")};
+    const HeadName head{std::min(params.integer("layer"), count_in(trace, "layers")),
+                        std::min(params.integer("head"), count_in(trace, "heads")), word_in(trace, "shown_kind")};
     row = count_in(trace, "query_place") - 1;
     add_shelf(layout, order);
     add_whole_panel(layout);
@@ -149,12 +176,20 @@ void model_layout(Layout& layout) {
   add_head_panels(layout);
   if (runs_a_model(params)) {
     const bool norm_first = word_in(trace, "architecture") == "t5";
-    add_results(layout, "inside-attention", {"stream_in", norm_first ? "attention_norm" : "", "memory", "q", "k", "v", "scores", "position_bias", "biased", "masked", "context", "attention_out", "attended", norm_first ? "" : "attention_norm"});
+    add_results(layout, "inside-attention",
+                {"stream_in", norm_first ? "attention_norm" : "", "memory", "q", "k", "v", "scores", "position_bias",
+                 "biased", "masked", "context", "attention_out", "attended", norm_first ? "" : "attention_norm"});
     if (word_in(trace, "shown_kind") != "decoder")
-      add_results(layout, "inside-mlp", {norm_first ? "mlp_norm" : "", "gate", "opening", "hidden", "neurons", "mlp_out", "stream_out", norm_first ? "" : "mlp_norm"});
+      add_results(layout, "inside-mlp",
+                  {norm_first ? "mlp_norm" : "", "gate", "opening", "hidden", "neurons", "mlp_out", "stream_out",
+                   norm_first ? "" : "mlp_norm"});
   }
   for (const Words& parts : {Words{"grid", "weights", "lines"}, {"grid", "lines"}}) {
-    layout.flows.push_back({.controls = {"kind", "layer", "head", "model"}, .grid = {parts}, .wires = {parts}, .cause = {"grid"}, .effect = {"lines"}});
+    layout.flows.push_back({.controls = {"kind", "layer", "head", "model"},
+                            .grid = {parts},
+                            .wires = {parts},
+                            .cause = {"grid"},
+                            .effect = {"lines"}});
   }
   layout.suggestion = {"weights", {0, row, argmax(weights.values.row(row))}};
 }

@@ -111,8 +111,11 @@ Task add_heads(Trace& trace, Memo& memo, DataFile file) {
   add_weights("weights", plane_of(array.values, plane, rows));
   add_count(trace, "layers", layers);
   add_count(trace, "heads", heads);
-  trace.add("head_entropy", measures.entropy.slice_rows(plane / heads, 1).reshaped(heads, 1)).over({.name = "head"}, {.name = ""})
-      .about("entropy").unpublished().made_by([layer = plane / heads](const Trace&, Index at) { return term("entropy", layer, at.row); });
+  trace.add("head_entropy", measures.entropy.slice_rows(plane / heads, 1).reshaped(heads, 1))
+      .over({.name = "head"}, {.name = ""})
+      .about("entropy")
+      .unpublished()
+      .made_by([layer = plane / heads](const Trace&, Index at) { return term("entropy", layer, at.row); });
   add_measures(trace, measures, kind != "cross");
   trace.add_words("queries", *queries.labels);
   trace.add_words("keys", *keys.labels);
@@ -155,7 +158,8 @@ std::optional<Value> model_for_text(const Params& params) {
 void follow_model(Params& next, const Params& before) {
   if (!next.same(before, "capture") && next.file("capture")) {
     if (runs_a_model(before)) next.set("model", std::string());
-    if (const std::string kind = kind_to_show(*next.file("capture"), next); kind != next.text("kind")) next.set("kind", kind);
+    if (const std::string kind = kind_to_show(*next.file("capture"), next); kind != next.text("kind"))
+      next.set("kind", kind);
   } else if (!next.same(before, "model")) {
     next.reset("capture");
     reset_unedited(next, before, {"layer", "head", "ablate"});
@@ -205,7 +209,9 @@ Lab model_lab() noexcept {
                   kind,
                   position_in_model("layer", limit::kLayers, "entropy", 0),
                   position_in_model("head", kMostRecordedHeads, "head_entropy", 1),
-                  for_a_model(counted_by(param::integer("decoded", 0, 0, kMostGeneratedTokens), "guess_chances").playing(1.5).at(Place::kInFigure)),
+                  for_a_model(counted_by(param::integer("decoded", 0, 0, kMostGeneratedTokens), "guess_chances")
+                                  .playing(1.5)
+                                  .at(Place::kInFigure)),
                   for_a_model(param::words("ablate", {}, 0)),
                   for_a_model(param::integer("query", 0, 0, kMostSourceTokens).at(Place::kMore)),
                   param::file("capture", FileFormat::kSafetensors),

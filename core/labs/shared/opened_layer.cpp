@@ -18,7 +18,12 @@ Question about(Question question, Question::Kind kind) {
 }
 
 Question matrix_question(const Question& layer, const std::string& name) {
-  return {.kind = Question::kMatrix, .use = layer.use, .model = layer.model, .text = name, .part = layer.part, .layer = layer.layer};
+  return {.kind = Question::kMatrix,
+          .use = layer.use,
+          .model = layer.model,
+          .text = name,
+          .part = layer.part,
+          .layer = layer.layer};
 }
 
 Matrix result_of(const Operation& operation, const DataFile& answer, const Trace& trace, const Matrix& allowed) {
@@ -43,7 +48,8 @@ void add_weights(Trace& trace, const std::string& name, const Matrix& values) {
 void silence_context(Tensor& context, const Question& question, int heads) {
   context.made_by([rule = context.rule, question, width = context.columns() / heads](const Trace& trace, Index at) {
     const Expr mixed = rule(trace, at);
-    return question.silenced.contains({question.layer, at.column / width + 1, question.part}) ? number(0) * mixed : mixed;
+    return question.silenced.contains({question.layer, at.column / width + 1, question.part}) ? number(0) * mixed
+                                                                                              : mixed;
   });
 }
 
@@ -76,15 +82,15 @@ void add_operation(Trace& trace, Operation operation, const DataFile& answer, co
       tensor.wish = [matrix] { model_library().peek(matrix, true); };
     }
   }
-  if (operation.kind == Operation::kMask || operation.kind == Operation::kSoftmax)
-    operation.allowed = weights.allowed;
+  if (operation.kind == Operation::kMask || operation.kind == Operation::kSoftmax) operation.allowed = weights.allowed;
   if (std::ranges::all_of(operation.inputs, [&](const std::string& input) { return trace.has(input); })) {
     const Axis columns = tensor.column_axis;
     explain_as(tensor, operation, trace).excuse.clear();
     if (!is_new) tensor.column_axis = columns;
     if (operation.kind == Operation::kMix) silence_context(tensor, question, operation.heads);
   } else {
-    if (operation.kind == Operation::kScores) tensor.about(operation.scaled ? "scaled_scores" : "scores", {{"d", std::to_string(operation.head_width)}});
+    if (operation.kind == Operation::kScores)
+      tensor.about(operation.scaled ? "scaled_scores" : "scores", {{"d", std::to_string(operation.head_width)}});
     tensor.excuse = layer.excuse();
   }
   const std::map<char, Role> roles{{'q', Role::kQuery}, {'k', Role::kKey}, {'v', Role::kValue}};

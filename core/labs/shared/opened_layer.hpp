@@ -10,7 +10,8 @@ namespace dikkat {
 struct OpenedLayer {
   Question question;
   bool recorded = false;
-  std::string weights = "weights";  // the trace's name for its attention weights, which give the other results their axes
+  std::string weights =
+      "weights";  // the trace's name for its attention weights, which give the other results their axes
 
   const char* excuse() const { return recorded ? "inspector.recorded" : "inspector.working"; }
 };

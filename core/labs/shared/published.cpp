@@ -50,7 +50,8 @@ void add_offer(Panel& panel, const Shelf& shelf, const Order& order) {
                                          : std::pair<std::string, std::string>("source", shelf.source)};
   if (stage == Shelf::kLooking) return say(panel, "looking", {{"shelf.looking"}});
   if (stage == Shelf::kIdle) {
-    add_errand(panel, "find-model", {order.use == Use::kTokens ? "shelf.find-tokenizer" : "shelf.find-model"}, Errand::kLook, order)
+    add_errand(panel, "find-model", {order.use == Use::kTokens ? "shelf.find-tokenizer" : "shelf.find-model"},
+               Errand::kLook, order)
         .new_row();
   } else if (shelf.bytes == 0) {
     add_errand(panel, "measure", {"shelf.measure", facts}, Errand::kMeasure, order).new_row();
@@ -171,9 +172,11 @@ void add_head_switches(const Layout& layout, Panel& panel, const HeadName& head)
   const Words& off = layout.shown.words("ablate");
   const Words flipped = with_head_flipped(off, head);
   const Facts facts{{"head", HeadName{head.layer, head.head}.text()}};
-  panel.add_button({.name = "switch-head",
+  panel
+      .add_button({.name = "switch-head",
                    .label = {flipped.size() > off.size() ? "action.switch-off" : "action.switch-on", facts},
-                   .sets = {{"ablate", flipped}}}).new_row();
+                   .sets = {{"ablate", flipped}}})
+      .new_row();
   if (!off.empty()) panel.add_button({.name = "all-on", .label = {"action.all-on"}, .sets = {{"ablate", Words()}}});
 }
 

@@ -67,7 +67,11 @@ void add_document_panels(Layout& layout) {
   if (searches_by_meaning(layout.trace.params())) {
     add_shelf(layout, {{layout.trace.params().text("model")}, Use::kReading});
     const std::string other = layout.trace.lacking ? "panel.model" : "by-meaning";
-    layout.flows.push_back({{"search", "model"}, {{"ranking", other}}, {}, {"search"}, scores != nullptr ? split(other, '.') : Words{"ranking"}});
+    layout.flows.push_back({{"search", "model"},
+                            {{"ranking", other}},
+                            {},
+                            {"search"},
+                            scores != nullptr ? split(other, '.') : Words{"ranking"}});
   }
 
   const std::string documents = "control.documents";

@@ -78,7 +78,8 @@ ModelPlan bert(const Config& config) {
       return layer.feed_forward(pass, layer.attend(pass, x, x, x, x));
     });
   };
-  if (guesses) network.logits = [layer](const auto& weights, const Matrix& x) { return bert_logits(weights, x, layer); };
+  if (guesses)
+    network.logits = [layer](const auto& weights, const Matrix& x) { return bert_logits(weights, x, layer); };
   return text_plan(std::move(network), bert_weights(shape, config.size("type_vocab_size", 64, 2), guesses));
 }
 

@@ -81,7 +81,8 @@ Task Meanings::follow_word(Question question, DataFile& answer) const {
     std::vector<Matrix> streams;
     for (Task task = model_.encode(journal, ids, streams); task.resume();) co_yield share(i, count_of(question.texts));
     for (int layer = 0; layer < count_of(streams); ++layer)
-      by_layer[layer].push_back(mean_of_rows(streams[layer].slice_rows(static_cast<int>(place.begin() - ids.begin()), count_of(pieces))));
+      by_layer[layer].push_back(
+          mean_of_rows(streams[layer].slice_rows(static_cast<int>(place.begin() - ids.begin()), count_of(pieces))));
     answer.words["sentences"].push_back(question.texts[i]);
   }
   if (by_layer.front().empty()) co_return;
@@ -105,7 +106,8 @@ Task Meanings::sum_up(Question question, DataFile& answer) {
     if (!summed_.contains(text)) {
       Journal journal(model_.weights, {});
       std::vector<Matrix> streams;
-      for (Task task = model_.encode(journal, ids, streams); task.resume();) co_yield share(count_of(rows), count_of(question.texts));
+      for (Task task = model_.encode(journal, ids, streams); task.resume();)
+        co_yield share(count_of(rows), count_of(question.texts));
       summed_[text] = mean_of_rows(streams.back());
     }
     rows.push_back(summed_.at(text));

@@ -21,7 +21,7 @@ class Meanings {
   std::vector<int> nearest_tokens(const Matrix& vector);
 
   const LoadedText& model_;
-  Matrix lengths_;                         // of the table's rows, once they are needed
+  Matrix lengths_;                        // of the table's rows, once they are needed
   std::map<std::string, Matrix> summed_;  // by text, so that a new document does not cost the others again
 };
 

@@ -54,7 +54,8 @@ struct T5 {
     const Named k = pass.linear("k", read);
     const KeysAndValues own = pass.extend({k, pass.linear("v", read)}, 1);
     const Visibility seen{{bias.columns()}, causal, bias.columns() - stream.rows()};
-    return pass.add("attended", x, pass.linear("attention_out", pass.attention("", q, own, heads, seen, {false, bias})));
+    return pass.add("attended", x,
+                    pass.linear("attention_out", pass.attention("", q, own, heads, seen, {false, bias})));
   }
 
   Named attend_across(Pass& pass, const Matrix& stream, const Matrix& memory) const {
@@ -131,7 +132,8 @@ ModelPlan t5(const Config& config) {
                            .vocabulary = config.size("vocab_size", kMostModelVocabulary, 32'128),
                            .positions = kMostModelPositions};
   const T5 model{shape.heads, config.positive("layer_norm_epsilon", 1e-6F),
-                 config.text("feed_forward_proj") == "gated-gelu", config.size("relative_attention_num_buckets", 1024, 32),
+                 config.text("feed_forward_proj") == "gated-gelu",
+                 config.size("relative_attention_num_buckets", 1024, 32),
                  config.size("relative_attention_max_distance", kMostModelPositions, 128)};
   if (!model.gated) config.require("feed_forward_proj", "relu");
   if (model.buckets < 4 || model.furthest <= model.buckets / 2)
@@ -146,19 +148,27 @@ ModelPlan t5(const Config& config) {
   network.embed = [](const ModelWeights& weights, std::span<const int> ids) { return weights.look_up("tokens", ids); };
   network.encode = [model](Journal& journal, int layer, const Matrix& x) {
     const Matrix bias = model.position_bias(journal.weights(), "encoder", 0, x.rows());
-    return journal.run("encoder", layer,
-                       [=](Pass& pass) { return model.feed_forward(pass, model.attend_to_itself(pass, x, bias, false)); });
+    return journal.run("encoder", layer, [=](Pass& pass) {
+      return model.feed_forward(pass, model.attend_to_itself(pass, x, bias, false));
+    });
   };
-  network.finish_encoding = [model](const auto& weights, const Matrix& x) { return model.final_norm(weights, "encoder", x); };
+  network.finish_encoding = [model](const auto& weights, const Matrix& x) {
+    return model.final_norm(weights, "encoder", x);
+  };
   network.decode = [model](Journal& journal, int layer, const Matrix& x, int first, const Matrix& memory) {
     const Matrix bias = model.position_bias(journal.weights(), "decoder", first, x.rows());
-    const Matrix y = journal.run("decoder", layer, [=](Pass& pass) { return model.attend_to_itself(pass, x, bias, true); });
-    return journal.run("cross", layer, [=](Pass& pass) { return model.feed_forward(pass, model.attend_across(pass, y, memory)); });
+    const Matrix y =
+        journal.run("decoder", layer, [=](Pass& pass) { return model.attend_to_itself(pass, x, bias, true); });
+    return journal.run("cross", layer,
+                       [=](Pass& pass) { return model.feed_forward(pass, model.attend_across(pass, y, memory)); });
   };
   network.logits = [=](const ModelWeights& weights, const Matrix& x) {
-    return weights.matrices.at(tied ? "tokens" : "unembedding").multiply(scaled(model.final_norm(weights, "decoder", x), shrink));
+    return weights.matrices.at(tied ? "tokens" : "unembedding")
+        .multiply(scaled(model.final_norm(weights, "decoder", x), shrink));
   };
-  network.distance_bias = [model](const auto& weights, const auto& part, int reach) { return model.distance_bias(weights, part, reach); };
+  network.distance_bias = [model](const auto& weights, const auto& part, int reach) {
+    return model.distance_bias(weights, part, reach);
+  };
   return text_plan(network, t5_weights(network, model, tied));
 }
 

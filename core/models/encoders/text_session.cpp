@@ -35,7 +35,8 @@ class TextSession final : public Session {
   void check_heads(const Question& question) const {
     const TextNetwork& network = model_.network;
     for (const HeadName& head : question.silenced) {
-      HeadName last{head.part == "encoder" ? network.shape.layers : network.decoder_layers, network.shape.heads, head.part};
+      HeadName last{head.part == "encoder" ? network.shape.layers : network.decoder_layers, network.shape.heads,
+                    head.part};
       if (head.layer <= last.layer && head.head <= last.head) continue;
       if (last.layer == 0) last = {network.shape.layers, last.head, "encoder"};
       throw Refusal("ablate", "no-such-head", {{"got", head.text()}, {"most", last.text()}});
@@ -123,8 +124,10 @@ class TextSession final : public Session {
     Run run{key, {model_.weights, {question.silenced, {"weights", "neurons"}}}};
     const bool writes = model_.network.decoder_layers > 0;
     std::vector<Matrix> streams;
-    for (Task task = model_.encode(run.journal, ids, streams); task.resume();) co_yield task.progress() * (writes ? 0.2F : 1);
-    for (Task task = write(run, question.silenced, streams.back()); writes && task.resume();) co_yield 0.2F + 0.8F * task.progress();
+    for (Task task = model_.encode(run.journal, ids, streams); task.resume();)
+      co_yield task.progress() * (writes ? 0.2F : 1);
+    for (Task task = write(run, question.silenced, streams.back()); writes && task.resume();)
+      co_yield 0.2F + 0.8F * task.progress();
     if (!writes) fill_masks(run, ids, streams.back());
     describe(run, ids, streams);
     run_ = std::make_unique<Run>(std::move(run));

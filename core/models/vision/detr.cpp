@@ -79,7 +79,8 @@ WeightList detr_weights(const Detr& model, int encoder_hidden) {
     list.add_linear("bbox_predictor.layers." + layer, "box" + layer, width, layer == "2" ? 4 : width);
   list.theirs = "model.backbone.conv_encoder.model.";
   model.backbone.list_weights(list);
-  for (int layer = 0; layer < model.encoder_layers; ++layer) add_detr_stage(list, "encoder", layer, width, encoder_hidden);
+  for (int layer = 0; layer < model.encoder_layers; ++layer)
+    add_detr_stage(list, "encoder", layer, width, encoder_hidden);
   for (int layer = 0; layer < model.shape.layers; ++layer) {
     for (const char* part : {"decoder", "cross"}) add_detr_stage(list, part, layer, width, model.shape.hidden);
   }
@@ -104,16 +105,20 @@ ResNet backbone_of(const Config& config) {
 Task Detr::run(Journal& journal, const Picture& picture, DataFile& whole) const {
   const ModelWeights& weights = journal.weights();
   const PostNormLayer layer{shape.heads};
-  const auto progress = [&](int done) { return kBackboneShare + (1 - kBackboneShare) * share(done, encoder_layers + shape.layers); };
+  const auto progress = [&](int done) {
+    return kBackboneShare + (1 - kBackboneShare) * share(done, encoder_layers + shape.layers);
+  };
   FeatureMap grid;
-  for (Task task = backbone.run(weights, picture, grid, whole); task.resume();) co_yield kBackboneShare * task.progress();
+  for (Task task = backbone.run(weights, picture, grid, whole); task.resume();)
+    co_yield kBackboneShare* task.progress();
 
   Pass start(weights.under(""));
   Matrix memory = start.linear("projection", start.constant("features", grid.values)).value;
   const Matrix places = grid_positions(grid.height, grid.width, shape.width);
   put(whole, "token_picture", picture_of(memory));
   for (int i = 0; i < encoder_layers; ++i) {
-    memory = journal.run("encoder", i, [=](Pass& pass) { return layer.feed_forward(pass, attend_among(pass, layer, memory, places)); });
+    memory = journal.run(
+        "encoder", i, [=](Pass& pass) { return layer.feed_forward(pass, attend_among(pass, layer, memory, places)); });
     co_yield progress(i + 1);
   }
 
@@ -152,7 +157,8 @@ ModelPlan detr(const Config& config) {
   if (model.shape.width % model.shape.heads != 0 || model.shape.width % 4 != 0)
     throw Refusal("config.json", "model-file", {{"detail", "d_model"}});
   const Config names = config.section("id2label");
-  for (std::string name; !(name = names.text(std::to_string(model.classes.size()).c_str())).empty();) model.classes.push_back(excerpt(name));
+  for (std::string name; !(name = names.text(std::to_string(model.classes.size()).c_str())).empty();)
+    model.classes.push_back(excerpt(name));
   // transformers leaves out the default.
   if (model.classes.empty()) model.classes = {"LABEL_0", "LABEL_1"};
   return detector_plan(model, detr_weights(model, config.size("encoder_ffn_dim", kMostModelHidden, 2048)));

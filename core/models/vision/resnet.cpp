@@ -30,7 +30,9 @@ std::vector<Unit> units_of(const ResNet& net) {
     for (int block = 0; block < net.blocks.at(stage); ++block, inputs = 4 * narrow) {
       const std::string name = "layer" + std::to_string(stage + 1) + "." + std::to_string(block) + ".";
       const int stride = block == 0 && stage > 0 ? 2 : 1;
-      if (block == 0) units.push_back({name + "downsample.0", name + "downsample.1", inputs, 4 * narrow, {1, stride}, Unit::kShortcut});
+      if (block == 0)
+        units.push_back(
+            {name + "downsample.0", name + "downsample.1", inputs, 4 * narrow, {1, stride}, Unit::kShortcut});
       units.push_back({name + "conv1", name + "bn1", inputs, narrow, {1, 1}, Unit::kFirst});
       units.push_back({name + "conv2", name + "bn2", narrow, narrow, {3, stride}, Unit::kInner});
       units.push_back({name + "conv3", name + "bn3", narrow, 4 * narrow, {1, 1}, Unit::kLast});
@@ -46,7 +48,8 @@ FeatureMap colours_of(const Picture& picture) {
   constexpr std::array kSpread{0.229F, 0.224F, 0.225F};
   FeatureMap map{picture.height, picture.width, Matrix::uninitialized(picture.height * picture.width, 3)};
   for (int i = 0; i < map.values.size(); ++i)
-    map.values.data()[i] = (share(static_cast<unsigned char>(picture.pixels.at(i)), 255) - kMean[i % 3]) / kSpread[i % 3];
+    map.values.data()[i] =
+        (share(static_cast<unsigned char>(picture.pixels.at(i)), 255) - kMean[i % 3]) / kSpread[i % 3];
   return map;
 }
 
@@ -82,7 +85,8 @@ Task run_unit(const ModelWeights& weights, const Unit& unit, FeatureMap in, Feat
   const Matrix shift(1, unit.outputs);
   std::ranges::transform(stored("_gamma").flat(), stored("_variance").flat(), scale.data(),
                          [](float gamma, float variance) { return gamma / std::sqrt(variance + kNormEpsilon); });
-  std::ranges::transform(scale.flat(), stored("_mean").flat(), shift.data(), [](float a, float mean) { return -a * mean; });
+  std::ranges::transform(scale.flat(), stored("_mean").flat(), shift.data(),
+                         [](float a, float mean) { return -a * mean; });
   add_scaled(shift, stored("_beta"));
 
   const StoredMatrix& filters = weights.matrices.at(unit.filters);
@@ -118,7 +122,8 @@ Task ResNet::run(const ModelWeights& weights, const Picture& picture, FeatureMap
   FeatureMap skip;
   for (const Unit& unit : units) {
     if (unit.job == Unit::kFirst && skip.values.empty()) skip = stream;
-    const FeatureMap made = unit.job == Unit::kLast ? std::exchange(skip, {}) : unit.window.map_after(stream, unit.outputs);
+    const FeatureMap made =
+        unit.job == Unit::kLast ? std::exchange(skip, {}) : unit.window.map_after(stream, unit.outputs);
     const auto done = static_cast<float>(noted.size());
     for (Task task = run_unit(weights, unit, stream, made, noted.emplace_back()); task.resume();)
       co_yield (done + task.progress()) / static_cast<float>(units.size());

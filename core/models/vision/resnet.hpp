@@ -13,7 +13,8 @@ struct ResNet {
 
   // Under `list.theirs`, with timm's names.
   void list_weights(WeightList& list) const;
-  // Makes a map 32 times smaller each way. `notes` gets each stage's mean feature, and a few channels of each BatchNorm.
+  // Makes a map 32 times smaller each way. `notes` gets each stage's mean feature, and a few channels of each
+  // BatchNorm.
   Task run(const ModelWeights& weights, const Picture& picture, FeatureMap& out, DataFile& notes) const;
 };
 

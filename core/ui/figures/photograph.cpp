@@ -53,9 +53,12 @@ void draw_box_labels(Ui& ui, const std::vector<PictureFigure::Box>& boxes, const
       const std::string label = ui.text(one.label);
       const Point size(text_width(label, font::kSmall.bolder()) + 10, 18);
       const Rect rect = box_on(frame, one);
-      for (const Point wanted : {rect.min, Point(rect.min.x, rect.max.y - size.y), Point(rect.max.x - size.x, rect.min.y), rect.max - size}) {
+      for (const Point wanted : {rect.min, Point(rect.min.x, rect.max.y - size.y),
+                                 Point(rect.max.x - size.x, rect.min.y), rect.max - size}) {
         const Rect tag = box(at_least(at_most(wanted, frame.max - size), frame.min), size.x, size.y);
-        if (size.x > frame.width() || std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(tag); })) continue;
+        if (size.x > frame.width() ||
+            std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(tag); }))
+          continue;
         ui.paint.fill(taken.emplace_back(tag), chosen ? kChosenBox : kPlainBox, 2);
         ui.paint.label(tag, label, font::kSmall.bolder(), kShade, Align::kCenter);
         break;
@@ -67,7 +70,8 @@ void draw_box_labels(Ui& ui, const std::vector<PictureFigure::Box>& boxes, const
 void draw_tile(Ui& ui, const PictureFigure& figure, const PictureFigure::Tile& tile, const Rect& frame, bool large) {
   if (!ui.paint.shows(frame)) return;
   ui.paint.heatmap({.rect = frame, .window = box(0, 0, 1, 1), .picture = ui.trace().picture});
-  const std::span<const float> weights = tile.row < 0 ? std::span<float>() : ui.trace()[figure.tensor].values.row(tile.row);
+  const std::span<const float> weights =
+      tile.row < 0 ? std::span<float>() : ui.trace()[figure.tensor].values.row(tile.row);
   const float most = weights.empty() ? 1 : std::ranges::max(weights);
   for (int place = 0; place < figure.across * figure.down; ++place) {
     const Rect cell = place_on(frame, figure, place);
@@ -117,14 +121,16 @@ void choose_box(Ui& ui, const PictureFigure& figure, const Hit& hit, const Slot&
 }
 
 // Among `rects`, which stand in rows of `columns`.
-void choose_among(Ui& ui, const PictureFigure& figure, const Hit& hit, const Slot& slot, const std::vector<Rect>& rects, int columns) {
+void choose_among(Ui& ui, const PictureFigure& figure, const Hit& hit, const Slot& slot, const std::vector<Rect>& rects,
+                  int columns) {
   hit.point();
   for (int i = 0; i < count_of(rects); ++i) {
     if (hit.tapped && rects[i].contains(ui.input.pointer())) ui.set(figure.parameter, 1.0 * figure.first + i);
     if (!ui.locator.path().empty()) ui.anchor(slot.key, std::to_string(figure.first + i), rects[i]);
   }
   if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt)
-    ui.set(figure.parameter, 1.0 * within(figure.chosen + arrow->x + arrow->y * columns, figure.first, figure.first + count_of(rects) - 1));
+    ui.set(figure.parameter, 1.0 * within(figure.chosen + arrow->x + arrow->y * columns, figure.first,
+                                          figure.first + count_of(rects) - 1));
 }
 
 void explain_places(Ui& ui, const PictureFigure& figure, const Hit& hit, const std::vector<Rect>& places) {
@@ -181,20 +187,22 @@ float draw(Ui& ui, const PictureFigure& figure, const Slot& slot) {
   const float width = std::min(pitch - kTileGap, tallest * aspect_of(ui));
   const Point size = at_least(floored(Point(width, width / aspect_of(ui))), {1, 1});
   const float below = count == 1 ? 0 : kTileLabel + 2;
-  const Rect whole = box(slot.origin, count == 1 ? size.x : pitch * real(columns) - kTileGap, (size.y + below) * real(rows));
+  const Rect whole =
+      box(slot.origin, count == 1 ? size.x : pitch * real(columns) - kTileGap, (size.y + below) * real(rows));
   const Hit hit = ui.item(slot.key, "", whole);
 
   std::vector<Rect> frames;
   for (const PictureFigure::Tile& tile : figure.tiles) {
     const int at = count_of(frames);
     const int row = at / columns;
-    const Rect& frame = frames.emplace_back(box(slot.origin + Point(real(at % columns) * pitch, real(row) * (size.y + below)), size.x, size.y));
+    const Rect& frame = frames.emplace_back(
+        box(slot.origin + Point(real(at % columns) * pitch, real(row) * (size.y + below)), size.x, size.y));
     draw_tile(ui, figure, tile, frame, count == 1);
     if (count == 1) continue;
     const bool chosen = figure.first + at == figure.chosen;
     if (chosen) ui.paint.outline(inset(frame, -2.5F), ui.theme.accent, 4, 2.5F);
-    ui.paint.label(box(frame.bottom_left() + Point(0, 2), pitch - 2, kTileLabel - 2), ui.text(tile.label), font::kSmall.bolder(chosen),
-                   chosen ? ui.theme.accent : ui.theme.muted);
+    ui.paint.label(box(frame.bottom_left() + Point(0, 2), pitch - 2, kTileLabel - 2), ui.text(tile.label),
+                   font::kSmall.bolder(chosen), chosen ? ui.theme.accent : ui.theme.muted);
   }
   std::vector<Rect> places(count == 1 ? figure.across * figure.down : 0);
   for (int i = 0; i < count_of(places); ++i) places[i] = place_on(whole, figure, i);

@@ -89,7 +89,9 @@ float draw_detr(Ui& ui, MapModel& model, const FlowFigure& figure, Point origin,
   Point cursor = origin + Point(0, kControlHeight + 10);
   cursor.y += draw(ui, figure, {"map", cursor, width, width}) + 6;
   const std::string origin_of_numbers = ui.text("map.origin", source_facts(ui.trace()));
-  cursor.y += ui.paint.paragraph(cursor, width, origin_of_numbers + " " + ui.text("note.credit-" + ui.trace().params().text("sample")), font::kSmall, ui.theme.muted);
+  cursor.y += ui.paint.paragraph(cursor, width,
+                                 origin_of_numbers + " " + ui.text("note.credit-" + ui.trace().params().text("sample")),
+                                 font::kSmall, ui.theme.muted);
   if (pressed) model.another_sentence();
   return cursor.y - origin.y;
 }
@@ -118,7 +120,8 @@ float draw_map_picture(Ui& ui, MapModel& model, Point origin, float width) {
     cursor.y += draw_gpt_picture(ui, *gpt, cursor, inner);
   } else if (detr) {
     cursor.y += draw_detr(ui, model, *detr, cursor, inner);
-  } else if (ui.workspace.lab().id == "translator" && ui.workspace.trace() != nullptr && !model.figure().lanes.empty()) {
+  } else if (ui.workspace.lab().id == "translator" && ui.workspace.trace() != nullptr &&
+             !model.figure().lanes.empty()) {
     cursor.y += draw_model(ui, model, cursor, inner);
   } else {
     // Until the first numbers come, about the room that they will take.

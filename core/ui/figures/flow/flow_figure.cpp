@@ -71,7 +71,8 @@ Rect draw_box(Ui& ui, const FlowFigure& figure, const FlowFigure::Part& part, co
 void draw_work(Ui& ui, const FlowFigure& figure, const FlowFigure::Part& part, int rows, const Rect& room) {
   if (!ui.paint.shows(room)) return;
   if (part.photograph) return draw_small_picture(ui, *part.photograph, inset(room, -5, 0));
-  if (const Tensor* tensor = ui.trace().find(part.block.picture)) draw_picture(ui, "flow " + figure.parameter, *tensor, rows, room);
+  if (const Tensor* tensor = ui.trace().find(part.block.picture))
+    draw_picture(ui, "flow " + figure.parameter, *tensor, rows, room);
 }
 
 // The first of each kind takes a turn of Tab, since they all open the same lab.
@@ -115,7 +116,8 @@ void draw_lane(Ui& ui, const FlowFigure& figure, const FlowFigure::Lane& lane, c
   ui.paint.label(heading, title, kPartFont, theme.accent);
   for (std::size_t i = 0; i < lane.parts.size(); ++i) {
     const FlowFigure::Part& part = lane.parts[i];
-    draw_work(ui, figure, part, &lane == &figure.lanes.back() ? figure.step : 0, draw_box(ui, figure, part, place.parts[i].box));
+    draw_work(ui, figure, part, &lane == &figure.lanes.back() ? figure.step : 0,
+              draw_box(ui, figure, part, place.parts[i].box));
     draw_add_and_norm(ui, figure, part, place.parts[i]);
   }
 }
@@ -176,15 +178,18 @@ void draw_output(Ui& ui, const FlowFigure& figure, const FlowPlan& plan) {
                  ui.theme.field_border, kWire);
   Rect room = draw_box(ui, figure, figure.output, plan.output);
   const Tensor* chances = ui.trace().find(figure.output.block.picture);
-  if (figure.output.photograph || (chances != nullptr && chances->scale != Scale::kUnit)) return draw_work(ui, figure, figure.output, 0, room);
+  if (figure.output.photograph || (chances != nullptr && chances->scale != Scale::kUnit))
+    return draw_work(ui, figure, figure.output, 0, room);
   Words read;
   if (chances != nullptr) {
     read = *ui.trace()[figure.lanes.back().parts.front().block.picture].row_axis.labels;
     if (figure.step > 0 && figure.step < count_of(read)) read.resize(figure.step);
-    ui.paint.label(box(room.min - Point(6, 3), room.width() + 12, 18), ui.text(figure.vocabulary > 0 ? figure.question : Message{"flow.after", {{"word", read.back()}}}),
+    ui.paint.label(box(room.min - Point(6, 3), room.width() + 12, 18),
+                   ui.text(figure.vocabulary > 0 ? figure.question : Message{"flow.after", {{"word", read.back()}}}),
                    font::kSmall, ui.theme.muted, Align::kCenter);
     room.min.y += 18;
-    draw_next_word(ui, *chances, figure.vocabulary > 0 ? 0 : count_of(read) - 1, std::max(figure.vocabulary, chances->columns()), room);
+    draw_next_word(ui, *chances, figure.vocabulary > 0 ? 0 : count_of(read) - 1,
+                   std::max(figure.vocabulary, chances->columns()), room);
   }
   if (figure.has_inputs()) draw_feedback(ui, plan, join(read, " "));
 }

@@ -39,8 +39,8 @@ void draw_vectors(Ui& ui, const std::string& key, const Tensor& tensor, int rows
     const float y = top + pitch * real(row);
     const Rect strip(room.min.x, std::round(y), room.max.x, std::round(y + pitch * real(each)) - (pitch > 5 ? 2 : 0));
     ui.paint.heatmap({key + " " + tensor.name + " " + std::to_string(ui.workspace.trace_revision()),
-                      [&] { return tensor.values.clone(); }, strip, box(0, real(row), real(tensor.columns()), real(each)),
-                      Scale::kSigned, limit, &ui.theme});
+                      [&] { return tensor.values.clone(); }, strip,
+                      box(0, real(row), real(tensor.columns()), real(each)), Scale::kSigned, limit, &ui.theme});
   }
 }
 
@@ -54,7 +54,8 @@ void draw_picture(Ui& ui, const std::string& key, const Tensor& tensor, int rows
   const Rect cells = box(0, 0, real(tensor.columns()), real(rows));
   ui.paint.heatmap({key + " " + tensor.name + " " + std::to_string(ui.workspace.trace_revision()),
                     [&] { return mean_of_planes(tensor.values, tensor.planes); },
-                    box(room.center() - Point(cells.width(), real(tensor.rows())) * side / 2, cells.width() * side, cells.height() * side),
+                    box(room.center() - Point(cells.width(), real(tensor.rows())) * side / 2, cells.width() * side,
+                        cells.height() * side),
                     cells, Scale::kSmallShares, 1, &ui.theme});
 }
 

@@ -67,7 +67,9 @@ FlowPlan plan_across(const FlowFigure& figure, Point origin, float width) {
   size.part = std::floor((width - fixed) / (parts + 0.9F));
   // The first lane must leave room for the label of its way to the last.
   const float leading = real(figure.lanes.front().leading);
-  if (leading > 1) size.part = std::min(size.part, std::floor((width - leading * kJoint - 2 * kAddAndNorm - 160) / (2 + 0.9F * leading)));
+  if (leading > 1)
+    size.part =
+        std::min(size.part, std::floor((width - leading * kJoint - 2 * kAddAndNorm - 160) / (2 + 0.9F * leading)));
   size.first = std::floor(size.part * 0.9F);
 
   FlowPlan plan;
@@ -97,11 +99,14 @@ FlowPlan plan_down(const FlowFigure& figure, Point origin, float width) {
     const bool later = !plan.lanes.empty();
     // A later lane starts lower, so that what it reads of the one before comes from above.
     size.input = later && is_map ? 34 : 0;
-    const float top = origin.y + (later ? 46 + (size.first + kJoint) * real(figure.lanes.front().leading) - (is_map ? size.input + kJoint : 0) : 0);
+    const float top = origin.y + (later ? 46 + (size.first + kJoint) * real(figure.lanes.front().leading) -
+                                              (is_map ? size.input + kJoint : 0)
+                                        : 0);
     plan.lanes.push_back(plan_lane(lane, size, top, left + real(plan.lanes.size()) * (column + kGutter) + size.before));
   }
   const Rect& last = plan.lanes.back().frame;
-  plan.output = {std::max(left, last.max.x - 280), last.max.y + 20, last.max.x, last.max.y + (figure.output.photograph ? 190 : 124)};
+  plan.output = {std::max(left, last.max.x - 280), last.max.y + 20, last.max.x,
+                 last.max.y + (figure.output.photograph ? 190 : 124)};
   plan.height = plan.output.max.y - origin.y;
   return plan;
 }
@@ -112,7 +117,7 @@ bool flows_across(float width, bool is_map) { return width >= (is_map ? 950 : 78
 
 FlowPlan plan_flow(const FlowFigure& figure, Point origin, float width) {
   return flows_across(width, figure.has_inputs()) ? plan_across(figure, origin, width)
-                                                       : plan_down(figure, origin, width);
+                                                  : plan_down(figure, origin, width);
 }
 
 }  // namespace dikkat
