@@ -9,15 +9,25 @@
 namespace dikkat {
 namespace {
 
-using ExamplesByLanguage = std::map<std::string, Params, std::less<>>;
+struct Example {
+  Params own;      // what tells it from the other languages'
+  Params opening;  // with the view that it opens on
+};
+using ExamplesByLanguage = std::map<std::string, Example, std::less<>>;
 
 const ExamplesByLanguage& examples_of(const Lab& lab) {
   static std::map<std::string, ExamplesByLanguage> by_lab;
   const auto [entry, is_new] = by_lab.try_emplace(lab.id);
   if (!is_new) return entry->second;
-  const Json examples = Json::parse(resource("core/labs/" + lab.id + "/guide.json")).value("examples", Json::object());
-  for (const auto& [language, params] : examples.items())
-    apply_json(entry->second.try_emplace(language, lab).first->second, params.dump());
+  const Json guide = Json::parse(resource("core/labs/" + lab.id + "/guide.json"));
+  const Json examples = guide.value("examples", Json::object());
+  for (const auto& [language, params] : examples.items()) {
+    Params own(lab);
+    apply_json(own, params.dump());
+    Params opening = own;
+    apply_json(opening, guide.value("opening", Json::object()).dump());
+    entry->second.emplace(language, Example{own, opening});
+  }
   return entry->second;
 }
 
@@ -25,13 +35,13 @@ const ExamplesByLanguage& examples_of(const Lab& lab) {
 
 Params example_for(const Lab& lab, std::string_view language) {
   const auto found = examples_of(lab).find(language);
-  return found == examples_of(lab).end() ? Params(lab) : found->second;
+  return found == examples_of(lab).end() ? Params(lab) : found->second.opening;
 }
 
 std::string example_language(const Params& scene) {
   for (const auto& [language, example] : examples_of(scene.lab())) {
     const auto is_kept = [&](const Parameter& one) {
-      return !example.given(one.name) || scene.same(example, one.name);
+      return !example.own.given(one.name) || scene.same(example.own, one.name);
     };
     if (std::ranges::all_of(scene.lab().parameters, is_kept)) return language;
   }
@@ -39,5 +49,13 @@ std::string example_language(const Params& scene) {
 }
 
 bool is_an_example(const Params& scene) { return scene == example_for(scene.lab(), example_language(scene)); }
+
+std::string opening_text(const Params& scene, const Messages& text) {
+  for (const Parameter& one : scene.lab().parameters) {
+    if (one.kind != Kind::kChoice) continue;
+    if (const std::string* special = text.find("try-when." + one.name + "." + scene.text(one.name))) return *special;
+  }
+  return text("try");
+}
 
 }  // namespace dikkat

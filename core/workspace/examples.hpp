@@ -12,4 +12,7 @@ std::string example_language(const Params& scene);
 // Whether the scene is the defaults or one of the examples, with nothing of the learner's own.
 bool is_an_example(const Params& scene);
 
+// What a lab invites the learner to do: `try`, or `try-when.<parameter>.<choice>` where a choice makes that untrue.
+std::string opening_text(const Params& scene, const Messages& text);
+
 }  // namespace dikkat

@@ -203,7 +203,7 @@ test('BERT and T5 give what transformers gives', async ({ learner, shelf }) => {
 });
 
 test('a dropped or pasted picture gives what transformers gives, goes nowhere, and is asked for again after a reload', async ({ learner, page, hub, shelf }) => {
-  const fileOf = (name) => page.evaluateHandle(([bytes, called]) => [new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], called)], [readFileSync(join(root, name), 'base64'), name]);
+  const fileOf = (name) => page.evaluateHandle(([bytes, called]) => [new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], called, { type: `image/${called.split('.').at(-1)}` })], [readFileSync(join(root, name), 'base64'), name]);
   await learner.open('#lab=detr');
   await shelf.get(TINY_DETECTIONS[0], 'detr');
   hub.requests.length = 0;

@@ -38,7 +38,7 @@ test('each architecture and precision gives what transformers gives', () => {
 
 test('a model that cannot be run, or a prompt that it cannot take, is refused by its cause', async () => {
   for (const [link, cause] of [
-    ['model=tiny/mamba', /architecture is “mamba”.*gpt2 and llama/],
+    ['model=tiny/mamba', /architecture is “mamba”.*gpt2, llama/],
     ['model=tiny/wider', /config\.json does not match model\.safetensors.*48/],
     ['model=tiny/shallow', /no place for .*h\.1\./],
     ['model=tiny/cut', /cut short/],

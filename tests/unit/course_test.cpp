@@ -75,8 +75,8 @@ TEST_CASE("every step's words and exercise work on each language's example" * do
         INFO(lab.id, " ", language, " ", number);
         workspace.go_to_step(number);
         const GuideStep& step = *workspace.step();
-        // GPT-2 knows only English, so its lab has one example for every reader.
-        if (lab.id != "gpt") CHECK(example_language(workspace.params()) == language);
+        // GPT-2 and T5 read English, so their labs have one example for every reader.
+        if (lab.id != "gpt" && lab.id != "model") CHECK(example_language(workspace.params()) == language);
         CHECK(!workspace.step_remark());
         const Trace& trace = workspace.finish();
         for (const char* part : {"text", "hint"})

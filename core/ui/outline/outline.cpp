@@ -5,6 +5,7 @@
 #include "ui/control_plan.hpp"
 #include "ui/formula.hpp"
 #include "ui/interaction/selection.hpp"
+#include "workspace/examples.hpp"
 #include "workspace/presets.hpp"
 
 namespace dikkat {
@@ -85,7 +86,7 @@ Json Outliner::guide() const {
   Json json = object({{"step", workspace.step_number()},
                       {"steps", workspace.guide().size()},
                       {"title", text("title")},
-                      {"text", text("try")}});
+                      {"text", opening_text(workspace.params(), text)}});
   if (step == nullptr) return json;
   for (const char* part : {"title", "text", "hint"})
     json[part] = step->say(part, text, workspace.quoted_trace(), workspace.params());

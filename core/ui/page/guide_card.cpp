@@ -5,6 +5,7 @@
 #include "ui/page/page.hpp"
 #include "ui/widgets/buttons.hpp"
 #include "ui/widgets/scroll_bar.hpp"
+#include "workspace/examples.hpp"
 
 namespace dikkat {
 namespace {
@@ -127,8 +128,9 @@ float draw_words(Ui& ui, Point origin, float width) {
   float height = ui.paint.paragraph(origin + Point(badge, 0), width - badge,
                                     step != nullptr ? say("title") : ui.text("title"), font::kTitle, ui.theme.text) +
                  2;
-  height += ui.paint.paragraph(origin + Point(0, height), width, step != nullptr ? say("text") : ui.text("try"),
-                               font::kBody, step != nullptr && workspace.step_fits() ? ui.theme.text : ui.theme.muted);
+  height += ui.paint.paragraph(origin + Point(0, height), width,
+                               step != nullptr ? say("text") : opening_text(ui.params(), ui.text), font::kBody,
+                               step != nullptr && workspace.step_fits() ? ui.theme.text : ui.theme.muted);
   if (step != nullptr && ui.memory.of<GuideCard>().hint_shown)
     height += 4 + ui.paint.paragraph(origin + Point(0, height + 4), width, say("hint"), font::kBody, ui.theme.accent);
   return height + draw_remark(ui, origin + Point(0, height), width);
