@@ -18,7 +18,8 @@ export function pictureSize(file) {
 
 /** The right way up and on white, with its colours as they are stored, as Pillow reads them. @param {Blob} file */
 export async function pixmapOf(file) {
-  const bitmap = await createImageBitmap(file, { colorSpaceConversion: 'none' });
+  // Chromium's WebP decoder rounds down as it premultiplies, and the canvas does not.
+  const bitmap = await createImageBitmap(file, { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
   const { width, height } = bitmap;
   const canvas = Object.assign(document.createElement('canvas'), { width, height: BAND_ROWS });
   const band = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { willReadFrequently: true }));
