@@ -1,5 +1,5 @@
 // Fills a lab's script template.
-//   {{name}}         a parameter, or else a list of words from the trace, as a Python literal
+//   {{name}}         a parameter, or else a value from the trace, as a Python literal
 //   … # if a=b c     keeps the line only if a is b, and the scene gives c; "!" before either means "not"
 #include "exports/exports.hpp"
 #include "format/value_text.hpp"
@@ -32,16 +32,19 @@ std::string python_matrix(const Matrix& matrix, bool flat) {
   return flat ? rows.front() : python_list(rows);
 }
 
+std::string python_tensor(const Matrix& matrix, bool flat) {
+  return "torch.tensor(" + python_matrix(matrix, flat) + ", dtype=torch.float32)";
+}
+
 std::string literal_of(const Trace& trace, const std::string& name) {
   const Params& params = trace.params();
   if (!params.has(name)) {
+    if (const Tensor* tensor = trace.find(name)) return python_tensor(tensor->values, false);
     const Words* words = trace.find_words(name);
     return python_words(words != nullptr ? *words : Words());
   }
   const Parameter& parameter = params.parameter(name);
-  if (parameter.is_table())
-    return "torch.tensor(" + python_matrix(trace[name].values, parameter.kind == Kind::kVector) +
-           ", dtype=torch.float32)";
+  if (parameter.is_table()) return python_tensor(trace[name].values, parameter.kind == Kind::kVector);
   const Value& value = params.value(name);
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "True" : "False";
   if (const auto* text = std::get_if<std::string>(&value)) return python_text(*text);

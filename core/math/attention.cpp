@@ -67,14 +67,16 @@ void attend_backward(const QueriesKeysValues& d, const Matrix& d_context, const 
   const int head_width = x.q.columns() / heads;
   const float scale = 1 / std::sqrt(static_cast<float>(head_width));
   const Matrix d_scores = Matrix::uninitialized(x.q.rows(), x.k.rows());
+  const int group = x.q.columns() / x.k.columns();
   for (int head = 0; head < heads; ++head) {
     const auto of = [&](const Matrix& m) { return head_of(m, head, heads); };
+    const auto shared = [&](const Matrix& m) { return head_of(m, head / group, heads / group); };
     const Matrix its_weights = plane_of(weights, head, x.q.rows());
-    add_product(of(d.v), its_weights, of(d_context), Transpose::kFirst);
-    multiply_into(d_scores, of(d_context), of(x.v), Transpose::kSecond);
+    add_product(shared(d.v), its_weights, of(d_context), Transpose::kFirst);
+    multiply_into(d_scores, of(d_context), shared(x.v), Transpose::kSecond);
     softmax_backward(d_scores, its_weights);
-    add_product(of(d.q), d_scores, of(x.k), Transpose::kNeither, scale);
-    add_product(of(d.k), d_scores, of(x.q), Transpose::kFirst, scale);
+    add_product(of(d.q), d_scores, shared(x.k), Transpose::kNeither, scale);
+    add_product(shared(d.k), d_scores, of(x.q), Transpose::kFirst, scale);
   }
 }
 

@@ -36,6 +36,17 @@ void gate_by_tanh(std::span<float> out, std::span<const float> x, float slope, f
   }
 }
 
+// Multiplies `d` by the slope of that function at x.
+void gate_by_tanh_backward(const Matrix& d, const Matrix& x, float slope, float cubic) {
+  const Matrix gates = like(x);
+  std::ranges::transform(x.flat(), gates.data(), [=](float v) { return slope * (v + cubic * v * v * v); });
+  tanh_into(gates.flat(), gates.flat());
+  std::ranges::transform(x.flat(), gates.flat(), gates.data(), [=](float v, float t) {
+    return 0.5F * (1 + t + v * (1 - t * t) * slope * (1 + 3 * cubic * v * v));
+  });
+  std::ranges::transform(d.flat(), gates.flat(), d.data(), std::multiplies());
+}
+
 }  // namespace
 
 Matrix sum(const Matrix& a, const Matrix& b) {
@@ -103,6 +114,14 @@ void activate_backward(const Matrix& d_x, const Matrix& d_out, const Matrix& out
     case Activation::kGelu:
     case Activation::kExactGelu:
     case Activation::kSilu: throw std::logic_error("this activation's gradient does not follow from its output");
+  }
+}
+
+void activate_backward_in_place(const Matrix& d, const Matrix& x, const Matrix& out, Activation activation) {
+  switch (activation) {
+    case Activation::kGelu: gate_by_tanh_backward(d, x, kGeluSlope, kGeluCubic); break;
+    case Activation::kSilu: gate_by_tanh_backward(d, x, 0.5F, 0); break;
+    default: activate_backward(d, d, out, activation);
   }
 }
 

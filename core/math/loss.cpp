@@ -49,4 +49,14 @@ float cross_entropy(const Matrix& d_logits, const Matrix& logits, std::span<cons
   return static_cast<float>(total / counted);
 }
 
+float binary_cross_entropy(const Matrix& d_logits, const Matrix& logits, const Matrix& classes) {
+  double total = 0;
+  for (int i = 0; i < logits.rows(); ++i) {
+    const double z = logits(i, 0);
+    total += std::max(z, 0.0) - z * classes(i, 0) + std::log1p(std::exp(-std::abs(z)));
+    d_logits(i, 0) = static_cast<float>((1 / (1 + std::exp(-z)) - classes(i, 0)) / logits.rows());
+  }
+  return static_cast<float>(total / logits.rows());
+}
+
 }  // namespace dikkat

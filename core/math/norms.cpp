@@ -94,8 +94,6 @@ void normalize_into(const Matrix& normalized, const NormStatistics& statistics, 
             [=](int i, int j, int group) { return (x(i, j) - mean[group]) / spread[group]; });
 }
 
-// With g = d_normalized and y = normalized: d_x = (g − mean(g) − y × mean(g × y)) / spread.
-// The simple formula divides Σ g × y by n − 1, and multiplies it by spread / standard deviation.
 Matrix normalize_by_size(const Matrix& normalized, const Matrix& input, float epsilon) {
   Matrix spreads = Matrix::uninitialized(1, input.rows());
   for (int row = 0; row < input.rows(); ++row) {
@@ -107,6 +105,20 @@ Matrix normalize_by_size(const Matrix& normalized, const Matrix& input, float ep
   return spreads;
 }
 
+// As below, without mean(g), since no mean was taken off.
+void normalize_by_size_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
+                                const Matrix& spreads) {
+  const Cells g(d_normalized);
+  const Cells y(normalized);
+  const Matrix slopes(1, d_x.rows());
+  group_means(slopes.row(0), d_x, true, d_x.columns(), [=](int i, int j, int) { return g(i, j) * y(i, j); });
+  set_cells(d_x, true, [=, slope = slopes.data(), spread = spreads.data()](int i, int j, int) {
+    return (g(i, j) - y(i, j) * slope[i]) / spread[i];
+  });
+}
+
+// With g = d_normalized and y = normalized: d_x = (g − mean(g) − y × mean(g × y)) / spread.
+// The simple formula divides Σ g × y by n − 1, and multiplies it by spread / standard deviation.
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
                         const NormStatistics& statistics, const NormOptions& options) {
   const int n = options.group_size(d_x);

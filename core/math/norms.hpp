@@ -36,7 +36,9 @@ void normalize_into(const Matrix& normalized, const NormStatistics& statistics, 
 // RMSNorm takes no mean off: each row is divided by √(mean of its squares + ε). Returns those spreads, 1 × rows.
 Matrix normalize_by_size(const Matrix& normalized, const Matrix& input, float epsilon);
 
-// `d_x` may be `d_normalized`.
+// In both, `d_x` may be `d_normalized`.
+void normalize_by_size_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
+                                const Matrix& spreads);
 void normalize_backward(const Matrix& d_x, const Matrix& d_normalized, const Matrix& normalized,
                         const NormStatistics& statistics, const NormOptions& options);
 

@@ -9,7 +9,8 @@ namespace dikkat {
 struct Rotation {
   int head_width = 0;
   float base = 10'000;
-  int first = 0;  // the position of the first row
+  int first = 0;   // the position of the first row
+  int length = 0;  // where sequences are stacked, the rows of each
 
   // The angle for each step of position.
   float frequency(int pair) const;
@@ -17,5 +18,7 @@ struct Rotation {
 
 // x: n × (heads × head_width)
 Matrix rotated(const Matrix& x, const Rotation& rotation);
+// Turned the other way, which is also how a gradient goes back.
+Matrix rotated_back(const Matrix& x, const Rotation& rotation);
 
 }  // namespace dikkat

@@ -13,7 +13,7 @@ Matrix logit_direction(const Reading& reading, const LoadedDecoder& model, int t
   Matrix direction = model.unembedding().gather_columns({&token, 1});
   multiply_rows(direction, model.weights.vectors.at("final_gamma"));
   const Hook fold_in = [&](const Operation& operation, Matrix& result) {
-    if (operation.kind == Operation::kRowMean) {
+    if (operation.kind == Operation::kMean) {
       const std::span<float> numbers = direction.flat();
       direction =
           scaled(direction, 1, -std::reduce(numbers.begin(), numbers.end()) / static_cast<float>(numbers.size()));

@@ -19,7 +19,11 @@ std::vector<PassBlock> blocks_of(const std::vector<Record>& records, const std::
     if (!has_best_picture) block.picture = prefix + operation.name;
     has_best_picture =
         has_best_picture || operation.kind == Operation::kSoftmax || operation.kind == Operation::kActivate;
-    block.normalised = block.normalised || operation.kind == Operation::kLayerNorm;
+    if (operation.kind == Operation::kNorm || operation.kind == Operation::kRmsNorm) {
+      const auto source = made_in.find(operation.inputs.front());
+      block.normalised = true;
+      block.norm_first = source != made_in.end() && source->second != block.name;
+    }
 
     for (const std::string& input : operation.inputs) {
       const auto source = made_in.find(input);

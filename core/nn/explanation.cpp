@@ -7,8 +7,6 @@
 namespace dikkat {
 namespace {
 
-constexpr NormOptions kAlongRows{.per_row = true};
-
 Expr score(const Operation& operation, Index at) {
   const Words& in = operation.inputs;
   const int d = operation.head_width;
@@ -44,6 +42,7 @@ Expr turned(const Operation& operation, Index at) {
 
 Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
   const Words& in = operation.inputs;
+  const NormOptions norm{.per_row = operation.per_row, .epsilon = operation.epsilon};
   const auto same_cell = [&](int input) { return term(in[input], at); };
   switch (operation.kind) {
     case Operation::kSinusoid:
@@ -54,11 +53,10 @@ Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
     case Operation::kMultiply: return same_cell(0) * same_cell(1);
     case Operation::kBlend: return same_cell(0) + same_cell(2) * (same_cell(1) - same_cell(0));
     case Operation::kActivate: return activated(operation.activation, same_cell(0));
-    case Operation::kRowMean: return rule::mean({in[0]}, kAlongRows)(trace, at);
-    case Operation::kRowSpread:
-      return rule::spread({in[0], in[1]}, {.per_row = true, .epsilon = operation.epsilon})(trace, at);
-    case Operation::kLayerNorm:
-      return rule::normalized({in[0], in[1], in[2]}, kAlongRows)(trace, at) * term(in[3], 0, at.column) +
+    case Operation::kMean: return rule::mean({in[0]}, norm)(trace, at);
+    case Operation::kSpread: return rule::spread({in[0], in[1]}, norm)(trace, at);
+    case Operation::kNorm:
+      return rule::normalized({in[0], in[1], in[2]}, norm)(trace, at) * term(in[3], 0, at.column) +
              term(in[4], 0, at.column);
     case Operation::kRowSize: return row_size(operation, trace, at);
     case Operation::kRmsNorm: return same_cell(0) / term(in[1], 0, at.row) * term(in[2], 0, at.column);
@@ -102,11 +100,12 @@ Tensor& explain_as(Tensor& tensor, const Operation& operation, const Trace& trac
   const Tensor& first = trace.listed(operation.inputs.front());
   // A published model's weights may not be in the trace.
   const auto last = [&]() -> const Tensor& { return trace.listed(operation.inputs.back()); };
+  const Axis& groups = operation.per_row ? first.row_axis : first.column_axis;
   tensor.allowed = operation.allowed;
   switch (operation.kind) {
-    case Operation::kRowMean: return tensor.as_list(first.row_axis).about("mean");
+    case Operation::kMean: return tensor.as_list(groups).about("mean");
     case Operation::kRowSize:
-    case Operation::kRowSpread: return tensor.as_list(first.row_axis).about("spread");
+    case Operation::kSpread: return tensor.as_list(groups).about("spread");
     case Operation::kScores:
       tensor.about(operation.scaled ? "scaled_scores" : "scores", {{"d", std::to_string(operation.head_width)}});
       return tensor.stacked(operation.heads).over(first.row_axis.as(Role::kQuery), last().row_axis.as(Role::kKey));

@@ -19,9 +19,9 @@ struct Operation {
     kMultiply,    // a, b
     kBlend,       // a, b, share
     kActivate,    // x
-    kRowMean,     // x
-    kRowSpread,   // x, mean
-    kLayerNorm,   // x, mean, spread, gamma, beta
+    kMean,        // x
+    kSpread,      // x, mean
+    kNorm,        // x, mean, spread, gamma, beta
     kRowSize,     // x
     kRmsNorm,     // x, size, gamma
     kRotate,      // x
@@ -51,7 +51,8 @@ struct Operation {
   int first = 0;       // the position of the first new row
   Activation activation = Activation::kLinear;
   float epsilon = kNormEpsilon;
-  float base = 0;  // of a rotation
+  bool per_row = true;  // false for BatchNorm, which takes each column together
+  float base = 0;       // of a rotation
   std::vector<int> words;
   Matrix allowed;  // (sentences × queries) × keys; empty without a mask
 };

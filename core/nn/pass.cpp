@@ -29,8 +29,8 @@ Named Pass::offer(Operation operation, Variable result) {
   const Matrix computed = result.value;
   const Fate fate = options_.hook(operation, result.value);
   // A norm's statistics are by-products, which nothing reads again.
-  const bool replaceable = !tape_.recording() && operation.kind != Operation::kRowMean &&
-                           operation.kind != Operation::kRowSpread && operation.kind != Operation::kRowSize;
+  const bool replaceable = !tape_.recording() && operation.kind != Operation::kMean &&
+                           operation.kind != Operation::kSpread && operation.kind != Operation::kRowSize;
   if (!result.value.same_shape(computed) || (result.value.data() != computed.data() && !replaceable))
     throw std::logic_error(operation.name + " cannot be replaced in this way");
   records_.push_back({operation, fate == Fate::kKeep ? result.value : Matrix()});
@@ -93,17 +93,33 @@ Named Pass::activate(const std::string& name, const Named& x, Activation activat
                tape_.activate(x, activation));
 }
 
-Named Pass::layer_norm(const std::string& name, const Named& x, float epsilon) {
+Named Pass::norm(const std::string& name, const Named& x, const NormOptions& options, NormStatistics& statistics) {
   const Named gamma = weight(name + "_gamma");
   const Named beta = weight(name + "_beta");
+  const bool stored = !statistics.mean.empty();
+  Variable result = tape_.norm(x, gamma, beta, options, statistics);
+  const auto stage = [&](const char* suffix, Operation::Kind kind, Words inputs, Variable values) {
+    return offer({.name = name + suffix,
+                  .kind = kind,
+                  .inputs = std::move(inputs),
+                  .epsilon = options.epsilon,
+                  .per_row = options.per_row},
+                 std::move(values));
+  };
+  const Named mean = stored ? constant(name + "_mean", statistics.mean)
+                            : stage("_mean", Operation::kMean, {x.name}, {statistics.mean});
+  const Named spread = stored ? constant(name + "_spread", statistics.spread)
+                              : stage("_spread", Operation::kSpread, {x.name, mean.name}, {statistics.spread});
+  return stage("_norm", Operation::kNorm, {x.name, mean.name, spread.name, gamma.name, beta.name}, std::move(result));
+}
+
+Named Pass::layer_norm(const std::string& name, const Named& x, float epsilon) {
   NormStatistics statistics;
-  Variable result = tape_.layer_norm(x, gamma, beta, &statistics, epsilon);
-  const Named mean = offer({name + "_mean", Operation::kRowMean, {x.name}}, {statistics.mean});
-  const Named spread = offer(
-      {.name = name + "_spread", .kind = Operation::kRowSpread, .inputs = {x.name, mean.name}, .epsilon = epsilon},
-      {statistics.spread});
-  return offer({name + "_norm", Operation::kLayerNorm, {x.name, mean.name, spread.name, gamma.name, beta.name}},
-               std::move(result));
+  return norm(name, x, {.per_row = true, .epsilon = epsilon}, statistics);
+}
+
+Named Pass::batch_norm(const std::string& name, const Named& x, NormStatistics& statistics) {
+  return norm(name, x, {}, statistics);
 }
 
 Named Pass::rms_norm(const std::string& name, const Named& x, float epsilon) {

@@ -76,6 +76,8 @@ class Pass {
   Named activate(const std::string& name, const Named& x, Activation activation);
   // <name>_mean, <name>_spread and <name>_norm, with the weights <name>_gamma and <name>_beta.
   Named layer_norm(const std::string& name, const Named& x, float epsilon = kNormEpsilon);
+  // The same over each column. Empty `statistics` are filled with the batch's, as in training. Others are used.
+  Named batch_norm(const std::string& name, const Named& x, NormStatistics& statistics);
   // <name>_spread and <name>_norm, with the weight <name>_gamma.
   Named rms_norm(const std::string& name, const Named& x, float epsilon);
   Named rotate(const std::string& name, const Named& x, const Rotation& rotation);
@@ -97,6 +99,7 @@ class Pass {
 
  private:
   Named weight(const std::string& name);
+  Named norm(const std::string& name, const Named& x, const NormOptions& options, NormStatistics& statistics);
   Named extend(const Named& fresh, int sentences);
   // Every result goes through here.
   Named offer(Operation operation, Variable result);

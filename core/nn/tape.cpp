@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "math/product.hpp"
+#include "math/shapes.hpp"
 
 namespace dikkat {
 namespace {
@@ -94,50 +95,62 @@ Variable Tape::activate(const Variable& x, Activation activation) {
   Variable out = leaf(Matrix::uninitialized(x.value.rows(), x.value.columns()));
   dikkat::activate(out.value, x.value, activation);
   on_backward([=] {
-    activate_backward(out.gradient, out.gradient, out.value, activation);
+    activate_backward_in_place(out.gradient, x.value, out.value, activation);
     add_scaled(x.gradient, out.gradient);
   });
   return out;
 }
 
-Variable Tape::layer_norm(const Variable& x, const Variable& gamma, const Variable& beta, NormStatistics* statistics,
-                          float epsilon) {
-  const NormOptions options{.per_row = true, .epsilon = epsilon};
-  const Matrix normalized = Matrix::uninitialized(x.value.rows(), x.value.columns());
-  const NormStatistics found = normalize(normalized, x.value, options);
-  if (statistics != nullptr) *statistics = found;
-  Variable out = leaf(normalized.clone());
+Variable Tape::scale(const Variable& x, const Variable& gamma) {
+  Variable out = leaf(x.value.clone());
   multiply_rows(out.value, gamma.value);
-  add_to_rows(out.value, beta.value);
   on_backward([=] {
     const Matrix weighted = out.gradient.clone();
-    each_index(weighted, [y = weighted.data(), n = normalized.data()](int i) { y[i] *= n[i]; });
+    each_index(weighted, [y = weighted.data(), n = x.value.data()](int i) { y[i] *= n[i]; });
     add_column_sums(gamma.gradient, weighted);
-    add_column_sums(beta.gradient, out.gradient);
     multiply_rows(out.gradient, gamma.value);
-    normalize_backward(out.gradient, out.gradient, normalized, found, options);
     add_scaled(x.gradient, out.gradient);
   });
   return out;
 }
 
-Variable Tape::rms_norm(const Variable& x, const Variable& gamma, float epsilon, Matrix& spreads) const {
-  require_no_gradient();
-  Variable out{Matrix::uninitialized(x.value.rows(), x.value.columns())};
-  spreads = normalize_by_size(out.value, x.value, epsilon);
-  multiply_rows(out.value, gamma.value);
+Variable Tape::norm(const Variable& x, const Variable& gamma, const Variable& beta, const NormOptions& options,
+                    NormStatistics& statistics) {
+  const bool stored = !statistics.mean.empty();
+  if (stored) require_no_gradient();
+  const Variable normalized =
+      leaf(stored ? normalized_by(x.value, statistics.mean, statistics.variance, options.epsilon)
+                  : Matrix::uninitialized(x.value.rows(), x.value.columns()));
+  if (!stored) statistics = normalize(normalized.value, x.value, options);
+  on_backward([=] {
+    normalize_backward(normalized.gradient, normalized.gradient, normalized.value, statistics, options);
+    add_scaled(x.gradient, normalized.gradient);
+  });
+  Variable out = scale(normalized, gamma);
+  add_to_rows(out.value, beta.value);
+  on_backward([=] { add_column_sums(beta.gradient, out.gradient); });
   return out;
 }
 
-Variable Tape::rotate(const Variable& x, const Rotation& rotation) const {
-  require_no_gradient();
-  return {rotated(x.value, rotation)};
+Variable Tape::rms_norm(const Variable& x, const Variable& gamma, float epsilon, Matrix& spreads) {
+  const Variable normalized = leaf(Matrix::uninitialized(x.value.rows(), x.value.columns()));
+  spreads = normalize_by_size(normalized.value, x.value, epsilon);
+  on_backward([=] {
+    normalize_by_size_backward(normalized.gradient, normalized.gradient, normalized.value, spreads);
+    add_scaled(x.gradient, normalized.gradient);
+  });
+  return scale(normalized, gamma);
+}
+
+Variable Tape::rotate(const Variable& x, const Rotation& rotation) {
+  Variable out = leaf(rotated(x.value, rotation));
+  on_backward([=] { add_scaled(x.gradient, rotated_back(out.gradient, rotation)); });
+  return out;
 }
 
 Variable Tape::mix(const Variable& q, const Variable& k, const Variable& v, const Matrix& weights, int heads,
                    const Visibility& visibility) {
   const int group = q.value.columns() / k.value.columns();
-  if (group > 1) require_no_gradient();
   Variable out = leaf(Matrix::uninitialized(q.value.rows(), v.value.columns() * group));
   for (int i = 0; i < visibility.sentences(); ++i) {
     visibility.rows_of(out.value, i)

@@ -44,11 +44,11 @@ class Tape {
   // a + share × (b − a), cell by cell.
   Variable blend(const Variable& a, const Variable& b, const Variable& share);
   Variable activate(const Variable& x, Activation activation);
-  Variable layer_norm(const Variable& x, const Variable& gamma, const Variable& beta,
-                      NormStatistics* statistics = nullptr, float epsilon = kNormEpsilon);
-  // These two have no gradient, and throw a logic_error while the tape records.
-  Variable rms_norm(const Variable& x, const Variable& gamma, float epsilon, Matrix& spreads) const;
-  Variable rotate(const Variable& x, const Rotation& rotation) const;
+  // LayerNorm or BatchNorm. Empty `statistics` are filled with those of x. Stored ones are used, and give no gradient.
+  Variable norm(const Variable& x, const Variable& gamma, const Variable& beta, const NormOptions& options,
+                NormStatistics& statistics);
+  Variable rms_norm(const Variable& x, const Variable& gamma, float epsilon, Matrix& spreads);
+  Variable rotate(const Variable& x, const Rotation& rotation);
   // weights · v, where `weights` are attention's of q and k. The gradient goes back through them to all three.
   Variable mix(const Variable& q, const Variable& k, const Variable& v, const Matrix& weights, int heads,
                const Visibility& visibility);
@@ -59,6 +59,8 @@ class Tape {
   void backward();
 
  private:
+  // Each row of x times the one row of `gamma`.
+  Variable scale(const Variable& x, const Variable& gamma);
   void on_backward(std::function<void()> step);
 
   bool recording_;

@@ -78,6 +78,16 @@ struct PlaneFigure {
   int y_column = 1;
 };
 
+// The chance of one of two classes over a square of the plane, and points of both.
+struct FieldFigure {
+  std::string tensor;  // a grid from the top left corner to the bottom right
+  std::string points;  // n × 3: x, y and the class. The trace may lack them.
+  std::string hollow_points;
+  float reach = 1;  // from 0 to each edge
+  // If it can be drawn on: the edit for a stroke through these places, n × 2.
+  std::function<std::vector<std::pair<std::string, Value>>(const Params&, const Matrix&)> drawn;
+};
+
 // A tensor's planes in rows of `columns`. Two parameters, counting from 1, say which is chosen.
 struct GalleryFigure {
   std::string tensor;
@@ -213,6 +223,7 @@ struct NoteFigure {
   bool prominent = false;
   bool warning = false;
   std::optional<float> progress;  // a bar under it
+  int lines_kept = 0;             // the room that it keeps, for words that change as they are watched
 };
 
 // A choice laid out as a sentence of large words.
@@ -224,15 +235,16 @@ struct ButtonFigure {
   std::string name;
   Message label;
   std::string opens_lab;
+  std::string opens_step;                           // of that lab's guide
   std::vector<std::pair<std::string, Value>> sets;  // parameters, as one edit
   std::function<void()> run;                        // instead of either
   bool primary = false;
 };
 
 struct Figure {
-  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, GalleryFigure,
-               TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure, PictureFigure,
-               SentenceFigure, ButtonFigure>
+  std::variant<MatrixFigure, LinesFigure, BarsFigure, PlotFigure, HistogramFigure, PlaneFigure, FieldFigure,
+               GalleryFigure, TableFigure, GroupsFigure, FlowFigure, ChipsFigure, HeadsFigure, StreamFigure, NoteFigure,
+               PictureFigure, SentenceFigure, ButtonFigure>
       body;
   std::string name;   // for `locate`
   std::string topic;  // messages: <topic>.title and <topic>.how; none for a figure without a heading

@@ -75,12 +75,13 @@ struct Parameter {
   // The matrix when the scene gives none, and the new cells when it is resized. Without it, the lab draws the
   // matrix, and the scene may give only some cells: see scene/edits.hpp.
   std::function<Matrix(const Params&)> fill;
-  bool sets_shape = false;  // a given matrix overrides `columns`, and numbers `rows` if those words are not given
-  bool per_word = false;    // a row belongs to its word, wherever that word moves
-  bool any_rows = false;    // a given matrix may have fewer or more rows than `rows` says
-  bool structured = false;  // text that holds JSON, and is written as such in a scene
-  bool verbatim = false;    // text that is not normalised, since its bytes matter
-  bool binary = false;      // entries are 0 or 1
+  bool sets_shape = false;     // a given matrix overrides `columns`, and numbers `rows` if those words are not given
+  bool per_word = false;       // a row belongs to its word, wherever that word moves
+  bool any_rows = false;       // a given matrix may have fewer or more rows than `rows` says
+  bool structured = false;     // text that holds JSON, and is written as such in a scene
+  bool verbatim = false;       // text that is not normalised, since its bytes matter
+  bool numeric_lines = false;  // lines that are the rows of a table
+  bool binary = false;         // entries are 0 or 1
 
   Place place = Place::kMain;
   bool display_only = false;  // changes what is shown and nothing that is computed

@@ -15,6 +15,15 @@ Expr sum_of_nonzero(const Trace& trace, const std::string& tensor, int row,
   return sum_of(std::move(terms));
 }
 
+Tensor& add_by_rule(Trace& trace, std::string name, int rows, int columns, Rule rule) {
+  const Matrix values(rows, columns);
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column)
+      values(row, column) = static_cast<float>(evaluate(rule(trace, {0, row, column}), trace));
+  }
+  return trace.add(std::move(name), values).made_by(std::move(rule));
+}
+
 namespace rule {
 namespace {
 

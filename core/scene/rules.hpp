@@ -8,6 +8,9 @@ namespace dikkat {
 // Σ make(term, column) over the cells of a row that are not zero. A short row is written out whole.
 Expr sum_of_nonzero(const Trace& trace, const std::string& tensor, int row, const std::function<Expr(Expr, int)>& make);
 
+// A tensor so small that its rule can compute it.
+Tensor& add_by_rule(Trace& trace, std::string name, int rows, int columns, Rule rule);
+
 namespace rule {
 
 Rule copy(std::string source);

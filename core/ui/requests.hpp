@@ -12,6 +12,7 @@ namespace dikkat {
 struct Requests {
   const Lab* lab_to_open = nullptr;
   bool from_menu = false;  // it was picked from the list, and not reached by the map or a lesson
+  std::string step_there;  // the id of a step of its guide
   bool map_to_open = false;
   std::optional<int> step_to_open;
   std::optional<Rect> to_reveal;

@@ -64,6 +64,11 @@ void Workspace::go_to_step(int number) {
   before_edit_ = nullptr;
 }
 
+void Workspace::go_to_step(std::string_view id) {
+  const auto found = std::ranges::find(guide(), id, &GuideStep::id);
+  if (found != guide().end()) go_to_step(static_cast<int>(found - guide().begin()) + 1);
+}
+
 void Workspace::reset() {
   const Desk& here = desk();
   const int opened_at = here.start.view.integer("step");

@@ -25,6 +25,8 @@ std::optional<Destination> lines_of(const Lab& lab) {
   return found == lab.parameters.end() ? std::nullopt : std::optional(Destination{0, &lab, found->name});
 }
 
+bool holds_numbers(const Destination& lines) { return Params(*lines.lab).parameter(lines.parameter).numeric_lines; }
+
 Survey survey_of(const DroppedFile& file) {
   const double seen = static_cast<double>(file.start.size() + 1) / (static_cast<double>(file.bytes) + 1);
   return survey_text(Decoder(file.name, file.start, "utf-8").decode(file.start, false), seen);
@@ -45,6 +47,7 @@ bool is_in_use(const Params& params, const std::string& name) {
 
 std::vector<Route> routes_of_numbers(const Survey& survey, const Workspace& workspace, const std::string& table) {
   const Lab& lab = workspace.lab();
+  if (const auto lines = lines_of(lab); lines && holds_numbers(*lines)) return {{*lines}};
   const Route vectors{taking(FileFormat::kWordVectors)};
   const Route matrix{{0, &lab, table}};
   const bool may_be_vectors = survey.word_vectors || survey.bare_vectors;
@@ -75,7 +78,7 @@ std::vector<Route> routes_of_words(const Survey& survey, const Params& params) {
   std::vector<Route> routes;
   for (const Lab& lab : labs()) {
     const std::optional<Destination> lines = lines_of(lab);
-    if (lines && (survey.pairs || lines->parameter != "pairs")) routes.push_back({*lines});
+    if (lines && !holds_numbers(*lines) && (survey.pairs || lines->parameter != "pairs")) routes.push_back({*lines});
   }
   return routes;
 }

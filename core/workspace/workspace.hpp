@@ -76,6 +76,7 @@ class Workspace {
   int step_number() const { return step_number_of(desk()); }
   const GuideStep* step() const { return step_of(desk()); }
   void go_to_step(int number);
+  void go_to_step(std::string_view id);
   bool step_fits() const { return step() == nullptr || step()->fits(params()); }
   // The trace, if the step's words may quote it.
   const Trace* quoted_trace() const;

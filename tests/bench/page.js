@@ -33,6 +33,9 @@ const LARGE = [
   ['limit: signal, wide', 'signal', { batch: 256, width: 512, layers: 15 }],
   ['limit: batchnorm', 'batchnorm', { batch: 256, features: 512, steps: 100 }],
   ['training: translator, 400 steps', 'translator', { steps: 400 }],
+  ['training: tiny GPT, 600 steps', 'tiny-gpt', { steps: 600 }],
+  ['training: tiny GPT copying, 600 steps', 'tiny-gpt', { steps: 600, task: 'copy' }],
+  ['training: deep networks, 500 steps', 'depth', { steps: 500 }],
   ['training: skip-gram, 1,000 steps', 'embeddings', { source: 'learned', steps: 1000 }],
 ];
 

@@ -64,11 +64,11 @@ TEST_CASE("an example's words have their placed vectors only in that example") {
   CHECK(first(R"({"tokens": ["cats"]})") != 1.5F);
 }
 
-// tests/browser/guides.test.js has the translator's, which train for long.
+// tests/browser/guides.test.js has those of the labs that train for long.
 TEST_CASE("every step's words and exercise work on each language's example" * doctest::test_suite("sweeps")) {
   for (const Lab& lab : labs()) {
     for (const std::string& language : languages()) {
-      if (lab.id == "translator" || example_for(lab, language).gives_nothing()) continue;
+      if (trains_long(lab) || example_for(lab, language).gives_nothing()) continue;
       Workspace workspace;
       workspace.enter(lab, language);
       for (int number = 1; number <= count_of(workspace.guide()); ++number) {

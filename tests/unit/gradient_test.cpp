@@ -65,14 +65,28 @@ TEST_CASE("gradients of add, multiply and blend, with an input used twice") {
 }
 
 TEST_CASE("gradient of each activation") {
-  for (const Activation kind : {Activation::kTanh, Activation::kRelu, Activation::kSigmoid, Activation::kLinear}) {
+  for (const Activation kind : {Activation::kTanh, Activation::kRelu, Activation::kSigmoid, Activation::kLinear,
+                                Activation::kGelu, Activation::kSilu}) {
     check_operation({{3, 3}}, [kind](Tape& tape, const Inputs& x) { return tape.activate(x[0], kind); });
   }
 }
 
-TEST_CASE("gradient of LayerNorm") {
-  check_operation({{3, 6}, {1, 6}, {1, 6}},
-                  [](Tape& tape, const Inputs& x) { return tape.layer_norm(x[0], x[1], x[2]); });
+TEST_CASE("gradients of LayerNorm, BatchNorm and RMSNorm") {
+  for (const bool per_row : {true, false}) {
+    check_operation({{5, 6}, {1, 6}, {1, 6}}, [per_row](Tape& tape, const Inputs& x) {
+      NormStatistics statistics;
+      return tape.norm(x[0], x[1], x[2], {.per_row = per_row}, statistics);
+    });
+  }
+  check_operation({{3, 6}, {1, 6}}, [](Tape& tape, const Inputs& x) {
+    Matrix sizes;
+    return tape.rms_norm(x[0], x[1], kNormEpsilon, sizes);
+  });
+}
+
+TEST_CASE("gradient of RoPE, over two sequences") {
+  check_operation({{6, 8}},
+                  [](Tape& tape, const Inputs& x) { return tape.rotate(x[0], {.head_width = 4, .length = 3}); });
 }
 
 TEST_CASE("gradient of attention, with heads, padding and the causal mask") {
@@ -85,6 +99,7 @@ TEST_CASE("gradient of attention, with heads, padding and the causal mask") {
   };
   check_operation({{6, 4}, {6, 4}, {6, 4}}, attention(2, {{3, 2}, true}));
   check_operation({{4, 4}, {6, 4}, {6, 4}}, attention(1, {{1, 3}}));
+  check_operation({{6, 8}, {6, 4}, {6, 4}}, attention(4, {{3, 3}, true}));
 }
 
 TEST_CASE("gradient of interleave") {

@@ -32,11 +32,13 @@ inline std::shared_ptr<const Trace> trace_of(std::string_view lab, std::string_v
   return run(params_of(lab, json));
 }
 
+inline bool trains_long(const Lab& lab) { return lab.id == "translator" || lab.id == "tiny-gpt" || lab.id == "depth"; }
+
 // A lab's examples, with long training cut short: what is drawn and explained has the same form at any step.
 inline std::vector<Preset> brief_presets(const Lab& lab, std::string_view language) {
   std::vector<Preset> examples = presets(lab, language);
   for (Preset& example : examples) {
-    if (lab.id == "translator") example.params.set("steps", std::min(example.params.number("steps"), 2.0));
+    if (trains_long(lab)) example.params.set("steps", std::min(example.params.number("steps"), 2.0));
   }
   return examples;
 }

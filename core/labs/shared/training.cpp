@@ -1,5 +1,6 @@
 #include "labs/shared/training.hpp"
 
+#include "math/statistics.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -38,6 +39,11 @@ Tensor& Curve::add_to(Trace& trace, const std::string& name, Axis rows) const {
   Tensor& curve = trace.add(name, values).over(std::move(rows), axis);
   curve.rank = curve.row_axis.name.empty() ? 1 : 2;
   return curve;
+}
+
+std::optional<Divergence> divergence_of(const Matrix& weights, int step, float most) {
+  const float largest = all_finite(weights) ? largest_magnitude(weights) : kInfinity;
+  return largest > most ? std::optional(Divergence{step, largest}) : std::nullopt;
 }
 
 void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, Facts more) {

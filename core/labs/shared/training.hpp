@@ -1,6 +1,7 @@
 // What the labs that run step by step share.
 #pragma once
 
+#include "math/random.hpp"
 #include "scene/lab.hpp"
 #include "scene/trace.hpp"
 
@@ -18,6 +19,11 @@ auto& resume_training(Memo& memo, const std::string& slot, const Params& params,
   return state;
 }
 
+// Each step draws its batch from a stream of its own, so that a kept state needs none.
+inline Random stream_of_step(std::uint64_t seed, int step) { return Random(seed * 1'000'003 + step + 1); }
+// Whether a curve of held-out results has a point here.
+inline bool is_test_step(int step) { return step % (step <= 400 ? 20 : 100) == 0; }
+
 // Numbers noted as the steps go by. It thins itself evenly, so that it stays short however long the run.
 class Curve {
  public:
@@ -34,11 +40,15 @@ class Curve {
 
 // Past this size a weight has run away: no lab's problem needs one so large.
 inline constexpr float kRunawayWeight = 1000;
+// Adam moves a weight by about the learning rate, whatever its gradient, so a healthy model's stay smaller still.
+inline constexpr float kRunawayUnderAdam = 40;
 struct Divergence {
   int step = 0;
   float largest_weight = 0;
 };
 
+// Nothing while every weight is within `most`.
+std::optional<Divergence> divergence_of(const Matrix& weights, int step, float most);
 // Only if there was one.
 void notice_divergence(Trace& trace, const std::optional<Divergence>& divergence, Facts more = {});
 

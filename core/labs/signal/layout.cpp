@@ -4,7 +4,11 @@
 namespace dikkat {
 namespace {
 
-const Words& networks(const Layout& layout) { return layout.shown.parameter("network").choices; }
+Words networks(const Layout& layout) {
+  Words names = layout.shown.parameter("network").choices;
+  if (!layout.trace.has("std_residual")) names.pop_back();
+  return names;
+}
 
 // BatchNorm takes the accent colour, and the plain network grey.
 int color_of(int network) { return network - 1; }
@@ -23,7 +27,8 @@ PlotFigure curves(const Layout& layout, const std::string& prefix, bool logarith
 }
 
 void add_layer(Layout& layout) {
-  const std::string& network = layout.shown.text("network");
+  const std::string network =
+      layout.trace.has("std_" + layout.shown.text("network")) ? layout.shown.text("network") : "plain";
   const int layer = layout.chosen("layer", layout.trace["weights"].planes);
   Panel& panel = layout.panel("layer", {"network", "layer"});
   const auto add = [&](const std::string& tensor, int plane) -> Figure& {
@@ -33,6 +38,7 @@ void add_layer(Layout& layout) {
   add("weights", layer);
   add("sums_" + network, layer).arrow();
   if (network != "plain") add("normalized_" + network, layer).arrow();
+  if (network == "residual") add("changes_" + network, layer).arrow();
   add("activations_" + network, layer + 1).arrow();
   add("gradients_" + network, layer + 1);
 }
@@ -55,11 +61,15 @@ void signal_layout(Layout& layout) {
         .note("gradient-grows",
               {{"layers", std::to_string(gradients.size() - 1)}, {"size", short_text(gradients.front())}})
         .new_row();
+    if (!layout.trace.has("std_residual"))
+      spread.add_button({.name = "add-residual",
+                         .label = {"action.add-residual"},
+                         .sets = {{"residual", true}, {"axis", std::string("log")}}});
   }
 
   Panel& shapes = layout.panel("histograms");
   for (int i = 0; i < count_of(networks(layout)); ++i) {
-    const std::string& network = networks(layout)[i];
+    const std::string network = networks(layout)[i];
     shapes.add(network, HistogramFigure{"histogram_" + network, color_of(i)});
   }
 

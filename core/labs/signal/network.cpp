@@ -19,11 +19,12 @@ Expr slope(const Trace& trace, Activation activation, const Expr& y) {
 }
 
 // Mirrors `activate_backward` followed by `normalize_backward`.
-Rule sum_gradient_rule(const std::string& network, Activation activation, std::optional<NormOptions> norm) {
+Rule sum_gradient_rule(const std::string& network, Activation activation, std::optional<NormOptions> norm, bool skip) {
   return [=](const Trace& trace, Index at) {
     const auto through_activation = [&](Index cell) {
-      ++cell.plane;
-      return term("gradients_" + network, cell) * slope(trace, activation, term("activations_" + network, cell));
+      const Index above{cell.plane + 1, cell.row, cell.column};
+      return term("gradients_" + network, above) *
+             slope(trace, activation, skip ? term("changes_" + network, cell) : term("activations_" + network, above));
     };
     if (!norm) return through_activation(at);
 
@@ -53,7 +54,7 @@ Tensor& add_stack(Trace& trace, const std::string& stage, const std::string& net
 }  // namespace
 
 Network::Network(std::string name, const Matrix& input, int layers, Activation activation,
-                 std::optional<NormOptions> norm)
+                 std::optional<NormOptions> norm, bool skip)
     : name_(std::move(name)),
       batch_(input.rows()),
       layers_(layers),
@@ -62,6 +63,7 @@ Network::Network(std::string name, const Matrix& input, int layers, Activation a
       activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
       sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
       normalized_(norm ? Matrix::uninitialized(layers_ * batch_, input.columns()) : sums_),
+      changes_(skip ? Matrix::uninitialized(layers_ * batch_, input.columns()) : Matrix()),
       d_activations_(Matrix::uninitialized((layers_ + 1) * batch_, input.columns())),
       d_sums_(Matrix::uninitialized(layers_ * batch_, input.columns())),
       statistics_(norm ? NormStatistics::zeros(layers_, norm->groups(input)) : NormStatistics()) {
@@ -81,14 +83,16 @@ void Network::start_as(const Network& twin) {
 void Network::finish_layer(int layer) {
   const Matrix normalized = at(normalized_, layer - 1);
   if (norm_) normalize_into(normalized, statistics_.of_run(layer - 1), at(sums_, layer - 1), *norm_);
-  activate(outputs(layer), normalized, activation_);
+  activate(activated_at(layer), normalized, activation_);
+  if (!changes_.empty()) outputs(layer).copy_from(sum(outputs(layer - 1), activated_at(layer)));
 }
 
 void Network::backward(int layer, const PackedMatrix& transposed_weights) {
   const Matrix d_sums = at(d_sums_, layer - 1);
-  activate_backward(d_sums, gradients(layer), outputs(layer), activation_);
+  activate_backward(d_sums, gradients(layer), activated_at(layer), activation_);
   if (norm_) normalize_backward(d_sums, d_sums, at(normalized_, layer - 1), statistics_.of_run(layer - 1), *norm_);
   multiply_into(gradients(layer - 1), d_sums, transposed_weights);
+  if (!changes_.empty()) add_scaled(gradients(layer - 1), gradients(layer));
 }
 
 void Network::record_norm(Trace& trace, const NormOptions& norm) const {
@@ -108,19 +112,28 @@ void Network::record(Trace& trace) const {
   const std::string activated_from = norm_ ? "normalized_" + name_ : sums;
   add_stack(trace, "sums", name_, sums_, layers_, 1).made_by(rule::product("activations_" + name_, "weights"));
   if (norm_) record_norm(trace, *norm_);
+  const bool skip = !changes_.empty();
+  const Rule change = [activated_from, activation = activation_](const Trace&, Index at) {
+    return activated(activation, term(activated_from, at));
+  };
+  if (skip) add_stack(trace, "changes", name_, changes_, layers_, 1).made_by(change);
   add_stack(trace, "activations", name_, activations_, layers_ + 1, 0)
-      .made_by([activated_from, activation = activation_](const Trace&, Index at) {
+      .made_by([change, skip, name = name_](const Trace& traced, Index at) {
         if (at.plane == 0) return term("input", at);
-        return activated(activation, term(activated_from, {at.plane - 1, at.row, at.column}));
+        --at.plane;
+        return skip ? term("activations_" + name, at) + term("changes_" + name, at) : change(traced, at);
       });
-  add_stack(trace, "sum_gradients", name_, d_sums_, layers_, 1).made_by(sum_gradient_rule(name_, activation_, norm_));
+  add_stack(trace, "sum_gradients", name_, d_sums_, layers_, 1)
+      .made_by(sum_gradient_rule(name_, activation_, norm_, skip));
   add_stack(trace, "gradients", name_, d_activations_, layers_ + 1, 0)
-      .made_by([d_sums = "sum_gradients_" + name_, layers = layers_](const Trace& traced, Index at) {
-        if (at.plane == layers) return term("upstream", at.row, at.column);
-        return sum_over(traced[d_sums].columns(), [&](int unit) {
-          return term(d_sums, {at.plane, at.row, unit}) * term("weights", {at.plane, at.column, unit});
-        });
-      });
+      .made_by(
+          [d_sums = "sum_gradients_" + name_, layers = layers_, skip, name = name_](const Trace& traced, Index at) {
+            if (at.plane == layers) return term("upstream", at.row, at.column);
+            Expr through = sum_over(traced[d_sums].columns(), [&](int unit) {
+              return term(d_sums, {at.plane, at.row, unit}) * term("weights", {at.plane, at.column, unit});
+            });
+            return skip ? term("gradients_" + name, {at.plane + 1, at.row, at.column}) + std::move(through) : through;
+          });
 }
 
 }  // namespace dikkat

@@ -1,4 +1,4 @@
-// A stack of layers, each activation(norm(input · W)), with every intermediate kept.
+// A stack of layers, each activation(norm(input · W)) and perhaps its input too, with every intermediate kept.
 #pragma once
 
 #include <optional>
@@ -13,11 +13,15 @@ namespace dikkat {
 class Network {
  public:
   // input: batch × width.
-  Network(std::string name, const Matrix& input, int layers, Activation activation, std::optional<NormOptions> norm);
+  Network(std::string name, const Matrix& input, int layers, Activation activation, std::optional<NormOptions> norm,
+          bool skip);
 
   // Each is batch × width. Layer 0 is the input.
   Matrix outputs(int layer) const { return at(activations_, layer); }
   Matrix gradients(int layer) const { return at(d_activations_, layer); }
+
+  // The activation's own result, from layer 1 up.
+  Matrix activated_at(int layer) const { return changes_.empty() ? outputs(layer) : at(changes_, layer - 1); }
 
   // From layer 1 up.
   void forward(int layer, const PackedMatrix& weights);
@@ -42,6 +46,7 @@ class Network {
   Matrix activations_;  // layers + 1 planes; the first is the input
   Matrix sums_;         // input · W
   Matrix normalized_;   // `sums_` itself without a norm
+  Matrix changes_;      // what each layer adds to its input; empty without skip connections
   Matrix d_activations_;
   Matrix d_sums_;
   NormStatistics statistics_;  // a run for each layer

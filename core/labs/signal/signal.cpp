@@ -1,4 +1,5 @@
 // One batch through three deep networks that share their weights: plain, with BatchNorm and with LayerNorm.
+// A fourth has BatchNorm and skip connections.
 #include <cmath>
 
 #include "labs/registry.hpp"
@@ -27,6 +28,12 @@ std::vector<Mark> named_scales(const Params& params) {
   return {{"mark.xavier", std::sqrt(1 / params.number("width"))}, {"mark.he", std::sqrt(2 / params.number("width"))}};
 }
 
+// Choosing to look inside the fourth network brings it, and sending it away turns the eye elsewhere.
+void follow_network(Params& next, const Params& before) {
+  if (next.text("network") != "residual" || next.flag("residual")) return;
+  before.flag("residual") ? next.reset("network") : next.set("residual", true);
+}
+
 struct Kept {
   Network network;
   Summary summary;
@@ -39,7 +46,7 @@ Task run_networks(std::vector<Kept*> pending, const Tensor& weights, const Matri
   // A pause reads the clock, which is not worth doing in a run of a few milliseconds.
   const bool large = static_cast<double>(weights.values.size()) * upstream.rows() > 5e6;
   PackedMatrix packed;
-  for (Kept* one : pending) one->summary.take_outputs(0, one->network.outputs(0));
+  for (Kept* one : pending) one->summary.take_outputs(0, one->network.outputs(0), {});
   for (int layer = 1; layer <= layers; ++layer) {
     packed.pack(weights.plane(layer - 1), false);
     for (Kept* one : pending) {
@@ -48,7 +55,7 @@ Task run_networks(std::vector<Kept*> pending, const Tensor& weights, const Matri
       } else {
         one->network.forward(layer, packed);
       }
-      one->summary.take_outputs(layer, one->network.outputs(layer));
+      one->summary.take_outputs(layer, one->network.outputs(layer), one->network.activated_at(layer));
       if (large) co_yield share(layer, 2 * layers);
     }
   }
@@ -69,21 +76,21 @@ Task run_networks(std::vector<Kept*> pending, const Tensor& weights, const Matri
 
 std::optional<NormOptions> norm_of(const std::string& network, const Params& params) {
   if (network == "plain") return std::nullopt;
-  return network == "batchnorm" ? NormOptions{.simple = params.text("formula") == "simple"}
+  return network != "layernorm" ? NormOptions{.simple = params.text("formula") == "simple"}
                                 : NormOptions{.per_row = true};
 }
 
 Task add_networks(Trace& trace, Memo& memo) {
   const Params& params = trace.params();
   const Words& names = params.parameter("network").choices;
-  std::array<Kept*, 3> kept{};
+  std::vector<Kept*> kept(params.flag("residual") ? 4 : 3);
   std::vector<Kept*> pending;
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; i < count_of(kept); ++i) {
     const auto start = [](const Params& read, const std::string& name, const Matrix& input, const Matrix& /*weights*/,
                           const Matrix& /*upstream*/) {
       const int layers = read.integer("layers");
       const auto activation = static_cast<Activation>(read.choice_index("activation"));
-      return Kept{{name, input, layers, activation, norm_of(name, read)}, {layers, activation}};
+      return Kept{{name, input, layers, activation, norm_of(name, read), name == "residual"}, {layers, activation}};
     };
     kept[i] = &memo.keep(names[i], params, start, names[i], trace["input"].values, trace["weights"].values,
                          trace["upstream"].values);
@@ -91,7 +98,7 @@ Task add_networks(Trace& trace, Memo& memo) {
   }
   Task running = run_networks(pending, trace["weights"], trace["upstream"].values);
   while (!pending.empty() && running.resume()) co_yield running.progress();
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; i < count_of(kept); ++i) {
     kept[i]->network.record(trace);
     kept[i]->summary.record(trace, names[i]);
   }
@@ -146,15 +153,17 @@ Lab signal_lab() noexcept {
                   param::choice("activation", {"tanh", "relu", "sigmoid", "linear"}),
                   param::integer("layers", 10, 1, limit::kLayers).sliding(1, 50),
                   param::integer("width", 100, 1, limit::kWidth).sliding(2, 256),
+                  param::flag("residual", false),
                   param::seed("seed", 0),
                   param::choice("axis", {"linear", "log"}).for_display(Place::kMain),
                   param::integer("batch", 32, 2, limit::kBatch).sliding(2, 128).at(Place::kMore),
                   param::choice("formula", {"simple", "pytorch"}).at(Place::kMore),
                   param::matrix("input", "batch", "width"),
-                  param::choice("network", {"plain", "batchnorm", "layernorm"}).for_display(),
+                  param::choice("network", {"plain", "batchnorm", "layernorm", "residual"}).for_display(),
                   param::integer("layer", 1, 1, limit::kLayers).up_to("layers").for_display(),
               },
           .check = check,
+          .follow = follow_network,
           .compute = compute};
 }
 

@@ -63,11 +63,11 @@ Summary::Summary(int layers, Activation activation)
       stuck_counts_(1, layers),
       shares_(layers, kBins) {}
 
-void Summary::take_outputs(int layer, const Matrix& outputs) {
+void Summary::take_outputs(int layer, const Matrix& outputs, const Matrix& activated) {
   spreads_(0, layer) = static_cast<float>(standard_deviation(outputs.flat()));
   if (layer == 0) return;
-  stuck_counts_(0, layer - 1) = static_cast<float>(count_stuck(outputs, activation_));
-  histogram(shares_.row(layer - 1), outputs.flat(), bins_for(activation_));
+  stuck_counts_(0, layer - 1) = static_cast<float>(count_stuck(activated, activation_));
+  histogram(shares_.row(layer - 1), activated.flat(), bins_for(activation_));
 }
 
 void Summary::take_gradients(int layer, const Matrix& gradients) {

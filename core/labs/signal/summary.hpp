@@ -11,7 +11,8 @@ class Summary {
   Summary(int layers, Activation activation);
 
   // Layer 0 is the input. Each matrix is batch × width.
-  void take_outputs(int layer, const Matrix& outputs);
+  // `activated` differs from the outputs where a skip connection adds to it.
+  void take_outputs(int layer, const Matrix& outputs, const Matrix& activated);
   void take_gradients(int layer, const Matrix& gradients);
 
   // Adds the curves and histograms, each named <measure>_<network>, after the network's own tensors.

@@ -1,18 +1,6 @@
 #include "labs/translator/trainer.hpp"
 
-#include "math/random.hpp"
-#include "math/statistics.hpp"
-
 namespace dikkat {
-namespace {
-
-constexpr int kFirstInterval = 20;
-// Kept states, with Adam's two averages, hold at most this many numbers.
-constexpr int kMostKeptNumbers = 3'000'000;
-
-bool is_test_step(int step) { return step % (step <= 400 ? kFirstInterval : 5 * kFirstInterval) == 0; }
-
-}  // namespace
 
 std::vector<std::vector<const Pair*>> held_out_batches(const Dataset& data, int size) {
   std::vector<std::vector<const Pair*>> batches;
@@ -33,11 +21,10 @@ Trainer::Trainer(std::shared_ptr<const Model> model, std::shared_ptr<const Datas
       data_(std::move(data)),
       options_(options),
       state_{0, model_->initial_weights(options.seed)},
-      keep_every_(kFirstInterval) {}
+      kept_(3 * model_->size()) {}
 
-// Each step has a stream of its own, so that a kept state needs none.
 Batch Trainer::next_batch() const {
-  Random random(options_.seed * 1'000'003 + state_.step + 1);
+  Random random = stream_of_step(options_.seed, state_.step);
   std::vector<const Pair*> pairs(options_.batch);
   for (const Pair*& pair : pairs) pair = &data_->training[random.below(count_of(data_->training))];
   return Batch(pairs);
@@ -50,13 +37,8 @@ void Trainer::take_step() {
     state_.losses.note(state_.step, {loss_and_gradient(*model_, weights, next_batch())});
     if (!state_.adam) state_.adam.emplace(model_->size());
     state_.adam->step(weights.value, weights.gradient, options_.learning_rate);
-    // Adam moves a weight by about the learning rate, whatever its gradient, so a healthy model's stay small.
-    const float largest = all_finite(weights.value) ? largest_magnitude(weights.value) : kInfinity;
-    if (largest > 40) {
-      state_.divergence = {state_.step + 1, largest};
-    } else {
-      state_.weights = weights.value;
-    }
+    state_.divergence = divergence_of(weights.value, state_.step + 1, kRunawayUnderAdam);
+    if (!state_.divergence) state_.weights = weights.value;
   }
   ++state_.step;
 }
@@ -79,34 +61,15 @@ int Trainer::count_right() const {
   return right;
 }
 
-void Trainer::keep_state() {
-  if (state_.step % keep_every_ != 0 || kept_.contains(state_.step)) return;
-  // Room is made first, so that one state too many is never held.
-  if (count_of(kept_) >= std::clamp(kMostKeptNumbers / (3 * model_->size()), 2, 64)) {
-    keep_every_ *= 2;
-    std::erase_if(kept_, [&](const auto& entry) { return entry.first % keep_every_ != 0; });
-  }
-  if (state_.step % keep_every_ == 0) kept_.emplace(state_.step, state_.clone());
-}
-
 void Trainer::set_learning_rate(float rate) {
   if (std::exchange(options_.learning_rate, rate) == rate) return;
-  kept_.erase(kept_.upper_bound(0), kept_.end());
-  keep_every_ = kFirstInterval;
+  kept_.keep_only_the_start();
   if (tested_step_ > 0) tested_step_ = -1;
-  if (state_.step == 0) return;
-  state_ = kept_.at(0).clone();
-  reviewed_ = true;
+  if (kept_.go_towards(state_, 0)) reviewed_ = true;
 }
 
 Task Trainer::train_to(int steps) {
-  if (const auto after = kept_.upper_bound(steps); after != kept_.begin()) {
-    const State& nearest = std::prev(after)->second;
-    if (state_.step > steps || nearest.step > state_.step) {
-      state_ = nearest.clone();
-      reviewed_ = true;
-    }
-  }
+  if (kept_.go_towards(state_, steps)) reviewed_ = true;
   for (const int first = state_.step;; take_step()) {
     const float done = share(state_.step - first, steps - first + 1);
     const bool due = !reviewed_ && is_test_step(state_.step) && !data_->held_out.empty();
@@ -115,7 +78,7 @@ Task Trainer::train_to(int steps) {
     }
     if (due) state_.accuracies.note(state_.step, {share(count_right(), count_of(translations_))});
     reviewed_ = true;
-    keep_state();
+    kept_.keep(state_);
     if (state_.step == steps) break;
     co_yield done;
   }

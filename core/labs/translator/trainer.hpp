@@ -1,6 +1,7 @@
 // Trains a model to any step, forwards or back, and tests it on the held-out sentences.
 #pragma once
 
+#include "labs/shared/checkpoints.hpp"
 #include "labs/shared/training.hpp"
 #include "labs/translator/model.hpp"
 #include "math/adam.hpp"
@@ -45,15 +46,13 @@ class Trainer {
  private:
   void take_step();
   Task test();
-  void keep_state();
 
   std::shared_ptr<const Model> model_;
   std::shared_ptr<const Dataset> data_;
   TrainerOptions options_;
   State state_;
   bool reviewed_ = false;  // whether this step's test and keeping, if it is due them, are done
-  std::map<int, State> kept_;
-  int keep_every_;
+  Checkpoints<State> kept_;
   std::vector<Sentence> translations_;
   int tested_step_ = -1;
 };

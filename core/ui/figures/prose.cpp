@@ -15,6 +15,7 @@ Button button_of(const Ui& ui, const ButtonFigure& figure) {
 void press(Ui& ui, const ButtonFigure& figure) {
   if (figure.run) return figure.run();
   if (!figure.opens_lab.empty()) ui.requests.lab_to_open = &find_lab(figure.opens_lab);
+  ui.requests.step_there = figure.opens_step;
   ui.editor.attempt(figure.name, [&] { ui.workspace.set_all(figure.sets); });
 }
 
@@ -25,11 +26,12 @@ Extent measure(Ui& /*ui*/, const NoteFigure& /*figure*/, float room) {
 }
 
 float draw(Ui& ui, const NoteFigure& figure, const Slot& slot) {
-  const Color plain = figure.prominent ? ui.theme.text : ui.theme.muted;
+  const Color plain = figure.prominent || figure.lines_kept > 0 ? ui.theme.text : ui.theme.muted;
   const float height =
       ui.paint.paragraph(slot.origin, slot.width, ui.text(figure.text), figure.prominent ? font::kFormula : font::kBody,
                          figure.warning ? ui.theme.danger : plain);
-  if (!figure.progress) return height;
+  if (!figure.progress)
+    return std::max(height, paragraph_height("0", font::kBody, slot.width) * real(figure.lines_kept));
   Rect bar = box(slot.origin + Point(0, height + 6), slot.width, 8);
   ui.paint.fill(bar, ui.theme.track, 4);
   ui.paint.fill(cut_left(bar, std::max(8.0F, bar.width() * share_within(*figure.progress))), ui.theme.accent, 4);

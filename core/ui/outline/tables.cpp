@@ -31,6 +31,7 @@ class Tabulator {
   Json operator()(const LinesFigure& figure) const {
     return matrix(figure.tensor, std::max(figure.plane, 0), false, figure.visible_rows);
   }
+  Json operator()(const FieldFigure& figure) const { return matrix(figure.tensor, 0, false, 0); }
   Json operator()(const BarsFigure& figure) const { return series(figure.series, figure.columns); }
   Json operator()(const PlotFigure& figure) const { return series(figure.series, {}); }
   Json operator()(const GroupsFigure& /*figure*/) const { return Json::object(); }
