@@ -14,7 +14,10 @@ from pathlib import Path
 from PIL import Image
 
 Files = dict[str, bytes]
-PACKED = re.compile(r"core/(?:messages/(\w+)/.*|labs/[^/]+/([a-z]{2})\.json|labs/([^/]+)/.*\.(?:safetensors|ppm))")
+PACKED = re.compile(
+    r"core/(?:messages/(\w+)/.*|labs/[^/]+/([a-z]{2})\.json|labs/([^/]+)/.*\.(?:safetensors|ppm)|(plain)/.*)"
+)
+LESSON = re.compile(r"core/.*/(?:lesson|glossary)\.([a-z]{2})\.json")
 # core/labs/detr/pytorch.py.in has the same.
 JPEG_QUALITY = 80
 
@@ -35,6 +38,8 @@ def content(path: Path) -> bytes:
 
 
 def pack_of(name: str) -> str:
+    if lesson := LESSON.fullmatch(name):
+        return f"lessons-{lesson[1]}"
     match = PACKED.fullmatch(name)
     return "".join(match.groups("")) if match else ""
 
@@ -50,7 +55,7 @@ def table(files: Files) -> str:
 
 def for_page(name: str, data: bytes) -> dict[str, str]:
     """Text compresses better as text."""
-    if name.endswith(".json"):
+    if name.endswith((".json", ".cpp")):
         return {"text": data.decode()}
     if name.endswith(".ppm"):
         return {"jpeg": base64.b64encode(data).decode()}

@@ -10,7 +10,7 @@ foreach(weight Regular SemiBold)
 endforeach()
 
 file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/*.json core/*.py.in
-  core/*.safetensors shaders/*)
+  core/*.safetensors core/plain/*.cpp shaders/*)
 foreach(name IN LISTS texts)
   list(APPEND resource_files "${PROJECT_SOURCE_DIR}/${name}")
   list(APPEND resource_pairs "${name}" "${PROJECT_SOURCE_DIR}/${name}")

@@ -7,6 +7,7 @@
 #include "fetch.hpp"
 #include "files.hpp"
 #include "format/trace_json.hpp"
+#include "grade.hpp"
 #include "library/model_library.hpp"
 #include "models/folder_host.hpp"
 #include "parameter_manual.hpp"
@@ -88,6 +89,11 @@ int run_program(int argc, char** argv) {
       ->check(CLI::IsMember({"pytorch", "svg", "csv", "tsv", "numpy", "latex", "scene"}));
   export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
   export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
+  CLI::App* grade_command = program.add_subcommand("grade", text("cli.grade"));
+  Words handed_in;
+  grade_command->add_option("homework", source, text("cli.homework"))->type_name("HOMEWORK")->required();
+  grade_command->add_option("files", handed_in, text("cli.handed-in"))->type_name("FILE")->required();
+  grade_command->add_option("-o,--output", output, text("cli.marks"))->type_name("FILE");
   const CLI::App* manual_command = program.add_subcommand("parameters", text("cli.parameters"));
   Fetch fetch;
   const CLI::App* fetch_command = add_fetch_command(program, fetch);
@@ -112,6 +118,10 @@ int run_program(int argc, char** argv) {
   }
   FolderHost models(model_roots());
   model_library().set_host(&models);
+  if (grade_command->parsed()) {
+    grade(scene, handed_in, output);
+    return std::cout ? 0 : 1;
+  }
   const std::string result = run_command->parsed() ? traced(scene) : exported(scene, format, value);
   if (!output.empty()) save_file(output, result);
   if (output.empty()) std::cout << result << std::flush;

@@ -1,11 +1,14 @@
 #include "transfers.hpp"
 
 #include <filesystem>
+#include <iomanip>
+#include <sstream>
 
 #include "exports/exports.hpp"
 #include "file_dialog.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
+#include "workspace/marking.hpp"
 
 namespace dikkat {
 namespace {
@@ -14,6 +17,13 @@ std::string unused_path(const std::string& stem, const std::string& extension) {
   std::string name = stem + extension;
   for (int copy = 2; std::filesystem::exists(name); ++copy) name = stem + "-" + std::to_string(copy) + extension;
   return std::filesystem::absolute(name);
+}
+
+std::string time_now() {
+  const std::time_t now = std::time(nullptr);
+  std::ostringstream text;
+  text << std::put_time(std::gmtime(&now), "%FT%T.000Z");
+  return text.str();
 }
 
 }  // namespace
@@ -33,7 +43,10 @@ bool Transfers::work() {
 
 void Transfers::run(const std::string& command, const std::string& argument) {
   const std::string format = command.substr(command.find('-') + 1);
-  if (command.starts_with("save-")) {
+  if (command == "follow") {
+    ImGui::SetClipboardText(argument.c_str());
+    app_.tell(Message{"lesson.link-copied", {{"address", excerpt(argument, 120)}}});
+  } else if (command.starts_with("save-")) {
     save(format);
   } else if (command.starts_with("copy-")) {
     ImGui::SetClipboardText((format == "link" ? scene_to_link(app_.workspace().scene()) : exported(format)).c_str());
@@ -50,13 +63,16 @@ void Transfers::run(const std::string& command, const std::string& argument) {
 
 // Of the figure that was last looked at.
 std::string Transfers::exported(const std::string& format) {
+  if (format == "scene") return scene_to_json(app_.workspace().scene());
+  if (format == "work") return hand_in(app_.workspace(), time_now());
   return export_as(app_, platform_, format, app_.workspace().trace() != nullptr ? "figure." + app_.subject() : "");
 }
 
 void Transfers::save(const std::string& format) {
-  const std::string content = format == "scene" ? scene_to_json(app_.workspace().scene()) : exported(format);
-  const std::string stem = "dikkat-" + app_.workspace().lab().id;
-  const std::string kind = format == "scene" ? "json" : format;
+  const bool is_json = format == "scene" || format == "work";
+  const std::string content = exported(format);
+  const std::string stem = "dikkat-" + (format == "work" ? "hand-in" : app_.workspace().lab().id);
+  const std::string kind = is_json ? "json" : format;
   const std::string extension = format == "pytorch" ? ".py" : "." + kind;
   // Where the dialog fails, the file is saved as it is without one.
   std::optional<std::string> chosen;
@@ -64,7 +80,7 @@ void Transfers::save(const std::string& format) {
   const std::string path = chosen.value_or(unused_path(stem, extension));
   if (path.empty()) return;
   save_file(path, content);
-  const char* saved = format == "scene" || app_.workspace().up_to_date() ? "export.saved" : "export.saved-behind";
+  const char* saved = is_json || app_.workspace().up_to_date() ? "export.saved" : "export.saved-behind";
   app_.tell(failure ? Message{"export.saved-instead", {{"path", path}}, std::make_shared<const Message>(*failure)}
                     : Message{saved, {{"path", path}}});
 }

@@ -4,8 +4,11 @@ import { attachAppearance } from './appearance.js';
 import { Core } from './core.js';
 import { drawGlyph, measureGlyph } from './glyphs.js';
 import { Graphics } from './graphics.js';
+import { openEditor, resumeEditor } from './homework/editor.js';
+import { keepWork, saveWork } from './homework/student.js';
 import { answerHost, reportToHost } from './host-messages.js';
 import { attachKeyboard } from './keyboard.js';
+import { followLink } from './links.js';
 import { modelErrands } from './models/errands.js';
 import { fetchPack, Packs } from './packs.js';
 import { attachPointer } from './pointer.js';
@@ -26,7 +29,7 @@ canvas.setAttribute('role', 'application');
 async function start() {
   const editor = new TextEditor(canvas);
   /** As Shell::commands. @type {Record<string, (argument?: string) => void>} */
-  const commands = { share: () => share(page), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text'), models: (request) => runModelErrand(request) };
+  const commands = { share: () => share(page), homework: () => openEditor(page, textView), 'save-work': () => saveWork(page), follow: (address = '') => followLink(page, address), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text'), models: (request) => runModelErrand(request) };
   /** @type {Page['runCommand']} */
   const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
   const loading = Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
@@ -47,6 +50,7 @@ async function start() {
   attachPresenting(page);
 
   const saved = document.getElementById('dikkat-scene');
+  if (window === top && !saved?.dataset.scorm) keepWork(page);
   attachAddress(page, saved?.textContent || undefined);
   if (saved?.dataset.scorm) reportToLms(page, saved.textContent ?? '');
   else if (window === top) keepProgress(page);
@@ -63,6 +67,7 @@ async function start() {
   };
   surface.beforeFrame = () => graphics.use();
   hideStatus();
+  resumeEditor(page, textView);
   surface.draw();
   return { ...page, textView };
 }

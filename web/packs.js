@@ -1,4 +1,4 @@
-// Languages and recordings, brought when a scene first needs them: core/resources/resources.hpp.
+// Languages, lessons and recordings, brought when a scene first needs them: core/resources/resources.hpp.
 import { pixmapOf } from './pictures.js';
 import { bytesOfBase64, loadScript, unzipped } from './scripts.js';
 
@@ -21,6 +21,8 @@ export async function fetchPack(name) {
 export class Packs {
   /** @type {Map<string, Promise<void>>} */
   #coming = new Map();
+  /** @type {Set<string>} */
+  #added = new Set();
 
   /** @param {import('./core.js').Core} core */
   constructor(core) {
@@ -31,12 +33,17 @@ export class Packs {
   add({ name, files }) {
     const places = Object.entries(files).map(([path, bytes]) => [path, [this.core.give(bytes), bytes.length]]);
     this.core.call('add-pack', JSON.stringify({ name, files: Object.fromEntries(places) }));
+    this.#added.add(name);
   }
 
   /** Nothing if the scene has all that it needs; else a promise that rejects if some of it cannot be had. */
   bringMissing() {
-    /** @type {string[]} */
-    const missing = JSON.parse(this.core.call('missing-packs'));
+    return this.bring(JSON.parse(this.core.call('missing-packs')));
+  }
+
+  /** The same for these. @param {string[]} names */
+  bring(names) {
+    const missing = names.filter((name) => !this.#added.has(name));
     for (const name of missing.filter((one) => !this.#coming.has(one))) {
       this.#coming.set(name, fetchPack(name).then((pack) => this.add(pack)).finally(() => this.#coming.delete(name)));
     }

@@ -1,9 +1,13 @@
 // Reports completion and score to a SCORM 1.2 course platform.
+import { onWork, workOf } from './homework/student.js';
 import { onSolved, publicId } from './progress.js';
 
 /** @typedef {Record<'LMSInitialize' | 'LMSGetValue' | 'LMSSetValue' | 'LMSCommit' | 'LMSFinish' | 'LMSGetLastError', (...args: string[]) => string>} Lms */
 
 const SUSPEND_DATA_LENGTH = 4096;
+const LONGEST_NAME = 100;
+/** Marks an exercise in the suspend data that was tried and is not solved. */
+const MISSED = '!';
 const NOT_INITIALIZED = '301';
 const FINISHED_STATUSES = ['completed', 'passed'];
 
@@ -34,11 +38,24 @@ function record(lms, values) {
   return [...errors, errorOf(lms.LMSCommit(''))].find(Boolean) ?? '';
 }
 
+/**
+ * Each exercise is an objective. SCORM leaves those optional, so a platform that refuses them is no cause for alarm.
+ * @param {Lms} lms @param {string[]} exercises @param {string[]} solved @param {string[]} missed
+ */
+function setObjectives(lms, exercises, solved, missed) {
+  exercises.forEach((id, index) => {
+    const status = solved.includes(id) ? 'passed' : missed.includes(id) ? 'failed' : 'not attempted';
+    const values = { id: publicId(id).replace(/[^\w-]/g, '_'), status, 'score.raw': status === 'passed' ? '100' : '0' };
+    for (const [name, value] of Object.entries(values)) lms.LMSSetValue(`cmi.objectives.${index}.${name}`, value);
+  });
+}
+
 /** @param {Page} page @param {string} sceneJson the package's scene, whose exercises count; empty for every lab's */
 export function reportToLms(page, sceneJson) {
   const { core, surface } = page;
-  /** @type {string[]} */
-  const exercises = JSON.parse(core.call('start-grading', sceneJson));
+  /** @returns {string[]} */
+  const startGrading = () => JSON.parse(core.call('start-grading', sceneJson));
+  startGrading();
   const lms = findLms(parent) ?? findLms(top?.opener);
   if (!lms) return;
   /** @param {string} code */
@@ -52,29 +69,44 @@ export function reportToLms(page, sceneJson) {
   // Without knowing what was earned before, any report could take it away.
   const failure = status ? '0' : String(lms.LMSGetLastError());
   if (failure !== '0') return warn(failure);
+  const isHomework = Boolean(core.call('homework-work'));
+  if (isHomework) {
+    core.call('homework-student', String(lms.LMSGetValue('cmi.core.student_id')).slice(0, LONGEST_NAME) || 'student');
+    core.call('homework-in-course');
+  }
+  const exercises = startGrading();
   const earlierScore = Number(lms.LMSGetValue('cmi.core.score.raw')) || 0;
   const earlier = String(lms.LMSGetValue('cmi.suspend_data')).split(',');
   /** @param {string} id */
   const stored = (id) => encodeURIComponent(publicId(id));
   for (const id of exercises) if (earlier.includes(stored(id))) core.call('mark-solved', id);
+  for (const id of exercises) if (earlier.includes(MISSED + stored(id))) core.call('homework-attempt', JSON.stringify({ id, answer: '?', scene: '', reason: 'wrong' }));
+  const solvedHere = () => {
+    /** @type {string[]} */
+    const solved = JSON.parse(core.call('progress')).solved;
+    return exercises.filter((id) => solved.includes(id));
+  };
+  /** Questions that were answered wrongly, which may have been the only try. */
+  const missed = () => (workOf(core)?.attempts ?? []).filter(({ id, answer }) => answer && !solvedHere().includes(id)).map(({ id }) => id);
 
   /** A mark never goes down, and a package without exercises gives none. @returns {Record<string, string | number>} */
   const standing = () => {
     const finished = FINISHED_STATUSES.includes(status);
     if (exercises.length === 0) return { 'cmi.core.lesson_status': finished ? status : 'browsed' };
-    /** @type {string[]} */
-    const solved = JSON.parse(core.call('progress')).solved;
-    const counted = exercises.filter((id) => solved.includes(id));
+    const counted = solvedHere();
     return {
       'cmi.core.score.min': 0,
       'cmi.core.score.max': 100,
       'cmi.core.score.raw': Math.max(earlierScore, Math.round((100 * counted.length) / exercises.length)),
       'cmi.core.lesson_status': finished ? status : counted.length === exercises.length ? 'completed' : 'incomplete',
-      'cmi.suspend_data': counted.map(stored).join(',').slice(0, SUSPEND_DATA_LENGTH),
+      'cmi.suspend_data': [...counted.map(stored), ...missed().map((id) => MISSED + stored(id))].join(',').slice(0, SUSPEND_DATA_LENGTH),
     };
   };
   let started = performance.now();
-  const send = () => record(lms, { ...standing(), 'cmi.core.exit': 'suspend', 'cmi.core.session_time': timespan(performance.now() - started) });
+  const send = () => {
+    if (isHomework) setObjectives(lms, exercises, solvedHere(), missed());
+    return record(lms, { ...standing(), 'cmi.core.exit': 'suspend', 'cmi.core.session_time': timespan(performance.now() - started) });
+  };
   const report = () => {
     let error = send();
     if (error === NOT_INITIALIZED && String(lms.LMSInitialize('')) === 'true') {
@@ -85,6 +117,8 @@ export function reportToLms(page, sceneJson) {
   };
   report();
   onSolved(page, report);
+  let misses = missed().length;
+  if (isHomework) onWork(page, () => misses !== (misses = missed().length) && report());
   // A page that goes into the browser's cache may come back, and must still be able to report.
   addEventListener('pagehide', ({ persisted }) => {
     send();

@@ -74,6 +74,15 @@ bool is_whole(float value) { return value == std::floor(value); }
 
 }  // namespace
 
+std::string to_csv(const std::vector<Words>& rows) {
+  std::string csv;
+  for (Words row : rows) {
+    for (std::string& cell : row) cell = spreadsheet_cell(cell, ',', false);
+    csv += join(row, ",") + "\n";
+  }
+  return csv;
+}
+
 // Odd labels are safe beside or under an empty corner cell, which takes both a header and a column of labels.
 NumberWriter::NumberWriter(Tensor tensor, std::string format, Messages text)
     : tensor_(std::move(tensor)), format_(std::move(format)), text_(text) {

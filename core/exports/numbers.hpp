@@ -4,6 +4,9 @@
 
 namespace dikkat {
 
+// Rows of words, none of which a spreadsheet will run as a formula.
+std::string to_csv(const std::vector<Words>& rows);
+
 // A tensor as text, a few rows at a time, in a form that `read_table` takes back.
 class NumberWriter {
  public:

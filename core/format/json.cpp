@@ -67,6 +67,7 @@ Json row_to_json(const Matrix& matrix, int row) {
 
 Value value_from_json(const Parameter& parameter, const Json& json) {
   if (parameter.structured) return json.dump();
+  if (parameter.or_name && json.is_string()) return json.get<std::string>();
   if (parameter.is_number()) return number_from_json(parameter, json);
   switch (parameter.kind) {
     case Kind::kFlag: expect(json.is_boolean(), parameter, json); return json.get<bool>();

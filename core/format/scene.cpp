@@ -60,13 +60,15 @@ const Lab& view_settings() {
     language_choices.insert(language_choices.begin(), "auto");
     Parameter guide = param::text("guide", "");
     guide.structured = true;
+    Parameter step = param::integer("step", 0, 0, limit::kGuideSteps);
+    step.or_name = true;
     return Lab{.id = "view",
                .parameters =
                    {
                        param::choice("lang", language_choices),
                        param::choice("theme", {"auto", "light", "dark"}),
                        param::choice("interface", {"canvas", "text"}),
-                       param::integer("step", 0, 0, limit::kGuideSteps),
+                       step,
                        param::words("show", {}, 0),
                        guide,
                        param::flag("present", false),
@@ -107,7 +109,7 @@ std::vector<const Parameter*> written_parameters(const Params& params) {
 
 std::vector<const Parameter*> written_parameters(const Scene& scene) {
   std::vector<const Parameter*> written = written_parameters(scene.params);
-  return written.empty() && scene.view.integer("step") > 0 ? given_parameters(scene.params) : written;
+  return written.empty() && is_at_step(scene.view) ? given_parameters(scene.params) : written;
 }
 
 std::string scene_to_json(const Scene& scene) {

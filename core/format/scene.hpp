@@ -20,6 +20,8 @@ const Lab& view_settings();
 // Whether the view keeps a part of the page: "header", "panel.mix", "figure.weights", "control.seed".
 bool shows_part(const Params& view, std::string_view part);
 
+inline bool is_at_step(const Params& view) { return !view.is_default("step"); }
+
 // A lab at its defaults.
 Scene default_scene(std::string_view lab);
 

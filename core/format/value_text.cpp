@@ -87,6 +87,7 @@ std::string plain_text(const Parameter& parameter, const Value& value) {
 Value value_from_plain_text(const Parameter& parameter, std::string_view text) {
   if (text.size() > limit::kSceneBytes) throw Refusal(parameter.name, "too-large");
   if (!is_utf8(text)) throw Refusal(parameter.name, "encoding");
+  if (parameter.or_name && !parse_number(text)) return std::string(trimmed(text));
   if (parameter.is_number()) return number_from_text(parameter, text);
   switch (parameter.kind) {
     case Kind::kFlag: {

@@ -21,15 +21,22 @@ void flatten(const Json& node, const std::string& prefix, MessageTable& table) {
   }
 }
 
-MessageTable load_table(std::string_view language) {
+// Each lab's file of this name, under the lab's id.
+MessageTable table_of_labs(const std::string& file) {
   constexpr std::string_view kLabs = "core/labs/";
-  const std::string common = "core/messages/" + std::string(language) + "/";
-  const std::string of_a_lab = "/" + std::string(language) + ".json";
   MessageTable table;
   for (const auto& [name, bytes] : resources()) {
+    if (name.starts_with(kLabs) && name.ends_with("/" + file))
+      flatten(Json::parse(bytes), name.substr(kLabs.size(), name.rfind('/') - kLabs.size()) + ".", table);
+  }
+  return table;
+}
+
+MessageTable load_table(std::string_view language) {
+  const std::string common = "core/messages/" + std::string(language) + "/";
+  MessageTable table = table_of_labs(std::string(language) + ".json");
+  for (const auto& [name, bytes] : resources()) {
     if (name.starts_with(common)) flatten(Json::parse(bytes), "", table);
-    if (name.starts_with(kLabs) && name.ends_with(of_a_lab))
-      flatten(Json::parse(bytes), name.substr(kLabs.size(), name.size() - kLabs.size() - of_a_lab.size()) + ".", table);
   }
   return table;
 }
@@ -54,7 +61,14 @@ const MessageTable& message_table(std::string_view language) {
   return table;
 }
 
-Messages::Messages(std::string_view language, std::string_view lab) {
+const MessageTable& lesson_table(std::string_view language) {
+  static std::map<std::string, MessageTable, std::less<>> loaded;
+  MessageTable& table = loaded[std::string(language)];
+  if (table.empty()) table = table_of_labs("lesson." + std::string(language) + ".json");
+  return table;
+}
+
+Messages::Messages(std::string_view language, std::string_view lab) : language_(language) {
   static std::map<std::string, View> views;
   const std::string prefix = std::string(lab) + ".";
   View& view = views[prefix + std::string(language)];

@@ -23,11 +23,16 @@ std::string language_name(std::string_view language);
 // Nested objects become dotted keys, and a lab's start with its id. Empty until the language's pack has come.
 const MessageTable& message_table(std::string_view language);
 
+// The same for every lab's lesson.<language>.json. These and the glossary are in a pack of their own.
+const MessageTable& lesson_table(std::string_view language);
+inline std::string lesson_pack(std::string_view language) { return "lessons-" + std::string(language); }
+
 // The table of one language, as one lab sees it: the lab's own entry wins over the common one.
 class Messages {
  public:
   explicit Messages(std::string_view language = "en", std::string_view lab = {});
 
+  const std::string& language() const { return language_; }
   const std::string* find(std::string_view key) const;
   // A key without an entry reads as itself, and is remembered in `missing`.
   std::string operator()(std::string_view key, const Facts& facts = {}) const;
@@ -38,6 +43,7 @@ class Messages {
 
  private:
   using View = std::unordered_map<std::string_view, const std::string*>;
+  std::string language_;
   const View* view_;
 };
 

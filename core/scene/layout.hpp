@@ -86,6 +86,7 @@ struct FieldFigure {
   float reach = 1;  // from 0 to each edge
   // If it can be drawn on: the edit for a stroke through these places, n × 2.
   std::function<std::vector<std::pair<std::string, Value>>(const Params&, const Matrix&)> drawn;
+  bool has_key = true;  // on a narrow screen, one key serves all
 };
 
 // A tensor's planes in rows of `columns`. Two parameters, counting from 1, say which is chosen.

@@ -80,6 +80,7 @@ struct Parameter {
   bool any_rows = false;       // a given matrix may have fewer or more rows than `rows` says
   bool structured = false;     // text that holds JSON, and is written as such in a scene
   bool verbatim = false;       // text that is not normalised, since its bytes matter
+  bool or_name = false;        // a whole number that may be a name instead
   bool numeric_lines = false;  // lines that are the rows of a table
   bool binary = false;         // entries are 0 or 1
 

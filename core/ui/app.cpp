@@ -9,6 +9,7 @@
 #include "ui/figures/figures.hpp"
 #include "ui/map/map.hpp"
 #include "ui/page/details.hpp"
+#include "ui/widgets/passage.hpp"
 #include "ui/widgets/scroll_bar.hpp"
 #include "workspace/examples.hpp"
 
@@ -45,6 +46,8 @@ std::string App::language() const {
 
 Words App::missing_packs() const {
   Words packs{wanted_language()};
+  if (map() == nullptr && is_at_step(workspace_.view()))
+    packs.insert(packs.end(), {lesson_pack(wanted_language()), "plain"});
   if (workspace_.lab().needs_recordings(workspace_.params())) packs.push_back(workspace_.lab().id);
   if (map() != nullptr && map()->workspace().lab().uses_models) packs.push_back(map()->workspace().lab().id);
   std::erase_if(packs, has_pack);
@@ -291,6 +294,13 @@ void App::follow_guide(Ui& ui) {
   if (!locator.for_guide() && !locator.path().empty()) return;  // `locate` is at work
   const GuideStep* step = shows_part(workspace_.view(), "guide") ? workspace_.step() : nullptr;
   const std::string name = workspace_.lab().id + (step != nullptr ? "/" + step->id : "");
+  if (std::exchange(memory_.of<GuideCard>().step, name) != name) {
+    memory_.of<GuideCard>() = {name};
+    memory_.of<Reader>() = {};
+    memory_.of<OpenTerm>() = {};
+    editor_.forget("answer");
+  }
+  if (!memory_.of<Reader>().subject.empty() && input_.key(ImGuiKey_Escape)) memory_.of<Reader>() = {};
   const bool arrived = name != step_drawn_;
   if (arrived && !workspace_.up_to_date()) {
     locator.stop();
@@ -304,7 +314,6 @@ void App::follow_guide(Ui& ui) {
   locator.revealing = arrived || settling;
   if (!arrived) return;
   step_drawn_ = name;
-  memory_.of<GuideCard>() = {};
   if (step != nullptr) scroll_ = 0;
   ui.requests.another_pass = true;
   if (step == nullptr) return;

@@ -38,6 +38,7 @@ class App {
   std::string table_target() const;
   // The cell that a click or the keyboard has selected.
   const std::optional<Cell>& pinned_cell() const { return selection_.pinned(); }
+  void unpin() { selection_.pin(std::nullopt); }
 
   // The map lies over the current lab, until a lab is entered or its scene is replaced.
   void open_map();

@@ -1,42 +1,14 @@
+// What a step says, and what it makes of a scene or an answer.
 #include "workspace/guide.hpp"
 
-#include "format/json.hpp"
-#include "format/scene.hpp"
-#include "resources.hpp"
+#include "format/value_text.hpp"
 #include "scene/lab.hpp"
 #include "text/numbers.hpp"
-#include "workspace/examples.hpp"
+#include "workspace/glossary.hpp"
 #include "workspace/reference.hpp"
 
 namespace dikkat {
 namespace {
-
-void require(bool holds, const std::string& field, const std::string& want) {
-  if (!holds) throw Refusal(excerpt(field), "guide-field", {{"want", want}});
-}
-
-Check read_check(const Json& json) {
-  require(json.is_string(), "check", R"(["loss < 0.1", …])");
-  const Words parts = split_at_spaces(json.get<std::string>());
-  const Words comparisons{"<", "<=", "==", "!=", ">=", ">", "~"};
-  if (parts.size() < 3 || std::ranges::count(comparisons, parts[1]) == 0)
-    throw Refusal(excerpt(json.get<std::string>()), "guide-check");
-  return {parts[0], parts[1], join({parts.begin() + 2, parts.end()}, " ")};
-}
-
-Params read_params(Params base, const Json& json) {
-  apply_json(base, json.dump());
-  base.check();
-  return base;
-}
-
-// One of our own steps, as it is for the example of one language.
-Json in_language(Json step, std::string_view language) {
-  const Json changes = step.value("in", Json::object()).value(std::string(language), Json::object());
-  step.erase("in");
-  step.merge_patch(changes);
-  return step;
-}
 
 // "idf.rare" -> "idf.6"
 std::string with_places(const std::string& reference, const Facts& places) {
@@ -45,42 +17,25 @@ std::string with_places(const std::string& reference, const Facts& places) {
   return join(parts, ".");
 }
 
-GuideStep read_step(const Params& base, const Json& json, bool own, int number) {
-  require(json.is_object(), "steps", "[{…}, …]");
-  GuideStep step{.id = "own-" + std::to_string(number)};
-  if (own) step.words.emplace();
-  const std::map<std::string, Words*> lists{
-      {"point", &step.point}, {"cause", &step.cause}, {"effect", &step.effect}, {"beside", &step.beside}};
-  for (const auto& [field, value] : json.items()) {
-    if (field == "id" || field == "title" || field == "text" || field == "hint") {
-      require(value.is_string(), field, "\"…\"");
-      if (field == "id") step.id = (own ? "own-" : "") + value.get<std::string>();
-      if (step.words) step.words->emplace_back(field, value.get<std::string>());
-    } else if (const auto list = lists.find(field); list != lists.end()) {
-      require(value.is_array(), field, R"(["weights", 0, 2, 1])");
-      for (const Json& part : value) list->second->push_back(part.is_string() ? part.get<std::string>() : part.dump());
-    } else if (field == "free") {
-      require(value.is_array() && std::ranges::all_of(value, &Json::is_string), field, R"(["seed", …])");
-      step.free.emplace();
-      for (const Json& name : value) step.free->push_back(base.parameter(name.get<std::string>()).name);
-    } else if (field == "places" && !own) {
-      for (const auto& [name, index] : value.items()) step.places.emplace_back(name, index.dump());
-    } else if (field == "check") {
-      for (const Json& check : value) step.checks.push_back(read_check(check));
-    } else {
-      require(field == "params" || field == "solution", field,
-              "id, title, text, params, point, cause, effect, beside, free, check, hint, solution");
-    }
+// As a learner writes it: 0.25, 0,25, 25%, %25 or 1/4.
+double typed_number(std::string typed) {
+  const auto number = [](const std::string& part) {
+    return std::get<double>(value_from_typed_text(param::real("answer", 0, -limit::kNumber), part));
+  };
+  for (const std::string_view sign : {"%", "％"}) {
+    if (const std::size_t place = typed.find(sign); place != std::string::npos)
+      return number(typed.erase(place, sign.size())) / 100;
   }
-  if (json.contains("params")) step.params = read_params(base, json["params"]);
-  if (json.contains("solution")) step.solution = read_params(step.params.value_or(base), json["solution"]);
-  return step;
+  const Words sides = split(typed, '/');
+  return sides.size() == 2 && number(sides[1]) != 0 ? number(sides[0]) / number(sides[1]) : number(typed);
 }
 
 Found read_side(const std::string& side, const Trace& trace, const Params& shown) {
   if (const std::optional<double> number = parse_number(side)) return *number;
   if (side.size() > 1 && side.starts_with('"') && side.ends_with('"')) return side.substr(1, side.size() - 2);
-  return look_up_reference(side, trace, shown);
+  const std::optional<double> percent =
+      side.ends_with('%') ? parse_number(side.substr(0, side.size() - 1)) : std::nullopt;
+  return percent ? *percent / 100 : look_up_reference(side, trace, shown);
 }
 
 bool holds(const Check& check, const Trace& trace, const Params& shown) {
@@ -97,9 +52,39 @@ bool holds(const Check& check, const Trace& trace, const Params& shown) {
   return (sign.starts_with('<') && a < b) || (sign.starts_with('>') && a > b) || (sign.ends_with('=') && a == b);
 }
 
+Verdict judge_number(const GuideStep& step, const Quiz& asked, double typed, const Trace& trace, const Params& shown) {
+  const auto gap_to = [&](const std::string& side) {
+    const Found found = read_side(with_places(side, step.places), trace, shown);
+    if (!std::holds_alternative<double>(found)) throw Refusal(excerpt(side), "no-answer");
+    return typed - std::get<double>(found);
+  };
+  // A trace's float32 is not quite the number that is typed for it.
+  const auto is_near = [&](double gap) { return std::abs(gap) <= asked.within + 1e-6 * std::abs(typed); };
+  const double gap = gap_to(asked.answer);
+  if (is_near(gap)) return {true, "right"};
+  for (int i = 0; i < count_of(asked.mistakes); ++i) {
+    if (is_near(gap_to(asked.mistakes[i]))) return {false, "because." + std::to_string(i)};
+  }
+  return {false, gap > 0 ? "high" : "low"};
+}
+
+// A drag asks for the same few texts in every frame.
+RichText marked_up(std::string_view source, const std::string& language) {
+  constexpr std::size_t kMostKept = 64;
+  static std::map<std::string, RichText> kept;
+  if (glossary(language).empty()) return parse_rich_text(source, true);
+  if (kept.size() > kMostKept) kept.clear();
+  RichText& text = kept[language + std::string(source)];
+  if (text.empty()) text = with_terms(parse_rich_text(source, true), language);
+  return text;
+}
+
 }  // namespace
 
 bool GuideStep::frees(const Parameter& parameter) const {
+  // A file is in no hand-in, and another seed would be another student's numbers.
+  if (homework && (parameter.kind == Kind::kFile || (homework->personal && parameter.kind == Kind::kSeed)))
+    return false;
   // What is only shown matters if the step sets it.
   return !free || !params || std::ranges::count(*free, parameter.name) > 0 ||
          (parameter.display_only && !params->given(parameter.name));
@@ -107,71 +92,102 @@ bool GuideStep::frees(const Parameter& parameter) const {
 
 bool GuideStep::fits(const Params& scene) const {
   if (!params) return true;
-  return std::ranges::all_of(scene.lab().parameters, [&](const Parameter& parameter) {
+  return &scene.lab() == lab && std::ranges::all_of(lab->parameters, [&](const Parameter& parameter) {
     // A default that follows a free choice is free too.
     const bool follows = !params->given(parameter.name) && scene.is_default(parameter.name);
     return frees(parameter) || follows || scene.same(*params, parameter.name);
   });
 }
 
+bool GuideStep::checks_hold(const Trace& trace, const Params& shown) const {
+  return !checks.empty() && std::ranges::all_of(checks, [&](const Check& check) { return holds(check, trace, shown); });
+}
+
+// A student's own numbers may meet the checks by luck, and that earns no mark.
 bool GuideStep::is_solved_by(const Trace& trace, const Params& shown) const {
-  return is_exercise() && fits(shown) &&
-         std::ranges::all_of(checks, [&](const Check& check) { return holds(check, trace, shown); });
+  return fits(shown) && checks_hold(trace, shown) && !(homework && shown == params);
+}
+
+Verdict GuideStep::judge(const std::string& answer, const Trace* trace, const Params& shown) const {
+  const Quiz asked = question.value_or(Quiz());
+  if (asked.choices == 0) return judge_number(*this, asked, typed_number(answer), *trace, shown);
+  const int chosen = parse_indices(Words{answer}).front();
+  if (chosen < 1 || chosen > asked.choices) throw wrong_value(param::integer("answer", 1, 1, asked.choices), answer);
+  return {chosen == asked.right, "because." + std::to_string(chosen - 1)};
 }
 
 std::string GuideStep::unknown_name(const Trace& trace, const Params& shown) const {
-  for (const Check& check : checks) {
-    for (const std::string& side : {check.left, check.right}) {
-      // The length of nothing is 0, so it is the value itself that is looked for.
-      const std::string name = side.ends_with('#') ? side.substr(0, side.size() - 1) : side;
-      if (side.ends_with('#') && trace.find(name) != nullptr) continue;
-      if (std::holds_alternative<std::monostate>(read_side(name, trace, shown))) return side;
-    }
+  Words sides;
+  for (const Check& check : checks) sides.insert(sides.end(), {check.left, check.right});
+  if (question && question->choices == 0) {
+    sides = question->mistakes;
+    sides.push_back(question->answer);
+  }
+  for (const std::string& side : sides) {
+    // The length of nothing is 0, so it is the value itself that is looked for.
+    const std::string name = side.ends_with('#') ? side.substr(0, side.size() - 1) : side;
+    if (side.ends_with('#') && trace.find(name) != nullptr) continue;
+    if (std::holds_alternative<std::monostate>(read_side(with_places(name, places), trace, shown))) return side;
   }
   return "";
 }
 
-std::string GuideStep::say(const std::string& part, const Messages& text, const Trace* trace,
-                           const Params& shown) const {
-  const std::string source =
-      words ? fill_placeholders("{" + part + "}", *words) : text.optional("guide." + id + "." + part);
-  if (source == "{" + part + "}") return "";
-  Facts facts;
-  for (const std::string& piece : split(source, '{')) {
-    const std::size_t close = piece.find('}');
-    if (close == std::string::npos) continue;
-    const std::string reference = piece.substr(0, close);
-    facts.emplace_back(reference,
-                       trace != nullptr ? reference_text(with_places(reference, places), *trace, shown, text) : "…");
-  }
-  return fill_placeholders(source, facts);
+std::string_view GuideStep::source(const std::string& part, const std::string& language) const {
+  const MessageTable& table = words ? *words : lesson_table(language);
+  const auto found = table.find(words ? part : lab->id + "." + id + "." + part);
+  return found == table.end() ? std::string_view() : found->second;
 }
 
-Scene with_step_params(Scene scene) {
-  if (scene.view.integer("step") == 0 || !scene.params.gives_nothing()) return scene;
-  const std::vector<GuideStep> guide = read_guide(scene.params.lab(), scene.view.text("guide"));
-  scene.params = guide[std::min(scene.view.integer("step"), count_of(guide)) - 1].params.value_or(scene.params);
+RichText GuideStep::speak(const std::string& part, const Messages& text, const Trace* trace,
+                          const Params& shown) const {
+  const std::string_view written = source(part, text.language());
+  // A title or a choice is pressed as a whole, so its terms do not open.
+  const bool has_terms = rich && part != "title" && !part.starts_with("choices");
+  RichText spans = has_terms ? marked_up(written, text.language()) : parse_rich_text(written, rich);
+  for (Span& span : spans) {
+    if (span.is_reference)
+      span.text = trace != nullptr ? reference_text(with_places(span.text, places), *trace, shown, text) : "…";
+  }
+  return spans;
+}
+
+int position_in(const std::vector<GuideStep>& guide, const Value& step) {
+  const auto* id = std::get_if<std::string>(&step);
+  // A number past the end has always meant the last.
+  const int number = id != nullptr ? 0
+                                   : std::min(static_cast<int>(std::get<double>(step)),
+                                              std::ranges::max_element(guide, {}, &GuideStep::number)->number);
+  if (id == nullptr && number == 0) return 0;
+  const auto found = std::ranges::find_if(guide, [&](const GuideStep& one) {
+    return id != nullptr ? one.id == (one.words ? "own-" : "") + *id : one.number == number;
+  });
+  if (found != guide.end()) return static_cast<int>(found - guide.begin()) + 1;
+  Words ids;
+  for (const GuideStep& one : guide) ids.push_back(one.id.substr(one.words ? 4 : 0));
+  throw Refusal("step", "unknown-step", {{"got", excerpt(id != nullptr ? *id : "")}, {"choices", join(ids, ", ")}});
+}
+
+Value address_in(const std::vector<GuideStep>& guide, int position) {
+  if (position == 0) return 0.0;
+  const GuideStep& step = guide[position - 1];
+  return step.number > 0 ? Value(static_cast<double>(step.number)) : Value(step.id);
+}
+
+Scene with_step_params(Scene scene, std::string_view student) {
+  const std::string& own = scene.view.text("guide");
+  if (!is_at_step(scene.view) || (own.empty() && !scene.params.gives_nothing())) return scene;
+  const std::vector<GuideStep> guide = read_guide(scene.params.lab(), own, {}, student);
+  const GuideStep& step = guide[position_in(guide, scene.view.value("step")) - 1];
+  if (scene.params.gives_nothing() || step.lab != &scene.params.lab())
+    scene.params = step.params.value_or(scene.params);
   return scene;
 }
 
-std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json, std::string_view example) {
-  const bool own = !own_json.empty();
-  const Json guide = parse_json(own ? own_json : resource("core/labs/" + lab.id + "/guide.json"), "guide");
-  const Json steps = guide.is_object() ? guide.value("steps", Json()) : Json();
-  if (!steps.is_array() || steps.empty() || count_of(steps) > limit::kGuideSteps) {
-    throw Refusal("guide", "guide-steps", {{"most", std::to_string(limit::kGuideSteps)}});
-  }
-  std::vector<GuideStep> result;
-  for (const Json& step : steps) {
-    const int number = count_of(result) + 1;
-    try {
-      result.push_back(own ? read_step(Params(lab), step, true, number)
-                           : read_step(example_for(lab, example), in_language(step, example), false, number));
-    } catch (const Refusal& refusal) {
-      throw Refusal("guide", "guide", {{"step", std::to_string(number)}}).because(refusal);
-    }
-  }
-  return result;
+std::string student_key(std::string_view student) {
+  std::string key = lower_case(composed(join(split_at_spaces(student), " ")), false);
+  // A capital I may be either Turkish letter.
+  for (std::size_t place = key.find("ı"); place != std::string::npos; place = key.find("ı")) key.replace(place, 2, "i");
+  return key;
 }
 
 }  // namespace dikkat

@@ -1,41 +1,39 @@
 // The part of Workspace that follows the guide.
 #include "labs/registry.hpp"
-#include "text/tokens.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/workspace.hpp"
 
 namespace dikkat {
 namespace {
 
-Words exercises_among(const std::vector<GuideStep>& guide, const Scene& scene) {
+Words exercises_among(const std::vector<GuideStep>& guide) {
   Words ids;
   for (const GuideStep& step : guide) {
-    if (step.is_exercise()) ids.push_back(exercise_id(scene, step));
+    if (step.is_exercise()) ids.push_back(step.exercise);
   }
   return ids;
 }
 
 }  // namespace
 
-const std::vector<GuideStep>& Workspace::guide_of(const Desk& desk) {
+const std::vector<GuideStep>& Workspace::guide_of(const Desk& desk) const {
   // A step may leave the example's choice, as the translator's last one does, and the others still return to it.
   std::string example = example_language(desk.history.current());
   if (example.empty()) example = example_language(desk.start.params);
   std::vector<GuideStep>& guide = desk.guides[example];
-  if (guide.empty()) guide = read_guide(desk.start.params.lab(), desk.view.text("guide"), example);
+  if (guide.empty()) guide = read_guide(desk.start.params.lab(), desk.view.text("guide"), example, student_);
   return guide;
 }
 
-int Workspace::step_number_of(const Desk& desk) {
-  const int asked = desk.view.integer("step");
-  return asked == 0 ? 0 : std::min(asked, count_of(guide_of(desk)));
+int Workspace::step_number_of(const Desk& desk) const {
+  return is_at_step(desk.view) ? position_in(guide_of(desk), desk.view.value("step")) : 0;
 }
 
-const GuideStep* Workspace::step_of(const Desk& desk) {
+const GuideStep* Workspace::step_of(const Desk& desk) const {
   return step_number_of(desk) == 0 ? nullptr : &guide_of(desk)[step_number_of(desk) - 1];
 }
 
-Scene Workspace::scene_of(const Desk& desk) {
+Scene Workspace::scene_of(const Desk& desk) const {
   Scene scene{desk.history.current(), desk.view};
   const GuideStep* step = step_of(desk);
   if (step == nullptr || !written_parameters(scene.params).empty()) return scene;
@@ -50,13 +48,24 @@ Scene Workspace::scene_of(const Desk& desk) {
   return scene;
 }
 
+void Workspace::take_guide_to(const Lab& lab) {
+  const Params shown = view();
+  open(lab);
+  desk().view = shown;
+  desk().view.reset("step");
+  desk().start = {Params(lab), desk().view};
+  desk().guides.clear();
+}
+
 void Workspace::go_to_step(int number) {
-  const GuideStep* next = number == 0 ? nullptr : &guide()[std::clamp(number, 1, count_of(guide())) - 1];
+  number = homework() != nullptr && student_.empty() ? 0 : std::clamp(number, 0, count_of(guide()));
+  if (number > 0 && guide()[number - 1].lab != &lab()) take_guide_to(*guide()[number - 1].lab);
+  const GuideStep* next = number == 0 ? nullptr : &guide()[number - 1];
   const bool replaces = next != nullptr && next->params && *next->params != params();
   if (replaces && step() == nullptr && !is_an_example(params())) desk().set_aside = params();
   // Leaving gives the learner's own scene back, unless there is a newer one on the screen.
   const bool gives_back = next == nullptr && desk().set_aside && step_fits();
-  set_view("step", static_cast<double>(number));
+  set_view("step", address_in(guide(), number));
   set_view("presented", std::string());
   if (replaces) replace(*next->params);
   if (gives_back) replace(*desk().set_aside);
@@ -64,15 +73,12 @@ void Workspace::go_to_step(int number) {
   before_edit_ = nullptr;
 }
 
-void Workspace::go_to_step(std::string_view id) {
-  const auto found = std::ranges::find(guide(), id, &GuideStep::id);
-  if (found != guide().end()) go_to_step(static_cast<int>(found - guide().begin()) + 1);
-}
-
 void Workspace::reset() {
   const Desk& here = desk();
-  const int opened_at = here.start.view.integer("step");
-  const Params opening = with_step_params(here.start).params;
+  // A homework's link may hold work that was under way.
+  if (homework() != nullptr && step() != nullptr) return go_to_step(step_number());
+  const int opened_at = position_in(guide(), here.start.view.value("step"));
+  const Params opening = with_step_params(here.start, student_).params;
   // The latest step that sets a scene. If the page opened at or after it, on a scene that fits, that one counts.
   for (int number = step_number(); number > 0; --number) {
     const GuideStep& earlier = guide()[number - 1];
@@ -95,32 +101,15 @@ std::optional<Message> Workspace::step_remark() const {
   if (!step_fits()) return Message{"lesson.strayed"};
   const std::string unknown = current->words && trace() != nullptr ? current->unknown_name(*trace(), params()) : "";
   if (!unknown.empty()) return Message{"lesson.unknown-name", {{"name", excerpt(unknown)}}};
-  return desk().set_aside && step_number() == 1 ? std::optional(Message{"lesson.set-aside"}) : std::nullopt;
+  return desk().set_aside && step_number() == 1 && !current->homework ? std::optional(Message{"lesson.set-aside"})
+                                                                      : std::nullopt;
 }
 
-std::string exercise_id(const Scene& scene, const GuideStep& step) {
-  const std::string& own = scene.view.text("guide");
-  return scene.params.lab().id + "/" + step.id + (own.empty() ? "" : "@" + std::to_string(crc32(own)));
-}
-
-Words exercises_of(const Scene& scene) {
+Words exercises_of(const Scene& scene, std::string_view student) {
   if (!shows_part(scene.view, "guide")) return {};
-  return exercises_among(read_guide(scene.params.lab(), scene.view.text("guide")), scene);
+  return exercises_among(read_guide(scene.params.lab(), scene.view.text("guide"), {}, student));
 }
 
-Words Workspace::exercises(const Lab& of) const {
-  const Desk& its = desks_[lab_index(of)];
-  return exercises_among(guide_of(its), {its.history.current(), its.view});
-}
-
-void Workspace::mark_solved(const std::string& id) {
-  if (solved_.insert(id).second) ++revision_;
-}
-
-void Workspace::review_exercise() {
-  const GuideStep* current = step();
-  if (current == nullptr || gesture_ != 0 || !up_to_date() || params() == unearned) return;
-  if (current->is_solved_by(*trace(), params())) mark_solved(exercise_id({params(), view()}, *current));
-}
+Words Workspace::exercises(const Lab& of) const { return exercises_among(guide_of(desks_[lab_index(of)])); }
 
 }  // namespace dikkat

@@ -43,6 +43,13 @@ Found look_up_reference(std::string_view reference, const Trace& trace, const Pa
   return {};
 }
 
+std::string reference_to(const Tensor& tensor, Index at) {
+  const std::array indices{at.plane, at.row, tensor.rank == 1 ? at.row + at.column : at.column};
+  std::string reference = tensor.name;
+  for (const int index : std::span(indices).last(tensor.rank)) reference += "." + std::to_string(index);
+  return reference;
+}
+
 std::string reference_text(std::string_view reference, const Trace& trace, const Params& shown, const Messages& text) {
   const bool percent = reference.ends_with('%');
   const Found found = look_up_reference(reference.substr(0, reference.size() - (percent ? 1 : 0)), trace, shown);

@@ -10,6 +10,8 @@ using Found = std::variant<std::monostate, double, std::string>;
 // A traced value, or else a parameter. Indices are those of the JSON trace, and count from the end when negative.
 Found look_up_reference(std::string_view reference, const Trace& trace, const Params& shown);
 
+std::string reference_to(const Tensor& tensor, Index at);
+
 // As it reads in a sentence; a trailing % makes it a percentage. "–" if there is no such value.
 std::string reference_text(std::string_view reference, const Trace& trace, const Params& shown, const Messages& text);
 

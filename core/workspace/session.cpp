@@ -22,8 +22,9 @@ void Workspace::restore(std::string_view lab_session) {
     check_scene(scene);
     return scene;
   };
-  const Scene scene = with_step_params(read("scene"));
+  const Scene scene = with_step_params(read("scene"), student_);
   Desk desk{History(scene.params), scene.view, read("start")};
+  if (student_.empty() && step_of(desk) != nullptr && step_of(desk)->homework) desk.view.reset("step");
   if (entry.contains("aside")) desk.set_aside = read("aside").params;
   desks_[lab_index(scene.params.lab())] = std::move(desk);
   spread_preferences(scene.view);

@@ -15,7 +15,8 @@ namespace dikkat {
 void check_scene(const Scene& scene) {
   scene.params.check();
   scene.view.check();
-  if (const std::string& guide = scene.view.text("guide"); !guide.empty()) read_guide(scene.params.lab(), guide);
+  if (const std::string& own = scene.view.text("guide"); !own.empty() || is_at_step(scene.view))
+    position_in(read_guide(scene.params.lab(), own), scene.view.value("step"));
 }
 
 Workspace::Workspace() : current_(lab_index(find_lab(kDefaultLab))) {
@@ -42,14 +43,16 @@ void Workspace::commit(Params params, unsigned gesture) {
 
 void Workspace::load(const Scene& scene) {
   check_scene(scene);
-  open(scene.params.lab());
+  const Params params = with_step_params(scene, student_).params;
+  open(params.lab());
   ++replacements_;
   desk().view = scene.view;
   spread_preferences(scene.view);
-  desk().start = scene;
+  desk().start = {&params.lab() == &scene.params.lab() ? scene.params : Params(params.lab()), scene.view};
   desk().set_aside.reset();
   desk().guides.clear();
-  const Params params = with_step_params(scene).params;
+  // Work that is done under no name could not be handed in.
+  if (homework() != nullptr && student_.empty()) desk().view.reset("step");
   // The scene that the page opens on is where its history starts.
   if (!under_way_) history() = History(params);
   commit(params, 0);

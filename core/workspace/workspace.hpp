@@ -11,10 +11,15 @@ namespace dikkat {
 // Throws a Refusal unless the parameters, the view and any guide of its own can all be used.
 void check_scene(const Scene& scene);
 
-// An exercise is known by "<lab>/<step>". Teachers' guides share step names, so theirs end in "@<the guide's CRC>".
-std::string exercise_id(const Scene& scene, const GuideStep& step);
-// None if the scene hides its guide.
-Words exercises_of(const Scene& scene);
+// Their ids. None if the scene hides its guide.
+Words exercises_of(const Scene& scene, std::string_view student = {});
+
+// The latest try at an exercise, or the one that solved it.
+struct Attempt {
+  std::string answer;
+  std::string scene;   // as a link
+  std::string reason;  // a Verdict's
+};
 
 class Workspace {
  public:
@@ -76,7 +81,10 @@ class Workspace {
   int step_number() const { return step_number_of(desk()); }
   const GuideStep* step() const { return step_of(desk()); }
   void go_to_step(int number);
-  void go_to_step(std::string_view id);
+  // Of the lab's own lesson; nothing happens under a teacher's guide.
+  void go_to_step(const std::string& id) {
+    if (view().text("guide").empty()) go_to_step(position_in(guide(), id));
+  }
   bool step_fits() const { return step() == nullptr || step()->fits(params()); }
   // The trace, if the step's words may quote it.
   const Trace* quoted_trace() const;
@@ -85,8 +93,22 @@ class Workspace {
   // Once solved, an exercise stays so.
   Words exercises(const Lab& of) const;
   const std::set<std::string>& solved() const { return solved_; }
-  bool is_solved(const GuideStep& step) const { return solved_.contains(exercise_id({params(), view()}, step)); }
+  bool is_solved(const GuideStep& step) const { return solved_.contains(step.exercise); }
   void mark_solved(const std::string& id);
+  // For the step's question. Throws a Refusal, which is no try, if it is no answer at all.
+  void answer(const std::string& typed);
+  bool may_answer() const;
+  // By the exercise's id.
+  const std::map<std::string, Attempt>& attempts() const { return attempts_; }
+  void keep_attempt(const std::string& id, Attempt attempt);
+
+  // Null unless the guide is one.
+  const Homework* homework() const { return view().text("guide").empty() ? nullptr : guide().front().homework.get(); }
+  // Who is doing it. It is in no link.
+  const std::string& student() const { return student_; }
+  void set_student(const std::string& student);
+  // A course platform has named the student, and takes the marks.
+  bool in_course = false;
 
   // The scene that a graded page was handed out on, which solves no exercise.
   std::optional<Params> unearned;
@@ -115,10 +137,13 @@ class Workspace {
     mutable std::map<std::string, std::vector<GuideStep>> guides;
   };
 
-  static const std::vector<GuideStep>& guide_of(const Desk& desk);
-  static int step_number_of(const Desk& desk);
-  static const GuideStep* step_of(const Desk& desk);
-  static Scene scene_of(const Desk& desk);
+  const std::vector<GuideStep>& guide_of(const Desk& desk) const;
+  int step_number_of(const Desk& desk) const;
+  const GuideStep* step_of(const Desk& desk) const;
+  Scene scene_of(const Desk& desk) const;
+  // For a guide whose steps are in several labs.
+  void take_guide_to(const Lab& lab);
+  std::string bare_link() const { return scene_to_link({params(), Params(view_settings())}); }
   const Desk& desk() const { return desks_[current_]; }
   Desk& desk() { return desks_[current_]; }
   void spread_preferences(const Params& view);
@@ -131,6 +156,8 @@ class Workspace {
   std::vector<Desk> desks_;
   int current_ = 0;
   std::set<std::string> solved_;
+  std::map<std::string, Attempt> attempts_;
+  std::string student_;
   unsigned gesture_ = 0;
   int revision_ = 0;
   bool under_way_ = false;  // the first frame has come

@@ -3,9 +3,52 @@
 
 #include "canvas.hpp"
 #include "labs/translator/picture.hpp"
+#include "text/numbers.hpp"
 #include "workspace/examples.hpp"
+#include "workspace/reference.hpp"
 
 using namespace dikkat;
+
+namespace {
+
+// As the page would show it.
+std::string number_named(Workspace& workspace, const std::string& name) {
+  const Found found = look_up_reference(name, workspace.finish(), workspace.params());
+  return std::holds_alternative<double>(found) ? fixed_text(std::get<double>(found)) : name;
+}
+
+// Every wrong choice and known mistake; or the lab's ready-made scenes.
+void try_the_easy_ways(Workspace& workspace, const std::string& language) {
+  const GuideStep& step = *workspace.step();
+  const Quiz quiz = step.question.value_or(Quiz());
+  for (int choice = 1; choice <= quiz.choices; ++choice) {
+    if (choice != quiz.right) workspace.answer(std::to_string(choice));
+  }
+  for (int i = 0; i < count_of(quiz.mistakes); ++i) {
+    workspace.answer(number_named(workspace, quiz.mistakes[i]));
+    CHECK(workspace.attempts().at(step.exercise).reason == "because." + std::to_string(i));
+  }
+  if (step.question) return;
+  const Params start = workspace.params();
+  for (const Preset& preset : presets_beside(start, language)) {
+    // One that changes only what the step leaves free is a fair answer.
+    if (step.fits(preset.params)) continue;
+    workspace.replace(preset.params);
+    workspace.finish();
+  }
+  workspace.replace(start);
+}
+
+// As its hint says.
+void solve(Workspace& workspace) {
+  const GuideStep& step = *workspace.step();
+  workspace.replace(step.solution.value_or(workspace.params()));
+  workspace.finish();
+  if (const std::optional<Quiz>& quiz = step.question)
+    workspace.answer(quiz->choices > 0 ? std::to_string(quiz->right) : number_named(workspace, quiz->answer));
+}
+
+}  // namespace
 
 TEST_CASE("a recorded pass says how its blocks are wired") {
   const auto trace = run(params_of("translator", R"({"depth": 2, "width": 8})"));
@@ -68,23 +111,21 @@ TEST_CASE("an example's words have their placed vectors only in that example") {
 TEST_CASE("every step's words and exercise work on each language's example" * doctest::test_suite("sweeps")) {
   for (const Lab& lab : labs()) {
     for (const std::string& language : languages()) {
-      if (trains_long(lab) || example_for(lab, language).gives_nothing()) continue;
+      if (trains_long(lab) || (language != "en" && example_for(lab, language) == example_for(lab, "en"))) continue;
       Workspace workspace;
       workspace.enter(lab, language);
       for (int number = 1; number <= count_of(workspace.guide()); ++number) {
-        INFO(lab.id, " ", language, " ", number);
         workspace.go_to_step(number);
         const GuideStep& step = *workspace.step();
-        // GPT-2 and T5 read English, so their labs have one example for every reader.
-        if (lab.id != "gpt" && lab.id != "model") CHECK(example_language(workspace.params()) == language);
+        INFO(lab.id, " ", language, " ", step.id);
         CHECK(!workspace.step_remark());
         const Trace& trace = workspace.finish();
-        for (const char* part : {"text", "hint"})
+        for (const char* part : {"text", "hint", "then", "why"})
           CHECK(!contains(step.say(part, Messages(language, lab.id), &trace, workspace.params()), "–"));
+        if (!step.is_exercise()) continue;
+        try_the_easy_ways(workspace, language);
         CHECK(!workspace.is_solved(step));
-        if (!step.solution) continue;
-        workspace.replace(step.solution.value_or(workspace.params()));
-        workspace.finish();
+        solve(workspace);
         CHECK(workspace.is_solved(step));
       }
     }
@@ -96,10 +137,10 @@ TEST_CASE("a step names the right word in each language") {
        {std::pair("en", "“king” is in 2"), {"tr", "“kral” is in 2"}, {"zh", "“国王” is in 2"}}) {
     Workspace workspace;
     workspace.enter(find_lab("words"), language);
-    workspace.go_to_step(3);
+    workspace.go_to_step("idf");
     const Trace& trace = workspace.finish();
     const std::string said = workspace.step()->say("text", Messages("en", "words"), &trace, workspace.params());
-    CHECK(said.starts_with(start));
+    CHECK(contains(said, start));
     CHECK(contains(said, "” is in 1,"));
   }
 }

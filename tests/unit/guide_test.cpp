@@ -43,16 +43,14 @@ TEST_CASE("every language has every message, with the same placeholders") {
   }
 }
 
-TEST_CASE(
-    "each lab's guide has exercises with a hint and a solution; a released one has two, among five steps or more") {
+TEST_CASE("each lab's guide has exercises with a solution; a released one has two, among five steps or more") {
   for (const Lab& lab : labs()) {
     INFO(lab.id);
     const std::vector<GuideStep> guide = read_guide(lab);
     if (is_of_first_release(lab)) CHECK(guide.size() >= 5);
     CHECK(std::ranges::count_if(guide, &GuideStep::is_exercise) >= (is_of_first_release(lab) ? 2 : 1));
     for (const GuideStep& step : guide) {
-      CHECK(step.solution.has_value() == step.is_exercise());
-      CHECK(step.say("hint", Messages("en", lab.id), nullptr, Params(lab)).empty() != step.is_exercise());
+      CHECK(step.solution.has_value() != step.checks.empty());
     }
   }
 }

@@ -90,7 +90,9 @@ TEST_CASE("the layers are the plain ones") {
     CHECK(gap(tape.activate(x, Activation::kTanh).value, plain::tanh(of(x))) < 1e-6F);
     CHECK(gap(tape.activate(x, Activation::kSigmoid).value, plain::sigmoid(of(x))) < 1e-6F);
     CHECK(gap(tape.blend(x, other, other).value, plain::blend(of(x), of(other), of(other))) < kRounding);
-    CHECK(gap(tape.layer_norm(x, gamma, beta).value, plain::layer_norm(of(x), of(gamma), of(beta), 1e-5)) < kRounding);
+    NormStatistics statistics;
+    const Matrix normed = tape.norm(x, gamma, beta, {.per_row = true}, statistics).value;
+    CHECK(gap(normed, plain::layer_norm(of(x), of(gamma), of(beta), 1e-5)) < kRounding);
   });
 }
 

@@ -69,7 +69,7 @@ TEST_CASE("a default that is chosen during a step stays chosen") {
   workspace.set("mask", std::string("causal"));
   CHECK(scene_to_link(workspace.scene()) == "#lab=self-attention&mask=causal&step=2");
   CHECK(opened_on("#lab=self-attention&mask=causal&step=2").finish()["weights"].values(0, 0) == 1);
-  workspace.go_to_step(1);
+  workspace.go_to_step("qkv");
   CHECK(scene_to_link(workspace.scene()) == "#lab=self-attention&step=1");
 }
 
@@ -79,7 +79,7 @@ TEST_CASE("Reset gives the teacher's scene, or the step's, after a reload too") 
   Workspace workspace = reloaded(first);
   workspace.reset();
   CHECK(workspace.params() == params_of("self-attention", R"({"seed": 9, "tokens": ["a", "b"]})"));
-  workspace.go_to_step(5);
+  workspace.go_to_step("heads");
   workspace.set("heads", 4.0);
   workspace.reset();
   CHECK(workspace.params() == params_of("self-attention", R"({"heads": 2})"));
@@ -181,7 +181,7 @@ TEST_CASE("Share offers the parts that do not apply yet, and warns of an exercis
   CHECK(cautions(workspace, workspace.scene(), text).empty());
   const Words warnings = cautions(workspace, scene_from_link("#lab=embeddings&show=guide+figure.plane"), text);
   REQUIRE(warnings.size() == 1);
-  CHECK(contains(warnings.front(), "step 7"));
+  CHECK(contains(warnings.front(), "step 8"));
   const Scene mistyped = scene_from_link("#show=figure.wieghts+figure.allowed+panel.heads+control.sed+guide");
   CHECK(unknown_parts(*run(mistyped.params), mistyped.view) == Words{"figure.wieghts", "control.sed"});
 }

@@ -69,7 +69,8 @@ TEST_CASE("each deep network's loss, gradients and momentum steps are PyTorch's"
     Learner learner(network, 0);
     learner.weights = weights_from_names(network);
     for (int step = 0; step < count_of(run["losses"]); ++step) {
-      const Learner::Lesson lesson = learner.study(network, {run["design"]["batch_norm"], run["design"]["skip"]}, points);
+      const Learner::Lesson lesson =
+          learner.study(network, {run["design"]["batch_norm"], run["design"]["skip"]}, points);
       CHECK(lesson.loss == doctest::Approx(run["losses"][step].get<double>()).epsilon(1e-5));
       if (step == 0) check_as_recorded(network, lesson.gradient, run["gradients"], 2e-5F);
       learner = learner.after(lesson, 0.01F, 0.9F);

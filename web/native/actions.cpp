@@ -19,6 +19,7 @@ void press_button(App& app, const std::string& name) {
       if (button == nullptr || button->name != name) continue;
       if (button->run) return button->run();
       button->opens_lab.empty() ? workspace.set_all(button->sets) : app.enter(find_lab(button->opens_lab));
+      if (!button->opens_step.empty()) workspace.go_to_step(button->opens_step);
       return;
     }
   }
@@ -57,7 +58,9 @@ void act(App& app, const Json& request) {
   if (action == "redo") workspace.redo();
   if (action == "reset") workspace.reset();
   if (action == "lab" || action == "enter") app.enter(find_lab(name), action == "lab");
-  if (action == "step") workspace.go_to_step(request.at("number"));
+  if (action == "step") workspace.go_to_step(request.at("number").get<int>());
+  if (action == "answer") workspace.answer(text);
+  if (action == "student") workspace.set_student(text);
   if (action == "example")
     workspace.replace(presets_beside(workspace.params(), app.language()).at(request.at("number")).params);
   if (action == "button" && workspace.trace() != nullptr) press_button(app, name);
@@ -72,8 +75,12 @@ std::optional<int> percent_done(const Workspace& workspace) {
 
 std::string outline(App& app, const Json& request) {
   const Workspace& workspace = app.workspace();
-  const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object()),
-                          app.playback().playing()};
+  const Outliner outliner{workspace,
+                          app.language(),
+                          app.messages(),
+                          request.value("corners", Json::object()),
+                          app.playback().playing(),
+                          Shell::instance().keeps_work()};
   const Json selected = request.value("selected", Json());
   Json page = app.map() != nullptr ? map_outline(outliner, *app.map(), selected)
                                    : outliner.page(cell_from_json(selected, workspace.trace()));

@@ -2,6 +2,7 @@
 #include "actions.hpp"
 #include "format/json.hpp"
 #include "format/trace_json.hpp"
+#include "homework.hpp"
 #include "labs/registry.hpp"
 #include "resources.hpp"
 #include "shell.hpp"
@@ -75,7 +76,8 @@ std::string trace() {
 
 std::string progress() {
   const Workspace& workspace = app().workspace();
-  return object({{"solved", workspace.solved()}, {"here", exercises_of(workspace.scene())}}).dump();
+  return object({{"solved", workspace.solved()}, {"here", exercises_of(workspace.scene(), workspace.student())}})
+      .dump();
 }
 
 // The exercises that a graded page counts: its scene's, or without one every lab's. The scene itself solves none.
@@ -83,7 +85,7 @@ std::string start_grading(std::string_view scene_json) {
   if (!scene_json.empty()) {
     const Scene scene = with_step_params(scene_from_json(scene_json));
     app().workspace().unearned = scene.params;
-    return Json(exercises_of(scene)).dump();
+    return Json(exercises_of(scene, app().workspace().student())).dump();
   }
   Words all;
   for (const Lab& lab : labs()) std::ranges::copy(exercises_of(default_scene(lab.id)), std::back_inserter(all));
@@ -130,6 +132,8 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "outline") return outline(app(), Json::parse(argument));
   if (command == "progress") return progress();
   if (command == "text") return app().messages()(argument);
+  if (command.starts_with("homework-"))
+    return run_homework(Shell::instance(), command.substr(command.find('-') + 1), argument);
   if (command == "load") {
     app().load(scene_from_json(argument));
   } else if (command == "restore") {

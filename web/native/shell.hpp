@@ -7,6 +7,7 @@
 #include "gl/renderer.hpp"
 #include "ui/app.hpp"
 #include "workspace/imports.hpp"
+#include "workspace/marking.hpp"
 
 // Keeps a function in the WebAssembly module, for the page's scripts to call.
 #define DIKKAT_EXPORT extern "C" __attribute__((used, visibility("default")))
@@ -22,7 +23,8 @@ class Shell : public Platform {
   std::string preferred_language() const override { return language; }
   bool scrolls_page() const override { return true; }
   bool is_framed() const override { return framed; }
-  Words commands() const override { return {"share", "export", "import", "text-view"}; }
+  Words commands() const override { return {"share", "export", "import", "homework", "text-view"}; }
+  bool keeps_work() const override { return !framed; }
   void run_command(const std::string& command, const std::string& argument) override;
   TextReply edit_text(const TextRequest& request) override;
   void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override;
@@ -35,7 +37,9 @@ class Shell : public Platform {
   std::optional<Import> import;
   std::optional<std::pair<Params, Params>> last_import;  // before it and after it
   std::optional<NumberWriter> numbers;                   // an export under way
-  std::optional<Renderer> renderer;                      // only while the page holds a WebGL context
+  std::optional<Marking> marking;
+  Scheduler reviewer;                // computes the steps of a teacher's draft
+  std::optional<Renderer> renderer;  // only while the page holds a WebGL context
 
  private:
   Shell();

@@ -7,13 +7,13 @@ import { button } from '../text-view/controls.js';
 import { savedPage, scormPackage } from './saved-page.js';
 
 /** Servers and course editors commonly take addresses up to about this long. */
-const LONGEST_LINK = 8000;
+export const LONGEST_LINK = 8000;
 
 /** The single file holds itself; the site has it as a neighbour. It is read now, before the page is changed. */
 const ownHtml = document.getElementById('dikkat-wasm') ? `<!doctype html>\n${document.documentElement.outerHTML}` : undefined;
 
 /** It comes as a script, which a sandboxed frame may load though it may not fetch. */
-async function singleFile() {
+export async function singleFile() {
   if (!ownHtml && !window.dikkatPage) await loadScript('dikkat-page.js');
   return ownHtml ?? window.dikkatPage ?? '';
 }

@@ -51,12 +51,36 @@ interface FigureOutline {
   label?: string;
 }
 
+interface SpanOutline {
+  text: string;
+  strong: boolean;
+  maths: boolean;
+  level: number;
+  link: string;
+  /** A term's definition. */
+  means?: SpanOutline[];
+}
+
 interface GuideOutline {
   step: number;
   steps: number;
   title: string;
-  text: string;
-  hint?: string;
+  onward: string;
+  text?: SpanOutline[];
+  hint?: SpanOutline[];
+  why?: SpanOutline[];
+  then?: SpanOutline[];
+  feedback?: SpanOutline[];
+  choices?: SpanOutline[][];
+  takesNumber: boolean;
+  answer: string;
+  mayAnswer: boolean;
+  code?: { title: string; code: string }[];
+  glossary?: SpanOutline[][];
+  /** On the front of a homework. */
+  student?: string;
+  standing: string;
+  canHandIn: boolean;
   point?: string;
   position?: string;
   badge?: string;

@@ -2,6 +2,7 @@
 import { h } from 'preact';
 import { button, control, select } from './controls.js';
 import { explain, figure } from './figures.js';
+import { guideCard } from './guide.js';
 import { course, decoding } from './map.js';
 
 /** @typedef {import('./text-view.js').TextView} TextView */
@@ -17,32 +18,6 @@ function toolbar(view, { lab, labs, language, languages, undo, redo, commands, m
     !map && [tool('undo', undo), tool('redo', redo), tool('reset', true)],
     labs && !map && commands.map((command) => button(view.text(`action.${command}`), () => view.page.runCommand(command), { path: command })),
     !view.forced && button(view.text('action.canvas-view'), () => view.switchTo('canvas'), { path: 'canvas-view' }),
-  ]);
-}
-
-/** @param {TextView} view @param {GuideOutline} guide */
-function guideCard(view, { step, steps, title, text, hint, position, badge, remark, strayed }) {
-  /** @param {number} number */
-  const goTo = (number) => () => {
-    view.hintShown = false;
-    view.act({ action: 'step', number });
-  };
-  const showHint = () => {
-    view.hintShown = true;
-    view.render();
-  };
-  const last = step === steps;
-  const onward = step === 0 ? 'action.start-guide' : 'action.next';
-  return h('section', { 'data-path': 'guide' }, [
-    h('h2', null, title),
-    // The step's numbers change as the scene does, and are read out with it.
-    h('div', { 'aria-live': 'polite' }, h('p', null, position, ' ', h('b', null, badge)), h('p', null, text), view.hintShown && h('p', null, hint), remark && h('p', { class: 'notice' }, remark)),
-    h('div', { class: 'row' }, [
-      button(view.text('action.previous'), goTo(step - 1), { path: 'guide.back', usable: step > 0 }),
-      button(view.text(last ? 'action.finish' : onward), goTo(last ? 0 : step + 1), { path: 'guide.next' }),
-      strayed && button(view.text('lesson.return'), goTo(step), { path: 'guide.return' }),
-      hint && button(view.text('action.hint'), showHint, { path: 'guide.hint' }),
-    ]),
   ]);
 }
 

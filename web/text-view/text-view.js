@@ -24,7 +24,8 @@ export class TextView {
   problems = new Problems();
   /** Of the last action, if it came from no field. */
   refusal = '';
-  hintShown = false;
+  /** The hint and the definitions that are open. @type {Set<string>} */
+  opened = new Set();
 
   /** @param {Page} page */
   constructor(page) {
@@ -118,7 +119,7 @@ export class TextView {
     const key = event.key?.toLowerCase();
     const target = /** @type {HTMLElement} */ (event.target);
     if (!this.page.surface.hidden || this.page.core.call('on-map') || !(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
-    if (target.dataset.typing || target.closest('dialog')) return;
+    if (target.dataset.typing || target.closest('dialog, .homework')) return;
     event.preventDefault();
     this.act({ action: key === 'z' && !event.shiftKey ? 'undo' : 'redo' });
   }

@@ -59,9 +59,12 @@ const enginePack = {
 };
 const packs = [models];
 for (const [name, files] of Object.entries({ ...JSON.parse(await readFile(packList, 'utf8')), engine: enginePack })) {
-  // With every "<" escaped, no text can end the element that holds it in the single file.
-  packs.push(`(window.dikkatPacks ??= {})['${name}'] = ${JSON.stringify(files).replaceAll('<', '\\u003c')};\n`);
-  await writeFile(join(folder, `dikkat-${name}.js`), packs[packs.length - 1]);
+  /** @param {Pack} pack */
+  const scriptOf = (pack) => `(window.dikkatPacks ??= {})['${name}'] = ${JSON.stringify(pack)};\n`;
+  await writeFile(join(folder, `dikkat-${name}.js`), scriptOf(files));
+  // No server compresses the single file, and in base64 no text can end the element that holds it.
+  const squeezed = Object.entries(files).map(([path, file]) => [path, file.text ? { gzip: gzipSync(file.text, { level: 9 }).toString('base64') } : file]);
+  packs.push(scriptOf(Object.fromEntries(squeezed)));
 }
 const scene = '<script type="application/json" id="dikkat-scene"></script>';
 const inlineWasm = `<script type="application/wasm" id="dikkat-wasm">${base64}</script>`;

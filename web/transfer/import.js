@@ -1,6 +1,7 @@
 // Tables, scenes and large files in: by the Import dialog, by dropping, and by pasting.
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
+import { holdsHandIn, markFiles } from '../homework/marks.js';
 import { button, select, valueOf } from '../text-view/controls.js';
 import { readFile, routesOf } from './reading.js';
 import { hideReport, showReport } from './report.js';
@@ -45,6 +46,10 @@ export class Importing {
   /** @param {File[]} files @param {boolean} [pasted] */
   async take(files, pasted = false) {
     if (files.length === 0 || this.reading) return;
+    if (!pasted && (await holdsHandIn(files))) {
+      this.dialog.close();
+      return markFiles(this.page, files);
+    }
     Object.assign(this, { files, pasted, routes: [], taken: false });
     await this.read();
     if (this.taken) this.finish();

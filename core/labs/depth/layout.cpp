@@ -1,6 +1,7 @@
 #include "labs/depth/network.hpp"
 #include "labs/depth/points.hpp"
 #include "labs/registry.hpp"
+#include "math/statistics.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -17,6 +18,7 @@ void add_fields(Layout& layout) {
   Panel& panel = layout.panel("fields");
   for (const std::string& kind : kinds_shown(trace)) {
     FieldFigure field{.tensor = "field_" + kind, .points = "training_points", .reach = kPlaneReach};
+    field.has_key = kind == kinds_shown(trace).back();
     if (is_own) {
       field.hollow_points = "held_out_points";
       field.drawn = [](const Params& latest, const Matrix& places) {
@@ -121,14 +123,24 @@ void depth_layout(Layout& layout) {
     if (is_own) flow.grid.push_back({"clear", "draw"});
     flow.effect = {"plain"};
   }
+  if (is_own) {
+    flow.cause = {"brush"};
+    flow.effect = {"plain"};
+  }
   layout.flows.push_back(flow);
+  if (is_own) layout.flows.push_back({.controls = {"brush", "steps"}, .grid = {{"plain", "both"}}});
   if (!trace.has("loss_plain")) return;
 
   Panel& curves = layout.panel("curves");
   PlotFigure loss = curves_of(trace, "loss_curve_");
   loss.x = "loss_curve_plain_steps";
   curves.add("loss", std::move(loss));
-  if (is_deep) curves.add("gradient", curves_of(trace, "gradient_")).detail = "layer";
+  if (is_deep) {
+    Figure& gradient = curves.add("gradient", curves_of(trace, "gradient_"));
+    gradient.detail = "layer";
+    // A logarithmic axis has no place for it.
+    if (largest_magnitude(trace["gradient_plain"].values) == 0) gradient.topic = "figure.no-gradient";
+  }
   add_inside(layout);
   layout.flows.push_back({.controls = {"steps", "data", "layers"}, .grid = {{"plain", "loss"}}});
   layout.suggestion = {"neuron_w_next"};

@@ -101,7 +101,7 @@ Words with_points_drawn(const Params& params, const Matrix& places) {
   points.reserve(old.rows() + places.rows());
   for (int i = 0; i < old.rows(); ++i) points.push_back({old(i, 0), old(i, 1), old(i, 2)});
   for (int i = 0; i < places.rows(); ++i) {
-    const auto rounded = [&](int axis) { return std::round(places(i, axis) * 100) / 100; };
+    const auto rounded = [&](int axis) { return static_cast<float>(std::lround(places(i, axis) * 100)) / 100; };
     const auto is_near = [&](const auto& point) {
       return std::hypot(point[0] - places(i, 0), point[1] - places(i, 1)) < kLeastGap;
     };

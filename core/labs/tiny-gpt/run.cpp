@@ -108,8 +108,7 @@ Words run_settings(const Params& params) {
   Words settings;
   for (const std::string name : kRunSettings) {
     // One is always there, so that a run at its defaults can be pinned too.
-    if (name == "seed" || !params.is_default(name))
-      settings.push_back(name + "=" + setting_text(params.value(name)));
+    if (name == "seed" || !params.is_default(name)) settings.push_back(name + "=" + setting_text(params.value(name)));
   }
   return settings;
 }

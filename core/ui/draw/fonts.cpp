@@ -8,15 +8,6 @@
 namespace dikkat {
 namespace {
 
-bool may_break_between(char32_t before, char32_t after) {
-  constexpr std::u32string_view kNeverStart = U"，。、；：？！）》」』”’…,.;:?!)%";
-  constexpr std::u32string_view kNeverEnd = U"（《「『“‘(";
-  const auto wide = [](char32_t c) { return c >= 0x2E80 && c < 0x1F000; };
-  if (before == ' ') return after != ' ';
-  return (wide(before) || wide(after)) && after != ' ' && kNeverStart.find(after) == std::u32string_view::npos &&
-         kNeverEnd.find(before) == std::u32string_view::npos;
-}
-
 // How many bytes of `text` go on its first line.
 std::size_t first_line(std::string_view text, Font font, float width, bool whole_words) {
   ImFontBaked* baked = font.face()->GetFontBaked(font.line());
@@ -36,6 +27,15 @@ std::size_t first_line(std::string_view text, Font font, float width, bool whole
 }
 
 }  // namespace
+
+bool may_break_between(char32_t before, char32_t after) {
+  constexpr std::u32string_view kNeverStart = U"，。、；：？！）》」』”’…,.;:?!)%";
+  constexpr std::u32string_view kNeverEnd = U"（《「『“‘(";
+  const auto wide = [](char32_t c) { return c >= 0x2E80 && c < 0x1F000; };
+  if (before == ' ') return after != ' ';
+  return (wide(before) || wide(after)) && after != ' ' && kNeverStart.find(after) == std::u32string_view::npos &&
+         kNeverEnd.find(before) == std::u32string_view::npos;
+}
 
 void load_fonts(const std::function<void(bool bold)>& add_fallback) {
   // Glyphs are baked on demand. Frames can go on without a renderer; it gets the atlas when it arrives.

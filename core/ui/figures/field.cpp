@@ -92,7 +92,7 @@ Extent measure(Ui& ui, const FieldFigure& /*figure*/, float room) {
 
 float draw(Ui& ui, const FieldFigure& figure, const Slot& slot) {
   const Tensor& tensor = ui.trace()[figure.tensor];
-  const float side = std::floor(std::min(slot.width, ui.stretched(210, 96)));
+  const float side = std::floor(std::min(slot.width, ui.stretched(210, 80)));
   const Rect area = box(slot.origin, side, side);
   const float cells = real((tensor.rows() - 1) * kFineness);
   ui.paint.heatmap({"field " + tensor.name + " " + std::to_string(ui.workspace.trace_revision()),
@@ -105,7 +105,7 @@ float draw(Ui& ui, const FieldFigure& figure, const Slot& slot) {
   ui.focus_ring(hit, area, 2);
   if (figure.drawn) take_stroke(ui, figure, hit, area);
   explain_field(ui, tensor, figure.drawn ? Hit() : hit, area);
-  return side + draw_class_key(ui, area.bottom_left(), slot.width);
+  return side + (figure.has_key || !ui.narrow() ? draw_class_key(ui, area.bottom_left(), slot.width) : 0);
 }
 
 }  // namespace dikkat

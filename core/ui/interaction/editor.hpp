@@ -44,6 +44,7 @@ class Editor {
   // Runs an edit, and keeps its refusal under `key`. True if it took effect.
   bool attempt(const std::string& key, const std::function<void()>& edit);
   const Message* problem(const std::string& key) const;
+  void forget(const std::string& key) { problems_.erase(key); }
   void forget_all() { problems_.clear(); }
 
   // Runs a change of the whole scene, and clears the refusals.

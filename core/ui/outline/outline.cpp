@@ -5,7 +5,6 @@
 #include "ui/control_plan.hpp"
 #include "ui/formula.hpp"
 #include "ui/interaction/selection.hpp"
-#include "workspace/examples.hpp"
 #include "workspace/presets.hpp"
 
 namespace dikkat {
@@ -78,23 +77,6 @@ Json Outliner::explanation(const Cell& selected) const {
     pieces.push_back(object({{"text", " = " + value_text(trace[step.cell.tensor], step.cell.at)}}));
     json["lines"].push_back(std::move(pieces));
   }
-  return json;
-}
-
-Json Outliner::guide() const {
-  const GuideStep* step = workspace.step();
-  Json json = object({{"step", workspace.step_number()},
-                      {"steps", workspace.guide().size()},
-                      {"title", text("title")},
-                      {"text", opening_text(workspace.params(), text)}});
-  if (step == nullptr) return json;
-  for (const char* part : {"title", "text", "hint"})
-    json[part] = step->say(part, text, workspace.quoted_trace(), workspace.params());
-  if (const std::optional<Message> remark = workspace.step_remark()) json["remark"] = text(*remark);
-  json["strayed"] = !workspace.step_fits();
-  json["point"] = join(step->point, ".");
-  json["position"] = text("lesson.position", {{"step", json["step"].dump()}, {"steps", json["steps"].dump()}});
-  if (step->is_exercise()) json["badge"] = text(workspace.is_solved(*step) ? "lesson.solved" : "lesson.exercise");
   return json;
 }
 

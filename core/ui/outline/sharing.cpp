@@ -112,6 +112,7 @@ Words cautions(const Workspace& workspace, const Scene& shared, const Messages& 
   int number = 0;
   for (const GuideStep& step : workspace.guide()) {
     const std::string position = std::to_string(++number);
+    if (step.lab != &params.lab()) continue;
     for (const std::string& name : step.is_exercise() ? needed_by(step, params) : Words()) {
       if (is_out_of_reach(name, whole, kept, shared.view))
         found.push_back(

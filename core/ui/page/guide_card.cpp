@@ -1,25 +1,19 @@
 // The lesson's card: the lab's title and what to try, or the current step of its guide.
 #include <algorithm>
 
-#include "labs/registry.hpp"
 #include "ui/page/page.hpp"
 #include "ui/widgets/buttons.hpp"
-#include "ui/widgets/scroll_bar.hpp"
-#include "workspace/examples.hpp"
+#include "workspace/card.hpp"
 
 namespace dikkat {
 namespace {
+
+constexpr float kNoLimit = 1e6F;
 
 struct GuideButton {
   Button button;
   std::function<void()> run;
 };
-
-// The lab that follows the lesson's last step. Null where the page is of this lab alone.
-const Lab* lab_after(const Workspace& workspace) {
-  const int next = lab_index(workspace.lab()) + 1;
-  return next < count_of(labs()) && shows_part(workspace.view(), "header") ? &labs()[next] : nullptr;
-}
 
 std::vector<GuideButton> guide_buttons(Ui& ui) {
   const Workspace& workspace = ui.workspace;
@@ -27,18 +21,18 @@ std::vector<GuideButton> guide_buttons(Ui& ui) {
   const auto make = [&](const char* part, const char* label, Look look) {
     return Button{.name = "guide", .part = part, .label = ui.text(label), .look = look};
   };
-  const auto onward = [&ui] { go_on(ui); };
-  if (number == 0) return {{make("next", "action.start-guide", Look::kPrimary), onward}};
-
+  GuideButton onward{make("next", onward_label(workspace), Look::kPrimary), [&ui] { go_on(ui); }};
   std::vector<GuideButton> buttons;
-  if (!workspace.step()->say("hint", ui.text, nullptr, ui.params()).empty()) {
-    buttons.push_back({make("hint", "action.hint", Look::kQuiet),
-                       [&ui] { ui.memory.of<GuideCard>().hint_shown = !ui.memory.of<GuideCard>().hint_shown; }});
+  if (number == 0 && workspace.homework() != nullptr) {
+    onward.button.enabled = !workspace.student().empty();
+    if (card_of(workspace, ui.text, false).can_hand_in)
+      buttons.push_back(
+          {make("hand-in", "homework.hand-in", Look::kSoft), [&ui] { ui.platform.run_command("save-work", ""); }});
   }
-  buttons.push_back({make("back", "action.previous", Look::kSoft), [&ui] { go_back(ui); }});
-  const char* at_end = lab_after(workspace) != nullptr ? "action.next-lab" : "action.finish";
-  buttons.push_back(
-      {make("next", number < count_of(workspace.guide()) ? "action.next" : at_end, Look::kPrimary), onward});
+  if (number > 0 && !workspace.step()->source("hint", ui.language).empty())
+    buttons.push_back({make("hint", "action.hint", Look::kQuiet), [&ui] { ui.memory.of<GuideCard>().toggle("hint"); }});
+  if (number > 0) buttons.push_back({make("back", "action.previous", Look::kSoft), [&ui] { go_back(ui); }});
+  buttons.push_back(std::move(onward));
   return buttons;
 }
 
@@ -82,15 +76,6 @@ void draw_position(Ui& ui, Rect row) {
   }
 }
 
-float draw_badge(Ui& ui, Point corner, bool solved) {
-  const std::string label = ui.text(solved ? "lesson.solved" : "lesson.exercise");
-  const Rect rect = box(corner, text_width(label, font::kSmall.bolder()) + 16, 22);
-  ui.paint.fill(rect, solved ? ui.theme.value : ui.theme.notice, 11);
-  ui.paint.label(rect, label, font::kSmall.bolder(), solved ? ui.theme.card : ui.theme.notice_text, Align::kCenter);
-  ui.anchor("guide", solved ? "solved" : "unsolved", rect);
-  return rect.width() + 8;
-}
-
 // Returns the height. It keeps its room during a drag, or the page would move under the pointer.
 float draw_remark(Ui& ui, Point origin, float width) {
   const float before = ui.last_height("guide remark");
@@ -118,43 +103,12 @@ float draw_remark(Ui& ui, Point origin, float width) {
   return height;
 }
 
-// Returns the height.
-float draw_words(Ui& ui, Point origin, float width) {
-  const Workspace& workspace = ui.workspace;
-  const GuideStep* step = workspace.step();
-  const auto say = [&](const char* part) { return step->say(part, ui.text, workspace.quoted_trace(), ui.params()); };
-  const float badge =
-      step != nullptr && step->is_exercise() ? draw_badge(ui, origin + Point(0, 1), workspace.is_solved(*step)) : 0;
-  float height = ui.paint.paragraph(origin + Point(badge, 0), width - badge,
-                                    step != nullptr ? say("title") : ui.text("title"), font::kTitle, ui.theme.text) +
-                 2;
-  height += ui.paint.paragraph(origin + Point(0, height), width,
-                               step != nullptr ? say("text") : opening_text(ui.params(), ui.text), font::kBody,
-                               step != nullptr && workspace.step_fits() ? ui.theme.text : ui.theme.muted);
-  if (step != nullptr && ui.memory.of<GuideCard>().hint_shown)
-    height += 4 + ui.paint.paragraph(origin + Point(0, height + 4), width, say("hint"), font::kBody, ui.theme.accent);
+// Words that need more than `most` scroll, above the remark. Returns the height.
+float draw_words(Ui& ui, Point origin, float width, float most = kNoLimit) {
+  const Rect room = box(origin, width, std::max(most - ui.last_height("guide remark"), 60.0F));
+  const float height = ui.memory.of<GuideCard>().window.draw(
+      ui, "guide", room, [&](Point from) { return draw_card_words(ui, from, width); });
   return height + draw_remark(ui, origin + Point(0, height), width);
-}
-
-// Words that need more than `most` scroll. Returns the height.
-float draw_words_within(Ui& ui, Point origin, float width, float most) {
-  float& scroll = ui.memory.of<GuideCard>().scroll;
-  const float whole = ui.last_height("guide words");
-  const Rect window = box(origin, width, std::min(whole, most));
-  if (whole > most) ui.paint.push_clip(inset(window, -4, 0));
-  ui.report_height("guide words", draw_words(ui, origin - Point(0, scroll), width));
-  if (whole > most) {
-    ui.paint.pop_clip();
-    scroll_bar(ui, "guide", "scroll", box(window.top_right(), 10, most), most, whole, scroll);
-    const Hit hit = ui.item("guide", "words", window);
-    ui.input.grab_touches(window);
-    if (hit.pressed) ui.memory.of<Grip>() = {.corner = {0, scroll}};
-    if (hit.dragging) scroll = ui.memory.of<Grip>().corner.y + ui.input.pressed_at().y - ui.input.pointer().y;
-    if (const auto arrow = hit.focused ? ui.input.arrow() : std::nullopt) scroll += real(arrow->y) * 40;
-    scroll += take_scroll(ui, hit, scroll, whole - most).y;
-  }
-  scroll = within(scroll, 0.0F, std::max(0.0F, whole - most));
-  return window.height();
 }
 
 // A tap or a swipe on it lowers the sheet, or raises it.
@@ -177,13 +131,11 @@ float draw_as_sheet(Ui& ui, const std::vector<GuideButton>& buttons, Point origi
     Rect row = box(origin + Point(14, 14), inner, kControlHeight);
     draw_buttons(ui, {buttons.back()}, cut_right(row, buttons.back().button.width() + 12));
     draw_handle(ui, {origin, {row.max.x, row.max.y + 8}});
-    const std::string title =
-        step != nullptr ? step->say("title", ui.text, ui.workspace.quoted_trace(), ui.params()) : ui.text("title");
-    ui.paint.label(row, title, font::kHeading, ui.theme.text);
+    ui.paint.label(row, card_of(ui.workspace, ui.text, false).title, font::kHeading, ui.theme.text);
     return kControlHeight + 22;
   }
   draw_handle(ui, box(origin, width, 38));
-  const float words = draw_words_within(ui, origin + Point(14, 14), inner, std::floor(ui.viewport.height() * 0.3F));
+  const float words = draw_words(ui, origin + Point(14, 14), inner, std::floor(ui.viewport.height() * 0.3F));
   const Rect row = box(origin + Point(8, 20 + words), width - 20, kControlHeight);
   if (step != nullptr) draw_position(ui, box(row.min, row.width() - width_of(buttons) - 4, kControlHeight));
   draw_buttons(ui, buttons, row);
@@ -194,7 +146,10 @@ float draw_as_column(Ui& ui, const std::vector<GuideButton>& buttons, Point orig
   const bool at_step = ui.workspace.step() != nullptr;
   if (at_step) draw_position(ui, box(origin + Point(7, 7), width - 21, 30));
   const float top = at_step ? 40 : 14;
-  const float words = draw_words(ui, origin + Point(16, top), width - 32);
+  // It leaves room for some settings under it. A frame or a low screen scrolls as a whole instead.
+  const bool is_limited = !ui.platform.is_framed() && ui.viewport.height() >= 480;
+  const float words =
+      draw_words(ui, origin + Point(16, top), width - 32, is_limited ? ui.viewport.height() - 300 : kNoLimit);
   const Rect row = box(origin + Point(8, top + words + 12), width - 22, kControlHeight);
   draw_buttons(ui, buttons, row);
   return row.max.y + 14 - origin.y;

@@ -155,6 +155,7 @@ float draw_page(Ui& ui, const Layout* layout, float scroll) {
   // Last, so that Tab comes to the lesson and the stage first.
   if (has_header) draw_header(ui);
   raise_menu();
+  draw_reader(ui);
   return std::ceil(bottom + scroll);
 }
 

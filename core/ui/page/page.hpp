@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/stage/staging.hpp"
+#include "ui/widgets/scroll_bar.hpp"
 
 namespace dikkat {
 
@@ -9,9 +10,27 @@ inline constexpr float kHeaderHeight = 52;
 
 // The state of those parts that the App or another part has a say in.
 struct GuideCard {
-  bool hint_shown = false;
-  bool lowered = false;  // as a sheet
-  float scroll = 0;      // of its words, where they are too many for a sheet
+  std::string step;              // that all of this is about
+  std::set<std::string> opened;  // of "hint", "then" and "why"
+  std::string newest;            // the part that has just appeared, and is to be scrolled to
+  int passes_to_settle = 0;      // the card's height follows its words a pass later
+  bool had_then = true;
+  std::optional<std::string> typed;  // an answer that has not been checked yet
+  bool lowered = false;              // as a sheet
+  ScrollWindow window;
+
+  void bring_into_view(std::string part) {
+    newest = std::move(part);
+    passes_to_settle = 3;
+  }
+  void toggle(const std::string& part) {
+    if (opened.erase(part) == 0) bring_into_view(*opened.insert(part).first);
+  }
+};
+// What is read over the page.
+struct Reader {
+  std::string subject;  // "code", "glossary", or nothing
+  ScrollWindow window;
 };
 struct Sidebar {
   bool unfolded = false;  // it shows the controls under "More settings"
@@ -31,6 +50,9 @@ float draw_header(Ui& ui, bool on_map = false);
 // The lesson stands beside the stage, or on a phone lies over the page's foot. In a narrow frame it is at the top.
 enum class LessonPlace { kColumn, kSheet, kBand };
 float draw_guide_card(Ui& ui, LessonPlace place, Point origin, float width);
+// Its title, its text, and what can be answered or opened.
+float draw_card_words(Ui& ui, Point origin, float width);
+void draw_reader(Ui& ui);
 // As Next and Back do.
 void go_on(Ui& ui);
 void go_back(Ui& ui);

@@ -1,0 +1,61 @@
+// The lesson's card, for the HTML view.
+#include "ui/outline/outline.hpp"
+#include "workspace/card.hpp"
+#include "workspace/glossary.hpp"
+
+namespace dikkat {
+namespace {
+
+Json spans_to_json(const RichText& text, const std::string& language) {
+  Json list = Json::array();
+  for (const Span& span : text) {
+    list.push_back(object({{"text", span.text},
+                           {"strong", span.strong},
+                           {"maths", span.maths},
+                           {"level", span.level},
+                           {"link", span.link}}));
+    if (const Term* term = find_term(language, span.term))
+      list.back()["means"] = spans_to_json(term->definition(), language);
+  }
+  return list;
+}
+
+}  // namespace
+
+Json Outliner::guide() const {
+  const Card card = card_of(workspace, text, keeps_work);
+  Json json =
+      object({{"step", workspace.step_number()},
+              {"steps", workspace.guide().size()},
+              {"title", card.title},
+              {"onward", text(workspace.step_number() == count_of(workspace.guide()) ? "action.finish"
+                                                                                     : onward_label(workspace))},
+              {"standing", card.standing},
+              {"canHandIn", card.can_hand_in},
+              {"takesNumber", card.takes_number},
+              {"answer", card.answer},
+              {"mayAnswer", workspace.may_answer()}});
+  for (const auto& [name, part] : {std::pair("text", &card.text),
+                                   {"hint", &card.hint},
+                                   {"why", &card.why},
+                                   {"then", &card.then},
+                                   {"feedback", &card.feedback}}) {
+    if (!part->empty()) json[name] = spans_to_json(*part, language);
+  }
+  for (const RichText& choice : card.choices) json["choices"].push_back(spans_to_json(choice, language));
+  if (card.asks_name) json["student"] = workspace.student();
+  const GuideStep* step = workspace.step();
+  if (step == nullptr) return json;
+  if (const std::optional<Message> remark = workspace.step_remark()) json["remark"] = text(*remark);
+  json["strayed"] = !workspace.step_fits();
+  json["point"] = join(step->point, ".");
+  json["position"] = text("lesson.position", {{"step", json["step"].dump()}, {"steps", json["steps"].dump()}});
+  if (step->is_exercise()) json["badge"] = text(workspace.is_solved(*step) ? "lesson.solved" : "lesson.exercise");
+  for (const Listing& listing : code_of(*step, text))
+    json["code"].push_back(object({{"title", listing.title}, {"code", listing.code}}));
+  for (const Term& term : step->rich ? glossary(language) : std::vector<Term>())
+    json["glossary"].push_back(spans_to_json(term.definition(), language));
+  return json;
+}
+
+}  // namespace dikkat

@@ -1,0 +1,181 @@
+// The body of the lesson's card.
+#include "ui/page/page.hpp"
+#include "ui/widgets/buttons.hpp"
+#include "ui/widgets/passage.hpp"
+#include "workspace/card.hpp"
+
+namespace dikkat {
+namespace {
+
+// Draws the card's parts one under another.
+class CardWords {
+ public:
+  CardWords(Ui& ui, Point origin, float width) : ui_(ui), cursor_(origin), width_(width) {}
+
+  float draw() {
+    const float top = cursor_.y;
+    const GuideStep* step = workspace_.step();
+    const float badge = step != nullptr && step->is_exercise() ? draw_badge(workspace_.is_solved(*step)) : 0;
+    cursor_.y +=
+        ui_.paint.paragraph(cursor_ + Point(badge, 0), width_ - badge, card_.title, font::kTitle, theme_.text) + 2;
+    cursor_.y +=
+        Passage{"text", card_.text, step != nullptr && workspace_.step_fits() ? theme_.text : theme_.muted}.draw(
+            ui_, cursor_, width_);
+    step != nullptr ? draw_step(*step) : draw_front();
+    return cursor_.y - top;
+  }
+
+ private:
+  float draw_badge(bool solved) {
+    const std::string label = ui_.text(solved ? "lesson.solved" : "lesson.exercise");
+    const Rect rect = box(cursor_ + Point(0, 1), text_width(label, font::kSmall.bolder()) + 16, 22);
+    ui_.paint.fill(rect, solved ? theme_.value : theme_.notice, 11);
+    ui_.paint.label(rect, label, font::kSmall.bolder(), solved ? theme_.card : theme_.notice_text, Align::kCenter);
+    ui_.anchor("guide", solved ? "solved" : "unsolved", rect);
+    return rect.width() + 8;
+  }
+
+  void draw_step(const GuideStep& step) {
+    draw_choices();
+    if (card_.takes_number) draw_answer_field(step.homework && step.homework->once);
+    if (!std::exchange(state_.had_then, !card_.then.empty()) && !step.checks.empty()) state_.bring_into_view("then");
+    draw_note("feedback", card_.feedback, card_.is_right ? theme_.value : theme_.notice_text);
+    if (step.is_exercise() || state_.opened.contains("then")) draw_note("then", card_.then, theme_.value);
+    if (state_.opened.contains("hint")) draw_note("hint", card_.hint, theme_.accent);
+    Words tools;
+    if (!step.is_exercise() && !card_.then.empty() && !state_.opened.contains("then")) tools.emplace_back("then");
+    if (!card_.why.empty()) tools.emplace_back("why");
+    if (!step.plain.empty() || !step.torch.empty()) tools.emplace_back("code");
+    if (step.rich) tools.emplace_back("glossary");
+    draw_tools(tools);
+    if (state_.opened.contains("why")) draw_note("why", card_.why, theme_.faint);
+  }
+
+  // With a rule of this colour down its side.
+  void draw_note(const std::string& name, const RichText& text, Color rule) {
+    if (text.empty()) return;
+    cursor_.y += 8;
+    const Rect rect =
+        box(cursor_, width_, Passage{name, text, theme_.text}.draw(ui_, cursor_ + Point(11, 0), width_ - 11));
+    ui_.paint.fill(box(rect.min, 3, rect.height()), rule, 1);
+    ui_.anchor("lesson", name, rect);
+    cursor_.y = rect.max.y;
+    if (state_.newest != name || state_.passes_to_settle == 0) return;
+    --state_.passes_to_settle;
+    ui_.reveal(rect);
+    ui_.requests.another_pass = true;
+  }
+
+  void draw_choices() {
+    const int columns = std::clamp(static_cast<int>(width_ / 300), 1, std::max(1, count_of(card_.choices)));
+    const float each = (width_ + 6) / real(columns) - 6;
+    float tallest = 0;
+    for (int i = 0; i < count_of(card_.choices); ++i) {
+      const std::string number = std::to_string(i + 1);
+      const Passage words{"choice" + number, card_.choices[i], theme_.text};
+      const Rect rect =
+          box(cursor_ + Point(real(i % columns) * (each + 6), 6), each, std::max(words.height(each - 38), 20.0F) + 12);
+      const Hit hit = ui_.item("choice", number, rect);
+      const Color mark = card_.is_right ? theme_.value : theme_.danger;
+      const bool chosen = card_.answer == number;
+      if (hit.hovered && !Input::touch() && workspace_.may_answer()) ui_.paint.fill(rect, theme_.track, kControlRadius);
+      ui_.paint.outline(rect, chosen ? mark : theme_.field_border, kControlRadius, chosen ? 2 : 1);
+      ui_.paint.label(box(rect.min + Point(4, 6), 22, 20),
+                      chosen ? (card_.is_right ? "✓" : "×") : std::string(1, static_cast<char>('A' + i)), font::kLabel,
+                      chosen ? mark : theme_.muted, Align::kCenter);
+      words.draw(ui_, rect.min + Point(30, 6), each - 38);
+      ui_.focus_ring(hit, inset(rect, 2), kControlRadius);
+      if (workspace_.may_answer()) hit.point();
+      if (hit.clicked) give_answer(workspace_, state_, number);
+      tallest = std::max(tallest, rect.height());
+      if ((i + 1) % columns == 0 || i + 1 == count_of(card_.choices)) cursor_.y += std::exchange(tallest, 0) + 6;
+    }
+  }
+
+  static void give_answer(Workspace& workspace, GuideCard& state, const std::string& answer) {
+    workspace.answer(answer);
+    state.bring_into_view("feedback");
+  }
+
+  void draw_field(Field field, const std::string& placeholder) {
+    const Rect rect = std::exchange(field.rect, ui_.input.zoom.to_screen(field.rect));
+    const Hit hit = ui_.item(field.key, "", rect);
+    if (hit.clicked || hit.tabbed_to) ui_.editor.open(field.key);
+    if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
+    const std::string shown = ui_.editor.show(field, workspace_, ui_.platform, theme_);
+    const Message* problem = ui_.editor.problem(field.key);
+    ui_.paint.outline(rect, problem != nullptr ? theme_.danger : theme_.field_border, kControlRadius, 1);
+    ui_.paint.label(inset(rect, 11, 0), shown.empty() ? placeholder : shown, font::kBody,
+                    shown.empty() ? theme_.muted : theme_.text);
+    cursor_.y = rect.max.y;
+    if (problem != nullptr)
+      cursor_.y +=
+          4 + ui_.paint.paragraph(cursor_ + Point(0, 4), width_, ui_.text(*problem), font::kSmall, theme_.danger);
+  }
+
+  // Leaving the field checks the number too, unless that would spend the only try.
+  void draw_answer_field(bool once) {
+    const Button check{.name = "answer",
+                       .part = "check",
+                       .label = ui_.text("lesson.check"),
+                       .look = Look::kSoft,
+                       .enabled = workspace_.may_answer()};
+    Rect row = box(cursor_ + Point(0, 8), std::min(width_, 300.0F), kControlHeight);
+    const Rect beside = cut_right(row, check.width());
+    cut_right(row, 6);
+    const auto apply = [&workspace = workspace_, &state = state_, once](const std::string& text) {
+      state.typed = text;
+      if (!once && !text.empty()) give_answer(workspace, state, text);
+    };
+    // The answer that counts stays in the field once no other can be given.
+    if (!check.enabled && !card_.answer.empty()) state_.typed.reset();
+    draw_field({"answer", row, state_.typed.value_or(card_.answer), ui_.text("lesson.answer"), false, true, apply},
+               ui_.text("lesson.answer"));
+    if (!button(ui_, beside, check)) return;
+    ui_.editor.close();
+    ui_.editor.attempt("answer", [&] { give_answer(workspace_, state_, state_.typed.value_or(card_.answer)); });
+  }
+
+  void draw_tools(const Words& tools) {
+    std::vector<Option> options;
+    for (const std::string& tool : tools)
+      options.push_back({tool, ui_.text("lesson." + tool), state_.opened.contains(tool)});
+    if (options.empty()) return;
+    cursor_.y += 10;
+    const std::optional<int> chosen = chips(ui_, "tool", cursor_, width_, options, font::kSmall);
+    if (!chosen) return;
+    const std::string& tool = tools[*chosen];
+    if (tool == "code" || tool == "glossary") {
+      ui_.memory.of<Reader>() = {tool};
+    } else {
+      state_.toggle(tool);
+    }
+  }
+
+  void draw_front() {
+    if (workspace_.homework() == nullptr) return;
+    if (card_.asks_name) {
+      const std::string label = ui_.text("homework.student");
+      cursor_.y += 8 + ui_.paint.paragraph(cursor_ + Point(0, 8), width_, label, font::kLabel, theme_.text);
+      const auto apply = [&workspace = workspace_](const std::string& text) { workspace.set_student(text); };
+      draw_field({"student", box(cursor_ + Point(0, 2), std::min(width_, 300.0F), kControlHeight), workspace_.student(),
+                  label, false, false, apply},
+                 "");
+    }
+    cursor_.y += 6 + ui_.paint.paragraph(cursor_ + Point(0, 6), width_, card_.standing, font::kSmall, theme_.muted);
+  }
+
+  Ui& ui_;
+  Point cursor_;
+  float width_;
+  Workspace& workspace_ = ui_.workspace;
+  const Theme& theme_ = ui_.theme;
+  GuideCard& state_ = ui_.memory.of<GuideCard>();
+  Card card_ = card_of(workspace_, ui_.text, ui_.platform.keeps_work());
+};
+
+}  // namespace
+
+float draw_card_words(Ui& ui, Point origin, float width) { return CardWords(ui, origin, width).draw(); }
+
+}  // namespace dikkat

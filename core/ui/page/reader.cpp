@@ -1,0 +1,78 @@
+// The step's code, or the glossary, over the page.
+#include "ui/page/page.hpp"
+#include "ui/widgets/menu.hpp"
+#include "ui/widgets/passage.hpp"
+#include "workspace/card.hpp"
+#include "workspace/glossary.hpp"
+
+namespace dikkat {
+namespace {
+
+// A line that is too long goes on further in.
+float draw_code(Ui& ui, const std::string& code, Point origin, float width) {
+  float height = 0;
+  for (const std::string& line : split(trimmed(code), '\n')) {
+    const std::string_view words = trimmed(line);
+    const float indent = 7 * real(line.size() - words.size());
+    const Color color = words.starts_with("//") || words.starts_with("\"\"\"") ? ui.theme.muted : ui.theme.text;
+    float hang = 0;
+    for (const std::string_view row : wrap(words, font::kSmall, width - indent - 20)) {
+      ui.paint.text(origin + Point(indent + std::exchange(hang, 20), height), row, font::kSmall, color, false);
+      height += font::kSmall.leading();
+    }
+    if (words.empty()) height += 8;
+  }
+  return height;
+}
+
+float draw_listings(Ui& ui, const std::vector<Listing>& listings, Point origin, float width) {
+  float height = 0;
+  for (const Listing& listing : listings) {
+    height += ui.paint.paragraph(origin + Point(0, height), width, listing.title, font::kHeading, ui.theme.text) + 6;
+    const float code = draw_code(ui, listing.code, origin + Point(12, height), width - 12);
+    ui.paint.fill(box(origin + Point(0, height), 3, code), ui.theme.border, 1);
+    height += code + 14;
+  }
+  return height;
+}
+
+float draw_glossary(Ui& ui, Point origin, float width) {
+  float height = 0;
+  for (const Term& term : glossary(ui.language))
+    height += Passage{term.id, term.definition(), ui.theme.text}.draw(ui, origin + Point(0, height), width) + 8;
+  return height;
+}
+
+}  // namespace
+
+void draw_reader(Ui& ui) {
+  Reader& reader = ui.memory.of<Reader>();
+  const GuideStep* step = ui.workspace.step();
+  if (reader.subject.empty() || step == nullptr) return;
+  const Layer layer(ui, "reader", ui.viewport);
+  const float width = std::min(ui.viewport.width() - 16, 860.0F);
+  const Rect card =
+      box(std::floor((ui.viewport.width() - width) / 2), ui.narrow() ? 8 : 60, width, ui.last_height("reader"));
+  ui.paint.fill(ui.viewport, faded(ui.theme.page, 0.8F), 0);
+  draw_shadow(ui.paint, card, 12);
+  ui.paint.card(card, ui.theme);
+  ui.anchor("reader", "", card);
+
+  ui.input.begin_modal();
+  Rect head = box(card.min + Point(16, 8), width - 24, kControlHeight);
+  const Button close{.name = "reader", .part = "close", .label = ui.text("action.close"), .look = Look::kSoft};
+  const bool closed = button(ui, cut_right(head, close.width()), close);
+  ui.paint.label(head, ui.text("lesson." + reader.subject + "-title"), font::kTitle, ui.theme.text);
+  const Rect room =
+      box(card.min + Point(16, 52), width - 32, std::min(ui.viewport.height() - 2 * card.min.y - 64, 700.0F));
+  const float height = reader.window.draw(ui, "reader", room, [&](Point from) {
+    return reader.subject == "code" ? draw_listings(ui, code_of(*step, ui.text), from, room.width())
+                                    : draw_glossary(ui, from, room.width());
+  });
+  ui.input.end_modal();
+  ui.report_height("reader", height + 64);
+  if (closed || (ui.item("reader", "outside", ui.viewport, false).clicked && !card.contains(ui.input.pointer())))
+    reader = {};
+}
+
+}  // namespace dikkat

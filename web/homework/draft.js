@@ -1,0 +1,52 @@
+// The homework that a teacher is writing. It is the guide itself, so a saved one opens as it is.
+import { recall, remember } from '../storage.js';
+
+const DRAFT_KEY = 'dikkat.draft';
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+
+/** @returns {DraftGuide} */
+export const emptyGuide = () => ({ homework: { id: newId(), title: '', text: '', personal: false, once: false }, steps: [] });
+
+/** @returns {DraftGuide | undefined} */
+export const storedGuide = () => recall('localStorage', DRAFT_KEY).map((text) => JSON.parse(text))[0];
+
+/** @param {DraftGuide} guide @returns {boolean} whether the browser took it */
+export function storeGuide(guide) {
+  const text = JSON.stringify(guide);
+  remember('localStorage', DRAFT_KEY, [text]);
+  return recall('localStorage', DRAFT_KEY)[0] === text;
+}
+
+/** The scene that students get. @param {DraftGuide} guide */
+export const sceneOf = (guide) => JSON.stringify({ format: 1, lab: guide.steps[0]?.lab, params: {}, view: { guide } });
+
+/** The homework in a scene's JSON, if there is one. @param {string} text @returns {DraftGuide | undefined} */
+export function guideIn(text) {
+  try {
+    const { guide } = JSON.parse(text).view;
+    return guide.homework && guide;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {DraftStep} step */
+export const kindOf = (step) => (step.check ? 'check' : step.choices ? 'choice' : step.answer === undefined ? 'none' : 'number');
+
+/** @param {DraftStep} step @param {string} kind */
+export function setKind(step, kind) {
+  for (const field of /** @type {const} */ (['check', 'choices', 'right', 'because', 'answer', 'within', 'free', 'point'])) delete step[field];
+  // A number that is asked for must be that of the teacher's scene.
+  Object.assign(step, { check: { check: [] }, choice: { choices: ['', ''], because: ['', ''], right: 1 }, number: { answer: '', within: 0.01, free: [] } }[kind]);
+}
+
+/** Makes the number the step's answer, or one more condition. @param {DraftStep} step @param {PickedNumber} picked */
+export function takeNumber(step, { reference, value }) {
+  step.point ??= reference.split('.');
+  const size = Math.abs(value);
+  if (step.check) return void step.check.push(`${reference} > ${Number((value + Math.max(size / 10, 0.1)).toPrecision(2))}`);
+  // The page shows two decimals, or two digits of a smaller number.
+  const within = size > 0 && size < 0.01 ? Number((size / 10).toPrecision(1)) : 0.01;
+  Object.assign(step, { answer: reference, within, point: reference.split('.') });
+}

@@ -1,0 +1,263 @@
+// The homework editor: a panel beside the lab, which stays in use while a step is written.
+import { h, render } from 'preact';
+import { download } from '../download.js';
+import { recall, remember } from '../storage.js';
+import { button } from '../text-view/controls.js';
+import { emptyGuide, guideIn, newId, sceneOf, storedGuide, storeGuide, takeNumber } from './draft.js';
+import { fileField, textField, tick } from './fields.js';
+import { handOut, preview, stemOf } from './handing-out.js';
+import { markFiles, nextTask } from './marks.js';
+import { stepForm } from './step-form.js';
+
+const OPEN_KEY = 'dikkat.editing';
+const MOST_STEPS = 100;
+
+export class Editor {
+  #root = Object.assign(document.createElement('aside'), { className: 'text-view homework' });
+  /** What the core has said of each step, by the JSON that it was given. @type {Map<string, string[]>} */
+  #reviews = new Map();
+  #reviewing = false;
+  #language = '';
+  /** The draft as it was before a step or the whole was thrown away. @type {string | undefined} */
+  #before;
+  guide = storedGuide() ?? emptyGuide();
+  /** @type {DraftStep | undefined} */
+  selected;
+  picking = false;
+  status = '';
+  /** What the inspector calls each number that was clicked, by its lab and its name. @type {Map<string, string>} */
+  labels = new Map();
+
+  /** @param {Page} page @param {import('../text-view/text-view.js').TextView} textView */
+  constructor(page, textView) {
+    this.page = page;
+    this.textView = textView;
+    page.surface.listeners.push(() => {
+      if (this.picking) this.#takePick();
+      if (this.#language === document.documentElement.lang || !this.#root.isConnected) return;
+      this.#reviews.clear();
+      this.render();
+    });
+  }
+
+  /** @param {string} key */
+  text = (key) => this.page.core.call('text', key);
+
+  /** @param {string} id @returns {{ name: string, parameters: Choice[] }} */
+  lab = (id) => JSON.parse(this.page.core.call('homework-lab', id));
+
+  /** Makes a handler of a change to the draft. @param {(typed: string) => unknown} change */
+  edit = (change) => (typed = '') => {
+    this.status = '';
+    try {
+      change(typed);
+    } catch (error) {
+      this.status = /** @type {Error} */ (error).message;
+    }
+    if (!storeGuide(this.guide)) this.status ||= this.text('editor.not-stored');
+    this.render();
+  };
+
+  /** @param {boolean} shown */
+  show(shown) {
+    remember('sessionStorage', OPEN_KEY, shown ? ['open'] : []);
+    document.documentElement.classList.toggle('editing', shown);
+    if (!shown) return this.#root.remove();
+    document.body.append(this.#root);
+    this.render();
+  }
+
+  /** @param {boolean} picking */
+  pick(picking) {
+    this.picking = picking;
+    this.textView.selected = undefined;
+    this.page.core.call('homework-unpin');
+    if (picking && this.selected && this.#sceneOnScreen().lab !== this.selected.lab) this.#showScene(this.selected);
+    this.page.surface.request();
+    this.render();
+  }
+
+  /** @param {DraftStep} step */
+  useScene(step) {
+    this.#undoably(() => {
+      const scene = this.#sceneOnScreen();
+      // Another lab has other things to change.
+      if (scene.lab !== step.lab && step.free?.length) delete step.free;
+      Object.assign(step, scene);
+      this.status = this.#leftOut() || this.text('editor.scene-taken');
+    });
+  }
+
+  #takePick() {
+    /** @type {PickedNumber | null} */
+    const picked = JSON.parse(this.page.core.call('homework-picked', JSON.stringify(this.textView.selected ?? null)));
+    const step = this.selected;
+    if (!picked || picked.lab !== step?.lab) return;
+    this.picking = false;
+    this.labels.set(step.lab + picked.reference, picked.label);
+    this.edit(() => takeNumber(step, picked))();
+  }
+
+  #sceneOnScreen() {
+    const { lab, params } = JSON.parse(this.page.core.call('scene'));
+    return { lab, params };
+  }
+
+  /** Says so if the scene needs a file, which no homework can hold. */
+  #leftOut() {
+    const { core } = this.page;
+    return JSON.parse(core.call('cautions', JSON.stringify({ ...this.#sceneOnScreen(), view: { show: ['header'] } }))).join(' ');
+  }
+
+  /** @param {DraftStep} step */
+  #showScene({ lab, params }) {
+    const { core, surface } = this.page;
+    const { lang, theme, interface: kind } = JSON.parse(core.call('scene')).view ?? {};
+    core.call('load', JSON.stringify({ lab, params, view: { lang, theme, interface: kind } }));
+    surface.request();
+  }
+
+  /** @param {() => unknown} change */
+  #undoably(change) {
+    const before = JSON.stringify(this.guide);
+    this.edit(() => {
+      change();
+      this.#before = before;
+    })();
+  }
+
+  /** @param {DraftStep} step */
+  #reviewKey(step) {
+    return JSON.stringify({ homework: { personal: this.guide.homework.personal }, steps: [step] });
+  }
+
+  /** @param {DraftStep} step */
+  #cautionsOf(step) {
+    return [...(step.check?.length === 0 ? [this.text('editor.no-number')] : []), ...(this.#reviews.get(this.#reviewKey(step)) ?? [])];
+  }
+
+  /** Has the core compute each step that has changed, a slice at a time. */
+  async #review() {
+    const { core, packs } = this.page;
+    const unreviewed = () => this.guide.steps.find((step) => !this.#reviews.has(this.#reviewKey(step)));
+    if (this.#reviewing) return;
+    this.#reviewing = true;
+    for (let step = unreviewed(); step; step = unreviewed()) {
+      await nextTask();
+      const key = this.#reviewKey(step);
+      try {
+        await packs.bring([core.call('homework-pack', JSON.stringify({ lab: step.lab, params: step.params }))].filter(Boolean));
+        const found = core.call('homework-review', key);
+        if (found) this.#reviews.set(key, JSON.parse(found));
+      } catch (error) {
+        this.#reviews.set(key, [/** @type {Error} */ (error).message]);
+      }
+      if (this.#reviews.has(key)) this.render();
+    }
+    this.#reviewing = false;
+  }
+
+  #addStep() {
+    if (this.page.core.call('on-map')) throw new Error(this.text('editor.open-a-lab'));
+    this.selected = { id: newId(), ...this.#sceneOnScreen(), title: '', text: '' };
+    this.guide.steps.push(this.selected);
+    this.picking = false;
+    this.status = this.#leftOut();
+  }
+
+  /** @param {File} file */
+  async #open(file) {
+    const text = await file.text();
+    this.#undoably(() => {
+      this.page.core.call('homework-check', text);
+      const guide = guideIn(text);
+      if (!guide) throw new Error(this.text('refusal.no-homework'));
+      const homework = { ...emptyGuide().homework, id: guide.homework.title ?? '', ...guide.homework };
+      // A step that is known by its number must keep it when it is moved.
+      this.guide = { homework, steps: guide.steps.map((step, i) => ({ ...step, id: step.id ?? String(i + 1), params: step.params ?? {} })) };
+    });
+  }
+
+  /** Runs `use` if students could open the homework as it is. @param {() => void} use */
+  #ifUsable(use) {
+    return this.edit(() => {
+      this.page.core.call('homework-check', sceneOf(this.guide));
+      use();
+    });
+  }
+
+  /** @param {DraftStep} step @param {number} i */
+  #stepItem(step, i) {
+    const { text, edit, guide: { steps } } = this;
+    const isSelected = step.id === this.selected?.id;
+    if (isSelected) this.selected = step;
+    const choose = edit(() => {
+      Object.assign(this, { selected: isSelected ? undefined : step, picking: false });
+      if (!isSelected) this.#showScene(step);
+    });
+    /** @param {string} sign @param {string} name @param {() => void} press @param {boolean} [usable] */
+    const tool = (sign, name, press, usable = true) =>
+      h('button', { type: 'button', title: text(`editor.${name}`), 'aria-label': text(`editor.${name}`), 'data-path': `editor.${name}.${i + 1}`, disabled: !usable, onClick: () => press() }, sign);
+    /** @param {number} by */
+    const move = (by) => edit(() => steps.splice(i + by, 0, ...steps.splice(i, 1)));
+    return h('li', { key: step.id, class: isSelected && 'selected' }, [
+      h('div', { class: 'step-head' }, [
+        h('button', { type: 'button', 'aria-expanded': isSelected, 'data-path': `editor.step.${i + 1}`, onClick: () => choose() }, `${i + 1}. ${step.title ?? ''} `, h('small', null, this.lab(step.lab).name)),
+        tool('↑', 'up', move(-1), i > 0),
+        tool('↓', 'down', move(1), i + 1 < steps.length),
+        tool('×', 'delete', () => this.#undoably(() => steps.splice(i, 1))),
+      ]),
+      isSelected && stepForm(this, step),
+      h('div', { 'data-path': `editor.cautions.${i + 1}`, 'aria-live': 'polite' }, this.#cautionsOf(step).map((caution) => h('p', { class: 'problem' }, caution))),
+    ]);
+  }
+
+  #actions() {
+    const { text, guide, page } = this;
+    const usable = guide.steps.length > 0;
+    const cautions = () => guide.steps.flatMap((step, i) => this.#cautionsOf(step).map((caution) => `${i + 1}. ${caution}`));
+    const undo = this.edit(() => ([this.guide, this.#before] = [JSON.parse(this.#before ?? ''), undefined]));
+    return [
+      h('div', { class: 'row' }, [
+        button(text('editor.preview'), this.#ifUsable(() => preview(page, guide)), { path: 'editor.preview', usable }),
+        button(text('editor.hand-out'), this.#ifUsable(() => handOut(page, guide, cautions())), { path: 'editor.hand-out', usable }),
+        button(text('editor.save'), this.#ifUsable(() => download(`${stemOf(guide)}.json`, sceneOf(guide))), { path: 'editor.save', usable }),
+        button(text('editor.new'), () => this.#undoably(() => (this.guide = emptyGuide())), { path: 'editor.new', usable }),
+        this.#before && button(text('editor.bring-back'), undo, { path: 'editor.bring-back' }),
+      ]),
+      fileField(text('editor.open'), 'editor.open', ([file]) => file && this.#open(file)),
+      fileField(text('editor.mark'), 'editor.mark', (files) => markFiles(page, files, guide), true),
+    ];
+  }
+
+  render() {
+    const { text, edit, guide: { homework, steps } } = this;
+    this.#language = document.documentElement.lang;
+    this.#root.setAttribute('aria-label', text('homework.name'));
+    render([
+      h('div', { class: 'row spread' }, h('h2', null, text('homework.name')), button(text('action.close'), () => this.show(false), { path: 'editor.close' })),
+      textField(text('editor.title'), 'editor.title', homework.title, edit((typed) => (homework.title = typed))),
+      textField(text('editor.introduction'), 'editor.text', homework.text, edit((typed) => (homework.text = typed)), 2),
+      tick(text('editor.personal'), 'editor.personal', homework.personal, edit(() => (homework.personal = !homework.personal))),
+      tick(text('editor.once'), 'editor.once', homework.once, edit(() => (homework.once = !homework.once))),
+      h('ol', null, steps.map((step, i) => this.#stepItem(step, i))),
+      h('p', null, button(text('editor.add'), edit(() => this.#addStep()), { path: 'editor.add', usable: steps.length < MOST_STEPS }), ' ', h('small', null, text('editor.how'))),
+      this.#actions(),
+      h('p', { role: 'status', class: 'status-line', 'data-path': 'editor.status' }, this.status),
+    ], this.#root);
+    this.#review();
+  }
+}
+
+/** @type {Editor | undefined} */
+let editor;
+
+/** @param {Page} page @param {Editor['textView']} textView */
+export function openEditor(page, textView) {
+  (editor ??= new Editor(page, textView)).show(true);
+}
+
+/** After a reload. @param {Page} page @param {Editor['textView']} textView */
+export function resumeEditor(page, textView) {
+  if (window === top && recall('sessionStorage', OPEN_KEY).length > 0) openEditor(page, textView);
+}
