@@ -27,7 +27,8 @@ void review_task(const GuideStep& step, const Trace& trace, const Params& scene,
     found.push_back({"editor.unknown-name", {{"name", excerpt(name)}}});
   if (step.checks_hold(trace, scene)) found.push_back({"editor.already-solved"});
   const std::vector<Parameter>& parameters = step.lab->parameters;
-  if (!step.question && std::ranges::none_of(parameters, [&](const Parameter& one) { return step.frees(one); }))
+  if (!step.question &&
+      std::ranges::none_of(parameters, [&](const Parameter& one) { return !one.display_only && step.frees(one); }))
     found.push_back({"editor.nothing-free"});
   if (!step.homework->personal) return;
   if (std::ranges::count(parameters, Kind::kSeed, &Parameter::kind) == 0) {

@@ -40,7 +40,7 @@ std::pair<const Term*, std::size_t> term_at(std::u32string_view text, std::size_
 
 void add_with_terms(RichText& result, const Span& span, const std::string& language, std::set<const Term*>& seen) {
   const std::u32string characters = characters_of(span.text);
-  const std::u32string lowered = characters_of(lower_case(span.text, language == "tr"));
+  const std::u32string lowered = characters_of(lower_case(span.text, false));
   if (lowered.size() != characters.size()) return result.push_back(span);
   const auto add = [&](std::size_t from, std::size_t to, const std::string& term) {
     if (from == to) return;

@@ -146,14 +146,15 @@ void hand_to_student(GuideStep& step, const Json& json, const std::string& stude
 
 std::vector<GuideStep> read_ours(const Lab& lab, std::string_view example) {
   const Json guide = Json::parse(resource("core/labs/" + lab.id + "/guide.json"));
-  const Words numbered = guide.at("numbered");
+  const Words numbered = guide.value("numbered", Words());
   std::vector<GuideStep> steps;
   for (const Json& json : guide.at("steps")) {
     GuideStep& step = steps.emplace_back(read_step(example_for(lab, example), in_language(json, example), false));
     step.id = json.at("id");
     step.exercise = lab.id + "/" + step.id;
     const auto found = std::ranges::find(numbered, step.id);
-    step.number = found == numbered.end() ? 0 : static_cast<int>(found - numbered.begin()) + 1;
+    if (found != numbered.end()) step.number = static_cast<int>(found - numbered.begin()) + 1;
+    if (numbered.empty()) step.number = count_of(steps);
   }
   return steps;
 }

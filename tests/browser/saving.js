@@ -7,12 +7,15 @@ import { after } from 'node:test';
 const scratch = await mkdtemp(join(tmpdir(), 'dikkat '));
 after(() => rm(scratch, { recursive: true }));
 
-/** Presses a button of the dialog in `frame`, and returns the saved file's path. */
-export async function save({ page }, kind, frame = page) {
+/** Returns the path of the file that `press` saves. */
+export async function saveBy(page, press) {
   const downloading = page.waitForEvent('download');
-  await frame.click(`dialog [data-path=${kind}]`);
+  await press();
   const download = await downloading;
   const path = join(scratch, download.suggestedFilename());
   await download.saveAs(path);
   return path;
 }
+
+/** The same for a button of the dialog in `frame`. */
+export const save = ({ page }, kind, frame = page) => saveBy(page, () => frame.click(`dialog [data-path=${kind}]`));

@@ -7,7 +7,9 @@
 #include "labs/registry.hpp"
 #include "model_files.hpp"
 #include "scene/runner.hpp"
+#include "workspace/glossary.hpp"
 #include "workspace/imports.hpp"
+#include "workspace/marking.hpp"
 #include "workspace/routes.hpp"
 
 namespace dikkat {
@@ -68,6 +70,20 @@ inline const std::vector<FuzzedParser>& fuzzed_parsers() {
        [](std::string_view text) { require_round_trip(scene_from_json(text)); },
        {R"({"format":1,"lab":"attention","params":{"tokens":["a","b"],"states":[[1,2],[3,4.5]],"query":[1,-2],"scale":true},"view":{"theme":"dark"}})",
         R"({"lab":"translator","params":{"pairs":["a\tb"],"seed":7},"view":{"guide":{"steps":[{"title":"t","point":["q",0],"solution":{}}]}}})"}},
+      {"hand-in",
+       [](std::string_view text) {
+         Marking marking(scene_from_link(
+             R"(lab=attention&guide={"homework":{"id":"h"},"steps":[{"lab":"attention","check":["weights.0 < 0.5"],"free":["query"]},{"lab":"attention","answer":1,"free":[]}]})"));
+         marking.add("file", text);
+         marking.work(std::chrono::hours(1));
+         marking.table(Messages());
+       },
+       {R"({"dikkat-hand-in":1,"homework":"h","title":"","student":"s","saved":"1","work":[{"step":"own-1","answer":"","scene":"#lab=attention&query=0,0,1"},{"step":"own-2","answer":"1/2","scene":"#lab=attention"}]})"}},
+      {"lesson",
+       [](std::string_view text) {
+         if (is_utf8(text)) with_terms(parse_rich_text(text, true), "tr");
+       },
+       {"**İç çarpım {a.0}** $e^(s_i)$ [b](https://c/(d)) softmax"}},
       {"table",
        [](std::string_view text) { import_and_run("attention", "states", text); },
        {"Title\r\nword;x;y\r\n\"a;b\";1,5;−2\r\nc;0,3;1e-3\r\n", "tensor([[1., 2.],\n  [3., 4.]], grad_fn=<X>)",

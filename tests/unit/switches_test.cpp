@@ -92,10 +92,10 @@ TEST_CASE("a pinned run is trained as the same settings are unpinned, and a bad 
 }
 
 TEST_CASE("points may have their classes as numbers or as words, and drawing adds to them") {
-  const Matrix want{{1, 2, 0}, {-1, 0.5F, 1}};
-  CHECK(points_of(params_of("depth", R"({"points": ["1 2 0", "-1 0.5 1"]})")).all == want);
-  CHECK(points_of(params_of("depth", R"({"points": ["x;y;class", "1;2;-1", "-1;0,5;1"]})")).all == want);
-  CHECK(points_of(params_of("depth", R"({"points": ["cat,1,2", "dog,-1,0.5"]})")).all == want);
+  const Matrix want{{1, 3, 0}, {-1, 0.5F, 1}};
+  CHECK(points_of(params_of("depth", R"({"points": ["1 3 0", "-1 0.5 1"]})")).all == want);
+  CHECK(points_of(params_of("depth", R"({"points": ["x;y;class", "1;3;-1", "-1;0,5;1"]})")).all == want);
+  CHECK(points_of(params_of("depth", R"({"points": ["cat,1,3", "dog,-1,0.5"]})")).all == want);
   CHECK(contains(refusal_of([] { params_of("depth", R"({"points": ["1 2 0", "1 3 1", "1 4 2"]})").check(); }), "two"));
   CHECK(with_points_drawn(params_of("depth", R"({"points": ["1 2 0"], "brush": "1"})"), Matrix{{1, 2.1F}, {3, 3}}) ==
         Words{"1 2 0", "3 3 1"});

@@ -1,6 +1,5 @@
 #include "labs/registry.hpp"
 #include "labs/tiny-gpt/run.hpp"
-#include "math/statistics.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -175,8 +174,7 @@ void tiny_gpt_layout(Layout& layout) {
   if (copies) add_habits(layout, layer, head);
   add_design(layout);
   add_parts(layout, layer, head);
-  const int last = trace["probabilities"].rows() - 1;
-  layout.suggestion = {"probabilities", {0, last, argmax(trace["probabilities"].values.row(last))}};
+  layout.suggestion = {layout.panels.back().figures.back().tensor()};
 }
 
 }  // namespace dikkat

@@ -135,7 +135,7 @@ float draw_as_sheet(Ui& ui, const std::vector<GuideButton>& buttons, Point origi
     return kControlHeight + 22;
   }
   draw_handle(ui, box(origin, width, 38));
-  const float words = draw_words(ui, origin + Point(14, 14), inner, std::floor(ui.viewport.height() * 0.3F));
+  const float words = draw_words(ui, origin + Point(14, 14), inner, room_in_sheet(ui));
   const Rect row = box(origin + Point(8, 20 + words), width - 20, kControlHeight);
   if (step != nullptr) draw_position(ui, box(row.min, row.width() - width_of(buttons) - 4, kControlHeight));
   draw_buttons(ui, buttons, row);

@@ -6,6 +6,8 @@
 namespace dikkat {
 namespace {
 
+constexpr float kLeastWords = 112;
+
 float draw_sheet(Ui& ui) {
   const Rect sheet(0, ui.viewport.max.y - ui.last_height("guide"), ui.viewport.max.x, ui.viewport.max.y);
   const Layer layer(ui, "guide", sheet);
@@ -15,6 +17,22 @@ float draw_sheet(Ui& ui) {
 }
 
 }  // namespace
+
+float room_in_sheet(const Ui& ui) {
+  return std::max(std::floor(ui.viewport.height() * 0.3F - ui.memory.of<GuideCard>().given_up), kLeastWords);
+}
+
+void shorten_sheet(Ui& ui, float overflow) {
+  GuideCard& card = ui.memory.of<GuideCard>();
+  const float before = room_in_sheet(ui);
+  if (std::exchange(card.screen, ui.viewport.size()) != ui.viewport.size()) {
+    card.given_up = 0;
+  } else if (overflow > 0.5F && !Input::anything_held() && ui.workspace.up_to_date() && !ui.requests.another_pass) {
+    // Words that are shorter than their room give up the spare part first.
+    card.given_up += std::ceil(overflow + std::max(0.0F, before - card.window.content_height()));
+  }
+  ui.requests.another_pass = ui.requests.another_pass || room_in_sheet(ui) != before;
+}
 
 float draw_lesson(Ui& ui, LessonPlace place, Point origin, float width, float scroll) {
   const float height = ui.last_height("guide");

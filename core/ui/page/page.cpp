@@ -98,6 +98,7 @@ float draw_workbench(Ui& ui, const Layout* layout, const Focus& focus, float scr
 
   Point cursor = main.min - Point(0, scroll);
   const Staged staged = layout != nullptr ? draw_first_screen(ui, *layout, focus, cursor, main.size()) : Staged();
+  if (sheet > 0) shorten_sheet(ui, staged.height - main.height());
   if (staged.height > 0) cursor.y += staged.height + gap;
   std::erase_if(controls, [&](const Parameter* control) { return std::ranges::count(staged.controls, control) > 0; });
   column.min.y -= scroll;

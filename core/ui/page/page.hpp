@@ -17,6 +17,9 @@ struct GuideCard {
   bool had_then = true;
   std::optional<std::string> typed;  // an answer that has not been checked yet
   bool lowered = false;              // as a sheet
+  // What a sheet's words have given up so that the stage fits, on a screen of this size.
+  float given_up = 0;
+  Point screen;
   ScrollWindow window;
 
   void bring_into_view(std::string part) {
@@ -52,6 +55,9 @@ enum class LessonPlace { kColumn, kSheet, kBand };
 float draw_guide_card(Ui& ui, LessonPlace place, Point origin, float width);
 // Its title, its text, and what can be answered or opened.
 float draw_card_words(Ui& ui, Point origin, float width);
+// How tall a sheet's words may be; and asks them to leave `overflow` more to the stage.
+float room_in_sheet(const Ui& ui);
+void shorten_sheet(Ui& ui, float overflow);
 void draw_reader(Ui& ui);
 // As Next and Back do.
 void go_on(Ui& ui);
