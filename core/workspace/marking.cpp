@@ -141,7 +141,9 @@ std::vector<Words> Marking::table(const Messages& text) const {
     Words& row = rows.emplace_back(
         Words{paper.student, std::to_string(std::ranges::count(paper.marks, "1")), std::to_string(exercises_.size())});
     row.insert(row.end(), paper.marks.begin(), paper.marks.end());
-    row.insert(row.end(), {paper.saved, paper.file});
+    // To the minute, as a spreadsheet reads a time.
+    const std::string saved = join(split(paper.saved.substr(0, paper.saved.rfind(':')), 'T'), " ");
+    row.insert(row.end(), {saved, paper.file});
   }
   return rows;
 }

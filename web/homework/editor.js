@@ -208,7 +208,7 @@ export class Editor {
         tool('×', 'delete', () => this.#undoably(() => steps.splice(i, 1))),
       ]),
       isSelected && stepForm(this, step),
-      h('div', { 'data-path': `editor.cautions.${i + 1}`, 'aria-live': 'polite' }, this.#cautionsOf(step).map((caution) => h('p', { class: 'problem' }, caution))),
+      h('div', { class: 'cautions', 'data-path': `editor.cautions.${i + 1}`, 'aria-live': 'polite' }, this.#cautionsOf(step).map((caution) => h('p', { class: 'problem' }, caution))),
     ]);
   }
 
