@@ -49,8 +49,10 @@ def main(imgui: Path, utf8proc: Path, *prefixes: Path) -> None:
         ("utf8proc", (utf8proc / "LICENSE.md").read_text()),
         *((name, Path("node_modules", file).read_text()) for name, file in NPM_LICENCES.items()),
         (
-            "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased, facebook/detr-resnet-50, "
-            "sentence-transformers/all-MiniLM-L6-v2 and HuggingFaceTB/SmolLM2-135M-Instruct",
+            (
+                "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased, facebook/detr-resnet-50, "
+                "sentence-transformers/all-MiniLM-L6-v2 and HuggingFaceTB/SmolLM2-135M-Instruct"
+            ),
             "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0",
         ),
         ("Results recorded from openai-community/gpt2", "MIT: https://huggingface.co/openai-community/gpt2"),

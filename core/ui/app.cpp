@@ -368,7 +368,8 @@ void App::scroll_by_hand(Ui& ui) {
 }
 
 void App::settle_scroll(const Ui& ui) {
-  const std::optional<Rect> target = ui.requests.to_reveal;
+  if (ui.requests.to_top) scroll_ = 0;
+  const std::optional<Rect> target = ui.requests.to_top ? std::nullopt : ui.requests.to_reveal;
   if (target) {
     const Rect free = inset(uncovered(ui, *target), 0, 10);
     // Where it is too tall to show whole, its top wins.

@@ -16,6 +16,7 @@ struct Requests {
   bool map_to_open = false;
   std::optional<int> step_to_open;
   std::optional<Rect> to_reveal;
+  bool to_top = false;      // the step's first screen is still being fitted, and may yet need no scrolling
   bool shows_flow = false;  // a result has just been made, and should be seen to come from its sources
   bool another_pass = false;
 };

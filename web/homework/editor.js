@@ -172,7 +172,7 @@ export class Editor {
       this.page.core.call('homework-check', text);
       const guide = guideIn(text);
       if (!guide) throw new Error(this.text('refusal.no-homework'));
-      const homework = { ...emptyGuide().homework, id: guide.homework.title ?? '', ...guide.homework };
+      const homework = { ...emptyGuide().homework, ...guide.homework, id: guide.homework.id ?? guide.homework.title ?? '' };
       // A step that is known by its number must keep it when it is moved.
       this.guide = { homework, steps: guide.steps.map((step, i) => ({ ...step, id: step.id ?? String(i + 1), params: step.params ?? {} })) };
     });

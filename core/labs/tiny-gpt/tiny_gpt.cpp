@@ -210,6 +210,14 @@ Lab tiny_gpt_lab() noexcept {
   Parameter merges = param::integer("merges", 100, 0, 300).sliding(0, 300).at(Place::kMore);
   merges.applies = [](const Params& params) { return params.text("task") == "text" && params.text("tokens") == "bpe"; };
   Parameter pinned = param::words("pinned", {}, 0, 12).at(Place::kInFigure);
+  Parameter kv_heads = param::integer("kv_heads", 2, 1, limit::kHeads).defaulting_to("heads").at(Place::kInFigure);
+  kv_heads.suggestions = [](const Params& params) {
+    std::vector<double> counts;
+    for (int count = 1; count <= params.integer("heads"); ++count) {
+      if (params.integer("heads") % count == 0) counts.push_back(count);
+    }
+    return counts;
+  };
   Parameter layer = param::integer("layer", 1, 1, 8).up_to("depth").for_display();
   layer.applies = [](const Params& params) { return params.integer("depth") > 1; };
 
@@ -240,7 +248,7 @@ Lab tiny_gpt_lab() noexcept {
                   param::choice("feed_forward", {"gelu", "swiglu"}, "swiglu").at(Place::kInFigure),
                   param::flag("skip", true).at(Place::kInFigure),
                   head_count(2).at(Place::kInFigure),
-                  param::integer("kv_heads", 2, 1, limit::kHeads).defaulting_to("heads").at(Place::kInFigure),
+                  kv_heads,
                   pinned,
                   param::choice("block", {"input", "self", "ff", "output"}, "self").for_display(),
                   layer,

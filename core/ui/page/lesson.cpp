@@ -7,6 +7,8 @@ namespace dikkat {
 namespace {
 
 constexpr float kLeastWords = 112;
+// A stage that does not fit is drawn at its usual size, so it overflows by more than it needs.
+constexpr float kGivenAtOnce = 20;
 
 float draw_sheet(Ui& ui) {
   const Rect sheet(0, ui.viewport.max.y - ui.last_height("guide"), ui.viewport.max.x, ui.viewport.max.y);
@@ -29,9 +31,12 @@ void shorten_sheet(Ui& ui, float overflow) {
     card.given_up = 0;
   } else if (overflow > 0.5F && !Input::anything_held() && ui.workspace.up_to_date() && !ui.requests.another_pass) {
     // Words that are shorter than their room give up the spare part first.
-    card.given_up += std::ceil(overflow + std::max(0.0F, before - card.window.content_height()));
+    card.given_up +=
+        std::ceil(std::min(overflow, kGivenAtOnce) + std::max(0.0F, before - card.window.content_height()));
   }
-  ui.requests.another_pass = ui.requests.another_pass || room_in_sheet(ui) != before;
+  if (room_in_sheet(ui) == before) return;
+  ui.requests.another_pass = true;
+  ui.requests.to_top = ui.locator.for_guide() && ui.locator.revealing;
 }
 
 float draw_lesson(Ui& ui, LessonPlace place, Point origin, float width, float scroll) {
