@@ -100,6 +100,7 @@ use_build_tools() {
   export PATH=$tools/bin:$PATH EM_BINARYEN_ROOT
   export EM_CONFIG=$tools/emscripten.config EM_CACHE=$tools/emscripten-cache
   [[ -e $EM_CONFIG ]] || printf "LLVM_ROOT = '%s'\nNODE_JS = '%s'\n" "$tools/bin" "$tools/bin/node" >"$EM_CONFIG"
+  # shellcheck disable=SC2034 # ./dev reads it
   samples=$(conda_environment samples "${sample_packages[@]}")
   debian_sources
   [[ -z ${DIKKAT_IMGUI:-} ]] || source_options+=("-DFETCHCONTENT_SOURCE_DIR_IMGUI=$DIKKAT_IMGUI")

@@ -85,7 +85,7 @@ std::string to_csv(const std::vector<Words>& rows) {
 
 // Odd labels are safe beside or under an empty corner cell, which takes both a header and a column of labels.
 NumberWriter::NumberWriter(Tensor tensor, std::string format, Messages text)
-    : tensor_(std::move(tensor)), format_(std::move(format)), text_(text) {
+    : tensor_(std::move(tensor)), format_(std::move(format)), text_(std::move(text)) {
   has_header_ = tensor_.column_axis.labels || (tensor_.row_axis.labels && !reads_as_words(*tensor_.row_axis.labels));
   has_row_labels_ = tensor_.row_axis.labels || has_odd_label(tensor_.column_axis);
 }

@@ -31,7 +31,7 @@ BENCH_EXPORT float* bench_weights(int count) {
 // Each layer's standard deviation.
 BENCH_EXPORT float* bench_signal() {
   const int layers = weights.rows() / input.columns();
-  Network network("batchnorm", input, layers, Activation::kTanh, NormOptions{});
+  Network network("batchnorm", input, layers, Activation::kTanh, NormOptions{}, false);
   PackedMatrix packed;
   result = Matrix(1, layers);
   for (int layer = 0; layer < layers; ++layer) {

@@ -110,7 +110,7 @@ test('Share previews at once, keeps the controls that apply only later, and says
   await page.click('dialog input[value=header]');
   assert.match(await page.inputValue('#link'), /control\.steps/);
   await page.click('dialog input[value="control.steps"]');
-  assert.match(await page.innerText('dialog .notice'), /step 7/);
+  assert.match(await page.innerText('dialog .notice'), /step 8/);
   for (let click = 0; click < 2; click++) await page.click('dialog input[value=everything]');
   assert.match(await page.innerText('dialog .notice'), /Nothing is ticked/);
   assert.equal(await page.locator('#link').count(), 0);

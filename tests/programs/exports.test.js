@@ -40,7 +40,8 @@ const SCENES = [
   ['tiny-gpt', { steps: 3, tokens: 'bpe', merges: 20, language: 'zh', positions: 'learned', norm: 'layernorm', amount: 50 }, 'held_out_loss'],
   ['tiny-gpt', { steps: 3, text: Array(5).fill(HOSTILE.slice(0, 5).join(' ') + ' words'), prompt: 'os', positions: 'none', skip: false }, 'bigram_loss'],
   ['tiny-gpt', { steps: 3, task: 'copy', positions: 'sinusoidal', norm_place: 'after', feed_forward: 'gelu', heads: 4, kv_heads: 2, seed: 7 }, 'loss'],
-  ['depth', { steps: 4 }, 'gradient_both'],
+  // By step 4, PyTorch's own float32 and float64 differ by a tenth in the twelve layers of BatchNorm.
+  ['depth', { steps: 2 }, 'gradient_both'],
   ['depth', { steps: 4, data: 'ring', layers: 0, momentum: 0, seed: 2 }, 'loss_plain'],
   ['depth', { steps: 4, points: ['1 2 0', '-1 0.5 1', '2 -2 1'], layers: 2, activation: 'tanh', init_std: 0.5 }, 'accuracy_batchnorm'],
   ['signal', { residual: true, layers: 4 }, 'std_residual'],

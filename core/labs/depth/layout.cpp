@@ -120,10 +120,11 @@ void depth_layout(Layout& layout) {
             .effect = {"panel", "fields"}};
   if (!is_deep) {
     flow.grid = {{"plain", "forward"}, {"plain", "backward"}};
-    if (is_own) flow.grid.push_back({"clear", "draw"});
     flow.effect = {"plain"};
   }
   if (is_own) {
+    // Nothing may join the stage with the first point, or the square would move under the pen.
+    flow.grid = {{"panel.fields"}};
     flow.cause = {"brush"};
     flow.effect = {"plain"};
   }
