@@ -18,6 +18,7 @@ Card homework_front(const Workspace& workspace, const Homework& homework, const 
     card.can_hand_in = card.can_hand_in || (workspace.attempts().contains(step.exercise) && !workspace.in_course);
   }
   card.asks_name = !workspace.in_course;
+  card.can_close = keeps_work && !workspace.in_course;
   const char* keeping = keeps_work ? "homework.kept" : "homework.not-kept";
   card.standing = text("lesson.progress", {{"solved", std::to_string(solved)}, {"total", std::to_string(exercises)}}) +
                   "\n" + text(workspace.in_course ? "homework.reported" : keeping);

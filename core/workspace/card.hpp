@@ -20,6 +20,7 @@ struct Card {
   // For the front of a homework.
   bool asks_name = false;
   bool can_hand_in = false;
+  bool can_close = false;
   std::string standing;
 };
 

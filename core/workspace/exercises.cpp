@@ -43,6 +43,17 @@ void Workspace::answer(const std::string& typed) {
   if (verdict.right) mark_solved(step()->exercise);
 }
 
+void Workspace::close_homework() {
+  const std::string closed = view().text("guide");
+  for (Desk& one : desks_) {
+    if (one.view.text("guide") != closed) continue;
+    for (const char* name : {"guide", "step"}) one.view.reset(name);
+    one.start = {Params(one.start.params.lab()), one.view};
+    one.guides.clear();
+  }
+  ++revision_;
+}
+
 void Workspace::set_student(const std::string& student) {
   if (characters_of(student).size() > kLongestName)
     throw Refusal("student", "long-name", {{"most", std::to_string(kLongestName)}});

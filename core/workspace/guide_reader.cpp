@@ -137,7 +137,8 @@ void hand_to_student(GuideStep& step, const Json& json, const std::string& stude
   for (const char* field : {"params", "free", "check", "right", "answer", "within"})
     task += json.value(field, Json()).dump();
   step.exercise += "@" + std::to_string(crc32(task));
-  if (!step.homework->personal || !step.params) return;
+  // With no student, as in the editor, the scene is the teacher's own.
+  if (!step.homework->personal || !step.params || student.empty()) return;
   for (const Parameter& parameter : step.lab->parameters) {
     if (parameter.kind == Kind::kSeed)
       step.params->set(parameter.name, static_cast<double>(crc32(parameter.name + "/" + student) % kPersonalSeeds));

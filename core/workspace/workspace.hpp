@@ -107,6 +107,8 @@ class Workspace {
   // Who is doing it. It is in no link.
   const std::string& student() const { return student_; }
   void set_student(const std::string& student);
+  // Gives each lab that it has been in its own lesson back. The work is kept.
+  void close_homework();
   // A course platform has named the student, and takes the marks.
   bool in_course = false;
 

@@ -88,6 +88,9 @@ async function doAs({ page: teachers, address }, link, name, careful) {
   await student.locate('guide', careful ? 'solved' : 'unsolved');
   await student.click('guide', 'next');
   const file = await saveBy(page, () => student.click('guide', 'hand-in'));
+  await student.click('homework', 'close');
+  await student.click('lab', 'attention');
+  assert.equal((await page.evaluate(() => window.dikkat.scene())).view, undefined);
   await context.close();
   return { number, file };
 }

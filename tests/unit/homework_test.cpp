@@ -80,6 +80,8 @@ TEST_CASE("a homework waits for a name, goes from lab to lab, and gives each stu
   CHECK(!workspace.may_answer());
   workspace.reset();
   CHECK(workspace.params() == own);
+  workspace.close_homework();
+  CHECK(workspace.guide().back().id == "recap");
 }
 
 TEST_CASE("marks come from the scenes and the answers, and the one try counts") {

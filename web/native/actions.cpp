@@ -60,6 +60,7 @@ void act(App& app, const Json& request) {
   if (action == "lab" || action == "enter") app.enter(find_lab(name), action == "lab");
   if (action == "step") workspace.go_to_step(request.at("number").get<int>());
   if (action == "answer") workspace.answer(text);
+  if (action == "close-homework") workspace.close_homework();
   if (action == "student") workspace.set_student(text);
   if (action == "example")
     workspace.replace(presets_beside(workspace.params(), app.language()).at(request.at("number")).params);

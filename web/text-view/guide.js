@@ -88,6 +88,7 @@ export function guideCard(view, guide) {
       strayed && button(view.text('lesson.return'), goTo(step), { path: 'guide.return' }),
       guide.hint && button(view.text('action.hint'), toggle(view, 'hint'), { path: 'guide.hint' }),
       guide.canHandIn && button(view.text('homework.hand-in'), () => view.page.runCommand('save-work'), { path: 'guide.hand-in' }),
+      guide.canClose && button(view.text('homework.close'), () => view.act({ action: 'close-homework' }), { path: 'homework.close' }),
     ]),
     h('div', { key: `further ${step}` }, further(view, guide)),
   ]);

@@ -81,6 +81,7 @@ interface GuideOutline {
   student?: string;
   standing: string;
   canHandIn: boolean;
+  canClose: boolean;
   point?: string;
   position?: string;
   badge?: string;

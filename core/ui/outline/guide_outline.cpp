@@ -32,6 +32,7 @@ Json Outliner::guide() const {
                                                                                      : onward_label(workspace))},
               {"standing", card.standing},
               {"canHandIn", card.can_hand_in},
+              {"canClose", card.can_close},
               {"takesNumber", card.takes_number},
               {"answer", card.answer},
               {"mayAnswer", workspace.may_answer()}});

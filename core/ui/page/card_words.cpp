@@ -163,6 +163,10 @@ class CardWords {
                  "");
     }
     cursor_.y += 6 + ui_.paint.paragraph(cursor_ + Point(0, 6), width_, card_.standing, font::kSmall, theme_.muted);
+    if (!card_.can_close) return;
+    cursor_.y += 8;
+    const std::array close{Option{"close", ui_.text("homework.close")}};
+    if (chips(ui_, "homework", cursor_, width_, close, font::kSmall)) ui_.requests.closes_homework = true;
   }
 
   Ui& ui_;
