@@ -68,6 +68,7 @@ test('typing a decoder seed changes the cross weights and leaves the encoder alo
 
 test('a smaller weight scale kills the plain signal and not the one with BatchNorm', async (learner) => {
   await learner.open('#lab=signal');
+  await learner.locate('effect');
   await learner.drag(['init_std', 'knob'], -60);
   const values = await learner.values();
   assert.ok(values.std_plain[10] < 1e-4);
@@ -133,6 +134,8 @@ test("one sample moves its neighbours' outputs in its own column only", async (l
 
 test('Train learns the alignment, the scrubber goes back, and a block shows its tensors', async (learner, page) => {
   await learner.open('#lab=translator');
+  // Until the first result has come, the controls stand in the sidebar.
+  await learner.locate('effect');
   await learner.click('steps', 'play');
   await page.waitForFunction(() => window.dikkat.scene().params.steps === 400, null, { polling: 500, timeout: 240_000 });
   const trained = await learner.values();
