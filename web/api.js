@@ -1,11 +1,10 @@
 // window.dikkat. Its names and what they return are public: docs/page-api.md.
 import { statusText } from './status.js';
+import { nextTask } from './tasks.js';
 
 /** @typedef {Page & { textView: import('./text-view/text-view.js').TextView }} Started */
 
 const SLOW_READ_MS = 20;
-
-const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /**
  * Resolves once the scene's trace is computed and drawn, and rejects if it cannot be.

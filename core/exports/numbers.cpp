@@ -45,9 +45,7 @@ std::string latex_text(std::string_view word) {
 std::string latex_number(const Tensor& tensor, float value) {
   if (std::isnan(value)) return "\\text{NaN}";
   if (std::isinf(value)) return value < 0 ? "-\\infty" : "\\infty";
-  std::string text = tensor.whole_numbers ? fixed_text(value, 0) : significant_text(value, 3);
-  for (std::size_t at = text.find("−"); at != std::string::npos; at = text.find("−"))
-    text.replace(at, std::string_view("−").size(), "-");
+  const std::string text = replaced(tensor.whole_numbers ? fixed_text(value, 0) : significant_text(value, 3), "−", "-");
   const std::size_t exponent = text.find('e');
   return exponent == std::string::npos ? text
                                        : text.substr(0, exponent) + " \\times 10^{" + text.substr(exponent + 1) + "}";

@@ -38,9 +38,7 @@ Words lowered_words(std::string_view lowered, bool by_character) {
 
 Words sklearn_words(std::string_view line) {
   // Python lowers İ to i and a combining dot, and a mark ends a word.
-  std::string dotted(line);
-  for (std::size_t at = dotted.find("İ"); at != std::string::npos; at = dotted.find("İ", at))
-    dotted.replace(at, 2, "i ");
+  const std::string dotted = replaced(line, "İ", "i ");
   Words words;
   std::string word;
   int length = 0;

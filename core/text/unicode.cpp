@@ -60,6 +60,12 @@ void append_character(std::string& text, char32_t character) {
   text.append(encoded.begin(), encoded.begin() + utf8proc_encode_char(static_cast<int>(character), encoded.data()));
 }
 
+std::string text_of(std::u32string_view characters) {
+  std::string text;
+  for (const char32_t character : characters) append_character(text, character);
+  return text;
+}
+
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
     utf8proc_int32_t character = 0;
@@ -135,6 +141,15 @@ std::string_view trimmed(std::string_view text) {
     last = text.data();
   }
   return {first, last};
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = text.find(from); !from.empty() && at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
 }
 
 Words split(std::string_view text, char separator) {

@@ -13,6 +13,7 @@ using Words = std::vector<std::string>;
 char32_t take_character(std::string_view& text);
 void append_character(std::string& text, char32_t character);
 std::u32string characters_of(std::string_view text);
+std::string text_of(std::u32string_view characters);
 
 bool is_utf8(std::string_view text);
 bool is_space(char32_t character);
@@ -30,6 +31,7 @@ std::string composed(std::string_view text);
 std::string lower_case(std::string_view text, bool turkish);
 
 std::string_view trimmed(std::string_view text);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 Words split(std::string_view text, char separator);
 Words split_at_spaces(std::string_view text);
 std::string join(const Words& words, std::string_view separator);

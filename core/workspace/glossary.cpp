@@ -44,8 +44,7 @@ void add_with_terms(RichText& result, const Span& span, const std::string& langu
   if (lowered.size() != characters.size()) return result.push_back(span);
   const auto add = [&](std::size_t from, std::size_t to, const std::string& term) {
     if (from == to) return;
-    Span& part = result.emplace_back(Span{.strong = span.strong, .term = term});
-    for (std::size_t i = from; i < to; ++i) append_character(part.text, characters[i]);
+    result.push_back({.text = text_of(characters.substr(from, to - from)), .strong = span.strong, .term = term});
   };
   std::size_t added = 0;
   for (std::size_t place = 0; place < characters.size();) {

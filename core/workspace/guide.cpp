@@ -184,10 +184,8 @@ Scene with_step_params(Scene scene, std::string_view student) {
 }
 
 std::string student_key(std::string_view student) {
-  std::string key = lower_case(composed(join(split_at_spaces(student), " ")), false);
   // A capital I may be either Turkish letter.
-  for (std::size_t place = key.find("ı"); place != std::string::npos; place = key.find("ı")) key.replace(place, 2, "i");
-  return key;
+  return replaced(lower_case(composed(join(split_at_spaces(student), " ")), false), "ı", "i");
 }
 
 }  // namespace dikkat

@@ -26,16 +26,12 @@ std::string plain_function(const std::string& name) {
 std::string script_lines(const Lab& lab, const std::string& start) {
   std::string picked;
   std::optional<std::size_t> indent;
-  for (std::string line : split(resource("core/labs/" + lab.id + "/pytorch.py.in"), '\n')) {
+  for (const std::string& line : split(resource("core/labs/" + lab.id + "/pytorch.py.in"), '\n')) {
     const std::size_t depth = line.find_first_not_of(' ');
     if (line.empty() || (!indent && !trimmed(line).starts_with(start))) continue;
     if (indent && depth <= *indent) break;
     indent = indent.value_or(depth);
-    for (const std::string_view mark : {"{{", "}}"}) {
-      for (std::size_t place = line.find(mark); place != std::string::npos; place = line.find(mark))
-        line.erase(place, 2);
-    }
-    picked += line.substr(*indent) + "\n";
+    picked += replaced(replaced(line.substr(*indent), "{{", ""), "}}", "") + "\n";
   }
   return picked;
 }

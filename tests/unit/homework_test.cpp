@@ -45,7 +45,7 @@ Words marked(const Facts& files) {
   return lines;
 }
 
-std::string replaced(std::string text, const std::string& old, const std::string& with) {
+std::string tampered(std::string text, const std::string& old, const std::string& with) {
   return text.replace(text.find(old), old.size(), with);
 }
 
@@ -87,10 +87,10 @@ TEST_CASE("a homework waits for a name, goes from lab to lab, and gives each stu
 TEST_CASE("marks come from the scenes and the answers, and the one try counts") {
   CHECK(marked({{"1", work_of("s1", "2")}, {"2", work_of("s2", "1", "99")}}) == Words{"s1 3 3 1 1 1", "s2 1 3 1 0 0"});
   const std::string file = work_of("s1", "2");
-  CHECK(marked({{"copied", replaced(file, "\"s1\"", "\"s3\"")}}) == Words{"s3 2 3 1 0 1"});
-  CHECK(marked({{"edited", replaced(file, "query=-3", "query=3")}}) == Words{"s1 2 3 0 1 1"});
-  CHECK(marked({{"unfree", replaced(file, "query=-3", "scale=true&query=-9")}}) == Words{"s1 2 3 0 1 1"});
-  CHECK(marked({{"broken", replaced(file, "query=-3", "qurey=-3")}}) ==
+  CHECK(marked({{"copied", tampered(file, "\"s1\"", "\"s3\"")}}) == Words{"s3 2 3 1 0 1"});
+  CHECK(marked({{"edited", tampered(file, "query=-3", "query=3")}}) == Words{"s1 2 3 0 1 1"});
+  CHECK(marked({{"unfree", tampered(file, "query=-3", "scale=true&query=-9")}}) == Words{"s1 2 3 0 1 1"});
+  CHECK(marked({{"broken", tampered(file, "query=-3", "qurey=-3")}}) ==
         Words{"s1 2 3 ? 1 1", "marks.not-computed broken"});
 }
 

@@ -2,11 +2,12 @@
 import { h, render } from 'preact';
 import { download } from '../download.js';
 import { recall, remember } from '../storage.js';
-import { button } from '../text-view/controls.js';
+import { nextTask } from '../tasks.js';
+import { button, fileField } from '../text-view/controls.js';
 import { emptyGuide, guideIn, newId, sceneOf, storedGuide, storeGuide, takeNumber } from './draft.js';
-import { fileField, textField, tick } from './fields.js';
+import { textField, tick } from './fields.js';
 import { handOut, preview, stemOf } from './handing-out.js';
-import { markFiles, nextTask } from './marks.js';
+import { markFiles } from './marks.js';
 import { stepForm } from './step-form.js';
 
 const OPEN_KEY = 'dikkat.editing';
@@ -225,8 +226,8 @@ export class Editor {
         button(text('editor.new'), () => this.#undoably(() => (this.guide = emptyGuide())), { path: 'editor.new', usable }),
         this.#before && button(text('editor.bring-back'), undo, { path: 'editor.bring-back' }),
       ]),
-      fileField(text('editor.open'), 'editor.open', ([file]) => file && this.#open(file)),
-      fileField(text('editor.mark'), 'editor.mark', (files) => markFiles(page, files, guide), true),
+      fileField(text('editor.open'), ([file]) => file && this.#open(file), { 'data-path': 'editor.open' }),
+      fileField(text('editor.mark'), (files) => markFiles(page, files, guide), { 'data-path': 'editor.mark', multiple: true }),
     ];
   }
 

@@ -12,14 +12,3 @@ export function textField(label, path, value, set, rows) {
 export function tick(label, path, checked, flip, group) {
   return h('label', { class: 'tick' }, h('input', { type: group ? 'radio' : 'checkbox', name: group, checked, 'data-path': path, onChange: flip }), label);
 }
-
-/** @param {string} label @param {string} path @param {(files: File[]) => void} take @param {boolean} [multiple] */
-export function fileField(label, path, take, multiple) {
-  /** @param {Event} event */
-  const pick = (event) => {
-    const input = /** @type {HTMLInputElement} */ (event.currentTarget);
-    take([...(input.files ?? [])]);
-    input.value = '';
-  };
-  return h('label', null, label, h('input', { type: 'file', multiple, 'data-path': path, onChange: pick }));
-}

@@ -2,6 +2,7 @@
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { download } from '../download.js';
+import { nextTask } from '../tasks.js';
 import { button } from '../text-view/controls.js';
 import { guideIn, sceneOf, storedGuide } from './draft.js';
 import { stemOf } from './handing-out.js';
@@ -9,8 +10,6 @@ import { stemOf } from './handing-out.js';
 /** One byte past a scene's limit, so that the core refuses a larger file by name. */
 const MOST_BYTES = 2 ** 24 + 1;
 const MARK = '"dikkat-hand-in"';
-
-export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** @param {File[]} files */
 export async function holdsHandIn(files) {

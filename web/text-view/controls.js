@@ -100,3 +100,14 @@ export function control(view, outline) {
   const list = offers && h('datalist', { id: `${id}-offers` }, offers.map((offer) => h('option', { value: offer })));
   return h('div', { class: 'control', key: name }, input, list, slider(view, outline, id), transport(view, outline, set), fieldNote(view, id, value, hint));
 }
+
+/** @param {string} label @param {(files: File[]) => unknown} take @param {object} attributes of the input */
+export function fileField(label, take, attributes) {
+  /** @param {Event} event */
+  const pick = (event) => {
+    const input = /** @type {HTMLInputElement} */ (event.currentTarget);
+    take([...(input.files ?? [])]);
+    input.value = '';
+  };
+  return h('label', null, label, h('input', { type: 'file', onChange: pick, ...attributes }));
+}

@@ -2,6 +2,7 @@
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { download } from '../download.js';
+import { nextTask } from '../tasks.js';
 import { button, select } from '../text-view/controls.js';
 
 const PNG_DENSITY = 2;
@@ -86,7 +87,7 @@ class Exporting {
         if (performance.now() - rested < SLICE_MS) continue;
         this.progress = Number(core.call('export-progress', '{}'));
         dialog.render();
-        await new Promise((resolve) => setTimeout(resolve));
+        await nextTask();
         if (!dialog.isOpen) throw new Error();
         rested = performance.now();
       }

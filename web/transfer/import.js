@@ -2,7 +2,7 @@
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { holdsHandIn, markFiles } from '../homework/marks.js';
-import { button, select, valueOf } from '../text-view/controls.js';
+import { button, fileField, select, valueOf } from '../text-view/controls.js';
 import { readFile, routesOf } from './reading.js';
 import { hideReport, showReport } from './report.js';
 
@@ -158,15 +158,9 @@ export class Importing {
       this.dialog.render();
       this.read();
     };
-    /** @param {Event} event */
-    const pick = (event) => {
-      const input = /** @type {HTMLInputElement} */ (event.currentTarget);
-      this.take([...(input.files ?? [])]);
-      input.value = '';
-    };
     const targets = [{ value: '', label: text('import.by-content') }, ...this.offer.targets];
     /** @type {(label: string, more: object) => import('preact').VNode<any>} */
-    const picture = (label, more) => h('label', null, text(label), h('input', { type: 'file', accept: 'image/*', onChange: pick, ...more }));
+    const picture = (label, more) => fileField(text(label), (files) => this.take(files), { accept: 'image/*', ...more });
     const forPicture = this.offer.pictures && this.target;
     const outcome = [
       h('p', null, text(forPicture ? 'import.about-picture' : 'import.about')),
@@ -184,7 +178,7 @@ export class Importing {
         h('label', null, text('import.paste'), h('textarea', { rows: 5, value: this.text, onInput: (/** @type {Event} */ event) => (this.text = valueOf(event)) })),
         button(text('import.use'), () => this.takeText(this.text), { path: 'use' }),
       ]),
-      h('label', null, text('action.choose-file'), h('input', { type: 'file', multiple: true, onChange: pick })),
+      fileField(text('action.choose-file'), (files) => this.take(files), { multiple: true }),
       this.optionsPart(),
     ];
   }

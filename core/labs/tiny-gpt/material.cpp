@@ -83,7 +83,12 @@ float loss_of_bigram(const Material& material) {
 }  // namespace
 
 Words lines_to_learn(const Params& params) {
-  return params.words("text").empty() ? stories(params.text("language")) : params.words("text");
+  if (!params.words("text").empty()) return params.words("text");
+  // Every check of a scene asks for them, and so every frame of a drag.
+  static std::map<std::string, Words> told;
+  Words& lines = told[params.text("language")];
+  if (lines.empty()) lines = stories(params.text("language"));
+  return lines;
 }
 
 Sequences Material::draw(Random random, int count) const {
@@ -133,10 +138,10 @@ Material copy_material() {
 }
 
 Task prepare_text(Material& material, const Params& params) {
-  std::array<std::string, 2> texts;  // for training, and held out
   const std::u32string characters = characters_of(join(lines_to_learn(params), "\n") + "\n");
-  for (std::size_t i = 0; i < characters.size(); ++i)
-    append_character(texts[i < characters.size() * 9 / 10 ? 0 : 1], characters[i]);
+  const std::size_t border = characters.size() * 9 / 10;
+  // For training, and held out.
+  const std::array texts{text_of(characters.substr(0, border)), text_of(characters.substr(border))};
   if (params.text("tokens") == "bpe") {
     Bpe& bpe = material.bpe.emplace(Words{texts[0]});
     while (count_of(bpe.merges()) < params.integer("merges") && bpe.learn()) co_yield 0;

@@ -39,19 +39,4 @@ bool is_white(char32_t character) {
 
 char category_of(char32_t character) { return *utf8proc_category_string(static_cast<int>(character)); }
 
-std::string text_of(std::u32string_view characters) {
-  std::string text;
-  for (const char32_t character : characters) append_character(text, character);
-  return text;
-}
-
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at = text.find(from); !from.empty() && at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
-}
-
 }  // namespace dikkat::tokenizers

@@ -48,7 +48,5 @@ Vocabulary vocabulary_from(const Spec& model);
 // Unicode's White_Space, and its general categories by their first letter: L, M, N, P, S, Z or C.
 bool is_white(char32_t character);
 char category_of(char32_t character);
-std::string text_of(std::u32string_view characters);
-std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 }  // namespace dikkat::tokenizers
