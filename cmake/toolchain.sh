@@ -13,6 +13,7 @@ sample_packages=(--no-deps scikit-image=0.26)
 binaryen_packages=(binaryen=121)
 # clang-tidy 22 leaves system headers alone, and so takes half the time of 21. clang-22 brings its built-in headers.
 lint_packages=(clang-tools=22 clang-22=22 shellcheck=0.11 ruff=0.16 mypy=2)
+ccache_packages=(ccache=4)
 cjk_font_packages=(font-ttf-noto-cjk=2.004)
 pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece timm scikit-image)
 
@@ -100,6 +101,9 @@ use_build_tools() {
   export PATH=$tools/bin:$PATH EM_BINARYEN_ROOT
   export EM_CONFIG=$tools/emscripten.config EM_CACHE=$tools/emscripten-cache
   [[ -e $EM_CONFIG ]] || printf "LLVM_ROOT = '%s'\nNODE_JS = '%s'\n" "$tools/bin" "$tools/bin/node" >"$EM_CONFIG"
+  # With paths taken from the checkout's root, clones share what they have compiled.
+  ccache=$(conda_environment ccache "${ccache_packages[@]}")/bin/ccache
+  export CCACHE_DIR=$cache/compiled CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 EM_COMPILER_WRAPPER=$ccache
   # shellcheck disable=SC2034 # ./dev reads it
   samples=$(conda_environment samples "${sample_packages[@]}")
   debian_sources
