@@ -1,4 +1,6 @@
 // The body of the lesson's card.
+#include "ui/page/card_field.hpp"
+#include "ui/page/homework_front.hpp"
 #include "ui/page/page.hpp"
 #include "ui/widgets/buttons.hpp"
 #include "ui/widgets/passage.hpp"
@@ -21,7 +23,9 @@ class CardWords {
     cursor_.y +=
         Passage{"text", card_.text, step != nullptr && workspace_.step_fits() ? theme_.text : theme_.muted}.draw(
             ui_, cursor_, width_);
-    step != nullptr ? draw_step(*step) : draw_front();
+    if (step != nullptr) draw_step(*step);
+    if (step == nullptr && workspace_.homework() != nullptr)
+      cursor_.y += draw_homework_front(ui_, card_, cursor_, width_);
     return cursor_.y - top;
   }
 
@@ -98,19 +102,7 @@ class CardWords {
   }
 
   void draw_field(Field field, const std::string& placeholder) {
-    const Rect rect = std::exchange(field.rect, ui_.input.zoom.to_screen(field.rect));
-    const Hit hit = ui_.item(field.key, "", rect);
-    if (hit.clicked || hit.tabbed_to) ui_.editor.open(field.key);
-    if (hit.hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
-    const std::string shown = ui_.editor.show(field, workspace_, ui_.platform, theme_);
-    const Message* problem = ui_.editor.problem(field.key);
-    ui_.paint.outline(rect, problem != nullptr ? theme_.danger : theme_.field_border, kControlRadius, 1);
-    ui_.paint.label(inset(rect, 11, 0), shown.empty() ? placeholder : shown, font::kBody,
-                    shown.empty() ? theme_.muted : theme_.text);
-    cursor_.y = rect.max.y;
-    if (problem != nullptr)
-      cursor_.y +=
-          4 + ui_.paint.paragraph(cursor_ + Point(0, 4), width_, ui_.text(*problem), font::kSmall, theme_.danger);
+    cursor_.y = draw_card_field(ui_, std::move(field), placeholder, width_);
   }
 
   // Leaving the field checks the number too, unless that would spend the only try.
@@ -150,23 +142,6 @@ class CardWords {
     } else {
       state_.toggle(tool);
     }
-  }
-
-  void draw_front() {
-    if (workspace_.homework() == nullptr) return;
-    if (card_.asks_name) {
-      const std::string label = ui_.text("homework.student");
-      cursor_.y += 8 + ui_.paint.paragraph(cursor_ + Point(0, 8), width_, label, font::kLabel, theme_.text);
-      const auto apply = [&workspace = workspace_](const std::string& text) { workspace.set_student(text); };
-      draw_field({"student", box(cursor_ + Point(0, 2), std::min(width_, 300.0F), kControlHeight), workspace_.student(),
-                  label, false, false, apply},
-                 "");
-    }
-    cursor_.y += 6 + ui_.paint.paragraph(cursor_ + Point(0, 6), width_, card_.standing, font::kSmall, theme_.muted);
-    if (!card_.can_close) return;
-    cursor_.y += 8;
-    const std::array close{Option{"close", ui_.text("homework.close")}};
-    if (chips(ui_, "homework", cursor_, width_, close, font::kSmall)) ui_.requests.closes_homework = true;
   }
 
   Ui& ui_;
