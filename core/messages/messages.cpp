@@ -41,6 +41,12 @@ MessageTable load_table(std::string_view language) {
   return table;
 }
 
+// `forms` is "token|tokens", from the placeholder {count?token|tokens}.
+std::string_view plural_form(std::string_view forms, std::string_view count) {
+  const std::size_t bar = forms.find('|');
+  return count == "1" ? forms.substr(0, bar) : forms.substr(bar + 1);
+}
+
 }  // namespace
 
 // These are no messages, since the menu names languages that have not been loaded.
@@ -120,10 +126,15 @@ std::string fill_placeholders(std::string_view text, const Facts& facts) {
   for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
     const std::size_t close = text.find('}', open);
     if (close == std::string_view::npos) break;
-    const std::string_view name = text.substr(open + 1, close - open - 1);
+    const std::string_view inside = text.substr(open + 1, close - open - 1);
+    const std::string_view name = inside.substr(0, inside.find('?'));
     const auto fact = std::ranges::find_if(facts, [&](const auto& entry) { return entry.first == name; });
     result += text.substr(0, open);
-    result += fact == facts.end() ? text.substr(open, close - open + 1) : fact->second;
+    if (fact == facts.end()) {
+      result += text.substr(open, close - open + 1);
+    } else {
+      result += name == inside ? fact->second : plural_form(inside.substr(name.size() + 1), fact->second);
+    }
     text.remove_prefix(close + 1);
   }
   return result += text;

@@ -145,8 +145,13 @@ RichText GuideStep::speak(const std::string& part, const Messages& text, const T
   const bool has_terms = rich && part != "title" && !part.starts_with("choices");
   RichText spans = has_terms ? marked_up(written, text.language()) : parse_rich_text(written, rich);
   for (Span& span : spans) {
-    if (span.is_reference)
-      span.text = trace != nullptr ? reference_text(with_places(span.text, places), *trace, shown, text) : "…";
+    if (!span.is_reference) continue;
+    // {ids#?token|tokens} gives the word that goes with the value, as in a message.
+    const std::size_t forms = span.text.find('?');
+    const std::string name = with_places(span.text.substr(0, forms), places);
+    const std::string value = trace != nullptr ? reference_text(name, *trace, shown, text) : "…";
+    span.text =
+        forms == std::string::npos ? value : fill_placeholders("{n" + span.text.substr(forms) + "}", {{"n", value}});
   }
   return spans;
 }

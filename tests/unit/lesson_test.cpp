@@ -28,7 +28,7 @@ Words parts_of(const GuideStep& step) {
 std::set<std::string> references_in(std::string_view source) {
   std::set<std::string> names;
   for (const Span& span : parse_rich_text(source, true)) {
-    if (span.is_reference) names.insert(span.text);
+    if (span.is_reference) names.insert(span.text.substr(0, span.text.find('?')));
   }
   return names;
 }
