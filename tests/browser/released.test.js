@@ -6,6 +6,7 @@ import { browserTests, heard, host } from './harness.js';
 
 const test = browserTests();
 const released = JSON.parse(await readFile('tests/released/format-1/page.json', 'utf8'));
+const second = JSON.parse(await readFile('tests/released/1.1/page.json', 'utf8'));
 
 test('format 1: every call is answered, every message has its fields, and every flag is taken', async (learner, page) => {
   await host(learner, '<iframe src="index.html#lab=attention" sandbox="allow-scripts" width="900" height="600"></iframe>');
@@ -23,8 +24,8 @@ test('format 1: every call is answered, every message has its fields, and every 
   const exercise = await page.evaluate(() => window.heard.find(({ dikkat }) => dikkat === 'exercise'));
   assert.deepEqual(exercise, { dikkat: 'exercise', lab: 'attention', exercise: 'own-last', solved: 1, total: 1 });
 
-  const words = [[], ['export']].flatMap((command) => execFileSync('build/bin/dikkat', [...command, '--help'], { encoding: 'utf8' }).split(/[\s,]+/));
-  assert.deepEqual(released.flags.filter((flag) => !words.includes(flag)), []);
+  const words = [[], ['export'], ['fetch']].flatMap((command) => execFileSync('build/bin/dikkat', [...command, '--help'], { encoding: 'utf8' }).split(/[\s,]+/));
+  assert.deepEqual([...released.flags, ...second.flags].filter((flag) => !words.includes(flag)), []);
 });
 
 test('format 1: stored progress and the edits of an open tab are kept', async (learner, page) => {
@@ -36,4 +37,18 @@ test('format 1: stored progress and the edits of an open tab are kept', async (l
   await learner.locate('guide', 'solved');
   await learner.click('lab', 'attention');
   assert.deepEqual(await learner.params(), { query: [1, 0, 0] });
+});
+
+test("1.1: an open tab's scenes, its place in a lesson and the scene that the lesson set aside are kept", async (learner, page) => {
+  await host(learner, '');
+  await page.evaluate(({ sessionStorage: stored, historyState, address }) => {
+    Object.assign(sessionStorage, stored);
+    history.replaceState(historyState, '', `index.html${address}`);
+  }, second);
+  await page.reload();
+  await learner.click('lab', 'words');
+  assert.deepEqual(await learner.params(), { documents: ['a cat', 'a dog'], language: 'en', search: 'army' });
+  await learner.click('lab', 'attention');
+  await learner.click('guide', 'close');
+  assert.deepEqual(await learner.params(), { query: [1, 2, 3] });
 });

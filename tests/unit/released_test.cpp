@@ -1,4 +1,4 @@
-// The two promises, against what release 1.0.0 did: tests/released/README.md.
+// The two promises, against what each release did: tests/released/README.md.
 #include "canvas.hpp"
 #include "format/trace_json.hpp"
 
@@ -8,8 +8,10 @@ namespace {
 
 std::vector<Json> released(const std::string& name) {
   std::vector<Json> entries;
-  for (const std::string& line : split(read_file("tests/released/format-1/" + name + ".jsonl"), '\n')) {
-    if (!line.empty()) entries.push_back(Json::parse(line));
+  for (const std::string folder : {"format-1", "1.1"}) {
+    for (const std::string& line : split(read_file("tests/released/" + folder + "/" + name + ".jsonl"), '\n')) {
+      if (!line.empty()) entries.push_back(Json::parse(line));
+    }
   }
   return entries;
 }
@@ -93,6 +95,10 @@ TEST_CASE("format 1: step=N opens the same step, and exercises keep their ids") 
     for (int number = 1; number <= count_of(frozen["steps"]); ++number) {
       workspace.load(scene_from_link(link + "&step=" + std::to_string(number)));
       CHECK(workspace.step()->id == frozen["steps"][number - 1].get<std::string>());
+    }
+    for (const std::string id : frozen.value("ids", Json::array())) {
+      workspace.load(scene_from_link(link + "&step=" + id));
+      CHECK(workspace.step()->id == id);
     }
     const Words exercises = exercises_of(workspace.scene());
     for (const Json& id : frozen["exercises"]) CHECK(std::ranges::count(exercises, id.get<std::string>()) == 1);
