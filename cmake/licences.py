@@ -26,6 +26,7 @@ CONDA_PACKAGES = {
 }
 NPM_LICENCES = {
     "Inter": "inter-ui/LICENSE.txt",
+    "JetBrains Mono": "@fontsource/jetbrains-mono/LICENSE",
     "Preact": "preact/LICENSE",
     "fflate": "fflate/LICENSE",
     "noble-hashes": "@noble/hashes/LICENSE",

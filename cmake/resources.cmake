@@ -1,12 +1,15 @@
 # Fonts, shaders, texts, templates, recordings and sample pictures: core/resources/resources.hpp.
-foreach(weight Regular SemiBold)
-  set(source "${PROJECT_SOURCE_DIR}/node_modules/inter-ui/web/Inter-${weight}.woff2")
-  set(font "${CMAKE_BINARY_DIR}/fonts/${weight}.ttf")
+set(faces Regular SemiBold Mono)
+set(face_files inter-ui/web/Inter-Regular.woff2 inter-ui/web/Inter-SemiBold.woff2
+  @fontsource/jetbrains-mono/files/jetbrains-mono-latin-400-normal.woff2)
+foreach(face file IN ZIP_LISTS faces face_files)
+  set(source "${PROJECT_SOURCE_DIR}/node_modules/${file}")
+  set(font "${CMAKE_BINARY_DIR}/fonts/${face}.ttf")
   add_custom_command(OUTPUT "${font}" VERBATIM
     COMMAND "${DIKKAT_PYTHON3}" "${PROJECT_SOURCE_DIR}/cmake/subset_font.py" "${source}" "${font}"
     DEPENDS "${PROJECT_SOURCE_DIR}/cmake/subset_font.py")
   list(APPEND resource_files "${font}")
-  list(APPEND resource_pairs "fonts/${weight}.ttf" "${font}")
+  list(APPEND resource_pairs "fonts/${face}.ttf" "${font}")
 endforeach()
 
 file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" core/*.json core/*.py.in

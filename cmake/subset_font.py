@@ -1,4 +1,4 @@
-"""Cuts Inter down to the glyphs that the canvas draws itself: subset_font.py INPUT OUTPUT"""
+"""Cuts a font down to the glyphs that the canvas draws itself: subset_font.py INPUT OUTPUT"""
 
 import sys
 from pathlib import Path
@@ -9,6 +9,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
 LATIN = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
+CODE = "".join(map(chr, range(0x20, 0x7F))) + "×·−"
 TURKISH = "ĞğİıŞş"
 SYMBOLS = "–—‘’“”•…←↑→↓−√∞≈≠≤≥∂Σβγεμσπᵀ✓‹›␣↵"
 
@@ -41,12 +42,14 @@ def add_transpose_sign(font: TTFont) -> None:
 
 def main(source: str, output: str) -> None:
     font = TTFont(source, recalcTimestamp=False)
-    use_tabular_digits(font)
-    add_transpose_sign(font)
+    is_for_code = bool(font["post"].isFixedPitch)
+    if not is_for_code:
+        use_tabular_digits(font)
+        add_transpose_sign(font)
     options = subset.Options(layout_features=[], hinting=False, notdef_outline=True, name_IDs=[0, 1, 2, 4, 6, 13, 14])
     options.drop_tables += ["GSUB", "GPOS", "GDEF"]
     subsetter = subset.Subsetter(options)
-    subsetter.populate(text=LATIN + TURKISH + SYMBOLS)
+    subsetter.populate(text=CODE if is_for_code else LATIN + TURKISH + SYMBOLS)
     subsetter.subset(font)
     font.flavor = None
     Path(output).parent.mkdir(exist_ok=True)

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "text/latex_maths.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {
@@ -11,6 +12,16 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 // A closing mark is looked for no further, so that a long text full of opening ones is still read quickly.
 constexpr std::size_t kLongestMarked = 2000;
 
+// Of the first opening one.
+std::size_t closing_bracket(std::string_view text) {
+  int open = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '(') ++open;
+    if (text[i] == ')' && --open == 0) return i;
+  }
+  return kNowhere;
+}
+
 class RichReader {
  public:
   explicit RichReader(bool marked) : marked_(marked) {}
@@ -19,6 +30,8 @@ class RichReader {
     while (!source.empty()) {
       const std::string_view ahead = source.substr(0, kLongestMarked);
       std::size_t used = ahead.starts_with('{') ? read_reference(ahead, style) : 0;
+      // The braces of a LaTeX command name no live value.
+      if (const std::size_t command = latex_command_length(ahead)) add(ahead.substr(0, used = command), style);
       if (used == 0 && marked_) used = style.maths ? read_level(ahead, style) : read_mark(ahead, style);
       if (used == 0) add(ahead.substr(0, used = 1), style);
       source.remove_prefix(used);
@@ -48,7 +61,7 @@ class RichReader {
   std::size_t read_level(std::string_view ahead, Span style) {
     if (style.level != 0 || ahead.size() < 2 || (ahead[0] != '^' && ahead[0] != '_')) return 0;
     style.level = ahead[0] == '^' ? 1 : -1;
-    if (const std::size_t close = ahead.find(')'); ahead[1] == '(' && close != kNowhere) {
+    if (const std::size_t close = closing_bracket(ahead); ahead[1] == '(' && close != kNowhere) {
       read(ahead.substr(2, close - 2), style);
       return close + 1;
     }
@@ -60,14 +73,16 @@ class RichReader {
 
   std::size_t read_mark(std::string_view ahead, Span style) {
     if (ahead.starts_with('[')) return style.link.empty() ? read_link(ahead, style) : 0;
-    const std::string_view mark = ahead.starts_with("**") && !style.strong ? "**" : "$";
+    std::string_view mark = ahead.starts_with("$$") ? "$$" : "$";
+    if (ahead.starts_with("**") && !style.strong) mark = "**";
     const std::size_t close = ahead.starts_with(mark) ? ahead.find(mark, mark.size() + 1) : kNowhere;
     // So "$5 or $6" and "2 ** 3 ** 4" stay as they are.
     if (close == kNowhere || ahead[mark.size()] == ' ' || ahead[close - 1] == ' ') return 0;
     const std::size_t end = close + mark.size();
     if (mark == "$" && end < ahead.size() && std::isdigit(static_cast<unsigned char>(ahead[end])) != 0) return 0;
-    (mark == "$" ? style.maths : style.strong) = true;
-    read(ahead.substr(mark.size(), close - mark.size()), style);
+    (mark == "**" ? style.strong : style.maths) = true;
+    const std::string_view inside = ahead.substr(mark.size(), close - mark.size());
+    read(style.maths ? maths_from_latex(inside) : std::string(inside), style);
     return end;
   }
 

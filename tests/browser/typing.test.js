@@ -92,3 +92,12 @@ test('half of a surrogate pair is typed and loaded as a replacement character', 
   await page.evaluate(() => window.dikkat.load('{"format": 1, "lab": "self-attention", "params": {"tokens": ["b\ude00"]}}'));
   assert.deepEqual((await learner.params()).tokens, ['b\ufffd']);
 });
+
+test('a multi-line field that scrolls leaves no hole in the canvas', async (learner, page) => {
+  await learner.open('#lab=words&language=en&step=alike');
+  await learner.click('documents');
+  await page.keyboard.insertText(' '.repeat(200));
+  const whileTyping = await learner.pixels('tfidf');
+  await page.evaluate(() => (document.querySelector('.editor').style.visibility = 'hidden'));
+  assert.equal(await learner.pixels('tfidf'), whileTyping);
+});

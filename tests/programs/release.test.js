@@ -7,12 +7,12 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { firstVisitBytes, LANGUAGES } from './first-visit.js';
 
-test('a first visit is at most 1,040 kB gzipped, and the single file at most 5.1 MB', () => {
+test('a first visit is at most 1,200 kB gzipped, and the single file at most 6 MB', () => {
   for (const language of LANGUAGES) {
     const bytes = firstVisitBytes(language);
-    assert.ok(bytes <= 1_040_000, `${language}: ${bytes}`);
+    assert.ok(bytes <= 1_200_000, `${language}: ${bytes}`);
   }
-  assert.ok(readFileSync('build/dist/dikkat.html').length <= 5_100_000);
+  assert.ok(readFileSync('build/dist/dikkat.html').length <= 6_000_000);
 });
 
 test('each section of docs/parameters.md is what its lab says', () => {

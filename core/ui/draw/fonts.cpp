@@ -33,6 +33,7 @@ bool may_break_between(char32_t before, char32_t after) {
   constexpr std::u32string_view kNeverEnd = U"（《「『“‘(";
   const auto wide = [](char32_t c) { return c >= 0x2E80 && c < 0x1F000; };
   if (before == ' ') return after != ' ';
+  if (before == '-' && after >= 'a' && after <= 'z') return true;
   return (wide(before) || wide(after)) && after != ' ' && kNeverStart.find(after) == std::u32string_view::npos &&
          kNeverEnd.find(before) == std::u32string_view::npos;
 }
@@ -42,13 +43,14 @@ void load_fonts(const std::function<void(bool bold)>& add_fallback) {
   ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
   ImGui::GetIO().Fonts->TexDesiredFormat = ImTextureFormat_Alpha8;
   ImGui::GetIO().Fonts->TexMaxWidth = ImGui::GetIO().Fonts->TexMaxHeight = 4096;
-  for (const bool bold : {false, true}) {
-    const std::string_view file = resource(bold ? "fonts/SemiBold.ttf" : "fonts/Regular.ttf");
+  // In the order of Font::face.
+  for (const std::string name : {"Regular", "SemiBold", "Mono"}) {
+    const std::string_view file = resource("fonts/" + name + ".ttf");
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
                                                font::kBody.line(), &config);
-    add_fallback(bold);
+    add_fallback(name == "SemiBold");
   }
 }
 

@@ -29,6 +29,18 @@ void Painter::label(const Rect& rect, std::string_view text, Font font, Color co
   aligned_text(rect.min + offset, text, font, color, align);
 }
 
+void Painter::label_on(Color fill, const Rect& rect, std::string_view text, Font font, const Theme& theme) {
+  constexpr float kEasyContrast = 6;
+  const Color ink = theme.ink_on(fill);
+  // The middle of a scale is too light for white and too dark for black, so there the text gets a paler plate.
+  const bool is_dark = contrast(ink, IM_COL32_WHITE) > contrast(ink, IM_COL32_BLACK);
+  if (is_dark && contrast(ink, fill) < kEasyContrast) {
+    const Point half(std::min(text_width(text, font) + 6, rect.width() - 6) / 2, font.line() / 2 + 1);
+    this->fill({rect.center() - half, rect.center() + half}, mix(fill, IM_COL32_WHITE, 0.5F), 4);
+  }
+  label(rect, text, font, ink, Align::kCenter);
+}
+
 float Painter::paragraph(Point origin, float width, std::string_view text, Font font, Color color) {
   float height = 0;
   for (const std::string_view row : wrap(text, font, width)) {

@@ -47,6 +47,8 @@ class Painter {
 
   // One line, centred vertically, and cut with an ellipsis if it is too long.
   void label(const Rect& rect, std::string_view text, Font font, Color color, Align align = Align::kLeft);
+  // The same, centred on a fill from a colour scale, in an ink that can be read there.
+  void label_on(Color fill, const Rect& rect, std::string_view text, Font font, const Theme& theme);
   // Returns the height.
   float paragraph(Point origin, float width, std::string_view text, Font font, Color color);
   void card(const Rect& rect, const Theme& theme, float radius = 12);

@@ -10,7 +10,7 @@ std::vector<Point> ZoomedPainter::to_screen(std::span<const Point> points) const
 
 // A line is a whole number of pixels. It is rounded down, so that a text keeps within the room that it was given.
 Font ZoomedPainter::to_screen(Font font) const {
-  return {std::floor(font.line() * zoom_.factor + 0.25F) / kLinePerEm, font.bold};
+  return {std::floor(font.line() * zoom_.factor + 0.25F) / kLinePerEm, font.bold, font.monospace};
 }
 
 void ZoomedPainter::fill(const Rect& rect, Color color, float radius) {

@@ -13,12 +13,12 @@ float draw_code(Ui& ui, const std::string& code, Point origin, float width) {
   float height = 0;
   for (const std::string& line : split(trimmed(code), '\n')) {
     const std::string_view words = trimmed(line);
-    const float indent = 7 * real(line.size() - words.size());
+    const float indent = text_width(line.substr(0, line.find_first_not_of(' ')), font::kCode);
     const Color color = words.starts_with("//") || words.starts_with("\"\"\"") ? ui.theme.muted : ui.theme.text;
     float hang = 0;
-    for (const std::string_view row : wrap(words, font::kSmall, width - indent - 20)) {
-      ui.paint.text(origin + Point(indent + std::exchange(hang, 20), height), row, font::kSmall, color, false);
-      height += font::kSmall.leading();
+    for (const std::string_view row : wrap(words, font::kCode, width - indent - 20)) {
+      ui.paint.text(origin + Point(indent + std::exchange(hang, 20), height), row, font::kCode, color, false);
+      height += font::kCode.leading();
     }
     if (words.empty()) height += 8;
   }
