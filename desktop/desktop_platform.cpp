@@ -75,12 +75,14 @@ TextReply DesktopPlatform::edit_text(const TextRequest& request) {
   ImGui::End();
   ImGui::PopStyleVar();
 
+  const bool turns_page =
+      !request.multiline && (ImGui::IsKeyPressed(ImGuiKey_PageUp) || ImGui::IsKeyPressed(ImGuiKey_PageDown));
   TextReply reply{text_};
   if (entered) {
     reply.state = TextReply::State::kEntered;
   } else if (was_active_ && ImGui::IsKeyPressed(ImGuiKey_Escape)) {
     reply.state = TextReply::State::kCancelled;
-  } else if (was_active_ && (!active || ImGui::IsKeyPressed(ImGuiKey_Tab))) {
+  } else if (was_active_ && (!active || turns_page || ImGui::IsKeyPressed(ImGuiKey_Tab))) {
     reply.state = TextReply::State::kLeft;
   }
   was_active_ = active;

@@ -85,5 +85,20 @@ export function createApi(starting) {
         return find(started, path);
       }
     },
+
+    /**
+     * @param {string} name
+     * @param {(number | string)[]} index
+     * @returns {Promise<{ x: number, y: number, width: number, height: number } | null>}
+     */
+    async visible(name, ...index) {
+      const started = await starting;
+      const path = [name, ...index].map(String);
+      await settle(started, () => false);
+      if (started.surface.hidden) return started.textView.visible(path);
+      const place = JSON.parse(started.core.call('visible', JSON.stringify(path)));
+      started.surface.request();
+      return place;
+    },
   };
 }

@@ -22,7 +22,7 @@ export function attachKeyboard(surface, editor) {
     if (surface.draw()) event.preventDefault();
   };
   canvas.addEventListener('keydown', press);
-  editor.onTab = press;
+  editor.onPageKey = press;
   // A clicker is used before anything has been clicked.
   addEventListener('keydown', (event) => {
     if (event.target === document.body && event.key !== 'Tab' && 'presenting' in document.documentElement.dataset) press(event);

@@ -13,8 +13,8 @@ export class TextEditor {
 
   /** Called when the core should look at the field again. */
   onChange = () => {};
-  /** Called after Tab has closed the field. @type {(event: KeyboardEvent) => void} */
-  onTab = () => {};
+  /** Called after a key that is meant for the page has closed the field. @type {(event: KeyboardEvent) => void} */
+  onPageKey = () => {};
 
   /** @param {HTMLElement} home takes the focus back when the field closes */
   constructor(home) {
@@ -77,9 +77,10 @@ export class TextEditor {
       if (isComposing(event)) return;
       if (event.key === 'Enter' && !request.multiline) report(State.entered);
       if (event.key === 'Escape') report(State.cancelled);
-      if (event.key === 'Tab') {
+      // A single line has no use for Page Down, and a presenter's clicker sends nothing else.
+      if (event.key === 'Tab' || (!request.multiline && ['PageUp', 'PageDown'].includes(event.key))) {
         report(State.left);
-        this.onTab(event);
+        this.onPageKey(event);
       }
     });
     document.body.append(field);

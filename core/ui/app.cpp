@@ -251,7 +251,7 @@ bool App::pass(bool painting) {
   input_.end_pass();
   editor_.end_pass();
   // It holds between passes too, while the workspace computes.
-  workspace_.set_gesture(gesture(Input::anything_held()));
+  note_gesture(Input::anything_held());
 
   const bool asked = ui.requests.another_pass;
   const bool typed = editor_.take_changed();
@@ -265,7 +265,7 @@ void App::draw_lab(Ui& ui) {
   follow_term();
   follow_guide(ui);
   locator_.begin_pass();
-  workspace_.set_gesture(gesture(Input::anything_held() || ImGui::IsMouseClicked(0) || ImGui::IsMouseReleased(0)));
+  note_gesture(Input::anything_held() || ImGui::IsMouseClicked(0) || ImGui::IsMouseReleased(0));
   const Layout* layout = current_layout();
   selection_.begin_pass(layout != nullptr ? workspace_.trace() : nullptr, workspace_.trace_revision(),
                         workspace_.step() != nullptr ? guide_cell_ : std::nullopt);
@@ -277,9 +277,9 @@ void App::draw_lab(Ui& ui) {
   model_library().looking_closely = selection_.pinned() || has_open_detail(ui);
 }
 
-unsigned App::gesture(bool pressing) const {
-  if (pressing) return 2 * input_.presses();
-  return editor_.is_open() ? 2 * editor_.serial() + 1 : 0;
+void App::note_gesture(bool pressing) {
+  if (pressing) return workspace_.set_gesture(2 * input_.presses());
+  workspace_.set_gesture(editor_.is_open() ? 2 * editor_.serial() + 1 : 0, true);
 }
 
 const Layout* App::current_layout() {
@@ -397,6 +397,21 @@ std::optional<Rect> App::locate(const Words& path) {
   frame(0);
   for (const Words& meant : meanings(path)) {
     if (const std::optional<Rect> found = find(meant)) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Rect> App::visible(const Words& path) {
+  frame(0);
+  if (!ImGui::IsMouseDown(0)) input_.aim_anew();
+  for (const Words& meant : map() != nullptr ? std::vector<Words>{path} : meanings(path)) {
+    locator_.search(meant);
+    locator_.revealing = false;
+    frame(0);
+    const std::optional<Rect> found = locator_.found();
+    const bool in_sight = locator_.is_in_sight();
+    locator_.stop();
+    if (found) return in_sight ? found : std::nullopt;
   }
   return std::nullopt;
 }

@@ -69,6 +69,8 @@ class App {
   // Scrolls a control or a cell into view. `path` is its name, then indices or an option's name.
   // "cause" and "effect" stand for what the lesson asks the learner to change and to watch.
   std::optional<Rect> locate(const Words& path);
+  // The same place, but only if all of it is in sight as the page stands. Nothing is scrolled, unfolded or opened.
+  std::optional<Rect> visible(const Words& path);
   // The paths that `path` may stand for, the most exact first.
   std::vector<Words> meanings(const Words& path);
 
@@ -82,8 +84,8 @@ class App {
   bool pass(bool painting);
   // Null until there is a trace, and after drawing has failed.
   const Layout* current_layout();
-  // A number for the press or the typing that is under way, or 0.
-  unsigned gesture(bool pressing) const;
+  // Tells the workspace of the press or the typing that is under way.
+  void note_gesture(bool pressing);
   // Computes for the lab, and then for the map if it is open.
   void work(Milliseconds budget);
   void draw_lab(Ui& ui);

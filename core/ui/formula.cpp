@@ -37,8 +37,8 @@ const char* function_name(Op op) {
 
 class Writer {
  public:
-  Writer(const Trace& trace, const Messages& text, int most_terms)
-      : trace_(trace), text_(text), most_terms_(most_terms) {}
+  Writer(const Trace& trace, const Messages& text, int most_terms, const AskedValue& asked)
+      : trace_(trace), text_(text), asked_(asked), most_terms_(most_terms) {}
 
   std::vector<Piece> take() { return std::move(pieces_); }
 
@@ -47,7 +47,7 @@ class Writer {
     switch (expression.op) {
       case Op::kNumber: add(short_text(expression.number)); break;
       case Op::kTerm:
-        pieces_.push_back({value_text(trace_[expression.cell.tensor], expression.cell.at), expression.cell});
+        pieces_.push_back({asked_.text(trace_[expression.cell.tensor], expression.cell.at), expression.cell});
         break;
       case Op::kDeviation: write_deviation(expression.cell); break;
       case Op::kSum:
@@ -109,8 +109,9 @@ class Writer {
     std::vector<double> rest;
     if (folded) {
       rest = evaluate_terms(sum, trace_);
+      // The terms of a softmax can lie beyond a float's range, as e to the power of GPT-2's logits does.
       std::vector<float> sizes;
-      for (const double value : rest) sizes.push_back(static_cast<float>(std::abs(value)));
+      for (const double value : rest) sizes.push_back(static_cast<float>(std::log(std::abs(value))));
       shown = largest(sizes, most_terms_);
       std::ranges::sort(shown);
       for (const int i : shown) rest[i] = 0;
@@ -127,19 +128,21 @@ class Writer {
 
   const Trace& trace_;
   const Messages& text_;
+  const AskedValue& asked_;
   int most_terms_;
   std::vector<Piece> pieces_;
 };
 
 }  // namespace
 
-std::vector<Piece> write_formula(const Expr& expression, const Trace& trace, const Messages& text, int most_terms) {
-  Writer writer(trace, text, most_terms);
+std::vector<Piece> write_formula(const Expr& expression, const Trace& trace, const Messages& text, int most_terms,
+                                 const AskedValue& asked) {
+  Writer writer(trace, text, most_terms, asked);
   writer.write(expression);
   return writer.take();
 }
 
-std::string question_about(const Cell& cell, const Trace& trace, const Messages& text) {
+std::string question_about(const Cell& cell, const Trace& trace, const Messages& text, const AskedValue& asked) {
   const Tensor& tensor = trace[cell.tensor];
   const auto place = [&](const Axis& axis, int position) {
     return axis.labels && !axis.counts ? excerpt(axis.label(position, text), 24) : text(axis.place(position));
@@ -152,7 +155,7 @@ std::string question_about(const Cell& cell, const Trace& trace, const Messages&
   Facts facts = tensor.facts;
   facts.emplace_back("title", text("value." + tensor.topic + ".title", tensor.facts));
   facts.emplace_back("place", join(places, text("formula.comma")));
-  facts.emplace_back("value", value_text(tensor, cell.at));
+  facts.emplace_back("value", asked.text(tensor, cell.at));
   const bool query_and_key =
       tensor.rule && tensor.role == Role::kWeight && tensor.row_axis.labels && tensor.column_axis.labels;
   if (!query_and_key) return text(places.empty() ? "formula.number" : "formula.cell", facts);

@@ -77,6 +77,21 @@ bool press_area(ImGuiID id, const Rect& rect, bool& hovered, bool& held) {
 
 ImGuiID held_item() { return ImGui::GetActiveID(); }
 
+Viewing current_viewing() {
+  const ImGuiWindow* window = ImGui::GetCurrentWindowRead();
+  return {window->ID, {window->ClipRect.Min, window->ClipRect.Max}};
+}
+
+bool is_covered(ImGuiID window, const Rect& rect) {
+  bool is_above = false;
+  for (const ImGuiWindow* other : context().Windows) {
+    const bool is_drawn = other->Active && !other->IsFallbackWindow;
+    if (is_above && is_drawn && Rect(other->Pos, Point(other->Pos) + Point(other->Size)).overlaps(rect)) return true;
+    is_above = is_above || other->ID == window;
+  }
+  return false;
+}
+
 void raise_current_window() { ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow()); }
 
 void raise_window(const char* name) {

@@ -25,6 +25,15 @@ bool press_area(ImGuiID id, const Rect& rect, bool& hovered, bool& held);
 // 0 if there is none.
 ImGuiID held_item();
 
+// Where drawing goes at this moment.
+struct Viewing {
+  ImGuiID window = 0;
+  Rect clip;
+};
+Viewing current_viewing();
+// Whether a window that lies above this one overlaps `rect`.
+bool is_covered(ImGuiID window, const Rect& rect);
+
 void raise_current_window();
 void raise_window(const char* name);
 // Unlike GetWindowDrawList, it never puts ImGui's "Debug" window on the screen. Call it inside a window.

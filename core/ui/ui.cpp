@@ -22,8 +22,8 @@ struct SteadyRanges {
 void Ui::zoomed(Zoom zoom, const std::function<void(Ui&)>& draw) {
   ZoomedPainter front(paint, zoom);
   ZoomedPainter back(backdrop, zoom);
-  Ui inner{workspace, playback,     platform, memory, front,   back,      theme,  language, text,
-           viewport,  sticky_shift, input,    editor, locator, selection, places, requests, stretch};
+  Ui inner{workspace,    playback, platform, memory,  front,     back,   theme,    language, text, viewport,
+           sticky_shift, input,    editor,   locator, selection, places, requests, stretch,  asked};
   const Zoom outer = std::exchange(input.zoom, {input.zoom.to_screen(zoom.origin), input.zoom.factor * zoom.factor});
   draw(inner);
   input.zoom = outer;

@@ -41,6 +41,8 @@ struct Ui {
   Requests requests;
   // How much taller than usual figures are to be.
   float stretch = 1;
+  // Every traced number is printed through this.
+  AskedValue asked = asked_value(workspace);
 
   const Trace& trace() const { return *workspace.trace(); }
   const Params& params() const { return workspace.params(); }

@@ -5,6 +5,7 @@
 #include "format/json.hpp"
 #include "format/scene.hpp"
 #include "resources.hpp"
+#include "workspace/guide.hpp"
 
 namespace dikkat {
 namespace {
@@ -15,11 +16,13 @@ struct Example {
 };
 using ExamplesByLanguage = std::map<std::string, Example, std::less<>>;
 
+Json guide_file(const Lab& lab) { return Json::parse(resource("core/labs/" + lab.id + "/guide.json")); }
+
 const ExamplesByLanguage& examples_of(const Lab& lab) {
   static std::map<std::string, ExamplesByLanguage> by_lab;
   const auto [entry, is_new] = by_lab.try_emplace(lab.id);
   if (!is_new) return entry->second;
-  const Json guide = Json::parse(resource("core/labs/" + lab.id + "/guide.json"));
+  const Json guide = guide_file(lab);
   const Json examples = guide.value("examples", Json::object());
   for (const auto& [language, params] : examples.items()) {
     Params own(lab);
@@ -49,6 +52,20 @@ std::string example_language(const Params& scene) {
 }
 
 bool is_an_example(const Params& scene) { return scene == example_for(scene.lab(), example_language(scene)); }
+
+Scene in_readers_words(Scene scene) {
+  const std::string& language = scene.view.text("lang");
+  // A teacher's guide may speak of the words that it was written for.
+  if (language == "auto" || !scene.view.text("guide").empty()) return scene;
+  if (!guide_file(scene.params.lab()).value("same_numbers", false)) return scene;
+  Params params = with_step_params(scene).params;
+  const auto names_words = [&](const Parameter& one) {
+    return (one.kind == Kind::kWords || one.name == "example") && params.given(one.name);
+  };
+  if (std::ranges::any_of(params.lab().parameters, names_words)) return scene;
+  params.set("example", language);
+  return {params, scene.view};
+}
 
 std::string opening_text(const Params& scene, const Messages& text) {
   for (const Parameter& one : scene.lab().parameters) {

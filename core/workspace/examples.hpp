@@ -1,6 +1,7 @@
 // A lab's opening example in each reader's language: "examples" in its guide.json.
 #pragma once
 
+#include "format/scene.hpp"
 #include "scene/lab.hpp"
 
 namespace dikkat {
@@ -14,5 +15,9 @@ bool is_an_example(const Params& scene);
 
 // What a lab invites the learner to do: `try`, or `try-when.<parameter>.<choice>` where a choice makes that untrue.
 std::string opening_text(const Params& scene, const Messages& text);
+
+// For a link that fixes the language and names no words: the same scene on that language's words, if that changes no
+// number. Any other is returned as it is.
+Scene in_readers_words(Scene scene);
 
 }  // namespace dikkat

@@ -22,7 +22,7 @@ void Workspace::keep_attempt(const std::string& id, Attempt attempt) {
 void Workspace::review_exercise() {
   const GuideStep* current = step();
   if (current == nullptr || current->checks.empty() || is_solved(*current)) return;
-  if (gesture_ != 0 || !up_to_date() || (params() == unearned && !current->homework)) return;
+  if (is_dragging_ || !up_to_date() || (params() == unearned && !current->homework)) return;
   if (current->homework && params() != current->params) keep_attempt(current->exercise, {.scene = bare_link()});
   if (current->is_solved_by(*trace(), params())) mark_solved(current->exercise);
 }

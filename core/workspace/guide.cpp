@@ -1,6 +1,8 @@
 // What a step says, and what it makes of a scene or an answer.
 #include "workspace/guide.hpp"
 
+#include <cmath>
+
 #include "format/value_text.hpp"
 #include "scene/lab.hpp"
 #include "text/numbers.hpp"
@@ -52,6 +54,16 @@ bool holds(const Check& check, const Trace& trace, const Params& shown) {
   return (sign.starts_with('<') && a < b) || (sign.starts_with('>') && a > b) || (sign.ends_with('=') && a == b);
 }
 
+// The screen rounds a value to the digits that fit. Any such rounding counts, down to two significant digits.
+bool is_rounding_of(double typed, double value) {
+  const double leading_digit = std::pow(10, std::floor(std::log10(std::abs(value))));
+  // Numbers under 100,000 are printed with all their whole digits.
+  const double coarsest = std::abs(value) < 1e5 ? std::min(leading_digit / 10, 1.0) : leading_digit / 10;
+  return std::ranges::any_of(std::array{coarsest, coarsest / 10, coarsest / 100}, [&](double unit) {
+    return std::abs(typed - std::nearbyint(value / unit) * unit) < unit / 1000;
+  });
+}
+
 Verdict judge_number(const GuideStep& step, const Quiz& asked, double typed, const Trace& trace, const Params& shown) {
   const auto gap_to = [&](const std::string& side) {
     const Found found = read_side(with_places(side, step.places), trace, shown);
@@ -61,7 +73,8 @@ Verdict judge_number(const GuideStep& step, const Quiz& asked, double typed, con
   // A trace's float32 is not quite the number that is typed for it.
   const auto is_near = [&](double gap) { return std::abs(gap) <= asked.within + 1e-6 * std::abs(typed); };
   const double gap = gap_to(asked.answer);
-  if (is_near(gap)) return {true, "right"};
+  const bool is_on_screen = !parse_number(asked.answer);
+  if (is_near(gap) || (is_on_screen && is_rounding_of(typed, typed - gap))) return {true, "right"};
   for (int i = 0; i < count_of(asked.mistakes); ++i) {
     if (is_near(gap_to(asked.mistakes[i]))) return {false, "because." + std::to_string(i)};
   }
@@ -176,6 +189,14 @@ Value address_in(const std::vector<GuideStep>& guide, int position) {
   if (position == 0) return 0.0;
   const GuideStep& step = guide[position - 1];
   return step.number > 0 ? Value(static_cast<double>(step.number)) : Value(step.id);
+}
+
+std::string link_to(const GuideStep& step) {
+  Scene scene = default_scene(step.lab->id);
+  scene.view.set("step", step.id);
+  // A link without parameters opens the step on the lab's original example.
+  if (step.params && with_step_params(scene).params != *step.params) scene.params = *step.params;
+  return scene_to_link(scene);
 }
 
 Scene with_step_params(Scene scene, std::string_view student) {

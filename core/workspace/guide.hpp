@@ -54,6 +54,7 @@ struct GuideStep {
   Words cause;
   Words effect;
   Words beside;               // other controls and figures that it speaks of
+  Words without;              // figures that would give its answer away, and so stay off the stage
   std::vector<Check> checks;  // an exercise is solved when all of them hold
   std::optional<Params> solution;
   std::optional<Quiz> question;
@@ -95,6 +96,8 @@ std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json = {}
 int position_in(const std::vector<GuideStep>& guide, const Value& step);
 // The other way: what a link says for the step at this position.
 Value address_in(const std::vector<GuideStep>& guide, int position);
+// The link that opens one of our own steps, by its id.
+std::string link_to(const GuideStep& step);
 
 // The scene, with the parameters of its step if it gives none of its own.
 Scene with_step_params(Scene scene, std::string_view student = {});

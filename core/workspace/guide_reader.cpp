@@ -91,7 +91,9 @@ GuideStep read_step(const Params& base, const Json& json, bool own) {
   if (own) step.words = read_words(json);
   std::map<std::string, Words*> lists{
       {"point", &step.point}, {"cause", &step.cause}, {"effect", &step.effect}, {"beside", &step.beside}};
-  if (!own) lists.insert({{"plain", &step.plain}, {"torch", &step.torch}, {"papers", &step.papers}});
+  if (!own)
+    lists.insert(
+        {{"plain", &step.plain}, {"torch", &step.torch}, {"papers", &step.papers}, {"without", &step.without}});
   const std::string fields =
       "id, lab, title, text, params, point, cause, effect, beside, free, check, solution, choices, right, answer, "
       "within, mistakes, because, hint, then, why";

@@ -16,10 +16,15 @@ Words exercises_among(const std::vector<GuideStep>& guide) {
 
 }  // namespace
 
+std::string Workspace::example_of(const Desk& desk) {
+  if (desk.lesson_example) return *desk.lesson_example;
+  // A scene that is no language's example belongs with the one that the lab was opened on.
+  const std::string example = example_language(desk.history.current());
+  return example.empty() ? example_language(desk.start.params) : example;
+}
+
 const std::vector<GuideStep>& Workspace::guide_of(const Desk& desk) const {
-  // A step may leave the example's choice, as the translator's last one does, and the others still return to it.
-  std::string example = example_language(desk.history.current());
-  if (example.empty()) example = example_language(desk.start.params);
+  const std::string example = example_of(desk);
   std::vector<GuideStep>& guide = desk.guides[example];
   if (guide.empty()) guide = read_guide(desk.start.params.lab(), desk.view.text("guide"), example, student_);
   return guide;
@@ -57,18 +62,44 @@ void Workspace::take_guide_to(const Lab& lab) {
   desk().guides.clear();
 }
 
+std::optional<Params> Workspace::scene_on_arrival(const GuideStep& step) const {
+  std::optional<Params> kept;
+  if (const auto left = desk().left.find(step_key(step)); left != desk().left.end()) {
+    kept = left->second;
+  } else if (const auto tried = attempts_.find(step.exercise); step.homework && tried != attempts_.end()) {
+    // One that cannot be read is passed over, and stays in the hand-in.
+    refusal_from([&] {
+      const Params stored = scene_from_link(tried->second.scene).params;
+      stored.check();
+      kept = stored;
+    });
+  }
+  return step.params && kept && step.fits(*kept) ? kept : step.params;
+}
+
 void Workspace::go_to_step(int number) {
   number = homework() != nullptr && student_.empty() ? 0 : std::clamp(number, 0, count_of(guide()));
+  const bool afresh = number == step_number();
+  if (const GuideStep* current = step(); current != nullptr && current->params) {
+    const bool is_changed = !afresh && params() != *current->params;
+    if (is_changed && step_fits()) desk().left.insert_or_assign(step_key(*current), params());
+    if (!is_changed) desk().left.erase(step_key(*current));
+  }
   if (number > 0 && guide()[number - 1].lab != &lab()) take_guide_to(*guide()[number - 1].lab);
   const GuideStep* next = number == 0 ? nullptr : &guide()[number - 1];
-  const bool replaces = next != nullptr && next->params && *next->params != params();
+  const std::string example = example_of(desk());
+  std::optional<Params> scene;
+  if (next != nullptr) scene = afresh ? next->params : scene_on_arrival(*next);
+  const bool replaces = scene && *scene != params();
   if (replaces && step() == nullptr && !is_an_example(params())) desk().set_aside = params();
   // Leaving gives the learner's own scene back, unless there is a newer one on the screen.
-  const bool gives_back = next == nullptr && desk().set_aside && step_fits();
+  if (next == nullptr && step_fits()) scene = desk().set_aside;
+  if (next == nullptr && !scene && desk().lesson_example && step_fits()) scene = example_for(lab(), example);
   set_view("step", address_in(guide(), number));
   set_view("presented", std::string());
-  if (replaces) replace(*next->params);
-  if (gives_back) replace(*desk().set_aside);
+  if (scene && *scene != params()) replace(*scene);
+  desk().lesson_example.reset();
+  if (next != nullptr && example_of(desk()) != example) desk().lesson_example = example;
   if (next == nullptr) desk().set_aside.reset();
   before_edit_ = nullptr;
 }
@@ -103,6 +134,10 @@ std::optional<Message> Workspace::step_remark() const {
   if (!unknown.empty()) return Message{"lesson.unknown-name", {{"name", excerpt(unknown)}}};
   return desk().set_aside && step_number() == 1 && !current->homework ? std::optional(Message{"lesson.set-aside"})
                                                                       : std::nullopt;
+}
+
+bool has_link(const Workspace& workspace) {
+  return workspace.step() != nullptr && !workspace.step()->words && shows_part(workspace.view(), "header");
 }
 
 Words exercises_of(const Scene& scene, std::string_view student) {

@@ -9,7 +9,10 @@ std::string Workspace::session() const {
   Json list = Json::array();
   for (const Desk& desk : desks_) {
     Json entry{{"scene", scene_to_link(scene_of(desk))}, {"start", scene_to_link(desk.start)}};
-    if (desk.set_aside) entry["aside"] = scene_to_link({*desk.set_aside, Params(view_settings())});
+    const auto link_of = [](const Params& params) { return scene_to_link({params, Params(view_settings())}); };
+    if (desk.set_aside) entry["aside"] = link_of(*desk.set_aside);
+    for (const auto& [step, params] : desk.left) entry["left"][step] = link_of(params);
+    if (desk.lesson_example) entry["example"] = *desk.lesson_example;
     list.push_back(std::move(entry));
   }
   return list.dump();
@@ -17,15 +20,18 @@ std::string Workspace::session() const {
 
 void Workspace::restore(std::string_view lab_session) {
   const Json entry = Json::parse(lab_session);
-  const auto read = [&](const char* field) {
-    Scene scene = scene_from_link(entry.at(field).get<std::string>());
+  const auto read = [](const Json& link) {
+    Scene scene = scene_from_link(link.get<std::string>());
     check_scene(scene);
     return scene;
   };
-  const Scene scene = with_step_params(read("scene"), student_);
-  Desk desk{History(scene.params), scene.view, read("start")};
+  const Scene scene = with_step_params(read(entry.at("scene")), student_);
+  Desk desk{History(scene.params), scene.view, read(entry.at("start"))};
   if (student_.empty() && step_of(desk) != nullptr && step_of(desk)->homework) desk.view.reset("step");
-  if (entry.contains("aside")) desk.set_aside = read("aside").params;
+  if (entry.contains("aside")) desk.set_aside = read(entry.at("aside")).params;
+  const Json left = entry.value("left", Json::object());
+  for (const auto& [step, link] : left.items()) desk.left.emplace(step, read(link).params);
+  if (entry.contains("example")) desk.lesson_example = entry["example"].get<std::string>();
   desks_[lab_index(scene.params.lab())] = std::move(desk);
   spread_preferences(scene.view);
   changed();

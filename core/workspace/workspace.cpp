@@ -50,6 +50,8 @@ void Workspace::load(const Scene& scene) {
   spread_preferences(scene.view);
   desk().start = {&params.lab() == &scene.params.lab() ? scene.params : Params(params.lab()), scene.view};
   desk().set_aside.reset();
+  desk().left.clear();
+  desk().lesson_example.reset();
   desk().guides.clear();
   // Work that is done under no name could not be handed in.
   if (homework() != nullptr && student_.empty()) desk().view.reset("step");

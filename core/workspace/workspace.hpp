@@ -63,8 +63,11 @@ class Workspace {
   void enter(const Lab& lab, std::string_view language);
 
   // Edits made under one gesture, such as a drag, are one undo step. 0 ends the gesture, and only then is an
-  // exercise checked.
-  void set_gesture(unsigned gesture) { gesture_ = gesture; }
+  // exercise checked. Typing has no such end, so there it is checked at each key.
+  void set_gesture(unsigned gesture, bool typing = false) {
+    gesture_ = gesture;
+    is_dragging_ = gesture != 0 && !typing;
+  }
   bool can_undo() const { return history().can_undo(); }
   bool can_redo() const { return history().can_redo(); }
   void undo();
@@ -75,8 +78,8 @@ class Workspace {
   // Counts the times that the scene was replaced whole: by a link, a step, Undo or another lab.
   int replacements() const { return replacements_; }
 
-  // Steps count from 1, and 0 is outside the guide. Going to a step sets its scene, and leaving the guide gives back
-  // a scene of the learner's own that it replaced.
+  // Steps count from 1, and 0 is outside the guide. A step opens as the learner left it, and going to the current
+  // one starts it afresh. Leaving the guide gives back a scene of the learner's own that it replaced.
   const std::vector<GuideStep>& guide() const { return guide_of(desk()); }
   int step_number() const { return step_number_of(desk()); }
   const GuideStep* step() const { return step_of(desk()); }
@@ -135,11 +138,19 @@ class Workspace {
     Params view;
     Scene start;
     std::optional<Params> set_aside;  // the learner's own, while the guide shows its examples
+    // The scenes in which steps were left, by `step_key`.
+    std::map<std::string, Params> left;
+    // The example that the lesson goes back to, while a step shows that of another language.
+    std::optional<std::string> lesson_example;
     // By the language of the example. Each is read when it is first needed.
     mutable std::map<std::string, std::vector<GuideStep>> guides;
   };
 
+  static std::string example_of(const Desk& desk);
   const std::vector<GuideStep>& guide_of(const Desk& desk) const;
+  std::string step_key(const GuideStep& step) const { return step.exercise + "/" + example_of(desk()); }
+  // Nothing for a step that sets no scene.
+  std::optional<Params> scene_on_arrival(const GuideStep& step) const;
   int step_number_of(const Desk& desk) const;
   const GuideStep* step_of(const Desk& desk) const;
   Scene scene_of(const Desk& desk) const;
@@ -161,6 +172,7 @@ class Workspace {
   std::map<std::string, Attempt> attempts_;
   std::string student_;
   unsigned gesture_ = 0;
+  bool is_dragging_ = false;
   int revision_ = 0;
   bool under_way_ = false;  // the first frame has come
 
@@ -168,5 +180,8 @@ class Workspace {
   Scheduler scheduler_;
   std::shared_ptr<const Trace> before_edit_;
 };
+
+// Whether the card offers its step's link. A teacher's steps need none, since their numbers are those on the card.
+bool has_link(const Workspace& workspace);
 
 }  // namespace dikkat

@@ -4,6 +4,7 @@
 #include "support.hpp"
 #include "ui/app.hpp"
 #include "ui/imgui_internals.hpp"
+#include "workspace/examples.hpp"
 
 namespace dikkat {
 
@@ -41,6 +42,37 @@ inline Point middle_of(App& app, const Words& path) {
   const std::optional<Rect> rect = app.locate(path);
   REQUIRE(rect);
   return rect.value_or(Rect()).center();
+}
+
+inline void come_to_rest(App& app) {
+  for (app.frame(0.016); app.busy();) app.frame(0.1);
+}
+
+inline void show_on(App& app, Point screen) {
+  ImGui::GetIO().DisplaySize = screen;
+  app.set_scroll(0);
+  come_to_rest(app);
+}
+
+inline void click(App& app, Point place) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.AddMousePosEvent(place.x, place.y);
+  for (const bool down : {true, false}) {
+    io.AddMouseButtonEvent(0, down);
+    app.frame(0.5);
+  }
+  come_to_rest(app);
+}
+
+inline void press_key(App& app, ImGuiKey key) {
+  for (const bool down : {true, false}) ImGui::GetIO().AddKeyEvent(key, down);
+  come_to_rest(app);
+}
+
+inline void open_example(App& app, const Lab& lab, const std::string& language) {
+  Scene scene{example_for(lab, language), Params(view_settings())};
+  scene.view.set("lang", language);
+  app.load(scene);
 }
 
 }  // namespace dikkat

@@ -3,19 +3,11 @@
 
 #include "canvas.hpp"
 #include "labs/translator/picture.hpp"
-#include "text/numbers.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/reference.hpp"
+#include "solving.hpp"
 
 using namespace dikkat;
 
 namespace {
-
-// As the page would show it.
-std::string number_named(Workspace& workspace, const std::string& name) {
-  const Found found = look_up_reference(name, workspace.finish(), workspace.params());
-  return std::holds_alternative<double>(found) ? fixed_text(std::get<double>(found)) : name;
-}
 
 // Every wrong choice and known mistake; or the lab's ready-made scenes.
 void try_the_easy_ways(Workspace& workspace, const std::string& language) {
@@ -37,15 +29,6 @@ void try_the_easy_ways(Workspace& workspace, const std::string& language) {
     workspace.finish();
   }
   workspace.replace(start);
-}
-
-// As its hint says.
-void solve(Workspace& workspace) {
-  const GuideStep& step = *workspace.step();
-  workspace.replace(step.solution.value_or(workspace.params()));
-  workspace.finish();
-  if (const std::optional<Quiz>& quiz = step.question)
-    workspace.answer(quiz->choices > 0 ? std::to_string(quiz->right) : number_named(workspace, quiz->answer));
 }
 
 }  // namespace

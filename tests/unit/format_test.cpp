@@ -31,7 +31,7 @@ TEST_CASE("a refusal names the parameter and what is allowed") {
   CHECK(params_refusal("signal", R"({"activation": "gelu"})") ==
         "activation must be one of tanh, relu, sigmoid, linear; not gelu.");
   CHECK(params_refusal("attention", R"({"states": [[1, 2], [3]]})") ==
-        "Row 2 of states has 1 numbers, but the first has 2.");
+        "Row 2 of states has 1 number, but the first has 2.");
   CHECK(params_refusal("attention", R"({"tokens": ["a"], "states": [[1], [2]]})") ==
         "states needs 1 rows to match tokens, but has 2.");
   for (const char* bad : {R"({"seed": -1})", R"({"seed": 9007199254740993})", R"({"seed": "7"})", R"({"seed": true})",

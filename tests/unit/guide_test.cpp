@@ -10,7 +10,8 @@ namespace {
 std::set<std::string> placeholders(const std::string& text) {
   std::set<std::string> names;
   for (const std::string& piece : split(text, '{')) {
-    if (const std::size_t close = piece.find('}'); close != std::string::npos) names.insert(piece.substr(0, close));
+    if (const std::size_t close = piece.find('}'); close != std::string::npos)
+      names.insert(piece.substr(0, std::min(close, piece.find('?'))));
   }
   return names;
 }

@@ -104,6 +104,17 @@ TEST_CASE("a sum of 50,000 terms builds only those that are shown, and is outlin
   CHECK(selection.sources().back().last == Index{0, 49'999, 0});
 }
 
+TEST_CASE("a sum shows its largest term even where all of them are too small or too large for a float") {
+  for (const float level : {-200.0F, 200.0F}) {
+    Trace trace(params_of("attention"));
+    trace.add("logits", Matrix{{level, level, level + 9, level}});
+    trace.add("total", Matrix{{0}}).made_by([](const Trace&, Index) {
+      return series(4, apply(Op::kExp, along_row("logits", {})));
+    });
+    CHECK(written(trace, {"total"}, 1).starts_with("exp(" + value_text(trace["logits"], {0, 0, 2}) + ")"));
+  }
+}
+
 TEST_CASE("the cosine of two neighbouring rows outlines both as one block") {
   const auto trace = trace_of("words");
   Selection selection;

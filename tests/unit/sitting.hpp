@@ -36,6 +36,13 @@ struct Sitting : Workspace {
   }
 };
 
+inline Workspace reloaded(const Workspace& before) {
+  Workspace after;
+  for (const Json& entry : Json::parse(before.session())) after.restore(entry.dump());
+  after.open(before.lab());
+  return after;
+}
+
 // Whether the exercise of this id counts a scene as solved.
 inline bool scene_solves(std::string_view exercise, const Params& params) {
   const std::vector<GuideStep> guide = read_guide(params.lab());

@@ -1,5 +1,6 @@
 // A scene survives a link, a reload and Reset, and a guide speaks only of the scene on screen.
 #include "edits.hpp"
+#include "sitting.hpp"
 #include "ui/outline/sharing.hpp"
 
 using namespace dikkat;
@@ -10,13 +11,6 @@ Workspace opened_on(std::string_view link) {
   Workspace workspace;
   workspace.load(scene_from_link(link));
   return workspace;
-}
-
-Workspace reloaded(const Workspace& before) {
-  Workspace after;
-  for (const Json& entry : Json::parse(before.session())) after.restore(entry.dump());
-  after.open(before.lab());
-  return after;
 }
 
 void wander(Workspace& workspace, Random& random) {

@@ -9,6 +9,7 @@
 #include "transfers.hpp"
 #include "ui/outline/outline.hpp"
 #include "ui/outline/sharing.hpp"
+#include "workspace/examples.hpp"
 
 namespace dikkat {
 namespace {
@@ -41,22 +42,26 @@ std::string appearance() {
   return json.dump();
 }
 
+std::string rect_to_json(const Rect& rect) {
+  return object({{"x", rect.min.x}, {"y", rect.min.y}, {"width", rect.width()}, {"height", rect.height()}}).dump();
+}
+
+std::string visible(std::string_view path) {
+  const std::optional<Rect> rect = app().visible(parse_json(path, "visible"));
+  return rect ? rect_to_json(*rect) : "null";
+}
+
 std::string locate(std::string_view path) {
   const Words parts = parse_json(path, "locate");
   const std::optional<Rect> rect = app().locate(parts);
   if (!rect) throw Refusal(excerpt(join(parts, ", ")), "not-on-page");
-  Json json;
-  json["x"] = rect->min.x;
-  json["y"] = rect->min.y;
-  json["width"] = rect->width();
-  json["height"] = rect->height();
-  return json.dump();
+  return rect_to_json(*rect);
 }
 
 // A bad link has no caller to tell, so the page says what is wrong with it.
 std::string open_link(std::string_view link) {
   try {
-    app().load(scene_from_link(link));
+    app().load(in_readers_words(scene_from_link(link)));
   } catch (const Refusal& refusal) {
     app().alert(refusal);
     return "refused";
@@ -127,6 +132,7 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "own-model") return Shell::instance().models.own_model(Json::parse(argument)).dump();
   if (command == "asked-picture") return Shell::instance().models.asked_picture(argument).dump();
   if (command == "locate") return locate(argument);
+  if (command == "visible") return visible(argument);
   if (command == "meanings") return Json(app().meanings(parse_json(argument, "locate"))).dump();
   if (command == "appearance") return appearance();
   if (command == "outline") return outline(app(), Json::parse(argument));

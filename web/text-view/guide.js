@@ -40,7 +40,7 @@ function question(view, { choices, takesNumber, answer, mayAnswer }) {
 }
 
 /** @param {TextView} view @param {GuideOutline} guide */
-function further(view, { badge, then, why, code, glossary }) {
+function further(view, { badge, then, why, code, glossary, address }) {
   /** @param {string} name @param {import('preact').ComponentChildren} content */
   const fold = (name, content) => content && h('details', null, h('summary', { 'data-path': `tool.${name}` }, view.text(`lesson.${name}`)), content);
   return [
@@ -48,6 +48,7 @@ function further(view, { badge, then, why, code, glossary }) {
     fold('why', passage(view, 'why', why)),
     fold('code', code?.map((listing) => [h('h3', null, listing.title), h('pre', null, listing.code)])),
     fold('glossary', glossary?.map((spans) => h('p', null, styled(view, '', spans)))),
+    fold('address', address && h('p', null, h('a', { href: address, 'data-path': 'lesson.address' }, address))),
   ];
 }
 

@@ -76,6 +76,7 @@ interface GuideOutline {
   answer: string;
   mayAnswer: boolean;
   code?: { title: string; code: string }[];
+  address?: string;
   glossary?: SpanOutline[][];
   /** On the front of a homework. */
   student?: string;

@@ -135,12 +135,26 @@ export class TextView {
     if (!outline.busy) this.problems.dropUndrawn();
   }
 
-  /** As window.dikkat.locate. @param {string[]} path */
-  locate(path) {
+  /** @param {string[]} path */
+  #element(path) {
     /** @type {string[][]} */
     const meanings = JSON.parse(this.page.core.call('meanings', JSON.stringify(path)));
     this.page.surface.draw();
-    const search = () => meanings.map((meant) => this.#root.querySelector(`[data-path="${CSS.escape(meant.join('.'))}"]`)).find(Boolean);
+    return meanings.map((meant) => this.#root.querySelector(`[data-path="${CSS.escape(meant.join('.'))}"]`)).find(Boolean);
+  }
+
+  /** As window.dikkat.visible. @param {string[]} path */
+  visible(path) {
+    const found = this.#element(path);
+    if (!found) return null;
+    const { x, y, width, height } = found.getBoundingClientRect();
+    const fits = x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
+    return fits && found.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? { x, y, width, height } : null;
+  }
+
+  /** As window.dikkat.locate. @param {string[]} path */
+  locate(path) {
+    const search = () => this.#element(path);
     // A name that the map lacks may be one of the lab under it.
     if (!search() && path[0] !== 'map' && this.page.core.call('on-map')) {
       this.act({ action: 'close-map' });

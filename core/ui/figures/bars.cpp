@@ -103,11 +103,12 @@ float draw(Ui& ui, const BarsFigure& figure, const Slot& slot) {
       active = active || shown;
       ui.paint.fill(lane, ui.theme.neutral, 3);
       const Rect bar(std::min(x_of(0), x_of(value)), lane.min.y, std::max(x_of(0), x_of(value)), lane.max.y);
-      if (bar.width() >= 0.5F)
+      if (bar.width() >= 0.5F && !ui.asked.hides(tensor, cell.at))
         ui.paint.fill(bar, series.color < 0 ? ui.theme.faint : ui.theme.of_series(series.color), 3);
       if (columns[group] == figure.marked) ui.paint.outline(inset(lane, -1), ui.theme.value, 4, 1.5F);
       if (shown) ui.paint.outline(inset(lane, -2), ui.theme.text, 5, 1.5F);
-      ui.paint.label({lane.max.x + 2, top, row.max.x, top + thickness}, number_beside(ui, figure, tensor, value),
+      ui.paint.label({lane.max.x + 2, top, row.max.x, top + thickness},
+                     ui.asked.text(tensor, cell.at, number_beside(ui, figure, tensor, value)),
                      per_group > 1 ? font::kTiny : font::kSmall, ui.theme.text, Align::kRight);
     }
     const Axis& axis = first.column_axis;

@@ -37,7 +37,8 @@ std::vector<Chip> place_chips(const Ui& ui, const ChipsFigure& figure, Point ori
   return chips;
 }
 
-void draw_card(Ui& ui, const Chip& chip, int number, float value) {
+void draw_card(Ui& ui, const Chip& chip, const Tensor& tensor, Index at) {
+  const float value = tensor.at(at);
   const Rect& rect = chip.rect;
   ui.paint.fill(rect, mix(ui.theme.card, ui.theme.track, 0.6F), 7);
   const float tall = std::max((rect.height() - 24) * share_within(value), 1.0F);
@@ -46,24 +47,27 @@ void draw_card(Ui& ui, const Chip& chip, int number, float value) {
   ui.paint.label(box(rect.min + Point(2, 3), rect.width() - 4, 18), chip.text, font::kSmall.bolder(value > 0.3F),
                  ui.theme.text, Align::kCenter);
   const Rect foot = inset(box(rect.min.x, rect.max.y - 19, rect.width(), 16), 6, 0);
-  ui.paint.label(foot, std::to_string(number), font::kTiny, ui.theme.muted);
+  ui.paint.label(foot, std::to_string(at.column + 1), font::kTiny, ui.theme.muted);
   if (value >= 0.005F)
-    ui.paint.label(foot, percent_text(ui, value, 0), font::kTiny.bolder(), ui.theme.text, Align::kRight);
+    ui.paint.label(foot, ui.asked.text(tensor, at, percent_text(ui, value, 0)), font::kTiny.bolder(), ui.theme.text,
+                   Align::kRight);
 }
 
 void draw_chip(Ui& ui, const ChipsFigure& figure, const Chip& chip, Index at) {
   const Tensor& tensor = ui.trace()[figure.tensor];
-  if (figure.look == ChipsFigure::kCards) return draw_card(ui, chip, at.column + 1, tensor.at(at));
+  if (figure.look == ChipsFigure::kCards) return draw_card(ui, chip, tensor, at);
   const bool shaded = figure.look == ChipsFigure::kShaded;
   const Color fill =
       shaded ? ui.theme.fill(Scale::kUnit, tensor.at(at)) : mix(ui.theme.card, ui.theme.of_series(at.column), 0.16F);
   ui.paint.fill(chip.rect, fill, 6);
   if (tensor.is_masked(at)) ui.paint.hatch(chip.rect, ui.theme.hatch);
   const Color ink = tensor.is_masked(at) ? ui.theme.muted : ui.theme.ink_on(fill);
-  ui.paint.label(box(chip.rect.min, chip.rect.width(), 28), chip.text, font::kFormula, ink, Align::kCenter);
+  const Rect line = box(chip.rect.min, chip.rect.width(), 28);
+  tensor.is_masked(at) ? ui.paint.label(line, chip.text, font::kFormula, ink, Align::kCenter)
+                       : ui.paint.label_on(fill, line, chip.text, font::kFormula, ui.theme);
   if (has_number(figure))
-    ui.paint.label(box(chip.rect.min + Point(0, 24), chip.rect.width(), 15), value_text(tensor, at), font::kTiny, ink,
-                   Align::kCenter);
+    ui.paint.label(box(chip.rect.min + Point(0, 24), chip.rect.width(), 15), ui.asked.text(tensor, at), font::kTiny,
+                   ink, Align::kCenter);
 }
 
 }  // namespace

@@ -141,9 +141,53 @@ bool has_handle(const Ui& ui, const PlaneFigure& figure, const PlaneFigure::Vect
   return ui.trace()[vector.tensor].is_input() && (!vector.label.key.empty() || count_of(figure.vectors) <= kMostLabels);
 }
 
+std::string tip_name(const PlaneFigure::Vector& vector) { return vector.tensor + "." + std::to_string(vector.row); }
+
+// `value` is where the tip is to be, in the plane's units.
+void move_tip(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Cell& tip, Point value, double precision) {
+  for (const int axis : {1, 0}) {
+    const Cell cell{tip.tensor, {0, tip.at.row, axis == 0 ? figure.x_column : figure.y_column}};
+    const double rounded = within(round_to(value[axis], precision), -limit::kNumber, limit::kNumber);
+    const Tensor& tensor = ui.trace()[cell.tensor];
+    if (!tensor.contains(cell.at) || tensor.at(cell.at) == static_cast<float>(rounded)) continue;
+    ui.editor.attempt(slot.key, [&] { ui.workspace.set_cell(cell, static_cast<float>(rounded)); });
+  }
+}
+
+// The tip that the arrow keys move.
+struct KeyedTip {
+  std::string name;
+};
+
+// Tab arrives at the tip that the step speaks of, and Enter takes the next. `handles` are positions in `tips`.
+void move_tip_by_keys(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane, const Hit& hit,
+                      const std::vector<int>& handles, const std::vector<Point>& tips) {
+  std::string& name = ui.memory.of<KeyedTip>().name;
+  const GuideStep* step = ui.workspace.step();
+  if (hit.tabbed_to && step != nullptr && step->cause.size() == 3) name = step->cause[1] + "." + step->cause[2];
+  const auto named = std::ranges::find(handles, name, [&](int i) { return tip_name(figure.vectors[i]); });
+  const int position = std::min(static_cast<int>(named - handles.begin()), count_of(handles) - 1);
+  const int chosen = handles[(position + (hit.clicked ? 1 : 0)) % count_of(handles)];
+  const PlaneFigure::Vector& vector = figure.vectors[chosen];
+  name = tip_name(vector);
+  if (const std::optional<Offset> arrow = ui.input.arrow()) {
+    const double stride = power_of_ten_below(40 / plane.pixels_per_unit);
+    const Point moved = plane.value(tips[chosen]) + Point(real(arrow->x), real(-arrow->y)) * static_cast<float>(stride);
+    move_tip(ui, figure, slot, {vector.tensor, {0, vector.row}}, moved, stride / 100);
+  }
+  ui.focus_ring(hit, around(tips[chosen], 10), 10);
+  const std::string help = ui.text("plane.keys");
+  ui.paint.paragraph(plane.area.min + Point(6, 4), plane.area.width() - 12, help, font::kSmall, ui.theme.accent);
+}
+
 void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane,
                const std::vector<Point>& tips) {
-  const Hit hit = ui.item(slot.key, "", plane.area, false);
+  std::vector<int> handles;
+  for (int i = 0; i < count_of(tips); ++i) {
+    if (has_handle(ui, figure, figure.vectors[i])) handles.push_back(i);
+  }
+  const Hit hit = ui.item(slot.key, "", plane.area, !handles.empty());
+  if (hit.ring && !handles.empty()) move_tip_by_keys(ui, figure, slot, plane, hit, handles, tips);
   const float reach = Input::touch() ? 22 : 14;
   const PlaneFigure::Vector* nearest = nullptr;
   float least = kInfinity;
@@ -151,8 +195,7 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
     const PlaneFigure::Vector& vector = figure.vectors[i];
     const bool input = ui.trace()[vector.tensor].is_input();
     if (has_handle(ui, figure, vector)) ui.input.grab_touches(around(tips[i], 16));
-    if (!ui.locator.path().empty())
-      ui.anchor(slot.key, vector.tensor + "." + std::to_string(vector.row), around(tips[i], 8));
+    if (!ui.locator.path().empty()) ui.anchor(slot.key, tip_name(vector), around(tips[i], 8));
     // An input wins over a result that lies on top of it.
     const float away = distance(tips[i], ui.input.pointer());
     if (away <= reach && away + (input ? 0 : reach) <= least) {
@@ -170,15 +213,7 @@ void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane&
     if (hit.pressed && tensor.is_input()) gripped = cell;
   }
   if (!hit.dragging || !gripped || !ImGui::IsMousePosValid()) return;
-  const Point value = plane.value(ui.input.pointer());
-  for (const int axis : {1, 0}) {
-    const Cell cell{gripped->tensor, {0, gripped->at.row, axis == 0 ? figure.x_column : figure.y_column}};
-    const double rounded =
-        within(round_to(value[axis], power_of_ten_below(2 / plane.pixels_per_unit)), -limit::kNumber, limit::kNumber);
-    const Tensor& tensor = ui.trace()[cell.tensor];
-    if (!tensor.contains(cell.at) || tensor.at(cell.at) == static_cast<float>(rounded)) continue;
-    ui.editor.attempt(slot.key, [&] { ui.workspace.set_cell(cell, static_cast<float>(rounded)); });
-  }
+  move_tip(ui, figure, slot, *gripped, plane.value(ui.input.pointer()), power_of_ten_below(2 / plane.pixels_per_unit));
 }
 
 // Returns the room that tips and labels took.

@@ -114,8 +114,8 @@ float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
       ui.paint.ring(point, 6.5F, ui.theme.text, 2);
       const float left = within(point.x - 30, chart.area.min.x, chart.area.max.x - 52);
       const float top = point.y + (point.y < chart.area.min.y + 26 ? 8 : -26);
-      ui.paint.label(box(left, top, 60, 18), significant_text(tensor.at(*at)), font::kSmall.bolder(), ui.theme.text,
-                     Align::kCenter);
+      ui.paint.label(box(left, top, 60, 18), ui.asked.text(tensor, *at, significant_text(tensor.at(*at))),
+                     font::kSmall.bolder(), ui.theme.text, Align::kCenter);
     }
     if (const auto at = ui.locator.wanted_cell(tensor, 0); at && at->row == series.row)
       ui.found(around(point_of(at->column), 6));

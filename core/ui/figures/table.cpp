@@ -15,7 +15,7 @@ constexpr float kCellPadding = 4;
 using TableRow = std::vector<TableFigure::Entry>;
 
 std::string entry_text(const Ui& ui, const TableFigure::Entry& entry) {
-  if (entry.cell) return value_text(ui.trace()[entry.cell->tensor], entry.cell->at);
+  if (entry.cell) return ui.asked.text(ui.trace()[entry.cell->tensor], entry.cell->at);
   return entry.message.key.empty() ? entry.text : ui.text(entry.message);
 }
 
@@ -58,13 +58,13 @@ void fit_widths(std::vector<float>& widths, float room) {
 void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const Rect& rect) {
   Color ink = entry.strong ? ui.theme.accent : ui.theme.text;
   if (entry.wrong) ink = ui.theme.danger;
+  std::optional<Color> fill;
   if (entry.cell) {
     const Tensor& tensor = ui.trace()[entry.cell->tensor];
     const float value = tensor.at(entry.cell->at);
-    if (tensor.scale == Scale::kUnit) {
-      const Color fill = ui.theme.fill(Scale::kUnit, value);
-      ui.paint.fill(inset(rect, 1, 2), fill, 4);
-      ink = ui.theme.ink_on(fill);
+    if (tensor.scale == Scale::kUnit && !ui.asked.hides(tensor, entry.cell->at)) {
+      fill = ui.theme.fill(Scale::kUnit, value);
+      ui.paint.fill(inset(rect, 1, 2), *fill, 4);
     }
     if (value == -kInfinity) ui.paint.hatch(inset(rect, 2, 3), ui.theme.hatch);
     if (rect.contains(ui.input.pointer())) pick(ui, hit, *entry.cell);
@@ -72,6 +72,7 @@ void draw_entry(Ui& ui, const Hit& hit, const TableFigure::Entry& entry, const R
     offer_cell(ui, *entry.cell, rect);
   }
   const std::string text = entry_text(ui, entry);
+  if (fill) return ui.paint.label_on(*fill, rect, text, font::kSmall.bolder(entry.strong), ui.theme);
   const auto lines = wrap(text, font::kSmall.bolder(entry.strong), rect.width() - 2 * kCellPadding, 2);
   if (rect.height() > 40 && lines.size() > 1) {
     const Rect first = box(rect.min + Point(kCellPadding - 1, 4), rect.width() - kCellPadding, 17);

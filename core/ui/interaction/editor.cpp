@@ -45,8 +45,8 @@ const Message* Editor::problem(const std::string& key) const {
   return found == problems_.end() ? nullptr : &found->second.message;
 }
 
-void Editor::submit(const Field& field, const std::string& text) {
-  if (attempt(field.key, [&] { field.apply(text); })) return;
+void Editor::submit(const Field& field, const std::string& text, bool entered) {
+  if (attempt(field.key, [&] { (entered && field.on_enter ? field.on_enter : field.apply)(text); })) return;
   problems_[field.key].typed = text;
   problems_[field.key].in_force = field.text;
 }
@@ -83,7 +83,7 @@ std::string Editor::show(const Field& field, Workspace& workspace, Platform& pla
   if (reply.state == TextReply::State::kCancelled) {
     cancel(field, workspace);
   } else if (field.waits() ? reply.state != TextReply::State::kTyping : typed) {
-    submit(field, reply.text);
+    submit(field, reply.text, reply.state == TextReply::State::kEntered);
   }
   // Enter on a refused value keeps the editor open, to be corrected.
   const bool refused = reply.state == TextReply::State::kEntered && problem(field.key) != nullptr;

@@ -19,6 +19,8 @@ struct Field {
   // Throws a Refusal. It may be called after the pass, and so owns what it needs.
   std::function<void(const std::string&)> apply;
   bool is_name = false;
+  // Instead of `apply`, where Enter means more than leaving the field does.
+  std::function<void(const std::string&)> on_enter;
 
   // A number or a name is applied when it is entered, and other text as it is typed.
   bool waits() const { return numeric || is_name; }
@@ -77,7 +79,7 @@ class Editor {
     bool made_step = false;
   };
 
-  void submit(const Field& field, const std::string& text);
+  void submit(const Field& field, const std::string& text, bool entered = false);
   void cancel(const Field& field, Workspace& workspace);
   void undoably(Workspace& workspace, const std::function<void()>& change);
   bool can_bring_back(const Workspace& workspace) const;

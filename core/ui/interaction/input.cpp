@@ -13,6 +13,7 @@ ImGuiID id_of(std::string_view key) { return std::max(static_cast<ImGuiID>(std::
 void Input::begin_pass() {
   zoom = {};
   scope = 0;
+  tab_group = TabGroup::kRest;
   follow_press();
   order_.clear();
   touch_grabs_.clear();
@@ -39,11 +40,12 @@ void Input::end_pass() {
 
 void Input::move_focus(int step) {
   const auto count = static_cast<int>(order_.size());
-  const auto current = static_cast<int>(std::ranges::find(order_, focused_) - order_.begin());
+  std::ranges::stable_sort(order_, {}, &TabStop::group);
+  const auto current = static_cast<int>(std::ranges::find(order_, focused_, &TabStop::id) - order_.begin());
   int next = current == count && step > 0 ? 0 : current + step;
   if (modal_end_ > modal_start_) next = (next + count) % count;
   const bool inside = next >= 0 && next < count;
-  focused_ = inside ? order_[next] : 0;
+  focused_ = inside ? order_[next].id : 0;
   used_ = used_ || inside;
   ring_ = arriving_ = true;
 }
@@ -58,7 +60,7 @@ void Input::focus(std::string_view key) { focused_ = id_of(key); }
 Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   Hit hit{.id = id_of(key) + scope};
   if (inert) return hit;
-  if (focusable) order_.push_back(hit.id);
+  if (focusable) order_.push_back({hit.id, tab_group});
   const bool was_held = imgui::held_item() == hit.id;
   const bool released = imgui::press_area(hit.id, zoom.to_screen(rect), hit.hovered, hit.held);
   // The first click of a double click may put something else under the pointer, which the second was not meant for.
@@ -76,6 +78,7 @@ Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   if (hit.pressed && focusable) focused_ = hit.id;
 
   hit.focused = focused_ == hit.id;
+  if (hit.focused) focused_place_ = zoom.to_screen(rect);
   hit.tabbed_to = hit.focused && arriving_;
   hit.clicked =
       hit.tapped ||

@@ -30,6 +30,9 @@ struct Hit {
   }
 };
 
+// In a lesson, Tab goes from Next straight to what the step asks for, and then through the rest as it was drawn.
+enum class TabGroup { kNext, kQuestion, kCause, kRest };
+
 class Input {
  public:
   void begin_pass();
@@ -39,6 +42,8 @@ class Input {
   Hit item(std::string_view key, const Rect& rect, bool focusable = true);
   // Keeps the items of a figure apart from those of its copy elsewhere on the page.
   unsigned scope = 0;
+  // Of the items that are added.
+  TabGroup tab_group = TabGroup::kRest;
   // True if the key went down, which also marks the event as used.
   bool key(ImGuiKey key);
   // The same for a key that is meant for the whole page, and so leaves the focus ring as it is.
@@ -76,6 +81,8 @@ class Input {
   // Focus enters the canvas at its first or last item, or leaves it.
   void enter(bool backwards);
   void leave() { ring_ = false; }
+  // Of the item that last had the focus, on the screen.
+  const Rect& focused_place() const { return focused_place_; }
   bool has_ring() const { return ring_ && focused_ != 0; }
   // Tab stays among the items added between these calls, as in a menu.
   void begin_modal() { modal_start_ = static_cast<int>(order_.size()); }
@@ -91,10 +98,16 @@ class Input {
   void follow_press();
   void move_focus(int step);
 
-  std::vector<ImGuiID> order_;
+  struct TabStop {
+    ImGuiID id = 0;
+    TabGroup group = TabGroup::kRest;
+  };
+
+  std::vector<TabStop> order_;
   std::vector<Rect> touch_grabs_;
   Press press_;
   ImGuiID focused_ = 0;
+  Rect focused_place_;
   ImGuiID last_tapped_ = 0;
   int modal_start_ = 0;
   int modal_end_ = 0;

@@ -24,4 +24,15 @@ std::optional<Index> Locator::wanted_cell(const Tensor& tensor, int plane) const
   return index && index->plane == plane ? index : std::nullopt;
 }
 
+void Locator::answer(const Rect& rect) {
+  found_ = rect;
+  viewing_ = imgui::current_viewing();
+}
+
+bool Locator::is_in_sight() const {
+  if (!found_) return false;
+  const Rect inner = inset(*found_, 1);
+  return viewing_.clip.contains(inner) && !imgui::is_covered(viewing_.window, inner);
+}
+
 }  // namespace dikkat

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "scene/trace.hpp"
-#include "ui/draw/geometry.hpp"
+#include "ui/imgui_internals.hpp"
 
 namespace dikkat {
 
@@ -27,12 +27,15 @@ class Locator {
   bool wants(std::string_view name, std::string_view part) const;
   // The cell being searched for, if it is in this plane of this tensor and has not been found yet.
   std::optional<Index> wanted_cell(const Tensor& tensor, int plane) const;
-  void answer(const Rect& rect) { found_ = rect; }
+  void answer(const Rect& rect);
+  // Whether what was found can be seen whole: it is neither clipped, nor under another layer. Ask after the pass.
+  bool is_in_sight() const;
 
  private:
   Words path_;
   bool for_guide_ = false;
   std::optional<Rect> found_;
+  imgui::Viewing viewing_;
 };
 
 }  // namespace dikkat

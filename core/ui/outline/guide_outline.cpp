@@ -48,6 +48,7 @@ Json Outliner::guide() const {
   const GuideStep* step = workspace.step();
   if (step == nullptr) return json;
   if (const std::optional<Message> remark = workspace.step_remark()) json["remark"] = text(*remark);
+  if (has_link(workspace)) json["address"] = link_to(*step);
   json["strayed"] = !workspace.step_fits();
   json["point"] = join(step->point, ".");
   json["position"] = text("lesson.position", {{"step", json["step"].dump()}, {"steps", json["steps"].dump()}});

@@ -62,19 +62,19 @@ Json Outliner::explanation(const Cell& selected) const {
   const Trace& trace = *workspace.trace();
   Selection selection;
   selection.begin_pass(&trace, 0, selected);
-  Json json = object({{"question", question_about(selected, trace, text)},
+  Json json = object({{"question", question_about(selected, trace, text, asked)},
                       {"note", footnote_about(selected, trace, text)},
                       {"lines", Json::array()}});
   for (const Step& step : selection.steps()) {
     if (!step.arithmetic) continue;
     Json pieces;
-    for (const Piece& piece : write_formula(*step.arithmetic, trace, text, 8)) {
+    for (const Piece& piece : write_formula(*step.arithmetic, trace, text, 8, asked)) {
       pieces.push_back(object({{"text", piece.text}}));
       if (!piece.link) continue;
       pieces.back()["cell"] = cell_to_json(*piece.link);
-      pieces.back()["label"] = question_about(*piece.link, trace, text);
+      pieces.back()["label"] = question_about(*piece.link, trace, text, asked);
     }
-    pieces.push_back(object({{"text", " = " + value_text(trace[step.cell.tensor], step.cell.at)}}));
+    pieces.push_back(object({{"text", " = " + asked.text(trace[step.cell.tensor], step.cell.at)}}));
     json["lines"].push_back(std::move(pieces));
   }
   return json;

@@ -3,6 +3,7 @@
 
 #include "format/json.hpp"
 #include "ui/shown_layout.hpp"
+#include "workspace/asked_value.hpp"
 #include "workspace/playback.hpp"
 
 namespace dikkat {
@@ -14,6 +15,7 @@ struct Outliner {
   Json corners;         // by table key: the first row and column to give of a large table
   std::string playing;  // the parameter's name
   bool keeps_work = false;
+  AskedValue asked = asked_value(workspace);
 
   Json page(const std::optional<Cell>& selected) const;
 

@@ -40,8 +40,10 @@ class CardWords {
   }
 
   void draw_step(const GuideStep& step) {
+    ui_.input.tab_group = TabGroup::kQuestion;
     draw_choices();
     if (card_.takes_number) draw_answer_field(step.homework && step.homework->once);
+    ui_.input.tab_group = TabGroup::kRest;
     if (!std::exchange(state_.had_then, !card_.then.empty()) && !step.checks.empty()) state_.bring_into_view("then");
     draw_note("feedback", card_.feedback, card_.is_right ? theme_.value : theme_.notice_text);
     if (step.is_exercise() || state_.opened.contains("then")) draw_note("then", card_.then, theme_.value);
@@ -51,7 +53,9 @@ class CardWords {
     if (!card_.why.empty()) tools.emplace_back("why");
     if (!step.plain.empty() || !step.torch.empty()) tools.emplace_back("code");
     if (step.rich) tools.emplace_back("glossary");
+    if (has_link(workspace_)) tools.emplace_back("address");
     draw_tools(tools);
+    if (state_.opened.contains("address")) draw_note("address", {{link_to(step)}}, theme_.faint);
     if (state_.opened.contains("why")) draw_note("why", card_.why, theme_.faint);
   }
 
@@ -105,7 +109,7 @@ class CardWords {
     cursor_.y = draw_card_field(ui_, std::move(field), placeholder, width_);
   }
 
-  // Leaving the field checks the number too, unless that would spend the only try.
+  // Enter checks the number. Leaving the field does too, unless that would spend the only try.
   void draw_answer_field(bool once) {
     const Button check{.name = "answer",
                        .part = "check",
@@ -115,13 +119,16 @@ class CardWords {
     Rect row = box(cursor_ + Point(0, 8), std::min(width_, 300.0F), kControlHeight);
     const Rect beside = cut_right(row, check.width());
     cut_right(row, 6);
-    const auto apply = [&workspace = workspace_, &state = state_, once](const std::string& text) {
-      state.typed = text;
-      if (!once && !text.empty()) give_answer(workspace, state, text);
+    const auto taking = [&workspace = workspace_, &state = state_](bool checks) {
+      return [&workspace, &state, checks](const std::string& text) {
+        state.typed = text;
+        if (checks && !text.empty()) give_answer(workspace, state, text);
+      };
     };
     // The answer that counts stays in the field once no other can be given.
     if (!check.enabled && !card_.answer.empty()) state_.typed.reset();
-    draw_field({"answer", row, state_.typed.value_or(card_.answer), ui_.text("lesson.answer"), false, true, apply},
+    draw_field({"answer", row, state_.typed.value_or(card_.answer), ui_.text("lesson.answer"), false, true,
+                taking(!once), false, taking(true)},
                ui_.text("lesson.answer"));
     if (!button(ui_, beside, check)) return;
     ui_.editor.close();

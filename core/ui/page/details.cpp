@@ -17,6 +17,8 @@ using Controls = std::vector<const Parameter*>;
 struct Unfolded {
   std::set<std::string> panels;
   std::string to_reveal;
+  // Panels that were last drawn with nothing to fold, and the workspace's count of replacements at that time.
+  std::map<std::string, int> plain;
 };
 
 std::string fold_key(const Ui& ui, const std::string& panel) { return ui.workspace.lab().id + "/" + panel; }
@@ -56,6 +58,10 @@ float draw_panel(Ui& ui, const Panel& panel, const Controls& controls, const Gro
   const std::string key = fold_key(ui, panel.name);
   const float padding = card_padding(ui);
   const float room = top.width() - 2 * padding;
+  // An edit that brings a panel its first figure, as a search does, must not shut the panel on the learner.
+  const auto was_plain = unfolded.plain.extract(key);
+  if (folds && was_plain && was_plain.mapped() == ui.workspace.replacements()) unfolded.panels.insert(key);
+  if (!folds && !controls.empty()) unfolded.plain[key] = ui.workspace.replacements();
   bool open = !folds || unfolded.panels.contains(key);
   if (!open && ui.locator.is_revealing()) {
     open = ui.locator.wants("panel", panel.name) ||

@@ -47,7 +47,9 @@ void draw_buttons(Ui& ui, const std::vector<GuideButton>& buttons, Rect row) {
   row = cut_right(row, width_of(buttons));
   for (const GuideButton& one : buttons) {
     cut_left(row, 6);
+    if (one.button.part == "next" && ui.workspace.step() != nullptr) ui.input.tab_group = TabGroup::kNext;
     if (button(ui, cut_left(row, one.button.width()), one.button)) one.run();
+    ui.input.tab_group = TabGroup::kRest;
   }
 }
 

@@ -39,9 +39,9 @@ std::vector<Point> set_lines(const std::vector<Piece>& pieces, Font font, float 
 std::vector<Piece> fit_formula(const Ui& ui, const Step& step, const Expr& arithmetic, float width, int lines) {
   std::vector<Piece> pieces;
   for (const int terms : {16, 10, 7, 5, 3, 2, 1}) {
-    pieces = write_formula(arithmetic, ui.trace(), ui.text, terms);
+    pieces = write_formula(arithmetic, ui.trace(), ui.text, terms, ui.asked);
     pieces.push_back({" = ", std::nullopt, true});
-    pieces.push_back({value_text(ui.trace()[step.cell.tensor], step.cell.at)});
+    pieces.push_back({ui.asked.text(ui.trace()[step.cell.tensor], step.cell.at)});
     if (set_lines(pieces, formula_font(ui), width - 4).back().y < real(lines) * kLine) break;
   }
   return pieces;
@@ -86,8 +86,8 @@ float draw_steps(Ui& ui, Point origin, float width, int lines) {
   }
   // Fitting a sum of thousands of terms is too slow to repeat on every pass.
   Formulas& formulas = ui.memory.of<Formulas>();
-  const std::string key =
-      std::to_string(ui.selection.revision()) + ui.language + std::to_string(static_cast<int>(width) * 10 + lines);
+  const std::string key = std::to_string(ui.selection.revision()) + ui.language + ui.asked.tensor +
+                          std::to_string(static_cast<int>(width) * 10 + lines);
   if (std::exchange(formulas.key, key) != key) {
     formulas.lines.clear();
     for (const Step& step : steps) {
@@ -142,9 +142,10 @@ float draw_inspector(Ui& ui, Point origin, float width, int lines) {
   }
   const Rect close_rect = cut_right(top, 30);
   Point cursor(origin.x + padding, top.min.y + 5);
-  cursor.y += ui.paint.paragraph({top.min.x, cursor.y}, top.width(), question_about(step.cell, ui.trace(), ui.text),
-                                 font::kHeading, ui.theme.text) +
-              3;
+  cursor.y +=
+      ui.paint.paragraph({top.min.x, cursor.y}, top.width(), question_about(step.cell, ui.trace(), ui.text, ui.asked),
+                         font::kHeading, ui.theme.text) +
+      3;
 
   cursor.y += draw_steps(ui, cursor, inner, lines);
   if (ui.trace()[step.cell.tensor].is_input() && selection.pinned() == step.cell) {

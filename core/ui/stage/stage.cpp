@@ -61,6 +61,10 @@ bool has_tags(const Ui& ui, const Layout& layout, const Focus& focus) {
          part_at(layout, focus.cause) != part_at(layout, focus.effect);
 }
 
+TabGroup tab_group_of(const Ui& ui, const std::string& part, const std::string& cause) {
+  return ui.workspace.step() != nullptr && part == cause ? TabGroup::kCause : TabGroup::kRest;
+}
+
 void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging& staging,
                 const Arrangement& arrangement, float limit) {
   const std::optional<float> moment = ui.memory.of<Motions>().flow.progress();
@@ -76,7 +80,9 @@ void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging&
     const bool found_earlier = ui.locator.found().has_value();
     if (boxed) draw_box(ui, node, rect);
     ui.input.scope = node.control == nullptr ? kStageScope : 0;
+    ui.input.tab_group = tab_group_of(ui, node.part, cause);
     draw_content(ui, node, arrangement.boxes[i], arrangement.width, limit);
+    ui.input.tab_group = TabGroup::kRest;
     ui.input.scope = 0;
     if (node.part.starts_with("panel.")) {
       ui.anchor("panel", node.part.substr(node.part.find('.') + 1), rect);
@@ -98,17 +104,19 @@ void draw_nodes(Ui& ui, const Layout& layout, const Focus& focus, const Staging&
 }
 
 // Returns how much taller than planned they are, as they are while a refusal stands under one.
-// `cause` is the part to tag.
-float draw_stage_controls(Ui& ui, const Fit& fit, const std::string& cause) {
+float draw_stage_controls(Ui& ui, const Fit& fit, const std::string& cause, bool tags_cause) {
   float planned = 0;
   float bottom = 0;
   float pushed = 0;
   for (const Fit::Control& control : fit.controls) {
     if (control.rect.min.x == 0) pushed = std::max(0.0F, bottom - planned);
     const Point corner = control.rect.min + Point(0, pushed);
+    const std::string part = "control." + control.parameter->name;
+    ui.input.tab_group = tab_group_of(ui, part, cause);
     bottom = std::max(bottom, corner.y + draw_control(ui, *control.parameter, corner, control.rect.width()));
+    ui.input.tab_group = TabGroup::kRest;
     // Only the first row has room for it, on the card's edge.
-    const bool tagged = cause == "control." + control.parameter->name && control.rect.min.y < kControlHeight;
+    const bool tagged = tags_cause && part == cause && control.rect.min.y < kControlHeight;
     if (tagged && invites_change(ui, {.control = control.parameter}))
       draw_tag(ui, box(corner.x - 12, -10, 0, 0), "stage.cause", ui.theme.text, ui.theme.card);
     planned = std::max(planned, control.rect.max.y);
@@ -139,9 +147,9 @@ Staged draw_stage(Ui& ui, const Layout& layout, const Focus& focus, std::vector<
   for (const Fit::Control& control : fit.controls) staged.controls.push_back(control.parameter);
 
   float pushed = 0;
-  const std::string cause = has_tags(ui, layout, focus) ? part_at(layout, focus.cause) : "";
+  const std::string cause = part_at(layout, focus.cause);
   ui.zoomed({origin + padding - Point(0, 3), room.scale},
-            [&](Ui& inner) { pushed = draw_stage_controls(inner, fit, cause); });
+            [&](Ui& inner) { pushed = draw_stage_controls(inner, fit, cause, has_tags(ui, layout, focus)); });
   const float top = origin.y + padding.y + fit.controls_height + pushed * room.scale;
   if (!fit.controls.empty()) ui.paint.fill(box(origin.x, top - 17 * room.scale, whole.x, 1), ui.theme.border, 0);
   const float used = fit.arrangement.height * fit.zoom;

@@ -175,6 +175,7 @@ Focus focus_of(const Layout& layout, const GuideStep* step) {
     if (exists(step->effect)) focus.effect = step->effect;
     for (const std::string& name : step->beside) others.push_back(part_at(layout, {name}));
     others.push_back(part_at(layout, step->point));
+    focus.without = step->without;
   }
   const std::string cause = part_at(layout, focus.cause);
   const std::string effect = part_at(layout, focus.effect);
@@ -215,6 +216,10 @@ std::vector<Staging> stagings_for(const Layout& layout, const Focus& focus) {
     if (add_needed_controls(staging, layout, focus.parts)) stagings.push_back(std::move(staging));
   }
   if (Staging staging = round_effect(layout, focus); !staging.nodes.empty()) stagings.push_back(std::move(staging));
+  for (const std::string& part : focus.without) {
+    for (const Figure* figure : figures_of(layout, part))
+      std::erase_if(stagings, [&](const Staging& staging) { return staging.holds(figure); });
+  }
 
   // The picture of a whole model is too large to stand with anything else, and its parameter's control stands for it.
   Words parts = focus.parts;

@@ -9,7 +9,8 @@ namespace dikkat {
 struct Focus {
   Words cause;  // paths for `locate`
   Words effect;
-  Words parts;  // as a Flow names them: those of the two paths, and any others that are spoken of
+  Words parts;    // as a Flow names them: those of the two paths, and any others that are spoken of
+  Words without;  // figures to leave off
 };
 
 // `step` may be null.

@@ -70,7 +70,8 @@ void draw_next_word(Ui& ui, const Tensor& chances, int row, int vocabulary, cons
     const Color ink = is_best ? ui.theme.text : ui.theme.muted;
     ui.paint.label(cut_left(line, words), is_best ? chances.column_axis.label(best) : others,
                    is_best ? font::kHeading : font::kSmall, ink);
-    ui.paint.label(cut_right(line, 50), percent_text(ui, part, 1), font::kSmall.bolder(is_best), ink, Align::kRight);
+    ui.paint.label(cut_right(line, 50), ui.asked.text(chances, {0, row, best}, percent_text(ui, part, 1)),
+                   font::kSmall.bolder(is_best), ink, Align::kRight);
     Rect bar = inset(line, 3, 7);
     if (bar.width() < 16 || !std::isfinite(part)) continue;
     ui.paint.fill(bar, ui.theme.track, 5);

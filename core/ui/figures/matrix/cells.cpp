@@ -34,6 +34,11 @@ void draw_cell(Ui& ui, const Grid& grid, Index at, float limit) {
     ui.paint.outline(rect, theme.border, kCellRadius, 1);
     return;
   }
+  if (ui.asked.hides(tensor, at)) {
+    ui.paint.fill(rect, theme.notice, kCellRadius);
+    ui.paint.label(rect, "?", font::kSmall.bolder(), theme.notice_text, Align::kCenter);
+    return;
+  }
   const bool masked = tensor.is_masked(at);
   const Color fill = masked ? theme.neutral : theme.fill(grid.scale(), tensor.at(at) / limit);
   ui.paint.fill(rect, fill, kCellRadius);
@@ -44,7 +49,7 @@ void draw_cell(Ui& ui, const Grid& grid, Index at, float limit) {
     ui.paint.polygon(std::array{corner, corner + Point(0, 8), corner - Point(8, 0)}, theme.ink_on(fill));
   }
   const auto [text, font] = cell_text(grid, at, limit);
-  ui.paint.label(inset(rect, -2, 0), text, font, theme.ink_on(fill), Align::kCenter);
+  ui.paint.label_on(fill, inset(rect, -2, 0), text, font, theme);
 }
 
 // The visible cells, in blocks no smaller than a pixel. A block shows its strongest value, so a thin diagonal survives.

@@ -38,7 +38,7 @@ int zoom_bar(Ui& ui, const Grid& grid, const Slot& slot, int zoom, int deepest) 
   cut_left(bar, 8);
   std::string readout = std::to_string(grid.rows) + " × " + std::to_string(grid.columns);
   if (const auto at = shown_in(ui, grid.tensor.name); at && at->plane == grid.figure.plane) {
-    const std::string value = significant_text(grid.tensor.at(*at));
+    const std::string value = ui.asked.text(grid.tensor, *at, significant_text(grid.tensor.at(*at)));
     const std::string place = grid.tensor.row_axis.label(at->row) + ", " + grid.tensor.column_axis.label(at->column);
     readout = fitted(place, font::kSmall, bar.width() - text_width(": " + value, font::kSmall)) + ": " + value;
   }
