@@ -4,6 +4,7 @@
 
 #include "desktop_platform.hpp"
 #include "exports/exports.hpp"
+#include "exports/spreadsheet.hpp"
 #include "fetch.hpp"
 #include "files.hpp"
 #include "format/trace_json.hpp"
@@ -86,7 +87,8 @@ int run_program(int argc, char** argv) {
   std::string output;
   export_command->add_option("--as", format)
       ->required()
-      ->check(CLI::IsMember({"pytorch", "svg", "csv", "tsv", "numpy", "latex", "scene"}));
+      ->check(CLI::IsMember(
+          {"pytorch", "svg", "csv", "csv-decimal-comma", "tsv", "tsv-decimal-comma", "numpy", "latex", "scene"}));
   export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
   export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
   CLI::App* grade_command = program.add_subcommand("grade", text("cli.grade"));
@@ -123,7 +125,7 @@ int run_program(int argc, char** argv) {
     return std::cout ? 0 : 1;
   }
   const std::string result = run_command->parsed() ? traced(scene) : exported(scene, format, value);
-  if (!output.empty()) save_file(output, result);
+  if (!output.empty()) save_file(output, format.starts_with("csv") ? csv_file(result) : result);
   if (output.empty()) std::cout << result << std::flush;
   if (!std::cout) throw std::runtime_error(text("cli.not-written"));
   return 0;

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "exports/exports.hpp"
+#include "exports/spreadsheet.hpp"
 #include "file_dialog.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
@@ -65,7 +66,9 @@ void Transfers::run(const std::string& command, const std::string& argument) {
 std::string Transfers::exported(const std::string& format) {
   if (format == "scene") return scene_to_json(app_.workspace().scene());
   if (format == "work") return hand_in(app_.workspace(), time_now());
-  return export_as(app_, platform_, format, app_.workspace().trace() != nullptr ? "figure." + app_.subject() : "");
+  const bool decimal_comma = (format == "csv" || format == "tsv") && uses_decimal_comma(app_.language());
+  return export_as(app_, platform_, decimal_comma ? format + "-decimal-comma" : format,
+                   app_.workspace().trace() != nullptr ? "figure." + app_.subject() : "");
 }
 
 void Transfers::save(const std::string& format) {
@@ -79,7 +82,7 @@ void Transfers::save(const std::string& format) {
   const std::optional<Message> failure = refusal_from([&] { chosen = choose_file(stem + extension); });
   const std::string path = chosen.value_or(unused_path(stem, extension));
   if (path.empty()) return;
-  save_file(path, content);
+  save_file(path, format == "csv" ? csv_file(content) : content);
   const char* saved = is_json || app_.workspace().up_to_date() ? "export.saved" : "export.saved-behind";
   app_.tell(failure ? Message{"export.saved-instead", {{"path", path}}, std::make_shared<const Message>(*failure)}
                     : Message{saved, {{"path", path}}});

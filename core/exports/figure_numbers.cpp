@@ -38,6 +38,7 @@ Tensor plot_numbers(const Trace& trace, const PlotFigure& plot, const Messages& 
     places.push_back(placed ? exact_text(trace[plot.x].values(0, column)) : curves.column_axis.label(column, text));
   }
   curves.column_axis = labelled_axis("", std::move(places));
+  curves.column_axis.counts = true;
   return curves;
 }
 

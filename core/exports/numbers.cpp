@@ -9,17 +9,6 @@
 namespace dikkat {
 namespace {
 
-std::string spreadsheet_cell(const std::string& word, char separator, bool before_one_number) {
-  // A spreadsheet runs a cell that starts like a formula, even in quotes.
-  const bool formula = trimmed(word).find_first_of("=+-@") == 0;
-  std::string cell = formula ? "'" + word : word;
-  // Bare, "route 66,5" would be a word and a decimal comma.
-  const bool runs_on = word.find_first_of("0123456789", word.find(' ')) != std::string::npos;
-  const bool plain = cell.find_first_of(std::string("\"\r\n\t;") + separator) == std::string::npos;
-  if (plain && !(runs_on && before_one_number)) return cell;
-  return "\"" + join(split(cell, '"'), "\"\"") + "\"";
-}
-
 std::string numpy_number(float value) {
   if (std::isnan(value)) return "np.nan";
   if (std::isinf(value)) return value < 0 ? "-np.inf" : "np.inf";
@@ -72,18 +61,12 @@ bool is_whole(float value) { return value == std::floor(value); }
 
 }  // namespace
 
-std::string to_csv(const std::vector<Words>& rows) {
-  std::string csv;
-  for (Words row : rows) {
-    for (std::string& cell : row) cell = spreadsheet_cell(cell, ',', false);
-    csv += join(row, ",") + "\n";
-  }
-  return csv;
-}
-
 // Odd labels are safe beside or under an empty corner cell, which takes both a header and a column of labels.
 NumberWriter::NumberWriter(Tensor tensor, std::string format, Messages text)
     : tensor_(std::move(tensor)), format_(std::move(format)), text_(std::move(text)) {
+  constexpr std::string_view kDecimalComma = "-decimal-comma";
+  decimal_comma_ = format_.ends_with(kDecimalComma);
+  if (decimal_comma_) format_.resize(format_.size() - kDecimalComma.size());
   has_header_ = tensor_.column_axis.labels || (tensor_.row_axis.labels && !reads_as_words(*tensor_.row_axis.labels));
   has_row_labels_ = tensor_.row_axis.labels || has_odd_label(tensor_.column_axis);
 }
@@ -105,6 +88,8 @@ std::string NumberWriter::next(int numbers) {
 Words NumberWriter::column_labels() const {
   Words labels;
   for (int column = 0; column < tensor_.columns(); ++column) labels.push_back(tensor_.column_axis.label(column, text_));
+  // The places along a plot's axis are numbers. Any other label is a word, however it looks.
+  if (tensor_.column_axis.counts) labels = with_decimal_marks(std::move(labels));
   // Numbers above numbers of the same sort would be a row whose first cell is missing. An apostrophe says "text".
   if (!std::ranges::all_of(labels, is_numeral) || counts_up(labels)) return labels;
   const bool numbered_rows = tensor_.row_axis.labels ? has_odd_label(tensor_.row_axis) : tensor_.rows() > 1;
@@ -128,13 +113,23 @@ Words NumberWriter::row_numbers() const {
     cells.push_back(format_ == "latex" ? latex_number(tensor_, value) : exact_text(value));
   // A first row of 0, 1, 2 would read back as a header.
   if (row_ == 0 && !has_header_ && !tensor_.whole_numbers && cells.size() > 1 && counts_up(cells)) cells[0] += ".0";
-  return cells;
+  return with_decimal_marks(std::move(cells));
+}
+
+Words NumberWriter::with_decimal_marks(Words numbers) const {
+  if (!decimal_comma_) return numbers;
+  for (std::string& number : numbers) std::ranges::replace(number, '.', ',');
+  return numbers;
 }
 
 std::string NumberWriter::spreadsheet_row() const {
-  const char separator = format_ == "tsv" ? '\t' : ',';
+  const char separator = format_ == "tsv" ? '\t' : (decimal_comma_ ? ';' : ',');
   const auto cell = [&](const std::string& word) { return spreadsheet_cell(word, separator, tensor_.columns() == 1); };
-  const auto line = [&](const Words& cells) { return join(cells, std::string(1, separator)) + "\n"; };
+  const auto line = [&](Words cells) {
+    // Alone on its line, 1,5 would read back as two numbers.
+    if (decimal_comma_ && cells.size() == 1) cells.emplace_back();
+    return join(cells, std::string(1, separator)) + "\n";
+  };
   Words cells;
   if (tensor_.planes > 1) cells.push_back(cell(text_(tensor_.plane_axis.place(row_ / tensor_.rows()))));
   if (has_row_labels_) cells.push_back(cell(row_label()));

@@ -64,6 +64,14 @@ Words lines_from_text(std::string_view text) {
   return lines;
 }
 
+// The end of the last line is no line of its own.
+Words running_text_lines(std::string_view text) {
+  if (trimmed(text).empty()) return {};
+  Words lines = split(replaced(text, "\r\n", "\n"), '\n');
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
 // "[CLS] the cat" is a sentence, and ["did not", "say"] is JSON.
 bool is_json_list(const Parameter& parameter, std::string_view text) {
   if (std::holds_alternative<Matrix>(parameter.fallback)) return trimmed(text).starts_with('[');
@@ -98,7 +106,7 @@ Value value_from_plain_text(const Parameter& parameter, std::string_view text) {
     case Kind::kChoice: return std::string(trimmed(text));
     case Kind::kText: return std::string(text);
     case Kind::kWords: return sentence_tokens(text);
-    case Kind::kLines: return lines_from_text(text);
+    case Kind::kLines: return parameter.most_characters > 0 ? running_text_lines(text) : lines_from_text(text);
     case Kind::kFile: throw wrong_value(parameter, "");
     default: return matrix_from_text(parameter, std::string(text));
   }

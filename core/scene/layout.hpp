@@ -240,6 +240,7 @@ struct ButtonFigure {
   std::vector<std::pair<std::string, Value>> sets;  // parameters, as one edit
   std::function<void()> run;                        // instead of either
   bool primary = false;
+  bool returns_to_step = false;  // in a lesson it brings back the step's own scene, instead of `sets`
 };
 
 struct Figure {

@@ -83,6 +83,8 @@ struct Parameter {
   bool or_name = false;        // a whole number that may be a name instead
   bool numeric_lines = false;  // lines that are the rows of a table
   bool binary = false;         // entries are 0 or 1
+  // If above 0, its lines are one running text. Blank lines and indents are kept, and a file is cut at this length.
+  int most_characters = 0;
 
   Place place = Place::kMain;
   bool display_only = false;  // changes what is shown and nothing that is computed

@@ -111,6 +111,8 @@ struct TextValue {
 struct Notice {
   std::string code;  // messages: notice.<code>
   Facts facts;
+  // An edit that a button on the notice offers. Messages: remedy.<code>.
+  std::vector<std::pair<std::string, Value>> remedy;
 };
 
 // One block of a recorded pass, as the flow view draws it.
@@ -144,6 +146,7 @@ class Trace {
   }
   void add_word(std::string name, std::string word) { texts_.push_back({std::move(name), {std::move(word)}, true}); }
   void notice(std::string code, Facts facts = {}) { notices_.push_back({std::move(code), std::move(facts)}); }
+  void add_notice(Notice whole) { notices_.push_back(std::move(whole)); }
   void add_block(PassBlock block) { blocks_.push_back(std::move(block)); }
 
   // Why it has none of the results that the scene asks for, as when its model is not there. It can still be laid out.

@@ -50,7 +50,11 @@ Card card_of(const Workspace& workspace, const Messages& text, bool keeps_work) 
     return homework_front(workspace, *workspace.homework(), text, keeps_work);
   if (step == nullptr) return {text("title"), {{opening_text(workspace.params(), text)}}};
   const auto speak = [&](const std::string& part) {
-    return step->speak(part, text, workspace.quoted_trace(), workspace.params());
+    RichText spans = step->speak(part, text, workspace.quoted_trace(), workspace.params());
+    for (Span& span : spans) {
+      if (span.is_reference && workspace.is_behind() && workspace.step_fits()) span.text = text("lesson.pending");
+    }
+    return spans;
   };
   Card card{without_styles(speak("title")), speak("text"), speak("hint"), speak("why")};
   // The lessons' pack is on its way.

@@ -80,6 +80,8 @@ void Import::take(std::string_view bytes, bool last) {
   if (decoder_) bytes = text;
   if (vectors_) {
     cut_ = !vectors_->feed(bytes);
+  } else if (parameter_.most_characters > 0) {
+    take_running_text(bytes);
   } else if (parameter_.kind == Kind::kLines) {
     take_lines(bytes);
   } else {
@@ -97,6 +99,20 @@ void Import::take_lines(std::string_view text) {
     cut_ = filled && !line_filled_ && ++lines_ > parameter_.high && !is_list;
     if (cut_) break;
     line_filled_ = filled;
+    ++kept;
+  }
+  check_size(content_.size() + kept);
+  content_ += text.substr(0, kept);
+}
+
+// Stops before the first character that is one too many. The end of the last line does not count.
+void Import::take_running_text(std::string_view text) {
+  const bool is_list = (content_.empty() ? text : std::string_view(content_)).starts_with("[\n");
+  std::size_t kept = 0;
+  for (const unsigned char byte : text) {
+    const bool begins_character = (byte & 0xC0U) != 0x80U;
+    cut_ = begins_character && ++characters_ > parameter_.most_characters + (byte == '\n' ? 1 : 0) && !is_list;
+    if (cut_) break;
     ++kept;
   }
   check_size(content_.size() + kept);
@@ -139,10 +155,11 @@ void Import::set_table(Params& params, Table table) {
 
 void Import::finish_text(Params& params) {
   check_encoding(file_name_, content_);
-  params.set(parameter_.name, value_from_text(parameter_, trimmed(content_)));
+  const bool is_running = parameter_.most_characters > 0;
+  params.set(parameter_.name, value_from_text(parameter_, is_running ? std::string_view(content_) : trimmed(content_)));
   if (parameter_.kind != Kind::kLines) return report_.say_first("value", {});
   report_.say_first("lines", {{"rows", std::to_string(params.size(parameter_.name))}});
-  if (cut_) report_.say("cut");
+  if (cut_) report_.say(is_running ? "cut-text" : "cut", {{"most", std::to_string(parameter_.most_characters)}});
 }
 
 void Import::finish(Params& params) {

@@ -34,6 +34,7 @@ class Import {
   void begin();
   void take(std::string_view bytes, bool last);
   void take_lines(std::string_view text);
+  void take_running_text(std::string_view text);
   void take_end();
   Table finish_table();
   void finish_text(Params& params);
@@ -53,6 +54,7 @@ class Import {
   std::optional<WordVectorReader> vectors_;
   std::string content_;
   int lines_ = 0;  // that are not blank
+  int characters_ = 0;
   bool line_filled_ = false;
   bool cut_ = false;
 };

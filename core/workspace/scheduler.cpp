@@ -10,6 +10,12 @@ namespace {
 
 int arrivals_for(const Lab& lab) { return lab.uses_models ? model_library().arrivals() : 0; }
 
+bool is_training(const Params& params) {
+  if (!params.has("steps") || params.integer("steps") == 0) return false;
+  const auto& applies = params.parameter("steps").applies;
+  return !applies || applies(params);
+}
+
 }  // namespace
 
 bool Scheduler::has_trace_of(const Params& wanted) const {
@@ -29,6 +35,20 @@ bool Scheduler::should_restart(const Params& wanted, bool dragging) const {
   return !dragging || runner_.time_spent() * (1 - done) > Milliseconds(300) * std::max(done, 0.1);
 }
 
+// True once the scene before its training is there to be shown.
+bool Scheduler::work_on_start(const Params& wanted, Milliseconds budget) {
+  Params start = wanted;
+  start.set("steps", 0.0);
+  const Params* running = start_runner_.working_on();
+  if (running == nullptr || !running->computes_same_as(start)) start_runner_.start(start);
+  trace_ = start_runner_.advance(budget);
+  if (!trace_) return false;
+  start_runner_.clear();
+  traced_at_ = started_at_;
+  ++trace_revision_;
+  return true;
+}
+
 bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
   if (has_trace_of(wanted) && wanted.lab().uses_models) model_library().work_on_wishes();
   if (has_trace_of(wanted) || paused_ || !can_start(wanted)) return false;
@@ -38,6 +58,7 @@ bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
       started_at_ = arrivals_for(wanted.lab());
       runner_.start(wanted);
     }
+    if (!trace_ && runner_.time_spent() >= kSlow && is_training(wanted)) return work_on_start(wanted, budget);
     finished = runner_.advance(budget);
   } catch (const std::bad_alloc&) {
     runner_.clear();
@@ -54,6 +75,7 @@ bool Scheduler::work(const Params& wanted, Milliseconds budget, bool dragging) {
 }
 
 void Scheduler::fail(Refusal why) {
+  start_runner_.clear();
   failure_.emplace(std::move(why));
   pause(true);
 }

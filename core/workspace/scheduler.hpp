@@ -18,7 +18,7 @@ class Scheduler {
   // For a model that runs elsewhere.
   bool is_waiting() const { return runner_.waiting(); }
   // Whether the work has gone on for long enough to say so. After short work that would only flicker.
-  bool is_slow() const { return !trace_ || failure_ || runner_.time_spent() >= Milliseconds(120); }
+  bool is_slow() const { return !trace_ || failure_ || runner_.time_spent() >= kSlow; }
   float progress() const { return runner_.progress(); }
 
   // Work that has failed is paused too, until it is resumed.
@@ -35,10 +35,14 @@ class Scheduler {
   int revision() const { return trace_revision_ + pauses_; }
 
  private:
+  static constexpr Milliseconds kSlow{120};
+
   bool should_restart(const Params& wanted, bool dragging) const;
+  bool work_on_start(const Params& wanted, Milliseconds budget);
   void fail(Refusal why);
 
   Runner runner_;
+  Runner start_runner_;  // for step 0 of a long training, which is shown until the first result comes
   std::shared_ptr<const Trace> trace_;
   bool paused_ = false;
   std::optional<Refusal> failure_;

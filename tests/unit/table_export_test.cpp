@@ -13,7 +13,7 @@ void check_reads_back(const Tensor& tensor, const std::string& format) {
   const std::string text = NumberWriter(tensor, format, Messages()).next();
   INFO(tensor.name, ":\n", excerpt(text, 400));
   const Matrix want = tensor.values.clone();
-  const bool spreadsheet = format == "csv" || format == "tsv";
+  const bool spreadsheet = format.starts_with("csv") || format.starts_with("tsv");
   Report report;
   if (!std::ranges::all_of(want.flat(), [](float value) { return std::abs(value) < 3e38F; }) ||
       (tensor.planes > 1 && !spreadsheet)) {
@@ -104,4 +104,17 @@ TEST_CASE("an export takes the trace on screen and leaves the work under way, an
   std::string pieces;
   for (std::string piece = writer.next(1000); !piece.empty(); piece = writer.next(1000)) pieces += piece;
   CHECK(pieces == whole);
+}
+
+TEST_CASE("a spreadsheet with decimal commas gets those, and semicolons, and its words as they are") {
+  Tensor tensor{.name = "x", .values = Matrix{{0.5F, -1.25F}, {3, 1.5e-7F}}};
+  tensor.over(labelled_axis("token", {"v1.2", "a;b"}));
+  CHECK(NumberWriter(tensor, "csv-decimal-comma", Messages()).next() == "v1.2;0,5;-1,25\n\"a;b\";3;1,5e-07\n");
+  for (const char* format : {"csv-decimal-comma", "tsv-decimal-comma"}) {
+    check_reads_back(tensor, format);
+    check_reads_back({.name = "column", .values = Matrix{{0.5F}, {1.5F}}}, format);
+  }
+  CHECK(to_csv({{"Sıla, A", "3"}}, true) == "Sıla, A;3\n");
+  CHECK(csv_file("猫,1\n") == "\uFEFF猫,1\n");
+  CHECK(csv_file("cat,1\n") == "cat,1\n");
 }

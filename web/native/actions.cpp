@@ -5,6 +5,7 @@
 #include "labs/registry.hpp"
 #include "shell.hpp"
 #include "ui/outline/map_outline.hpp"
+#include "workspace/buttons.hpp"
 #include "workspace/presets.hpp"
 
 namespace dikkat {
@@ -18,7 +19,7 @@ void press_button(App& app, const std::string& name) {
       const auto* button = std::get_if<ButtonFigure>(&figure.body);
       if (button == nullptr || button->name != name) continue;
       if (button->run) return button->run();
-      button->opens_lab.empty() ? workspace.set_all(button->sets) : app.enter(find_lab(button->opens_lab));
+      button->opens_lab.empty() ? apply_button(workspace, *button) : app.enter(find_lab(button->opens_lab));
       if (!button->opens_step.empty()) workspace.go_to_step(button->opens_step);
       return;
     }

@@ -1,6 +1,7 @@
 #include "transfers.hpp"
 
 #include "exports/exports.hpp"
+#include "exports/spreadsheet.hpp"
 #include "files/pictures.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
@@ -24,6 +25,7 @@ std::size_t file_size_of(const Json& request) {
 Json what_goes_out(App& app) {
   const Workspace& workspace = app.workspace();
   Json json = object({{"pytorch", has_pytorch(workspace.lab())},
+                      {"decimalComma", uses_decimal_comma(app.language())},
                       {"figures", Json::array()},
                       {"behind", !workspace.up_to_date()},
                       {"revision", workspace.trace_revision()}});

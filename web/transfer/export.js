@@ -11,7 +11,7 @@ const BYTE_ORDER_MARK = '\uFEFF';
 const REFRESH_MS = 1000;
 const SLICE_MS = 30;
 
-/** @typedef {{ subject?: string, pytorch: boolean, figures: (Choice & { numbers: boolean })[], behind: boolean, revision: number }} Offer */
+/** @typedef {{ subject?: string, pytorch: boolean, decimalComma: boolean, figures: (Choice & { numbers: boolean })[], behind: boolean, revision: number }} Offer */
 /** @typedef {{ content: string, shortened: boolean }} Preview */
 
 /** @param {string} svg */
@@ -40,6 +40,7 @@ class Exporting {
     this.core = page.core;
     /** @type {Offer} */
     this.offer = JSON.parse(this.core.call('exports', '{}'));
+    this.decimal = this.offer.decimalComma ? 'comma' : 'point';
     this.dialog = new Dialog(page, 'export.title', () => this.content());
   }
 
@@ -107,9 +108,13 @@ class Exporting {
   /** @param {boolean} shown @param {string} key */
   note = (shown, key) => shown && h('p', null, h('small', null, this.dialog.text(key)));
 
+  /** A spreadsheet's format follows its decimal mark. @param {string} format */
+  localised = (format) => (this.decimal === 'comma' && ['csv', 'tsv'].includes(format) ? `${format}-decimal-comma` : format);
+
   numbersPart() {
-    const { content, shortened } = this.preview(this.format);
-    const whole = shortened ? async () => (await this.numbers(this.format)).text() : undefined;
+    const format = this.localised(this.format);
+    const { content, shortened } = this.preview(format);
+    const whole = shortened ? async () => (await this.numbers(format)).text() : undefined;
     return [
       this.dialog.copyable('numbers', this.dialog.text('export.numbers'), content, 4, whole),
       this.note(shortened, 'export.corner'),
@@ -121,6 +126,7 @@ class Exporting {
     const { dialog, figure } = this;
     const picture = this.preview('svg');
     const formats = ['tsv', 'numpy', 'latex'].map((value) => ({ value, label: dialog.text(`export.${value}`) }));
+    const marks = [{ value: 'point', label: '0.5' }, { value: 'comma', label: '0,5' }];
     return [
       select(dialog.text('export.figure'), figure.value, this.offer.figures, (chosen) => dialog.attempt(() => void (this.chosen = chosen)), 'figure'),
       h('img', { class: 'picture', src: svgAddress(picture.content), alt: figure.label }),
@@ -128,8 +134,9 @@ class Exporting {
       h('div', { class: 'row' }, [
         this.saveButton('svg', `${figure.value}.svg`, () => this.ask('export', 'svg')),
         this.saveButton('png', `${figure.value}.png`, () => toPng(this.ask('export', 'svg'))),
-        figure.numbers && this.saveButton('csv', `${figure.value}.csv`, async () => new Blob([BYTE_ORDER_MARK, await this.numbers('csv')])),
+        figure.numbers && this.saveButton('csv', `${figure.value}.csv`, async () => new Blob([BYTE_ORDER_MARK, await this.numbers(this.localised('csv'))])),
         figure.numbers && select(dialog.text('export.copy-for'), this.format, formats, (chosen) => dialog.attempt(() => void (this.format = chosen)), 'format'),
+        figure.numbers && select(dialog.text('export.decimal'), this.decimal, marks, (chosen) => dialog.attempt(() => void (this.decimal = chosen)), 'decimal'),
       ]),
       figure.numbers && this.numbersPart(),
     ];

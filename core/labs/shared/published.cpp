@@ -163,7 +163,7 @@ Panel& add_shelf(Layout& layout, const Order& order) {
 }
 
 Figure& add_way_back(Panel& panel, const Params& params, const Words& names) {
-  ButtonFigure back{.name = "recorded-example", .label = {"action.recorded-example"}};
+  ButtonFigure back{.name = "recorded-example", .label = {"action.recorded-example"}, .returns_to_step = true};
   for (const std::string& name : names) back.sets.emplace_back(name, params.parameter(name).fallback);
   return panel.add_button(back).new_row();
 }

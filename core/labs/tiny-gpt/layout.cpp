@@ -39,8 +39,12 @@ void add_learning(Layout& layout) {
     return;
   }
   Words lines;
-  for (const std::string& step : *steps)
-    lines.push_back(step + ":  " + trace.find_words(step == steps->back() ? "sample" : "sample_" + step)->front());
+  for (const std::string& step : *steps) {
+    const std::string name = step == steps->back() ? "sample" : "sample_" + step;
+    // The learner's own text may have a layout to learn.
+    const bool is_own = !trace.params().words("text").empty();
+    lines.push_back(step + ":  " + join(*trace.find_words(is_own ? name + "_lines" : name), "↵"));
+  }
   panel.add("samples", NoteFigure{.text = {"note.samples", {{"lines", join(lines, "\n")}}}, .lines_kept = 10});
 }
 

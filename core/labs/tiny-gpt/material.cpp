@@ -83,7 +83,12 @@ float loss_of_bigram(const Material& material) {
 }  // namespace
 
 Words lines_to_learn(const Params& params) {
-  if (!params.words("text").empty()) return params.words("text");
+  if (!params.words("text").empty()) {
+    const std::string whole = join(params.words("text"), "\n");
+    std::string_view rest = whole;
+    for (int taken = 0; taken < kLongestText && !rest.empty(); ++taken) take_character(rest);
+    return rest.empty() ? params.words("text") : split(whole.substr(0, whole.size() - rest.size()), '\n');
+  }
   // Every check of a scene asks for them, and so every frame of a drag.
   static std::map<std::string, Words> told;
   Words& lines = told[params.text("language")];

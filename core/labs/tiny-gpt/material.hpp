@@ -11,6 +11,7 @@ namespace dikkat {
 
 inline constexpr int kCopySymbols = 16;
 inline constexpr int kCopyLength = 24;
+inline constexpr int kLongestText = 100'000;  // in characters
 
 struct Material {
   Words pieces;  // the vocabulary, as bytes
@@ -34,7 +35,7 @@ struct Material {
 
 using SharedMaterial = std::shared_ptr<const Material>;
 
-// The learner's lines, or else little stories made from the patterns of stories.json.
+// The learner's lines, up to kLongestText, or else little stories made from the patterns of stories.json.
 Words lines_to_learn(const Params& params);
 Material copy_material();
 // The last tenth of the text is held out. Throws a Refusal if either part is less than two tokens.

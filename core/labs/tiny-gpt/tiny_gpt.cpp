@@ -13,15 +13,14 @@ namespace dikkat {
 namespace {
 
 constexpr int kShortestText = 200;
-constexpr int kLongestText = 100'000;
 constexpr int kSampleBytes = 72;
 constexpr std::size_t kRunsKept = 3;
 
-// The most that it can be. Throws a Refusal if the learner's text is too short or too long.
+// The most that it can be. Throws a Refusal if the learner's text is too short.
 int vocabulary_bound(const Params& params) {
   if (params.text("task") == "copy") return kCopySymbols;
   const std::u32string text = characters_of(join(lines_to_learn(params), "\n"));
-  if (count_of(text) < kShortestText || count_of(text) > kLongestText)
+  if (count_of(text) < kShortestText)
     throw Refusal("text", "text-length",
                   {{"got", std::to_string(text.size())},
                    {"low", std::to_string(kShortestText)},
@@ -99,7 +98,11 @@ void report_run(Trace& trace, const std::string& prefix, const GptRun& run) {
   Curve accuracies = state.accuracies;
   accuracies.note(state.step, {share(test.right, test.scored)});
   accuracies.add_to(trace, prefix + "accuracy_curve").about("accuracy_curve").from_zero_to_one();
-  if (prefix.empty()) notice_divergence(trace, state.divergence);
+  if (prefix.empty()) {
+    notice_divergence(trace, state.divergence);
+  } else if (state.divergence) {
+    trace.notice("pinned-diverged", {{"step", std::to_string(state.divergence->step)}});
+  }
 }
 
 void report_text(Trace& trace, const Material& material) {
@@ -110,7 +113,10 @@ void report_text(Trace& trace, const Material& material) {
       .about("bigram_loss")
       .unpublished();
   trace.add("training_tokens", Matrix{{static_cast<float>(material.training.size())}}).as_number().counting();
-  trace.keep_words("lines", lines_to_learn(trace.params()));
+  Words lines = lines_to_learn(trace.params());
+  const Words& own = trace.params().words("text");
+  if (!own.empty() && lines != own) trace.notice("text-cut", {{"most", std::to_string(kLongestText)}});
+  trace.keep_words("lines", std::move(lines));
 }
 
 // The end of it that the model can read. Without any, a text starts after the end of a line.
@@ -121,7 +127,8 @@ std::vector<int> prompt_tokens(Trace& trace, const Material& material) {
       material.is_copy() ? join(split_at_spaces(lower_case(params.text("symbols"), false)), "") : params.text("prompt"),
       unknown);
   if (!unknown.empty())
-    trace.notice(material.is_copy() ? "unknown-symbols" : "unknown-tokens", {{"got", excerpt(joined_pieces(unknown))}});
+    trace.notice(material.is_copy() ? "unknown-symbols" : "unknown-tokens",
+                 {{"got", excerpt(piece_label(join(unknown, "")))}});
   if (tokens.empty()) tokens = material.encode(material.is_copy() ? "a" : "\n", unknown);
   if (count_of(tokens) > material.context) {
     trace.notice("long-prompt", {{"most", std::to_string(material.context)}});
@@ -147,6 +154,7 @@ Task add_sample(Trace& part, std::string name, std::shared_ptr<const TinyGpt> mo
     co_yield 1;
   }
   std::string text = join(material->pieces_of(tokens), "");
+  part.keep_words(name + "_lines", split(joined_pieces({text}), '\n'));
   std::ranges::replace(text, '\n', ' ');
   part.add_word(std::move(name), std::string(trimmed(joined_pieces({text}))));
 }
@@ -207,6 +215,8 @@ Lab tiny_gpt_lab() noexcept {
   const auto of_text = [](Parameter parameter) { return std::move(parameter).when("task", "text"); };
   Parameter language = param::choice("language", {"en", "tr", "zh"});
   language.applies = [](const Params& params) { return params.text("task") == "text" && params.words("text").empty(); };
+  Parameter text = param::lines("text", {}, kLongestText + 1);
+  text.most_characters = kLongestText;
   Parameter merges = param::integer("merges", 100, 0, 300).sliding(0, 300).at(Place::kMore);
   merges.applies = [](const Params& params) { return params.text("task") == "text" && params.text("tokens") == "bpe"; };
   Parameter pinned = param::words("pinned", {}, 0, 12).at(Place::kInFigure);
@@ -232,7 +242,7 @@ Lab tiny_gpt_lab() noexcept {
                   param::text("symbols", "d k b n f h d k b n f h d k").when("task", "copy"),
                   param::integer("depth", 2, 1, 8),
                   language,
-                  of_text(param::lines("text", {})),
+                  of_text(text),
                   of_text(param::integer("amount", 100, 1, 100).sliding(1, 100, true)),
                   of_text(param::choice("tokens", {"characters", "bpe"})).at(Place::kMore),
                   merges,

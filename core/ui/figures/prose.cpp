@@ -4,6 +4,7 @@
 #include "labs/registry.hpp"
 #include "ui/figures/figures.hpp"
 #include "ui/widgets/controls.hpp"
+#include "workspace/buttons.hpp"
 
 namespace dikkat {
 namespace {
@@ -16,7 +17,7 @@ void press(Ui& ui, const ButtonFigure& figure) {
   if (figure.run) return figure.run();
   if (!figure.opens_lab.empty()) ui.requests.lab_to_open = &find_lab(figure.opens_lab);
   ui.requests.step_there = figure.opens_step;
-  ui.editor.attempt(figure.name, [&] { ui.workspace.set_all(figure.sets); });
+  ui.editor.attempt(figure.name, [&] { apply_button(ui.workspace, figure); });
 }
 
 }  // namespace

@@ -25,6 +25,16 @@ std::pair<float, bool> draw_notice(Ui& ui, Point origin, float width, const std:
   return {rect.height() + kNoticeGap, button(ui, box(rect.max.x - 34, rect.min.y + 4, 30, 30), close)};
 }
 
+// Returns the height.
+float draw_remedy(Ui& ui, Point origin, float width, const Notice& notice) {
+  if (notice.remedy.empty() || !ui.workspace.up_to_date()) return 0;
+  const Button remedy{
+      .name = "remedy", .part = notice.code, .label = ui.text("remedy." + notice.code), .look = Look::kPrimary};
+  if (button(ui, box(origin, width, kControlHeight), remedy))
+    ui.editor.attempt(remedy.name, [&] { ui.workspace.set_all(notice.remedy); });
+  return kControlHeight + kNoticeGap;
+}
+
 float draw_notices(Ui& ui, Point origin, float width) {
   float height = 0;
   if (ui.memory.of<Dock>().alert) {
@@ -41,6 +51,7 @@ float draw_notices(Ui& ui, Point origin, float width) {
         draw_notice(ui, origin + Point(0, height), width, part, ui.text("notice." + notice.code, notice.facts));
     if (dismissed) ui.memory.of<Dock>().notices_dismissed_at = ui.workspace.trace_revision();
     height += used;
+    height += draw_remedy(ui, origin + Point(0, height), width, notice);
   }
   return height;
 }
