@@ -22,6 +22,7 @@ import { TextEditor } from './text-editor.js';
 import { TextView } from './text-view/text-view.js';
 import { openExport } from './transfer/export.js';
 import { attachDropAndPaste, Importing } from './transfer/import.js';
+import { keepFiles } from './transfer/kept-files.js';
 
 const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0 });
 canvas.setAttribute('role', 'application');
@@ -51,11 +52,13 @@ async function start() {
 
   const saved = document.getElementById('dikkat-scene');
   if (window === top && !saved?.dataset.scorm) keepWork(page);
+  const resumed = Boolean(history.state);
   attachAddress(page, saved?.textContent || undefined);
   if (saved?.dataset.scorm) reportToLms(page, saved.textContent ?? '');
   else if (window === top) keepProgress(page);
   if (window !== top) reportToHost(page);
 
+  await keepFiles(page, resumed);
   packs.follow(surface);
   // The page says what could not be had, and opens without it.
   await packs.bringMissing()?.catch((error) => core.call('pack-failed', error.message));

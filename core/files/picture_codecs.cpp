@@ -47,7 +47,17 @@ bool decode_jpeg(Decoded& out, const std::string& name, std::string_view bytes) 
   if (!went_well(tj3DecompressHeader(jpeg.get(), unsigned_bytes(bytes), bytes.size()))) return false;
   unsigned char* room =
       out.allocate(name, tj3Get(jpeg.get(), TJPARAM_JPEGWIDTH), tj3Get(jpeg.get(), TJPARAM_JPEGHEIGHT));
-  return went_well(tj3Decompress8(jpeg.get(), unsigned_bytes(bytes), bytes.size(), room, 0, TJPF_RGBA));
+  const int space = tj3Get(jpeg.get(), TJPARAM_COLORSPACE);
+  const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
+  if (!went_well(
+          tj3Decompress8(jpeg.get(), unsigned_bytes(bytes), bytes.size(), room, 0, inks ? TJPF_CMYK : TJPF_RGBA)))
+    return false;
+  // A JPEG stores how little there is of each ink, so a colour is its own ink's number, dimmed by that of black.
+  for (std::size_t at = 0; inks && at < out.pixels.size(); at += 4) {
+    for (std::size_t colour = at; colour < at + 3; ++colour) room[colour] = (room[colour] * room[at + 3] + 127) / 255;
+    room[at + 3] = 255;
+  }
+  return true;
 }
 
 bool decode_webp(Decoded& out, const std::string& name, std::string_view bytes) {

@@ -23,6 +23,15 @@ bool has_fractions(RowSpan rows) {
   return std::ranges::any_of(rows, [](const CellRow& row) { return std::ranges::any_of(row.cells, is_fraction); });
 }
 
+// Years that go up or down, as over the columns of a table of statistics.
+bool are_years(const Words& cells) {
+  const std::vector<int> years = parse_indices(cells);
+  const auto is_year = [](int year) { return year >= 1800 && year <= 2100; };
+  return !years.empty() && std::ranges::all_of(years, is_year) && std::ranges::none_of(cells, is_fraction) &&
+         (std::ranges::adjacent_find(years, std::greater_equal()) == years.end() ||
+          std::ranges::adjacent_find(years, std::less_equal()) == years.end());
+}
+
 bool is_mostly_numbers(const CellRow& row) { return 2 * numerals_in(row.cells) >= count_of(row.cells); }
 
 Words first_column(RowSpan rows) {
@@ -133,6 +142,11 @@ class FrameCutter {
     const Words counted(std::ranges::find_if_not(cells, is_name), cells.end());
     const bool names_fit =
         counted.size() == cells.size() || worded || is_name(below[0].cells[0]) || counts_up(first_column(below));
+    const auto has_years = [&](const CellRow& row) {
+      return row.cells.size() == cells.size() && are_years({row.cells.end() - count_of(counted), row.cells.end()});
+    };
+    if (are_years(counted) && std::ranges::none_of(below, has_years) && (counted.size() > 1 || has_fractions(below)))
+      return true;
     return counted.size() > 1 && counts_up(counted) && names_fit && has_fractions(below);
   }
 

@@ -7,7 +7,7 @@
 namespace dikkat {
 
 // Weights of layer i are named "<i>/<name>", counting from 0. The rest are "tokens" (width × vocabulary),
-// "positions" if they are learned, "unembedding" unless it is tied to "tokens", and those of the norm "final".
+// "positions" if they are learned, "unembedding" unless it is the same as "tokens", and those of the norm "final".
 struct Architecture {
   DecoderShape shape;
   // x: n × width, for the tokens from position `first` on. It names the heads' joined output "context", their
@@ -15,6 +15,7 @@ struct Architecture {
   // "neurons".
   std::function<Named(Pass&, const Named& x, int first)> layer;
   std::function<Named(Pass&, const Named& x)> final_norm;
+  std::vector<int> end_ids;  // writing stops after any of these
 };
 
 inline std::string layer_prefix(int layer) { return std::to_string(layer) + "/"; }

@@ -36,6 +36,17 @@ int Config::id(const char* name, int vocabulary, int fallback) const {
   return value;
 }
 
+std::vector<int> Config::ids(const char* name, int fallback) const {
+  const Json value = fields_->json.value(name, Json(fallback));
+  std::vector<int> all;
+  // Null has no items, and a number is its own only one.
+  for (const Json& id : value) {
+    if (!id.is_number_integer()) throw fields_->wrong(name);
+    all.push_back(id);
+  }
+  return all;
+}
+
 float Config::positive(const char* name, float fallback) const {
   const Json value = fields_->at(name);
   if (value.is_null()) return fallback;

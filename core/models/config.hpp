@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace dikkat {
 
@@ -14,6 +15,8 @@ class Config {
   std::string architecture() const { return text("model_type"); }
   // A token's id: a whole number from 0, below `vocabulary`.
   int id(const char* name, int vocabulary, int fallback) const;
+  // One id, or a list of them.
+  std::vector<int> ids(const char* name, int fallback) const;
   // A whole number from 1 to `most`.
   int size(const char* name, int most, std::optional<int> fallback = std::nullopt) const;
   float positive(const char* name, float fallback) const;

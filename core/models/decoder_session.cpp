@@ -58,6 +58,10 @@ Reading& DecoderSession::reading_for(const Question& question) {
   return *altered_;
 }
 
+bool DecoderSession::has_ended(const std::vector<int>& ids) const {
+  return count_of(ids) > writing_.prompt_length && std::ranges::count(model_.architecture.end_ids, ids.back()) > 0;
+}
+
 Task DecoderSession::write(const Question& question, Reading& reading) {
   const Question start{.model = question.model,
                        .text = question.text,
@@ -78,7 +82,7 @@ Task DecoderSession::write(const Question& question, Reading& reading) {
                   {{"got", std::to_string(length)}, {"most", std::to_string(std::max(most, 0))}});
   if (std::ranges::max(writing_.ids) >= model_.shape().vocabulary) throw Refusal("tokenizer.json", "model-vocabulary");
 
-  while (count_of(writing_.ids) < length + question.generate) {
+  while (count_of(writing_.ids) < length + question.generate && !has_ended(writing_.ids)) {
     const float done = share(count_of(writing_.ids) - length, question.generate + 1);
     for (Task task = reading.read(writing_.ids); task.resume();) co_yield done;
     writing_.ids.push_back(choose_token(reading.logits(), question.sampling, writing_.random));
@@ -110,12 +114,15 @@ void DecoderSession::describe_next(Reading& reading, int target, DataFile& answe
   if (target < 0 || target >= logits.columns()) target = best.front();
   std::vector<int> guesses;
   const Matrix chances(1, lens.rows());
+  const Matrix guess_chances(1, lens.rows());
   for (int layer = 0; layer < lens.rows(); ++layer) {
     guesses.push_back(argmax(reading.lens().row(layer)));
     chances(0, layer) = lens(layer, target);
+    guess_chances(0, layer) = lens(layer, guesses.back());
   }
   put_ids(answer, "lens_ids", guesses);
   answer.words["lens_tokens"] = bytes_of(guesses);
+  put(answer, "lens_probabilities", guess_chances);
   put_ids(answer, "target_id", {target});
   answer.words["target_token"] = bytes_of({&target, 1});
   put(answer, "target_by_layer", chances);
@@ -161,7 +168,8 @@ Task DecoderSession::answer(Question question, DataFile& answer) {
   }
   Reading& reading = reading_for(question);
   for (Task task = write(question, reading); task.resume();) co_yield task.progress();
-  const std::vector<int> ids(writing_.ids.begin(), writing_.ids.begin() + writing_.prompt_length + question.generate);
+  std::vector<int> ids = writing_.ids;
+  ids.resize(std::min(count_of(ids), writing_.prompt_length + question.generate));
   const bool compared = question.kind == Question::kPass && &reading != &intact_;
   for (Task task = reading.read(ids); task.resume();) co_yield task.progress() * (compared ? 0.5F : 1);
   for (Task task = intact_.read(ids); compared && task.resume();) co_yield (1 + task.progress()) / 2;
@@ -169,6 +177,7 @@ Task DecoderSession::answer(Question question, DataFile& answer) {
   if (question.kind == Question::kPass) {
     describe_text(reading, ids, answer);
     describe_next(reading, question.target, answer);
+    if (has_ended(ids)) put_ids(answer, "ended_after", {count_of(ids) - writing_.prompt_length});
     if (compared) describe_intact(answer);
   } else if (question.kind == Question::kAttention) {
     put(answer, "weights", reading.attention(layer));

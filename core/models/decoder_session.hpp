@@ -21,6 +21,8 @@ class DecoderSession final : public Session {
   };
 
   Reading& reading_for(const Question& question);
+  // Whether the last of these is an end token that the model has written.
+  bool has_ended(const std::vector<int>& ids) const;
   Task write(const Question& question, Reading& reading);
   Words bytes_of(std::span<const int> ids) const { return tokens_of(tokenizer_, ids); }
   void describe_text(const Reading& reading, const std::vector<int>& ids, DataFile& answer) const;

@@ -22,8 +22,8 @@ std::vector<WeightSource> gpt2_sources(const DecoderShape& shape, bool tied) {
   const int width = shape.width;
   std::vector<WeightSource> all{{"wte.weight", {"tokens"}, WeightSource::kOutputsByInputs, width, shape.vocabulary},
                                 {"wpe.weight", {"positions"}, WeightSource::kOutputsByInputs, width, shape.positions}};
-  if (!tied)
-    all.push_back({"lm_head.weight", {"unembedding"}, WeightSource::kOutputsByInputs, width, shape.vocabulary});
+  all.push_back({"lm_head.weight", {"unembedding"}, WeightSource::kOutputsByInputs, width, shape.vocabulary});
+  if (tied) all.back().tied_to = "wte.weight";
   const auto norm = [&](const std::string& tensor, const std::string& name) {
     all.push_back({.tensor = tensor + ".weight", .names = {name + "_gamma"}, .outputs = width});
     all.push_back({.tensor = tensor + ".bias", .names = {name + "_beta"}, .outputs = width});
@@ -70,8 +70,9 @@ ModelPlan gpt2(const Config& config) {
   const float epsilon = config.positive("layer_norm_epsilon", 1e-5F);
   return decoder_plan(
       {shape, [=](Pass& pass, const Named& x, int first) { return gpt2_layer(pass, x, first, shape.heads, epsilon); },
-       [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); }},
-      {gpt2_sources(shape, config.flag("tie_word_embeddings", true)), {{"transformer.", ""}}, {"lm_head."}});
+       [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); },
+       config.ids("eos_token_id", 50'256)},
+      {gpt2_sources(shape, config.flag("tie_word_embeddings", true)), {{"transformer.", ""}}});
 }
 
 }  // namespace dikkat

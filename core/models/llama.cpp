@@ -23,10 +23,11 @@ WeightList llama_weights(const DecoderShape& shape, const Config& config) {
   const int width = shape.width;
   const bool biased = config.flag("attention_bias", false);
   const bool mlp_biased = config.flag("mlp_bias", false);
-  WeightList list{.renamings = {{"model.", ""}}, .spare = {"lm_head."}};
+  WeightList list{.renamings = {{"model.", ""}}};
   list.add_table("embed_tokens", "tokens", width, shape.vocabulary);
   list.add_norm("norm", "final", width, false);
-  if (!config.flag("tie_word_embeddings", false)) list.add_table("lm_head", "unembedding", width, shape.vocabulary);
+  list.add_table("lm_head", "unembedding", width, shape.vocabulary);
+  if (config.flag("tie_word_embeddings", false)) list.sources.back().tied_to = "embed_tokens.weight";
   for (int layer = 0; layer < shape.layers; ++layer) {
     list.theirs = "layers." + std::to_string(layer) + ".";
     list.ours = layer_prefix(layer);
@@ -63,12 +64,13 @@ ModelPlan llama(const Config& config) {
     throw Refusal("config.json", "model-file", {{"detail", "num_attention_heads, num_key_value_heads, head_dim"}});
   const float epsilon = config.positive("rms_norm_eps", 1e-6F);
   const float base = rope.positive("rope_theta", config.positive("rope_theta", 10'000));
-  return decoder_plan({shape,
-                       [=](Pass& pass, const Named& x, int first) {
-                         return llama_layer(pass, x, {shape.head_width, base, first}, shape.heads, epsilon);
-                       },
-                       [=](Pass& pass, const Named& x) { return pass.rms_norm("final", x, epsilon); }},
-                      llama_weights(shape, config));
+  return decoder_plan(
+      {shape,
+       [=](Pass& pass, const Named& x, int first) {
+         return llama_layer(pass, x, {shape.head_width, base, first}, shape.heads, epsilon);
+       },
+       [=](Pass& pass, const Named& x) { return pass.rms_norm("final", x, epsilon); }, config.ids("eos_token_id", 2)},
+      llama_weights(shape, config));
 }
 
 }  // namespace dikkat

@@ -13,10 +13,6 @@ constexpr int kTokensAtOnce = 64;
 
 }  // namespace
 
-const StoredMatrix& LoadedDecoder::unembedding() const {
-  return weights.matrices.at(weights.matrices.contains("unembedding") ? "unembedding" : "tokens");
-}
-
 Named LoadedDecoder::embed(Pass& pass, std::span<const int> ids, int first) const {
   Named tokens = pass.constant("token_vectors", weights.look_up("tokens", ids));
   if (!weights.matrices.contains("positions")) return tokens;

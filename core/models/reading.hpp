@@ -14,7 +14,7 @@ struct LoadedDecoder {
   ModelWeights weights;
 
   const DecoderShape& shape() const { return architecture.shape; }
-  const StoredMatrix& unembedding() const;
+  const StoredMatrix& unembedding() const { return weights.unembedding(); }
   // The stream before the first layer, for the tokens from position `first` on.
   Named embed(Pass& pass, std::span<const int> ids, int first) const;
   // n × width -> n × vocabulary. Throws a Refusal if any is not finite.

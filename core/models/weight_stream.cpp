@@ -88,9 +88,14 @@ void WeightStream::plan(const std::vector<TensorEntry>& entries) {
     unused[name] = &entry;
     end_ = std::max(end_, entry.end);
   }
+  for (const WeightSource& source : list_.sources) {
+    if (source.tied_to.empty() || unused.contains(source.tied_to)) continue;
+    if (const auto only = unused.extract(source.tensor)) unused[source.tied_to] = only.mapped();
+  }
   std::vector<Part> parts;
   for (const WeightSource& source : list_.sources) {
     const auto found = unused.extract(source.tensor);
+    if (!found && !source.tied_to.empty()) continue;
     if (!found || found.mapped()->shape != shape_of(source)) {
       throw Refusal(kWeightFile, found ? "model-shape" : "model-tensor",
                     {{"tensor", source.tensor},
@@ -168,8 +173,25 @@ void WeightStream::feed(std::string_view bytes) {
   }
 }
 
+void WeightStream::drop_tied_copies() {
+  for (const WeightSource& source : list_.sources) {
+    if (source.tied_to.empty()) continue;
+    const std::string& name = source.names.front();
+    const std::string& twin = std::ranges::find(list_.sources, source.tied_to, &WeightSource::tensor)->names.front();
+    bool same = weights_.matrices.contains(name);
+    for (int row = 0; same && row < source.outputs; ++row)
+      same = weights_.look_up(name, row, 1) == weights_.look_up(twin, row, 1);
+    if (weights_.vectors.contains(name)) same = weights_.vectors.at(name) == weights_.vectors.at(twin);
+    if (!same) continue;
+    weights_.matrices.erase(name);
+    weights_.vectors.erase(name);
+    weights_.count -= 1.0 * source.inputs * source.outputs;
+  }
+}
+
 ModelWeights WeightStream::finish() {
   if (!parts_ || position_ < end_) throw Refusal(kWeightFile, "model-cut");
+  drop_tied_copies();
   return std::move(weights_);
 }
 

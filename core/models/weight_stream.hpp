@@ -20,6 +20,9 @@ struct WeightSource {
   int outputs = 0;  // of each name
   // Of a convolution's square filters. Their inputs are stored place by place, with a place's channels side by side.
   int side = 0;
+  // The tensor that the config ties this one to. As in transformers, a file may have either or both, and where both
+  // differ each keeps its own numbers. Otherwise only that other one is loaded.
+  std::string tied_to;
 };
 
 // All that an architecture needs from the file.
@@ -52,6 +55,10 @@ struct ModelWeights {
   }
   // Rows [first, first + rows) of it.
   Matrix look_up(const std::string& table, int first, int rows) const;
+  // The table that turns a vector into logits: the model's own if it has one, and else that of its tokens.
+  const StoredMatrix& unembedding() const {
+    return matrices.at(matrices.contains("unembedding") ? "unembedding" : "tokens");
+  }
   // A name is sought after `prefix` first. These weights must outlive the result.
   Weights under(const std::string& prefix) const;
 };
@@ -75,6 +82,7 @@ class WeightStream {
   // The next `size` bytes, once they have all come.
   std::optional<std::string_view> take(std::string_view& bytes, std::size_t size);
   void plan(const std::vector<TensorEntry>& entries);
+  void drop_tied_copies();
   void put_line(const Part& part, std::string_view line);
 
   WeightList list_;

@@ -1,6 +1,9 @@
 #include "text/bpe.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <queue>
+#include <unordered_map>
 #include <utility>
 
 #include "math/statistics.hpp"
@@ -22,6 +25,8 @@ Words words_for_merging(std::string_view text) {
   }
   return words;
 }
+
+std::uint64_t key_of(unsigned left, unsigned right) { return (std::uint64_t{left} << 32U) | right; }
 
 void merge_pair(Bpe::Ids& ids, const Bpe::Pair& pair, int id) {
   std::size_t kept = 0;
@@ -49,10 +54,10 @@ Bpe::Bpe(const Words& lines) {
 
 std::vector<Bpe::Pair> Bpe::count_pairs(const std::vector<Word>& words) {
   std::vector<Pair> pairs;
-  std::map<std::pair<int, int>, int> places;
+  std::unordered_map<std::uint64_t, int> places;
   for (const Word& word : words) {
     for (std::size_t i = 1; i < word.ids.size(); ++i) {
-      const auto [place, is_new] = places.try_emplace({word.ids[i - 1], word.ids[i]}, count_of(pairs));
+      const auto [place, is_new] = places.try_emplace(key_of(word.ids[i - 1], word.ids[i]), count_of(pairs));
       if (is_new) pairs.push_back({word.ids[i - 1], word.ids[i]});
       pairs[place->second].count += word.count;
     }
@@ -71,18 +76,37 @@ bool Bpe::learn() {
   return true;
 }
 
+// The earliest merge goes first, from left to right. Unspaced Chinese is one long word, so the pairs wait in a queue
+// and are not sought again after each merge.
 Bpe::Ids Bpe::encode_word(std::string_view word, int merges) const {
+  constexpr int kGone = -1;
   Ids ids;
   for (const unsigned char byte : word) ids.push_back(byte);
-  for (;;) {
-    int earliest = merges;
-    for (std::size_t i = 1; i < ids.size(); ++i) {
-      if (const auto rank = ranks_.find({ids[i - 1], ids[i]}); rank != ranks_.end())
-        earliest = std::min(earliest, rank->second);
-    }
-    if (earliest == merges) return ids;
-    merge_pair(ids, merges_[earliest], kBytes + earliest);
+  const int end = count_of(ids);
+  std::vector<int> previous(end);
+  std::vector<int> next(end);
+  std::iota(previous.begin(), previous.end(), -1);
+  std::iota(next.begin(), next.end(), 1);
+  using Waiting = std::pair<int, int>;  // the merge, and the place of its left token
+  std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> queue;
+  const auto look = [&](int at) {
+    const auto rank = at >= 0 && next[at] < end ? ranks_.find({ids[at], ids[next[at]]}) : ranks_.end();
+    if (rank != ranks_.end() && rank->second < merges) queue.emplace(rank->second, at);
+  };
+  for (int at = 0; at < end; ++at) look(at);
+  while (!queue.empty()) {
+    const auto [rank, at] = queue.top();
+    queue.pop();
+    if (ids[at] != merges_[rank].left || next[at] == end || ids[next[at]] != merges_[rank].right) continue;
+    ids[at] = kBytes + rank;
+    ids[next[at]] = kGone;
+    next[at] = next[next[at]];
+    if (next[at] < end) previous[next[at]] = at;
+    look(previous[at]);
+    look(at);
   }
+  std::erase(ids, kGone);
+  return ids;
 }
 
 Bpe::Ids Bpe::encode(std::string_view text, int merges) const {

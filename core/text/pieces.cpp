@@ -1,5 +1,6 @@
 #include "text/pieces.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace dikkat {
@@ -52,5 +53,20 @@ std::string word_label(std::string_view bytes) {
 }
 
 std::string joined_pieces(const Words& pieces) { return readable_bytes(join(pieces, ""), false); }
+
+bool continues_word(const Words& pieces, int at) {
+  if (at <= 0 || at >= std::ssize(pieces) || pieces[at].empty() || pieces[at - 1].empty()) return false;
+  if (std::ranges::none_of(pieces, [](const std::string& piece) { return piece.starts_with(' '); }))
+    return pieces[at].size() > 2 && pieces[at].starts_with("##");
+  const auto is_spelled = [](char32_t one) { return (is_letter_or_digit(one) || extends_letter(one)) && !is_han(one); };
+  return is_spelled(characters_of(pieces[at - 1]).back()) && is_spelled(characters_of(pieces[at]).front());
+}
+
+std::string word_around(const Words& pieces, int at) {
+  while (continues_word(pieces, at)) --at;
+  std::string word = pieces[at];
+  while (continues_word(pieces, ++at)) word += pieces[at].substr(pieces[at].starts_with("##") ? 2 : 0);
+  return word_label(word);
+}
 
 }  // namespace dikkat

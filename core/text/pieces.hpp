@@ -16,4 +16,10 @@ std::string word_label(std::string_view bytes);
 // Pieces joined into a text, with only its broken characters in hexadecimal.
 std::string joined_pieces(const Words& pieces);
 
+// Whether this piece of a text goes on with the word of the piece before it. WordPiece marks such a piece with ##, and
+// the other tokenizers mark the start of a word with a space. A Chinese character may always begin a word.
+bool continues_word(const Words& pieces, int at);
+// The whole word that this piece is part of.
+std::string word_around(const Words& pieces, int at);
+
 }  // namespace dikkat

@@ -37,4 +37,13 @@ void Workspace::restore(std::string_view lab_session) {
   changed();
 }
 
+void Workspace::restore_file(const Lab& of, const std::string& parameter, SharedFile file) {
+  History& steps = desks_[lab_index(of)].history;
+  Params next = steps.current();
+  next.set(parameter, std::move(file));
+  next.check();
+  steps.amend(std::move(next));
+  changed();
+}
+
 }  // namespace dikkat

@@ -35,6 +35,8 @@ class Workspace {
   // A JSON list with all that each lab holds but its undo steps, and the way to put one entry back.
   std::string session() const;
   void restore(std::string_view lab_session);
+  // Puts an imported file back into a restored scene, as no step of Undo.
+  void restore_file(const Lab& of, const std::string& parameter, SharedFile file);
   // Counts every change to the scene or the trace.
   int revision() const;
 

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+import numpy as np
 import skimage.data
 from PIL import ExifTags, Image
 
@@ -21,6 +22,8 @@ faded.save("faded.png")
 faded.save("faded.webp", lossless=True)
 small.quantize(16).save("palette.png", transparency=3)
 small.convert("L").save("grey.jpg", progressive=True)
+small.convert("CMYK").save("inks.jpg", quality=95)
+Image.fromarray(np.array(small.convert("L")).astype(np.uint16) * 257).save("deep.png")
 small.resize((20, 13)).save("tiny.png")
 photograph.resize((4032, 3024), Image.Resampling.LANCZOS).save("phone.jpg", quality=90)
 

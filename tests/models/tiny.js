@@ -49,5 +49,5 @@ export const TINY_DETECTIONS = [
   { model: 'tiny/detr', sample: 'astronaut', size: 97, threshold: 0, layer: 1, query: 5, place: 2 },
 ];
 
-export const PICTURES = [...[1, 2, 3, 4, 5, 6, 7, 8].map((turn) => `turned-${turn}.jpg`), 'faded.png', 'faded.webp', 'palette.png', 'grey.jpg', 'tiny.png', 'phone.jpg'];
+export const PICTURES = [...[1, 2, 3, 4, 5, 6, 7, 8].map((turn) => `turned-${turn}.jpg`), 'faded.png', 'faded.webp', 'palette.png', 'grey.jpg', 'inks.jpg', 'deep.png', 'tiny.png', 'phone.jpg'];
 export const PICTURE_SCENES = PICTURES.map((image) => ({ ...TINY_DETECTIONS[0], image }));

@@ -3,6 +3,7 @@
 #include "exports/exports.hpp"
 #include "exports/spreadsheet.hpp"
 #include "files/pictures.hpp"
+#include "kept_files.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
 #include "ui/outline/outline.hpp"
@@ -121,6 +122,9 @@ std::string run_transfer(Shell& shell, std::string_view command, std::string_vie
   const Json request = Json::parse(argument);
   const std::string format = request.value("format", "");
   const std::string name = request.value("name", "");
+  if (command.starts_with("files-"))
+    return run_kept_files(shell, command.substr(command.find('-') + 1), request,
+                          request.contains("address") ? bytes_of(request) : "");
   if (command == "exports") return what_goes_out(app).dump();
   if (command == "export") return export_as(app, shell, format, name);
   if (command == "export-preview") {

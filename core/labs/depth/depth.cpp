@@ -7,6 +7,7 @@
 #include "labs/registry.hpp"
 #include "labs/shared/checkpoints.hpp"
 #include "labs/shared/training.hpp"
+#include "math/statistics.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -129,9 +130,11 @@ void report_deep_run(Trace& trace, const std::string& kind, const DeepRun& run, 
     sizes(0, layer) = static_cast<float>(std::sqrt(squares / gradient.size()));
   }
   trace.add("gradient_" + kind, sizes).as_list({.name = "layer"}).about("gradient_size");
+  const Facts::value_type network_name{"@network", "param.network.choice." + kind};
+  if (!std::isfinite(lesson.loss) || !all_finite(sizes) || !all_finite(logits))
+    trace.notice("overflow", {network_name});
   if (const auto& divergence = run.state().divergence)
-    trace.notice("ran-away",
-                 {{"@network", "param.network.choice." + kind}, {"step", std::to_string(divergence->step)}});
+    trace.notice("ran-away", {network_name, {"step", std::to_string(divergence->step)}});
 }
 
 Task compute_depth(Trace& trace, Memo& memo) {

@@ -33,6 +33,7 @@ void add_fields(Layout& layout) {
                   {{"@network", kinds_shown(trace).size() == 1 ? "figure.neuron" : "param.network.choice." + kind},
                    {"percent", accuracy != nullptr ? fixed_text(accuracy->at({}) * 100, 0) : ""}});
     figure.topic = accuracy == nullptr ? "figure.empty" : (is_tested ? "figure.field" : "figure.few-points");
+    if (!all_finite(trace["field_" + kind].values)) figure.topic = "figure.overflowed-field";
     figure.detail = "neuron";
   }
   if (!is_own) return;
@@ -139,8 +140,9 @@ void depth_layout(Layout& layout) {
   if (is_deep) {
     Figure& gradient = curves.add("gradient", curves_of(trace, "gradient_"));
     gradient.detail = "layer";
-    // A logarithmic axis has no place for it.
-    if (largest_magnitude(trace["gradient_plain"].values) == 0) gradient.topic = "figure.no-gradient";
+    // A logarithmic axis has no place for either.
+    const Matrix& plain = trace["gradient_plain"].values;
+    if (largest_magnitude(plain) == 0) gradient.topic = all_finite(plain) ? "figure.no-gradient" : "figure.overflow";
   }
   add_inside(layout);
   layout.flows.push_back({.controls = {"steps", "data", "layers"}, .grid = {{"plain", "loss"}}});

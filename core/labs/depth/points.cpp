@@ -1,14 +1,11 @@
 #include "labs/depth/points.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <set>
 
-#include "files/table.hpp"
-#include "math/elementwise.hpp"
+#include "labs/depth/typed_points.hpp"
 #include "math/random.hpp"
-#include "math/statistics.hpp"
-#include "text/numbers.hpp"
 
 namespace dikkat {
 namespace {
@@ -43,45 +40,41 @@ PointSet built_in_points(const std::string& shape) {
   return {all, all.slice_rows(0, kTrainingPoints), all.slice_rows(kTrainingPoints, kPoints - kTrainingPoints)};
 }
 
-// Of two numbers or two words, the later is class 1.
-std::vector<float> classes_of(const Table& table) {
-  const bool named = table.numbers.columns() == 2 && !table.labels.empty();
-  if (!named && table.numbers.columns() != 3)
-    throw Refusal("points", "point-columns", {{"got", std::to_string(table.numbers.columns())}});
-  std::vector<std::pair<float, std::string>> given;
-  given.reserve(table.numbers.rows());
-  for (int i = 0; i < table.numbers.rows(); ++i)
-    given.emplace_back(named ? 0 : table.numbers(i, 2), named ? table.labels[i] : "");
-  const std::set kinds(given.begin(), given.end());
-  if (kinds.size() > 2) throw Refusal("points", "point-classes", {{"got", std::to_string(kinds.size())}});
-  std::vector<float> classes;
-  classes.reserve(given.size());
-  for (const auto& one : given) classes.push_back((kinds.size() == 2 ? one == *kinds.rbegin() : one.first > 0) ? 1 : 0);
-  return classes;
+// From one axis of the learner's points to the plane's.
+struct Stretch {
+  float middle = 0;
+  float factor = 1;
+};
+
+// Points that fill the plane keep this far from 0.
+constexpr float kFilledReach = kPlaneReach - 0.5F;
+
+// If any point lies beyond the plane, each axis is moved and stretched to fill it.
+std::optional<std::array<Stretch, 2>> stretches_for(const std::vector<TypedPoint>& points) {
+  const auto is_beyond = [](const TypedPoint& point) {
+    return std::max(std::abs(point.x), std::abs(point.y)) > kPlaneReach;
+  };
+  if (std::ranges::none_of(points, is_beyond)) return std::nullopt;
+  const auto along = [&](float TypedPoint::* axis) {
+    const auto [least, most] = std::ranges::minmax(points, {}, axis);
+    const float low = least.*axis;
+    const float high = most.*axis;
+    return Stretch{low / 2 + high / 2, high > low ? 2 * kFilledReach / (high - low) : 1};
+  };
+  return std::array{along(&TypedPoint::x), along(&TypedPoint::y)};
 }
 
-// Each axis is moved and stretched to fill the plane.
-void bring_onto_plane(const Matrix& all) {
-  for (const int axis : {0, 1}) {
-    const Matrix values = all.slice_columns(axis, 1).clone();
-    const auto [low, high] = std::ranges::minmax(values.flat());
-    const float factor = high > low ? (2 * kPlaneReach - 1) / (high - low) : 0;
-    for (int i = 0; i < all.rows(); ++i) all(i, axis) = (values(i, 0) - (low / 2 + high / 2)) * factor;
-  }
-}
-
-PointSet own_points(const Words& lines) {
-  if (lines.empty()) return {Matrix(0, 3), Matrix(0, 3), Matrix(0, 3)};
-  Report report;
-  const Table table = read_table(join(lines, "\n"), "points", {.total = false}, report);
-  const std::vector<float> classes = classes_of(table);
-  PointSet set{Matrix(count_of(classes), 3)};
-  set.all.slice_columns(0, 2).copy_from(table.numbers.slice_columns(0, 2));
-  set.rescaled = largest_magnitude(set.all) > kPlaneReach;
-  if (set.rescaled) bring_onto_plane(set.all);
+PointSet own_points(const TypedPoints& typed) {
+  if (typed.points.empty()) return {Matrix(0, 3), Matrix(0, 3), Matrix(0, 3)};
+  const auto stretches = stretches_for(typed.points);
+  const auto [across, up] = stretches.value_or(std::array<Stretch, 2>());
+  PointSet set{.all = Matrix(count_of(typed.points), 3), .rescaled = stretches.has_value()};
   std::array<std::vector<int>, 2> rows;  // for training, and held out
   for (int i = 0; i < set.all.rows(); ++i) {
-    set.all(i, 2) = classes[i];
+    const TypedPoint& point = typed.points[i];
+    set.all(i, 0) = (point.x - across.middle) * across.factor;
+    set.all(i, 1) = (point.y - up.middle) * up.factor;
+    set.all(i, 2) = point.kind == typed.classes[1] ? 1 : 0;
     rows[set.all.rows() >= kFewestToSpare && i % 5 == 4 ? 1 : 0].push_back(i);
   }
   set.training = gather_rows(set.all, rows[0]);
@@ -92,25 +85,39 @@ PointSet own_points(const Words& lines) {
 }  // namespace
 
 PointSet points_of(const Params& params) {
-  return params.text("data") == "own" ? own_points(params.words("points")) : built_in_points(params.text("data"));
+  return params.text("data") == "own" ? own_points(read_points(params.words("points")))
+                                      : built_in_points(params.text("data"));
 }
 
 Words with_points_drawn(const Params& params, const Matrix& places) {
-  const Matrix old = own_points(params.words("points")).all;
-  std::vector<std::array<float, 3>> points;
-  points.reserve(old.rows() + places.rows());
-  for (int i = 0; i < old.rows(); ++i) points.push_back({old(i, 0), old(i, 1), old(i, 2)});
+  const TypedPoints typed = read_points(params.words("points"));
+  const auto stretches = stretches_for(typed.points);
+  const Matrix old = own_points(typed).all;
+  std::vector<std::array<float, 2>> taken;
+  taken.reserve(old.rows() + places.rows());
+  for (int i = 0; i < old.rows(); ++i) taken.push_back({old(i, 0), old(i, 1)});
+  // In the learner's own units, and within their range, so that the earlier points stay where they are.
+  const auto typed_value = [&](float place, int axis) {
+    if (!stretches) return static_cast<float>(std::lround(place * 100)) / 100;
+    return std::clamp(place, -kFilledReach, kFilledReach) / (*stretches)[axis].factor + (*stretches)[axis].middle;
+  };
+  Words drawn;
   for (int i = 0; i < places.rows(); ++i) {
-    const auto rounded = [&](int axis) { return static_cast<float>(std::lround(places(i, axis) * 100)) / 100; };
     const auto is_near = [&](const auto& point) {
       return std::hypot(point[0] - places(i, 0), point[1] - places(i, 1)) < kLeastGap;
     };
-    if (std::ranges::none_of(points, is_near))
-      points.push_back({rounded(0), rounded(1), static_cast<float>(params.choice_index("brush"))});
+    if (std::ranges::any_of(taken, is_near)) continue;
+    taken.push_back({places(i, 0), places(i, 1)});
+    drawn.push_back(point_line(
+        {typed_value(places(i, 0), 0), typed_value(places(i, 1), 1), typed.classes[params.choice_index("brush")]}));
   }
-  if (count_of(points) == old.rows()) return params.words("points");
-  Words lines;
-  for (const auto& [x, y, side] : points) lines.push_back(exact_text(x) + " " + exact_text(y) + " " + exact_text(side));
+  Words lines = params.words("points");
+  if (!drawn.empty() && !typed.line_by_line) {
+    // No line can be added to a table in Python's or LaTeX's form, so its points are written out, one to a line.
+    lines.clear();
+    std::ranges::transform(typed.points, std::back_inserter(lines), point_line);
+  }
+  lines.insert(lines.end(), drawn.begin(), drawn.end());
   return lines;
 }
 

@@ -217,7 +217,9 @@ Task compute_embeddings(Trace& trace, Memo& memo) {
   add_names("plotted_words", shown);
   add_names("analogy_words", abc);
   const std::string asked(trimmed(trace.params().text("word")));
-  if (const std::optional<int> row = asked.empty() ? shown.front() : find_word(words, asked, trace.params()))
+  // Of a file or a model, only the first word's neighbours have been looked for.
+  const int unasked = is_placed(trace.params()) || is_learned(trace.params()) ? shown.front() : 0;
+  if (const std::optional<int> row = asked.empty() ? unasked : find_word(words, asked, trace.params()))
     add_names("asked_word", {*row});
 }
 

@@ -24,6 +24,9 @@ void add_table_rows(Trace& trace, const Answer& answer) {
     trace.notice("not-whole", {facts.front(), {"words", excerpt(join(table.words.at("not_whole"), ", "), 80)}});
   if (!table.words.contains("words")) return;
   facts.emplace_back("count", std::to_string(ids_in(table, "vocabulary").front()));
+  Words ids;
+  for (const int id : ids_in(table, "ids")) ids.push_back(std::to_string(id));
+  trace.keep_words("table_ids", std::move(ids));
   trace.add("vectors", matrix_in(table, "vectors"))
       .over(labelled_axis("word", table.words.at("words")))
       .about("model_vectors", facts);

@@ -8,6 +8,7 @@
 #include "labs/shared/opened_layer.hpp"
 #include "labs/shared/published.hpp"
 #include "library/answer.hpp"
+#include "library/recordings.hpp"
 #include "math/attention.hpp"
 #include "scene/rules.hpp"
 #include "text/numbers.hpp"
@@ -32,7 +33,9 @@ void add_text(Trace& trace, const DataFile& pass) {
   const std::vector<int> ids = ids_in(pass, "ids");
   const Words pieces = bytes_in(pass, "tokens");
   const Words labels = word_labels(pieces);
-  const int prompt = count_of(ids) - trace.params().integer("generate");
+  const std::vector<int> ended = ids_in(pass, "ended_after");
+  const int prompt = count_of(ids) - (ended.empty() ? trace.params().integer("generate") : ended.front());
+  if (!ended.empty()) trace.notice("end-token", {{"token", labels.back()}, {"count", std::to_string(ended.front())}});
   add_ids(trace, "ids", {ids.begin(), ids.begin() + prompt}, {labels.begin(), labels.begin() + prompt});
   add_ids(trace, "generated_ids", {ids.begin() + prompt, ids.end()}, {labels.begin() + prompt, labels.end()});
   add_ids(trace, "all_ids", ids, labels).unpublished();
@@ -40,7 +43,49 @@ void add_text(Trace& trace, const DataFile& pass) {
   for (const int id : std::span(ids).subspan(prompt)) drawn.push_back(std::to_string(id));
   trace.keep_words("drawn_ids", std::move(drawn));
   trace.add_words("tokens", labels);
-  trace.add_word("generated", joined_pieces({pieces.begin() + prompt, pieces.end()}));
+  trace.keep_words("pieces", pieces);
+  trace.add_word("generated", joined_pieces({pieces.begin() + prompt, pieces.end() - (ended.empty() ? 0 : 1)}));
+}
+
+// A tokenizer joins a space to the word after it. One that is left alone at the end is rare in any text.
+void notice_trailing_space(Trace& trace) {
+  const std::string& prompt = trace.params().text("prompt");
+  if (!prompt.ends_with(' ') || trimmed(prompt).empty()) return;
+  trace.add_notice(
+      {.code = "trailing-space", .remedy = {{"prompt", prompt.substr(0, prompt.find_last_not_of(' ') + 1)}}});
+}
+
+bool has_only_recordings(const Params& params) {
+  return !model_library().is_present(params.text("model"), Use::kWriting);
+}
+
+// How many tokens Write goes on to: up to the end token, or without the model as far as this text was recorded.
+int writing_limit(Trace& trace, const Answer& pass, Question question) {
+  if (const std::vector<int> ended = ids_in(*pass.data, "ended_after"); !ended.empty()) return ended.front();
+  if (!pass.recorded || !has_only_recordings(trace.params())) return kMostGeneratedTokens;
+  const int written = question.generate;
+  for (++question.generate; recorded_answer(question);) ++question.generate;
+  const int recorded = question.generate - 1;
+  if (recorded > 0 && recorded == written) trace.notice("recording-ends");
+  // With none recorded, Write leads to the offer of the download.
+  return recorded > 0 ? recorded : kMostGeneratedTokens;
+}
+
+void add_writing_limit(Trace& trace, int tokens) {
+  trace.add("possible_tokens", Matrix(tokens, 1)).about("work").unpublished();
+}
+
+// Without the model, the seeds whose draws were recorded are offered, since any other would need the download.
+std::vector<double> recorded_seeds(const Params& params) {
+  constexpr int kSeedsTried = 8;
+  std::vector<double> seeds;
+  if (params.real("temperature") == 0 || !has_only_recordings(params)) return seeds;
+  Question question = question_of(params);
+  question.generate = std::max(question.generate, 1);
+  for (question.seed = 1; question.seed <= kSeedsTried; ++question.seed) {
+    if (recorded_answer(question)) seeds.push_back(static_cast<double>(question.seed));
+  }
+  return seeds;
 }
 
 void add_sizes(Trace& trace, const DecoderShape& shape) {
@@ -116,6 +161,7 @@ void add_insights(Trace& trace, const DataFile& pass, int layer) {
   const Words guesses = word_labels(bytes_in(pass, "lens_tokens"));
   add_ids(trace, "lens_ids", ids_in(pass, "lens_ids"), guesses);
   trace.add_words("lens_tokens", guesses);
+  trace.add("lens_probabilities", matrix_in(pass, "lens_probabilities")).as_list({.name = "layer"}).from_zero_to_one();
   const std::string target = word_labels(bytes_in(pass, "target_token")).front();
   trace.add_word("target_token", target);
   const Facts facts{{"token", target}};
@@ -158,8 +204,10 @@ Task compute_gpt(Trace& trace, Memo& /*memo*/) {
   const Order order{{params.text("model")}, Use::kWriting};
   Question question = question_of(params);
   question.target = params.integer("target");
+  notice_trailing_space(trace);
   Answer pass;
   for (Task task = model_library().ask(question, pass); task.resume();) co_yield task.pause();
+  add_writing_limit(trace, pass.refusal ? kMostGeneratedTokens : writing_limit(trace, pass, question));
   if (pass.refusal) co_return go_without(trace, *pass.refusal, order);
 
   const DecoderShape shape = shape_in(*pass.data);
@@ -206,7 +254,9 @@ void follow_gpt(Params& next, const Params& before) {
 
 Lab gpt_lab() noexcept {
   Parameter generate = param::integer("generate", 0, 0, kMostGeneratedTokens).playing(3);
-  generate.ceiling = [](const Params&) { return kMostGeneratedTokens; };
+  generate.ceiling_rows = "possible_tokens";
+  Parameter seed = param::seed("seed", 1).at(Place::kInFigure);
+  seed.suggestions = recorded_seeds;
   Parameter prompt = verbatim_text("prompt", "When Mary and John went to the store, John gave a drink to");
   return {.id = "gpt",
           .parameters =
@@ -221,7 +271,7 @@ Lab gpt_lab() noexcept {
                   param::real("temperature", 0, 0, 100).sliding(0, 2).at(Place::kInFigure),
                   param::integer("top_k", 0, 0, 1'000'000).at(Place::kInFigure),
                   param::real("top_p", 1, 0, 1).sliding(0, 1).at(Place::kInFigure),
-                  param::seed("seed", 1).at(Place::kInFigure),
+                  seed,
                   param::integer("target", -1, -1, 1'000'000).at(Place::kMore),
                   param::integer("query", 0, 0, kMostPromptTokens + kMostGeneratedTokens).for_display(Place::kMore),
               },

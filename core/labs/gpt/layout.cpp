@@ -3,6 +3,7 @@
 #include "labs/gpt/gpt.hpp"
 #include "labs/registry.hpp"
 #include "labs/shared/opened_layer.hpp"
+#include "labs/shared/piece_titles.hpp"
 #include "labs/shared/published.hpp"
 #include "labs/shared/ranked_heads.hpp"
 #include "math/statistics.hpp"
@@ -23,12 +24,12 @@ void add_whole_panel(Layout& layout, int query) {
   if (trace.has("intact_probabilities"))
     series = {{"next_probabilities", 0, 0, {"series.now"}}, {"intact_probabilities", 0, -1, {"series.intact"}}};
   panel.add("next", candidate_bars(trace, series), source_facts(trace)).detail = "writing";
-  const ChipsFigure lens{.tensor = "target_by_layer",
+  const ChipsFigure lens{.tensor = "lens_probabilities",
                          .look = ChipsFigure::kCards,
                          .texts = *trace.find_words("lens_tokens"),
                          .marked = {opened_layer(trace) - 1},
                          .parameter = "layer"};
-  panel.add("lens", lens, trace["target_by_layer"].facts).new_row().detail = "shares";
+  panel.add("lens", lens).new_row().detail = "shares";
 }
 
 void add_writing_panels(Layout& layout) {
@@ -63,16 +64,15 @@ void add_head_panel(Layout& layout, int query) {
                              {"token", trace["weights"].row_axis.label(query)}});
   Panel& panel = layout.panel("attention");
   panel.add("head-row", HeadsFigure{"weights", opened_layer(trace)}, facts);
-  panel
-      .add("on-text",
-           ChipsFigure{.tensor = "weights",
-                       .look = ChipsFigure::kShaded,
-                       .plane = head,
-                       .row = query,
-                       .marked = {query},
-                       .parameter = "query"},
-           facts)
-      .new_row();
+  Figure& gaze = panel.add("on-text",
+                           ChipsFigure{.tensor = "weights",
+                                       .look = ChipsFigure::kShaded,
+                                       .plane = head,
+                                       .row = query,
+                                       .marked = {query},
+                                       .parameter = "query"},
+                           facts);
+  name_whole_word(gaze.new_row(), *trace.find_words("pieces"), query);
   panel.add(MatrixFigure{.tensor = "weights", .plane = head}).new_row();
   add_head_switches(layout, panel, name);
   panel.note("counting").new_row();
@@ -99,10 +99,19 @@ void add_head_measures(Layout& layout) {
   shares.add("candidates", candidate_table(trace));
   shares.add("helpers", ranked_heads(layout, trace["head_shares"]), trace["head_shares"].facts);
   shares.add("head_shares");
+  shares.add("rise", PlotFigure{{{"target_by_layer"}}}, trace["target_by_layer"].facts);
   Panel& habits = layout.panel("habits");
   if (trace.has("previous_token")) habits.add("backward", ranked_heads(layout, trace["previous_token"]));
   if (trace.has("induction")) habits.add("copying", ranked_heads(layout, trace["induction"]));
   habits.note(trace.has("induction") ? "habits" : "no-repeat").new_row();
+}
+
+// The canvas also has each on its notice.
+void add_remedies(Panel& panel, const Trace& trace) {
+  for (const Notice& notice : trace.notices()) {
+    if (!notice.remedy.empty())
+      panel.add_button({.name = notice.code, .label = {"remedy." + notice.code}, .sets = notice.remedy}).new_row();
+  }
 }
 
 }  // namespace
@@ -135,6 +144,7 @@ void gpt_layout(Layout& layout) {
   const Order order{{trace.params().text("model")}, Use::kWriting};
   if (trace.lacking) {
     add_way_back(add_shelf(layout, order), trace.params(), {"prompt", "model", "generate", "ablate", "target"});
+    add_remedies(layout.panels.back(), trace);
     layout.flows.push_back({{"prompt", "model"}, {{"panel.model"}}, {}, {"prompt"}, {"panel", "model"}});
     return;
   }
@@ -142,6 +152,7 @@ void gpt_layout(Layout& layout) {
   const int query = layout.shown.integer("query") == 0 ? length - 1 : layout.chosen("query", length);
   add_shelf(layout, order);
   add_whole_panel(layout, query);
+  add_remedies(layout.panels.back(), trace);
   add_writing_panels(layout);
   add_head_panel(layout, query);
   add_head_measures(layout);

@@ -3,6 +3,7 @@
 #include "labs/model/model.hpp"
 #include "labs/registry.hpp"
 #include "labs/shared/opened_layer.hpp"
+#include "labs/shared/piece_titles.hpp"
 #include "labs/shared/published.hpp"
 #include "labs/shared/ranked_heads.hpp"
 #include "math/statistics.hpp"
@@ -86,7 +87,8 @@ void add_gaze_panel(Layout& layout, const HeadName& head) {
     text.parameter = head.part == "encoder" ? "query" : "decoded";
   }
   Panel& panel = layout.panel("gaze");
-  panel.add("on-text", text, facts);
+  name_whole_word(panel.add("on-text", text, facts),
+                  *trace.find_words(head.part == "encoder" ? "source_pieces" : "written_pieces"), query);
   panel.add("head-row", HeadsFigure{head.part + "_weights", head.layer, head.part}, facts).new_row();
   panel.add("by_head").new_row();
   add_head_switches(layout, panel, head);

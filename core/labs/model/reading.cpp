@@ -20,6 +20,7 @@ void add_tokens(Trace& trace, const DataFile& pass, const DataFile& file) {
   const std::vector<int> ids = ids_in(pass, "ids");
   const Axis source = add_ids(trace, "ids", ids, file.words.at("source_tokens")).column_axis;
   trace.add_words("tokens", *source.labels);
+  trace.keep_words("source_pieces", bytes_in(pass, "tokens"));
   for (const char* name : {"source_picture", "memory_picture"})
     trace.add(name, matrix_in(pass, name)).over(source).unpublished();
   if (std::ranges::count(ids, ids_in(pass, "unknown_id").front()) > 0)
@@ -28,6 +29,7 @@ void add_tokens(Trace& trace, const DataFile& pass, const DataFile& file) {
   const std::vector<int> written = ids_in(pass, "written_ids");
   if (written.empty()) return;
   const Words pieces = bytes_in(pass, "written_tokens");
+  trace.keep_words("written_pieces", pieces);
   const bool ended = ids_in(pass, "ended").front() == 1;
   const Words labels = word_labels({pieces.begin() + 1, pieces.end()});
   add_ids(trace, "generated_ids", {written.begin() + 1, written.end()}, labels);

@@ -7,6 +7,7 @@
 
 #include "labs/translator/own_pairs.hpp"
 #include "math/loss.hpp"
+#include "text/language.hpp"
 #include "text/tokens.hpp"
 
 namespace dikkat {
@@ -72,7 +73,16 @@ Dataset read_dataset(const Params& params) {
   return data;
 }
 
-Words Dataset::words_of_source(std::string_view text) const { return source_rules.query_words(text, source_words); }
+Words Dataset::words_of_source(std::string_view text) const {
+  Words words = source_rules.query_words(text, source_words);
+  if (text.find('I') == std::string_view::npos || language_of({std::string(text)}) != "en") return words;
+  // A word that the pairs do not have is in no language of theirs, and an English I is no Turkish ı.
+  const Words dotted = source_rules.query_words(replaced(text, "I", "i"), source_words);
+  for (std::size_t i = 0; i < words.size() && dotted.size() == words.size(); ++i) {
+    if (!source_words.find(words[i])) words[i] = dotted[i];
+  }
+  return words;
+}
 
 Batch::Batch(const std::vector<const Pair*>& pairs) : size(count_of(pairs)) {
   for (const Pair* pair : pairs) {

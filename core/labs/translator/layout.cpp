@@ -159,7 +159,8 @@ void add_experiments(Layout& layout) {
   }
   for (int column = 0; column < trace["accuracy_by_length"].columns(); ++column) bars.columns.push_back(column);
   panel.add("by-length", std::move(bars));
-  const bool has_grammar = trace.params().words("pairs").empty() && trace.params().text("task") != "reverse";
+  const std::string& task = trace.params().text("task");
+  const bool has_grammar = trace.params().words("pairs").empty() && (task == "turkish" || task == "chinese");
   std::string experiment = rival ? "rnn" : "none";
   if (!trace.params().flag("positions")) experiment = has_grammar ? "positions" : "order";
   if (!trace.params().flag("causal")) experiment = "causal";

@@ -12,7 +12,7 @@ namespace {
 Words sides_of(std::string_view line) {
   line = trimmed(line);
   // A phone's keyboard has no tab.
-  for (const std::string_view separator : {"\t", "→", "->", "="}) {
+  for (const std::string_view separator : {"\t", "→", "->", "=", "－＞", "＝"}) {
     const std::size_t at = line.find(separator);
     if (at == std::string_view::npos) continue;
     const std::string_view rest = trimmed(line.substr(at + separator.size()));

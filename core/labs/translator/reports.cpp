@@ -142,7 +142,7 @@ void report_training(Trace& trace, const std::string& prefix, const Trainer& tra
   Curve losses = state.losses;
   losses.note(state.step, {loss});
   losses.add_to(trace, prefix + "loss_curve").about("loss_curve");
-  notice_divergence(trace, state.divergence);
+  notice_divergence(trace, state.divergence, {{"@network", prefix.empty() ? "figure.transformer" : "figure.rnn"}});
   if (data.held_out.empty()) return;
 
   const Tensor& accuracy =

@@ -62,7 +62,8 @@ WordPair sentence(int number, bool turkish) {
   return pair;
 }
 
-std::vector<WordPair> reversals() {
+// Rows of `shortest` to `longest` letters from a to j, each to be written again, perhaps backwards.
+std::vector<WordPair> letter_rows(int shortest, int longest, bool backwards) {
   constexpr int kPairs = 3000;
   Random random(0);
   std::set<std::string> seen;
@@ -72,11 +73,10 @@ std::vector<WordPair> reversals() {
       WordPair& pair = pairs.emplace_back();
       for (int i = 0, n = count_of(letters); i < n; ++i) {
         pair.source.emplace_back(1, letters[i]);
-        pair.target.emplace_back(1, letters[n - 1 - i]);
-        pair.alignment.push_back(n - 1 - i);
+        pair.target.emplace_back(1, letters[pair.alignment.emplace_back(backwards ? n - 1 - i : i)]);
       }
     }
-    letters.resize(3 + random.below(6));
+    letters.resize(shortest + random.below(longest - shortest + 1));
     for (char& letter : letters) letter = static_cast<char>('a' + random.below(10));
   }
   return pairs;
@@ -85,7 +85,8 @@ std::vector<WordPair> reversals() {
 }  // namespace
 
 std::vector<WordPair> task_pairs(std::string_view task) {
-  if (task == "reverse") return reversals();
+  if (task == "reverse") return letter_rows(3, 8, true);
+  if (task == "copy") return letter_rows(3, 14, false);
   std::vector<WordPair> pairs(kAdjectives.size() * kSubjects.size() * kVerbs.size() * kAdjectives.size() *
                               kObjects.size());
   for (int number = 0; number < count_of(pairs); ++number) pairs[number] = sentence(number, task == "turkish");

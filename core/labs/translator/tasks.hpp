@@ -12,7 +12,7 @@ struct WordPair {
   std::vector<int> alignment;
 };
 
-// `task` is turkish, chinese or reverse. The first pair is the task's example.
+// `task` is turkish, chinese, reverse or copy. The first pair is the task's example.
 std::vector<WordPair> task_pairs(std::string_view task);
 
 // The grammar's subjects, objects, verbs and adjectives. `language` is 0 for English, 1 for Turkish and 2 for Chinese.

@@ -180,9 +180,9 @@ void follow_pairs(Params& next, const Params& before) {
 Lab translator_lab() noexcept {
   Parameter source = param::text("source", "")
                          .defaults_by("task", {std::string("kedi masaya çıktı"), std::string("猫 爬上 桌子"),
-                                               std::string("a b c d e")});
+                                               std::string("a b c d e"), std::string("a b c d e")});
   source.implied = first_own_source;
-  Parameter task = param::choice("task", {"turkish", "chinese", "reverse"});
+  Parameter task = param::choice("task", {"turkish", "chinese", "reverse", "copy"});
   task.applies = [](const Params& params) { return params.words("pairs").empty(); };
   const auto of_own_pairs = [](Parameter parameter) {
     parameter.applies = [](const Params& params) { return !params.words("pairs").empty(); };

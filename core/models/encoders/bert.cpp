@@ -1,22 +1,29 @@
 // BERT: an encoder with learned positions, and perhaps a head that guesses a hidden token.
+#include <algorithm>
+
 #include "base/refusal.hpp"
 #include "models/encoders/text_network.hpp"
 
 namespace dikkat {
 namespace {
 
-Matrix bert_embeddings(const ModelWeights& weights, std::span<const int> ids, float epsilon) {
+// What follows the first separator is the second segment, in a model that has two.
+Matrix bert_embeddings(const ModelWeights& weights, std::span<const int> ids, int separator, float epsilon) {
   const Matrix x = sum(weights.look_up("tokens", ids), weights.look_up("positions", 0, count_of(ids)));
-  add_to_rows(x, weights.look_up("segments", 0, 1));
+  std::vector<int> segments(ids.size());
+  const auto second = std::ranges::find(ids, separator) - ids.begin() + 1;
+  if (second < std::ssize(ids) && weights.matrices.at("segments").columns() > 1)
+    std::fill(segments.begin() + second, segments.end(), 1);
   Pass pass(weights.under(""));
-  return pass.layer_norm("embedding", pass.constant("sum", x), epsilon).value;
+  return pass.layer_norm("embedding", pass.constant("sum", sum(x, weights.look_up("segments", segments))), epsilon)
+      .value;
 }
 
 Matrix bert_logits(const ModelWeights& weights, const Matrix& x, const PostNormLayer& layer) {
   Pass pass(weights.under(""));
   const Named hidden = pass.activate("active", pass.linear("guess", pass.constant("stream", x)), layer.activation);
-  Matrix logits = weights.matrices.at("tokens").multiply(pass.layer_norm("guess", hidden, layer.epsilon).value);
-  add_to_rows(logits, weights.vectors.at("token_bias"));
+  Matrix logits = weights.unembedding().multiply(pass.layer_norm("guess", hidden, layer.epsilon).value);
+  add_to_rows(logits, weights.vectors.at(weights.vectors.contains("logit_bias") ? "logit_bias" : "token_bias"));
   return logits;
 }
 
@@ -34,6 +41,10 @@ WeightList bert_weights(const DecoderShape& shape, int segments, bool guesses) {
     list.add_linear("transform.dense", "guess", width, width);
     list.add_norm("transform.LayerNorm", "guess", width);
     list.add_vector("bias", "token_bias", shape.vocabulary);
+    list.add_vector("decoder.bias", "logit_bias", shape.vocabulary);
+    list.sources.back().tied_to = "cls.predictions.bias";
+    list.add_table("decoder", "unembedding", width, shape.vocabulary);
+    list.sources.back().tied_to = "embeddings.word_embeddings.weight";
   }
   for (int layer = 0; layer < shape.layers; ++layer) {
     list.theirs = "encoder.layer." + std::to_string(layer) + ".";
@@ -71,7 +82,6 @@ ModelPlan bert(const Config& config) {
   const bool guesses = classes.find("MaskedLM") != std::string::npos || classes.find("PreTrain") != std::string::npos;
 
   TextNetwork network{shape};
-  network.embed = [layer](const auto& weights, auto ids) { return bert_embeddings(weights, ids, layer.epsilon); };
   network.encode = [layer](Journal& journal, int index, const Matrix& stream) {
     return journal.run("encoder", index, [=](Pass& pass) {
       const Named x = pass.constant("stream_in", stream);
@@ -80,7 +90,14 @@ ModelPlan bert(const Config& config) {
   };
   if (guesses)
     network.logits = [layer](const auto& weights, const Matrix& x) { return bert_logits(weights, x, layer); };
-  return text_plan(std::move(network), bert_weights(shape, config.size("type_vocab_size", 64, 2), guesses));
+  return {bert_weights(shape, config.size("type_vocab_size", 64, 2), guesses),
+          [network, layer](ModelWeights loaded, const Tokenizer* tokenizer) {
+            TextNetwork whole = network;
+            whole.embed = [layer, separator = tokenizer->id_of("[SEP]")](const auto& weights, auto ids) {
+              return bert_embeddings(weights, ids, separator, layer.epsilon);
+            };
+            return text_plan(std::move(whole), {}).open(std::move(loaded), tokenizer);
+          }};
 }
 
 }  // namespace dikkat

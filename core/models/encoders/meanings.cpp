@@ -5,6 +5,7 @@
 #include "math/shapes.hpp"
 #include "math/similarity.hpp"
 #include "math/statistics.hpp"
+#include "text/language.hpp"
 #include "text/limits.hpp"
 #include "text/pieces.hpp"
 
@@ -15,11 +16,33 @@ constexpr int kNearestTokens = 10;
 
 Matrix mean_of_rows(const Matrix& m) { return mean_of_planes(m.clone(), m.rows()); }
 
+// The first run of pieces that spells the word and is no part of a longer one: where it starts, and how many they are.
+std::optional<std::pair<int, int>> find_word_in(const Words& pieces, std::string_view word) {
+  for (int first = 0; first < count_of(pieces); ++first) {
+    if (trimmed(pieces[first]).empty() || continues_word(pieces, first)) continue;
+    std::string run;
+    for (int last = first; last < count_of(pieces) && trimmed(run).size() < word.size(); ++last) {
+      run += pieces[last];
+      if (trimmed(run) == word && !continues_word(pieces, last + 1)) return std::pair(first, last + 1 - first);
+    }
+  }
+  return std::nullopt;
+}
+
+Words spelled(const Tokenizer& tokenizer, const std::vector<int>& ids) {
+  Words pieces;
+  for (const int id : ids) pieces.push_back(tokenizer.bytes_of(id));
+  return pieces;
+}
+
 }  // namespace
 
 std::vector<int> Meanings::pieces_of(std::string_view word) const {
   std::vector<int> ids = model_.ids_of(word);
   for (const int marker : model_.ids_of("")) std::erase(ids, marker);
+  // SentencePiece puts a space before a text. Chinese has none between its words, so their tokens are without it.
+  const int unspaced = HanRuns(word).count > 0 ? model_.tokenizer.id_of(std::string(word)) : -1;
+  if (ids.size() > 1 && unspaced >= 0 && unspaced < model_.network.shape.vocabulary) return {unspaced};
   return ids;
 }
 
@@ -66,23 +89,23 @@ void Meanings::look_up(const Question& question, DataFile& answer) {
   if (ids.empty()) return;
   keep_nearest(found.at(3).empty() ? model_.weights.look_up("tokens", ids.front(), 1) : found[3]);
   put(answer, "vectors", model_.weights.look_up("tokens", ids));
+  put_ids(answer, "ids", ids);
   put_ids(answer, "vocabulary", {model_.network.shape.vocabulary});
 }
 
 Task Meanings::follow_word(Question question, DataFile& answer) const {
-  const std::vector<int> pieces = pieces_of(question.text);
+  const std::string word(trimmed(join(spelled(model_.tokenizer, pieces_of(question.text)), "")));
   std::vector<std::vector<Matrix>> by_layer(model_.network.shape.layers + 1);
   for (int i = 0; i < count_of(question.texts); ++i) {
     const std::vector<int> ids = model_.ids_of(question.texts[i]);
     model_.check_length("sentences", count_of(ids), kMostSourceTokens);
-    const auto place = std::ranges::search(ids, pieces);
-    if (place.empty()) continue;
+    const auto place = find_word_in(spelled(model_.tokenizer, ids), word);
+    if (!place) continue;
     Journal journal(model_.weights, {});
     std::vector<Matrix> streams;
     for (Task task = model_.encode(journal, ids, streams); task.resume();) co_yield share(i, count_of(question.texts));
     for (int layer = 0; layer < count_of(streams); ++layer)
-      by_layer[layer].push_back(
-          mean_of_rows(streams[layer].slice_rows(static_cast<int>(place.begin() - ids.begin()), count_of(pieces))));
+      by_layer[layer].push_back(mean_of_rows(streams[layer].slice_rows(place->first, place->second)));
     answer.words["sentences"].push_back(question.texts[i]);
   }
   if (by_layer.front().empty()) co_return;

@@ -102,12 +102,14 @@ void add_t5_stage(WeightList& list, const DecoderShape& shape, const T5& model, 
   list.add_linear("wo", "mlp_out", shape.hidden, shape.width, false);
 }
 
-WeightList t5_weights(const TextNetwork& network, const T5& model, bool tied) {
+WeightList t5_weights(const TextNetwork& network, const T5& model) {
   const DecoderShape& shape = network.shape;
-  WeightList list{.spare = {"lm_head.", "encoder.embed_tokens.", "decoder.embed_tokens.",
-                            "decoder.block.0.layer.1.EncDecAttention.relative"}};
+  WeightList list{
+      .spare = {"encoder.embed_tokens.", "decoder.embed_tokens.", "decoder.block.0.layer.1.EncDecAttention.relative"}};
   list.add_table("shared", "tokens", shape.width, shape.vocabulary);
-  if (!tied) list.add_table("lm_head", "unembedding", shape.width, shape.vocabulary);
+  // In T5's config, tie_word_embeddings says only whether the decoder's output is scaled.
+  list.add_table("lm_head", "unembedding", shape.width, shape.vocabulary);
+  list.sources.back().tied_to = "shared.weight";
   for (const std::string part : {"encoder", "decoder"}) {
     list.add_norm(part + ".final_layer_norm", part, shape.width, false);
     list.add_table(part + ".block.0.layer.0.SelfAttention.relative_attention_bias", part + "_distances", shape.heads,
@@ -163,13 +165,12 @@ ModelPlan t5(const Config& config) {
                        [=](Pass& pass) { return model.feed_forward(pass, model.attend_across(pass, y, memory)); });
   };
   network.logits = [=](const ModelWeights& weights, const Matrix& x) {
-    return weights.matrices.at(tied ? "tokens" : "unembedding")
-        .multiply(scaled(model.final_norm(weights, "decoder", x), shrink));
+    return weights.unembedding().multiply(scaled(model.final_norm(weights, "decoder", x), shrink));
   };
   network.distance_bias = [model](const auto& weights, const auto& part, int reach) {
     return model.distance_bias(weights, part, reach);
   };
-  return text_plan(network, t5_weights(network, model, tied));
+  return text_plan(network, t5_weights(network, model));
 }
 
 }  // namespace dikkat

@@ -175,6 +175,7 @@ std::vector<int> Tokenizer::encode(std::string_view text) const {
 }
 
 std::string Tokenizer::bytes_of(int id) const { return id < size() ? stages_->bytes[id] : ""; }
+int Tokenizer::id_of(const std::string& token) const { return stages_->vocabulary.find(token); }
 const std::string& Tokenizer::kind() const { return stages_->vocabulary.kind; }
 int Tokenizer::size() const { return static_cast<int>(stages_->bytes.size()); }
 int Tokenizer::unknown() const { return stages_->vocabulary.unknown; }

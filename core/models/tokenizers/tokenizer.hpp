@@ -16,6 +16,8 @@ class Tokenizer {
   std::vector<int> encode(std::string_view text) const;
   // What a token stands for, which may be part of a character. Empty for an id that has no token.
   std::string bytes_of(int id) const;
+  // The way back, for a token as tokenizer.json spells it. −1 if there is none.
+  int id_of(const std::string& token) const;
 
   const std::string& kind() const;  // BPE, Unigram or WordPiece
   int size() const;                 // one more than the largest id

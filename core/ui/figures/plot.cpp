@@ -9,6 +9,8 @@
 namespace dikkat {
 namespace {
 
+constexpr float kAxisTitle = 16;
+
 float x_value(const Trace& trace, const PlotFigure& figure, const Tensor& tensor, int column) {
   return figure.x.empty() ? real(tensor.column_axis.first + column) : trace[figure.x].values(0, column);
 }
@@ -73,10 +75,15 @@ Extent measure(Ui& /*ui*/, const PlotFigure& /*figure*/, float room) {
 float draw(Ui& ui, const PlotFigure& figure, const Slot& slot) {
   const Trace& trace = ui.trace();
   const Tensor& first = trace[figure.series.front().tensor];
-  Chart chart{.area = chart_area(slot, ui.stretched(170, 100)),
-              .logarithmic = figure.logarithmic,
-              .whole_x = true,
-              .percent_y = first.scale == Scale::kUnit};
+  Rect area = chart_area(slot, ui.stretched(170, 100));
+  area.min.y += kAxisTitle;
+  // Where the curves are of several tensors, the first's own title may not fit them all.
+  const std::string topic = "value." + first.topic;
+  const std::string y_title =
+      ui.text(ui.text.find(topic + ".y-axis") != nullptr ? topic + ".y-axis" : topic + ".title", first.facts);
+  ui.paint.label(box(slot.origin, slot.width, kAxisTitle), "↑ " + y_title, font::kSmall, ui.theme.muted);
+  Chart chart{
+      .area = area, .logarithmic = figure.logarithmic, .whole_x = true, .percent_y = first.scale == Scale::kUnit};
   chart.x.low = x_value(trace, figure, first, 0);
   chart.x.high = std::max(x_value(trace, figure, first, first.columns() - 1), chart.x.low + 1);
   // During a drag the axis only ever grows, so that a curve is seen to move and is never lost.
