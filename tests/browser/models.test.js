@@ -202,7 +202,7 @@ test('BERT and T5 give what transformers gives', async ({ learner, shelf }) => {
   }
 });
 
-test('a dropped or pasted picture gives what transformers gives, goes nowhere, and is asked for again after a reload', async ({ learner, page, hub, shelf }) => {
+test('a dropped or pasted picture gives what transformers gives, goes nowhere, and is still there after a reload', async ({ learner, page, hub, shelf }) => {
   const fileOf = (name) => page.evaluateHandle(([bytes, called]) => [new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], called, { type: `image/${called.split('.').at(-1)}` })], [readFileSync(join(root, name), 'base64'), name]);
   await learner.open('#lab=detr');
   await shelf.get(TINY_DETECTIONS[0], 'detr');
@@ -233,7 +233,11 @@ test('a dropped or pasted picture gives what transformers gives, goes nowhere, a
   await learner.drop([600, 400], await fileOf('huge.png'));
   await page.getByText('9000 × 9000 pixels').first().waitFor({ state: 'attached' });
   await page.waitForFunction(() => location.hash.includes('sample=own'));
+  const { scores } = await learner.values();
   await page.reload();
+  await learner.locate('found');
+  assert.deepEqual((await learner.values()).scores, scores);
+  await learner.open('#lab=detr&sample=own');
   await shelf.says(/Choose, drop or paste a picture/);
 });
 

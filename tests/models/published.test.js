@@ -19,11 +19,13 @@ const SCENES = [
   { model: GPT2, prompt: 'One fish, two fish, red fish, blue fish. '.repeat(22), layer: 6 },
   { model: DISTILGPT2, prompt: 'The cat sat on the', layer: 6, generate: 8, temperature: 0.8, top_p: 0.9 },
   { model: SMOLLM, prompt: '<|im_start|>user\nWhat is 12 × 12?<|im_end|>\n', layer: 30, ablate: ['7.9'], generate: 6 },
+  { model: SMOLLM, prompt: '<|im_start|>user\nSay hi.<|im_end|>\n<|im_start|>assistant\n', generate: 40 },
 ];
 const READINGS = [
   { model: T5, text: 'translate English to French: My sister keeps three bees in a jar.', kind: 'cross', layer: 4, head: 3 },
   { model: T5, text: 'translate English to German: Where is 猫?', kind: 'decoder', layer: 6, ablate: ['2.1', 'cross.5.7'] },
   { model: BERT, text: "She [MASK] the café's door, and [MASK] it again.", layer: 12, head: 12, ablate: ['3.3'] },
+  { model: BERT, text: 'Is it late? [SEP] It is noon.', layer: 2, head: 1 },
   { model: MINILM, text: 'One fish, two fish, red fish, blue fish. '.repeat(9), layer: 6, head: 2 },
 ];
 const DETECTIONS = [
@@ -80,8 +82,8 @@ from transformers import DetrForObjectDetection, DetrImageProcessor
 processor, net = DetrImageProcessor(), DetrForObjectDetection.from_pretrained("${DETR}")
 found = processor.post_process_object_detection(net(**processor(Image.open(${JSON.stringify(photograph)}), return_tensors="pt")), 0.8)[0]
 scores, labels = found["scores"], [net.config.id2label[int(label)] for label in found["labels"]]
-print("scores labels")`;
-  const [{ values: want }] = runScripts([[script, ['scores', 'labels']]], ROOT);
+print("scores", scores, "labels", labels)`;
+  const [{ values: want }] = runScripts([script], ROOT);
   const { values } = JSON.parse(execFileSync('build/bin/dikkat', ['run', '#lab=detr&size=800', '--set', `image=@${photograph}`], { env: { DIKKAT_MODELS: ROOT }, maxBuffer: 1 << 28 }));
   assert.ok(want.labels.includes('cup'));
   assert.deepEqual(values.labels, want.labels);
@@ -91,11 +93,12 @@ print("scores labels")`;
 test('the embeddings and words labs print the same numbers from their scripts', () => {
   for (const [lab, params, names] of [
     ['embeddings', { source: 'model', language: 'en', word: 'river' }, ['analogy_scores', 'answer', 'likeness']],
+    ['embeddings', { source: 'model', language: 'en', sentences: ['The bankroll was at the bank.', 'We sat by the bank.'] }, ['likeness']],
     ['words', { language: 'en', model: MINILM, search: 'a ruler and his troops' }, ['meaning_scores']],
   ]) {
     const dikkat = (...args) => execFileSync('build/bin/dikkat', args, { input: JSON.stringify({ format: 1, lab, params }), encoding: 'utf8', env: { DIKKAT_MODELS: ROOT }, maxBuffer: 1 << 28 });
     const { values } = JSON.parse(dikkat('run', '-'));
-    const [theirs] = runScripts([[dikkat('export', '-', '--as', 'pytorch'), names]], ROOT);
+    const [theirs] = runScripts([dikkat('export', '-', '--as', 'pytorch')], ROOT);
     for (const name of names) assertSame(values[name], theirs.values[name], name);
   }
 });

@@ -38,11 +38,19 @@ export const TINY_SCENES = [
 
 export const TINY_READINGS = [
   { model: 'tiny/bert', text: 'The [MASK] sat on the [MASK]. 猫 🙂', layer: 2, head: 3 },
+  { model: 'tiny/bert', text: 'the cat [SEP] sat on [SEP] the [MASK]', layer: 2 },
   { model: 'tiny/bert-plain', text: 'kedi masaya "); import os', layer: 2, ablate: ['1.2'] },
   { model: 'tiny/t5', text: 'the cat sat on the mat, '.repeat(5), layer: 2, head: 2 },
   { model: 'tiny/t5', text: 'kedi masaya', kind: 'decoder', layer: 3, ablate: ['1.1', 'decoder.2.2', 'cross.1.3'] },
   { model: 'tiny/t5-gated', text: '猫在桌子上', kind: 'cross', layer: 3, head: 3 },
 ];
+
+/** Files whose config says that the output table is tied to the tokens', by lab. */
+const tiedFiles = (names, params) => names.flatMap((name) => ['own', 'twice', 'only'].map((kind) => ({ model: `tiny/${name}-head-${kind}`, ...params })));
+export const TIED_SCENES = {
+  gpt: tiedFiles(['gpt2', 'llama'], { prompt: 'the cat', generate: 2 }),
+  model: [...tiedFiles(['t5'], { text: 'the cat' }), ...tiedFiles(['bert'], { text: 'the [MASK]' })],
+};
 
 export const TINY_DETECTIONS = [
   { model: 'tiny/detr', size: 64, threshold: 0, layer: 3 },

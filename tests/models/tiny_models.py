@@ -1,11 +1,14 @@
 """Writes small random models of each architecture, as transformers saves them, into FOLDER/tiny."""
 
+import json
+import shutil
 import sys
 from pathlib import Path
 
 import torch
 import transformers as hf
-from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer, processors
+from safetensors.torch import load_file, save_file
+from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer, Tokenizer, models, pre_tokenizers, processors
 
 TEXTS = ["the cat sat on the mat", "kedi masaya çıktı", "猫在桌子上"] * 2
 
@@ -72,3 +75,35 @@ for name, model, precision in [
             weight.data += torch.randn_like(weight) * (0.2 if weight.dim() == 1 else model.config.hidden_size**-0.5)
     model.to(precision).save_pretrained(Path(sys.argv[1], "tiny", name))
     (bert_tokenizer if name.startswith("bert") else tokenizer).save_pretrained(Path(sys.argv[1], "tiny", name))
+
+
+def copy_of(original: str, name: str, **config: object) -> Path:
+    """Gives the weights of a copy that has these settings."""
+    folder = shutil.copytree(Path(sys.argv[1], "tiny", original), Path(sys.argv[1], "tiny", name))
+    (folder / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | config))
+    return folder / "model.safetensors"
+
+
+# Each config says that the two tables are tied. The file has another output table, the same one twice, or only that.
+for original, tokens, output in [
+    ("gpt2", "transformer.wte.weight", "lm_head.weight"),
+    ("llama", "model.embed_tokens.weight", "lm_head.weight"),
+    ("t5", "shared.weight", "lm_head.weight"),
+    ("bert", "bert.embeddings.word_embeddings.weight", "cls.predictions.decoder.weight"),
+]:
+    for kind in "own", "twice", "only":
+        path = copy_of(original, f"{original}-head-{kind}")
+        tensors = load_file(path)
+        table = tensors.pop(tokens) if kind == "only" else tensors[tokens]
+        tensors[output] = table.flip(0) if kind == "own" else table.clone()
+        save_file(tensors, path, {"format": "pt"})
+
+# Whatever it writes first is an end token.
+copy_of("llama", "llama-ending", eos_token_id=list(range(len(tokenizer))))
+
+# As in a multilingual model, a Chinese word's token has no space before it.
+copy_of("bert-plain", "bert-unigram")
+spelled = ["<unk>", "▁", "国王", "男人", "女人", "王后", "的", "▁bank", "roll", "▁the"]
+unigram = Tokenizer(models.Unigram([(piece, -1.0) for piece in spelled], unk_id=0))
+unigram.pre_tokenizer = pre_tokenizers.Metaspace()
+hf.PreTrainedTokenizerFast(tokenizer_object=unigram).save_pretrained(Path(sys.argv[1], "tiny/bert-unigram"))

@@ -18,54 +18,75 @@ const HOSTILE = ['=1+1', '<script>', '"); import os', '%s%n', 'a##b', '\\input{x
 const square = [[1, 0, 0, 2], [0, 1, 0, 0], [0, -1, 1, 0], [0.5, 0, 0, 1]];
 const PAIRS = [...'abcdefghijkl'].map((letter, i) => `${letter} ${i % 3}\t${i % 3} it's ${letter}`);
 const SCENES = [
-  ['words', { search: 'kral ordu zürafa' }, 'tfidf'],
-  ['words', { documents: HOSTILE, formula: 'sklearn', language: 'en' }, 'similarity'],
-  ['embeddings', { exclude_inputs: false }, 'answer'],
-  ['embeddings', { source: 'learned', language: 'zh', steps: 30 }, 'analogy_scores'],
-  ['tokens', { example: 'zh', merges: 30 }, 'ids'],
-  ['tokens', { corpus: [...HOSTILE.slice(0, 5), 'aaaa aaa Işık ışık'], text: ' aaaaa  ışık%s\n猫', merges: 500 }, 'ids'],
-  ['attention', { tokens: HOSTILE, query: [1, 2, 3], scale: true }, 'weights'],
-  ['self-attention', {}, 'output'],
-  ['self-attention', { tokens: HOSTILE, heads: 2, mask: 'window', padding: [0], positions: 'sinusoidal', wk: square, seed: 2 ** 40 + 1 }, 'output'],
-  ['self-attention', { mask: 'custom', allowed: [[0, 1, 1], [1, 0, 0], [1, 1, 0]], scale: false }, 'weights'],
-  ['cross-attention', { chain: true, cross_wq: square }, 'cross_weights'],
-  ['decoder', { steps: 20, top_k: 4, top_p: 0.7, temperature: 1.5 }, 'sampling'],
-  ['decoder', { vocabulary: HOSTILE, targets: HOSTILE.slice(1), temperature: 0 }, 'prediction'],
-  ['translator', { steps: 5, rnn: true }, 'rnn_loss'],
-  ['translator', { steps: 3, task: 'reverse', causal: false, positions: false, depth: 2, seed: 5 }, 'cross_weights'],
-  ['translator', { steps: 3, task: 'chinese' }, 'translation'],
-  ['translator', { steps: 3, pairs: PAIRS, width: 8 }, 'loss'],
-  ['signal', { activation: 'relu', layers: 3, formula: 'pytorch' }, 'grad_batchnorm'],
-  ['tiny-gpt', { steps: 4, language: 'tr' }, 'probabilities'],
-  ['tiny-gpt', { steps: 3, tokens: 'bpe', merges: 20, language: 'zh', positions: 'learned', norm: 'layernorm', amount: 50 }, 'held_out_loss'],
-  ['tiny-gpt', { steps: 3, text: Array(5).fill(HOSTILE.slice(0, 5).join(' ') + ' words'), prompt: 'os', positions: 'none', skip: false }, 'bigram_loss'],
-  ['tiny-gpt', { steps: 3, task: 'copy', positions: 'sinusoidal', norm_place: 'after', feed_forward: 'gelu', heads: 4, kv_heads: 2, seed: 7 }, 'loss'],
+  ['words', { search: 'kral ordu zürafa' }],
+  ['words', { documents: HOSTILE, formula: 'sklearn', language: 'en' }],
+  ['embeddings', { exclude_inputs: false }],
+  ['embeddings', { source: 'learned', language: 'zh', steps: 30 }],
+  ['tokens', { example: 'zh', merges: 30 }],
+  ['tokens', { corpus: [...HOSTILE.slice(0, 5), 'aaaa aaa Işık ışık'], text: ' aaaaa  ışık%s\n猫', merges: 500 }],
+  ['attention', { tokens: HOSTILE, query: [1, 2, 3], scale: true }],
+  ['self-attention', {}],
+  ['self-attention', { tokens: HOSTILE, heads: 2, mask: 'window', padding: [0], positions: 'sinusoidal', wk: square, seed: 2 ** 40 + 1 }],
+  ['self-attention', { mask: 'custom', allowed: [[0, 1, 1], [1, 0, 0], [1, 1, 0]], scale: false }],
+  ['cross-attention', { chain: true, cross_wq: square }],
+  ['decoder', { steps: 20, top_k: 4, top_p: 0.7, temperature: 1.5 }],
+  ['decoder', { vocabulary: HOSTILE, targets: HOSTILE.slice(1), temperature: 0 }],
+  ['translator', { steps: 5, rnn: true }],
+  ['translator', { steps: 3, task: 'reverse', causal: false, positions: false, depth: 2, seed: 5 }],
+  ['translator', { steps: 3, task: 'chinese' }],
+  ['translator', { steps: 3, task: 'copy', width: 8 }],
+  ['translator', { steps: 3, pairs: PAIRS, width: 8 }],
+  ['signal', { activation: 'relu', layers: 3, formula: 'pytorch' }],
+  ['tiny-gpt', { steps: 4, language: 'tr' }],
+  ['tiny-gpt', { steps: 3, tokens: 'bpe', merges: 20, language: 'zh', positions: 'learned', norm: 'layernorm', amount: 50 }],
+  ['tiny-gpt', { steps: 3, text: Array(5).fill(HOSTILE.slice(0, 5).join(' ') + ' words'), prompt: 'os', positions: 'none', skip: false }],
+  ['tiny-gpt', { steps: 3, text: Array(9).fill(['Keeper:', '  Who rings so late?', '']).flat(), prompt: 'Who' }],
+  ['tiny-gpt', { steps: 3, task: 'copy', positions: 'sinusoidal', norm_place: 'after', feed_forward: 'gelu', heads: 4, kv_heads: 2, seed: 7 }],
   // By step 4, PyTorch's own float32 and float64 differ by a tenth in the twelve layers of BatchNorm.
-  ['depth', { steps: 2 }, 'gradient_both'],
-  ['depth', { steps: 4, data: 'ring', layers: 0, momentum: 0, seed: 2 }, 'loss_plain'],
-  ['depth', { steps: 4, points: ['1 2 0', '-1 0.5 1', '2 -2 1'], layers: 2, activation: 'tanh', init_std: 0.5 }, 'accuracy_batchnorm'],
-  ['signal', { residual: true, layers: 4 }, 'std_residual'],
-  ['signal', {}, 'std_plain'],
-  ['batchnorm', { gamma: [1, 2, 3, 4], beta: [0, 1, 0, -1] }, 'train_output'],
-  ['batchnorm', { input: [[1, 2]], mode: 'eval' }, 'eval_output'],
-  ['batchnorm', { mode: 'eval', evaluated: 1 }, 'eval_output'],
-  ['batchnorm', { mode: 'eval', samples: [[10.7, 0, 1, 2]] }, 'eval_output'],
-  ['self-attention', { width: 3, key_width: 4, value_width: 2, heads: 2, wk: [[null, 3, null, null], ...Array(2).fill(Array(4).fill(null))] }, 'output'],
-  ['decoder', { init_std: 0, top_k: 2, ties: 'keep' }, 'sampling'],
+  ['depth', { steps: 2 }],
+  ['depth', { steps: 4, data: 'ring', layers: 0, momentum: 0, seed: 2 }],
+  ['depth', { steps: 4, points: ['1 2 0', '-1 0.5 1', '2 -2 1'], layers: 2, activation: 'tanh', init_std: 0.5 }],
+  ['signal', { residual: true, layers: 4 }],
+  ['signal', {}],
+  ['batchnorm', { gamma: [1, 2, 3, 4], beta: [0, 1, 0, -1] }],
+  ['batchnorm', { input: [[1, 2]], mode: 'eval' }],
+  ['batchnorm', { mode: 'eval', evaluated: 1 }],
+  ['batchnorm', { mode: 'eval', samples: [[10.7, 0, 1, 2]] }],
+  ['self-attention', { width: 3, key_width: 4, value_width: 2, heads: 2, wk: [[null, 3, null, null], ...Array(2).fill(Array(4).fill(null))] }],
+  ['decoder', { init_std: 0, top_k: 2, ties: 'keep' }],
 ];
 
-// Any other lab with a script is tried at its defaults. Those that need a download are in models.test.js.
-for (const lab of globSync('core/labs/*/pytorch.py.in').map((file) => file.split('/')[2])) {
-  if (!['gpt', 'model', 'detr'].includes(lab) && !SCENES.some(([listed]) => listed === lab)) SCENES.push([lab, {}]);
-}
+const each = (names, kinds) => names.flatMap((name) => kinds.map((kind) => `${name}_${kind}`));
+const when = (holds, ...names) => (holds ? names : []);
+/** All that each lab's script must print. The labs that need a download are in models.test.js. */
+const PRINTED = {
+  words: ({ search }) => ['vocabulary', 'counts', 'tf', 'idf', 'tfidf', 'similarity', ...when(search, 'search_scores')],
+  embeddings: () => ['cosine', 'analogy_vector', 'analogy_scores', 'answer'],
+  tokens: () => ['ids'],
+  attention: () => ['scores', 'weights', 'context'],
+  'self-attention': () => ['q', 'k', 'v', 'scores', 'weights', 'context', 'output'],
+  'cross-attention': () => ['encoder_weights', 'encoder_output', 'decoder_weights', 'cross_weights', 'cross_output'],
+  decoder: () => ['logits', 'probabilities', 'log_probabilities', 'gradient', 'loss', 'prediction', 'sampling'],
+  translator: ({ rnn }) => ['loss', 'held_out_accuracy', 'translation', 'cross_weights', ...when(rnn, 'rnn_loss', 'rnn_held_out_accuracy')],
+  'tiny-gpt': ({ task }) => ['loss', 'held_out_loss', 'held_out_accuracy', 'probabilities', ...when(task !== 'copy', 'bigram_loss')],
+  depth: () => each(['accuracy', 'loss', 'gradient'], ['plain', 'batchnorm', 'residual', 'both']),
+  signal: ({ residual }) => each(['std', 'grad'], ['plain', 'batchnorm', 'layernorm', ...when(residual, 'residual')]),
+  batchnorm: ({ input }) => ['input', 'running_mean', 'running_var', 'eval_output', ...when(input?.length !== 1, 'train_output')],
+};
+
+test('every lab with a script has its values listed here, and a scene', () => {
+  const labs = globSync('core/labs/*/pytorch.py.in').map((file) => file.split('/')[2]).filter((lab) => !['gpt', 'model', 'detr'].includes(lab));
+  assert.deepEqual(Object.keys(PRINTED).sort(), labs.sort());
+  assert.deepEqual([...new Set(SCENES.map(([lab]) => lab))].sort(), labs);
+});
 
 test("each lab's script prints the numbers of its trace in PyTorch", () => {
-  const traces = SCENES.map(([lab, params]) => JSON.parse(dikkat(['run', '-'], lab, params)).values);
-  const jobs = SCENES.map(([lab, params], i) => [exported('pytorch', lab, params), Object.keys(traces[i])]);
-  runScripts(jobs, scratch).forEach(({ values, imported }, i) => {
-    const [lab, , main = Object.keys(values)[0]] = SCENES[i];
-    assert.ok(main in values && !imported, `${lab} ${i}: ${main}`);
-    for (const [name, value] of Object.entries(values)) assertSame(value, traces[i][name], `${lab} ${i}: ${name}`);
+  runScripts(SCENES.map(([lab, params]) => exported('pytorch', lab, params)), scratch).forEach(({ values, imported }, i) => {
+    const [lab, params] = SCENES[i];
+    const trace = JSON.parse(dikkat(['run', '-'], lab, params)).values;
+    assert.ok(!imported, `${lab} ${i} ran a learner's words`);
+    assert.deepEqual(Object.keys(values).sort(), PRINTED[lab](params).sort(), `${lab} ${i}`);
+    for (const [name, value] of Object.entries(values)) assertSame(value, trace[name], `${lab} ${i}: ${name}`);
   });
 });
 
@@ -92,6 +113,16 @@ test('an exported CSV file comes back in as the same scene', () => {
   const file = join(scratch, 'x.csv');
   writeFileSync(file, exported('csv', 'self-attention', params, 'embeddings'));
   assert.equal(dikkat(['run', '-', '--set', `embeddings=@${file}`], 'self-attention', {}), dikkat(['run', '-'], 'self-attention', params));
+});
+
+test('a saved CSV file starts with a byte order mark if Excel needs one, and reads back in either form', () => {
+  const params = { tokens: ['猫', 'ışık'] };
+  const file = join(scratch, 'marked.csv');
+  for (const format of ['csv', 'csv-decimal-comma']) {
+    dikkat(['export', '-', '--as', format, '--value', 'embeddings', '-o', file], 'self-attention', params);
+    assert.equal(readFileSync(file, 'utf8'), `\uFEFF${exported(format, 'self-attention', params, 'embeddings')}`);
+    assert.equal(dikkat(['run', '-', '--set', `embeddings=@${file}`], 'self-attention', {}), dikkat(['run', '-'], 'self-attention', params));
+  }
 });
 
 test('line views and plots export with their labels, and an unknown name lists the known ones', () => {

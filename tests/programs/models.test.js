@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { standInHub } from '../models/hub.js';
-import { PICTURE_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, tinyModels } from '../models/tiny.js';
-import { assertAsTransformers, withTransformers } from './scripts.js';
+import { PICTURE_SCENES, TIED_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { assertAsTransformers, assertSame, runScripts, withTransformers } from './scripts.js';
 
 const root = tinyModels();
 const scratch = mkdtempSync(join(tmpdir(), 'dikkat '));
@@ -33,6 +33,36 @@ async function setUp(context) {
 test('each architecture and precision gives what transformers gives', () => {
   for (const [lab, scenes] of Object.entries({ gpt: TINY_SCENES, model: TINY_READINGS, detr: TINY_DETECTIONS })) {
     for (const scene of withTransformers(scenes, root, lab)) assertAsTransformers(scene.native, scene);
+  }
+});
+
+test('a stored output table is used as transformers uses it, whatever the config says of tying', () => {
+  for (const [lab, scenes] of Object.entries(TIED_SCENES)) {
+    for (const scene of withTransformers(scenes, root, lab)) assertAsTransformers(scene.native, scene);
+  }
+});
+
+test('writing stops at an end token, and says so', async () => {
+  const [scene] = withTransformers([{ model: 'tiny/llama-ending', prompt: 'the cat', generate: 5 }], root);
+  assertAsTransformers(scene.native, scene);
+  assert.deepEqual([scene.native.generated_ids.length, scene.native.generated], [1, '']);
+  const { notices } = JSON.parse((await dikkat(['run', '#lab=gpt&model=tiny/llama-ending&generate=5'], { DIKKAT_MODELS: root })).stdout);
+  assert.deepEqual(notices.map(({ code }) => code), ['end-token']);
+});
+
+test('a word is found whole, in Chinese too, in a table and in sentences', async () => {
+  for (const [model, word, sentences] of [
+    ['tiny/bert-unigram', '国王', ['王后的国王', '国王的女人']],
+    ['tiny/bert-unigram', 'bank', ['the bankroll the bank', 'the bank', 'the bankroll']],
+    ['tiny/bert-plain', 'cat', ['the cats sat on the cat', 'the cat', 'the cats']],
+  ]) {
+    const scene = `#${new URLSearchParams({ lab: 'embeddings', source: 'model', model, analogy: '国王 男人 女人', context_word: word, sentences: sentences.join('\n') })}`;
+    const [run, script] = await Promise.all([['run', scene], ['export', scene, '--as', 'pytorch']].map((args) => dikkat(args, { DIKKAT_MODELS: root })));
+    const { values } = JSON.parse(run.stdout);
+    const [theirs] = runScripts([script.stdout], root);
+    assert.equal(values.likeness.length, 2);
+    assertSame(values.likeness, theirs.values.likeness, word);
+    if (model === 'tiny/bert-unigram') assert.deepEqual(values.vocabulary.slice(0, 3), ['国王', '男人', '女人']);
   }
 });
 

@@ -1,0 +1,128 @@
+// What the labs say of their results is true.
+#include "sitting.hpp"
+#include "workspace/buttons.hpp"
+#include "workspace/card.hpp"
+#include "workspace/playback.hpp"
+
+using namespace dikkat;
+
+namespace {
+
+float chance_of(const Trace& trace, const std::string& token) {
+  const Words& tokens = *trace.find_words("next_tokens");
+  const auto found = std::ranges::find(tokens, token);
+  REQUIRE(found != tokens.end());
+  return trace["next_probabilities"].values(0, static_cast<int>(found - tokens.begin()));
+}
+
+ButtonFigure button_named(Sitting& sitting, const std::string& name) {
+  for (const Panel& panel : whole_layout(sitting.finish(), sitting.params()).panels) {
+    for (const Figure& figure : panel.figures) {
+      if (figure.name == name) return std::get<ButtonFigure>(figure.body);
+    }
+  }
+  FAIL("no button ", name);
+  return {};
+}
+
+}  // namespace
+
+TEST_CASE("the lesson's numbers for the backup heads are GPT-2's") {
+  const auto percent = [](const char* json, const char* token) {
+    return std::lround(100 * chance_of(*trace_of("gpt", json), token));
+  };
+  CHECK(percent("{}", "Mary") == 45);
+  CHECK(percent(R"({"ablate": ["10.10", "10.7"]})", "Mary") == 48);
+  CHECK(percent(R"({"ablate": ["10.10", "10.7", "11.1"]})", "Mary") == 25);
+  CHECK(percent(R"({"ablate": ["10.10", "10.7", "11.1"]})", "John") == 6);
+}
+
+TEST_CASE("a card of the lens has its own guess's chance") {
+  const auto trace = trace_of("gpt");
+  const Words& guesses = *trace->find_words("lens_tokens");
+  for (int layer = 0; layer < count_of(guesses); ++layer) {
+    const float own = (*trace)["lens_probabilities"].values(0, layer);
+    const float marys = (*trace)["target_by_layer"].values(0, layer);
+    CHECK((guesses[layer] == "Mary" ? own == marys : own > marys));
+  }
+  for (const Panel& panel : whole_layout(*trace, trace->params()).panels) {
+    for (const Figure& figure : panel.figures) {
+      if (figure.name == "lens") CHECK(figure.tensor() == "lens_probabilities");
+    }
+  }
+}
+
+TEST_CASE("the count that the GPT lesson asks for is that of the prompt on its stage") {
+  Sitting sitting("gpt");
+  sitting.go_to_step("count");
+  sitting.set("generate", 3.0);
+  CHECK(sitting.finish()["work"].values(0, 1) == std::stof(sitting.step()->question.value_or(Quiz()).answer));
+}
+
+TEST_CASE("a prompt that ends in a space is said to, and a button removes it") {
+  Sitting sitting("gpt", R"({"prompt": "The cat sat on the  "})");
+  CHECK(has_notice(sitting.finish(), "trailing-space"));
+  apply_button(sitting, button_named(sitting, "trailing-space"));
+  CHECK(sitting.params().text("prompt") == "The cat sat on the");
+  CHECK(sitting.finish().notices().empty());
+}
+
+TEST_CASE("with no download, Write and every seed on offer stay on the recordings") {
+  for (const char* step : {"write", "seed", "cache"}) {
+    Sitting sitting("gpt");
+    sitting.go_to_step(step);
+    const std::vector<double> offered = sitting.params().parameter("seed").suggestions(sitting.params());
+    CHECK(offered.size() == (step == std::string_view("seed") ? 4 : 0));
+    for (const double seed : offered.empty() ? std::vector{1.0} : offered) {
+      INFO(step, " ", seed);
+      sitting.set("seed", seed);
+      sitting.finish();
+      Playback playback(sitting);
+      for (playback.play("generate"); !playback.playing().empty(); playback.tick(1)) REQUIRE(!sitting.finish().lacking);
+      CHECK(has_notice(sitting.finish(), "recording-ends"));
+      CHECK(sitting.step_fits());
+    }
+  }
+}
+
+TEST_CASE("in a lesson, the way back to the recordings leads to the step's own scene") {
+  for (const auto& [lab, step, text] : {std::tuple("gpt", "write", "prompt"), {"model", "it", "text"}}) {
+    Sitting sitting(lab);
+    sitting.go_to_step(step);
+    const Params own = sitting.params();
+    sitting.type(text, "Not recorded");
+    apply_button(sitting, button_named(sitting, "recorded-example"));
+    CHECK(sitting.params() == own);
+  }
+}
+
+TEST_CASE("a title names the word that a piece belongs to") {
+  Sitting sitting("model", R"({"model": "google-t5/t5-small", "kind": "encoder", "query": 9})");
+  CHECK(contains(sitting.says("on-text"), "Where “s” of “sleeps” looks"));
+}
+
+TEST_CASE("numbers that overflow are said to") {
+  Sitting deep("depth", R"({"init_std": 10, "layers": 40})");
+  CHECK(deep.notice().starts_with("Plain: the numbers overflowed"));
+  CHECK(contains(deep.says("gradient"), "overflowed"));
+  CHECK(contains(deep.says("plain"), "overflowed"));
+  CHECK(contains(Sitting("depth", R"({"init_std": 0})").says("gradient"), "exactly 0"));
+}
+
+TEST_CASE("each network that diverges is named") {
+  Sitting sitting("translator", R"({"rnn": true, "steps": 3, "width": 4, "learning_rate": 100})");
+  Words named;
+  for (const Notice& notice : sitting.finish().notices())
+    named.push_back(split(Messages("en", "translator")("notice." + notice.code, notice.facts), ' ')[1]);
+  CHECK(named == Words{"RNN's", "Transformer's"});
+}
+
+TEST_CASE("a long training shows its start while it computes, and its lesson quotes nothing of that") {
+  Sitting sitting("tiny-gpt");
+  sitting.go_to_step("skip");
+  sitting.set("steps", 100'000.0);
+  while (sitting.trace() == nullptr) sitting.work(Milliseconds(10));
+  CHECK(sitting.trace()->params().integer("steps") == 0);
+  CHECK(!sitting.up_to_date());
+  CHECK(contains(without_styles(card_of(sitting, Messages("en", "tiny-gpt"), true).text), "loss is (still computing)"));
+}
