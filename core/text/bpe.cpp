@@ -1,6 +1,7 @@
 #include "text/bpe.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <queue>
 #include <unordered_map>

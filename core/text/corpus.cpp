@@ -1,6 +1,7 @@
 #include "text/corpus.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "text/language.hpp"
@@ -145,17 +146,27 @@ Words Corpus::lines() const {
   return result;
 }
 
+// Words are numbered as they are met, and then again in the vocabulary's order.
 Corpus read_corpus(const Words& lines, const WordRules& rules) {
-  std::vector<Words> documents;
-  Words all;
+  Corpus corpus;
+  Words distinct;
+  std::unordered_map<std::string, int> met;
   for (const std::string& line : lines) {
-    Words tokens = rules.words(line);
-    all.insert(all.end(), tokens.begin(), tokens.end());
-    if (rules.is_document(line, tokens)) documents.push_back(std::move(tokens));
+    const Words tokens = rules.words(line);
+    if (!rules.is_document(line, tokens)) continue;
+    std::vector<int>& document = corpus.documents.emplace_back();
+    for (const std::string& token : tokens) {
+      const auto [place, is_new] = met.try_emplace(token, static_cast<int>(distinct.size()));
+      if (is_new) distinct.push_back(token);
+      document.push_back(place->second);
+    }
   }
-  if (all.empty()) return {};
-  Corpus corpus{Vocabulary(all)};
-  for (const Words& tokens : documents) corpus.documents.push_back(corpus.vocabulary.numbers(tokens));
+  if (distinct.empty()) return {};
+  corpus.vocabulary = Vocabulary(distinct);
+  const std::vector<int> sorted = corpus.vocabulary.numbers(distinct);
+  for (std::vector<int>& document : corpus.documents) {
+    for (int& word : document) word = sorted[word];
+  }
   return corpus;
 }
 

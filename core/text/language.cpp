@@ -60,6 +60,8 @@ struct Letters {
 }  // namespace
 
 HanRuns::HanRuns(std::string_view line) {
+  // Every Chinese character starts with such a byte, and most long texts have none.
+  if (std::ranges::none_of(line, [](unsigned char byte) { return byte >= 0xE3; })) return;
   int run = 0;
   bool after_han = false;  // but for spaces
   while (!line.empty()) {
@@ -87,8 +89,14 @@ bool is_split_into_words(const Words& lines) {
 }
 
 std::optional<std::string> language_of(const Words& lines) {
+  // The start of a book says as much as the whole.
+  std::size_t bytes_left = 100'000;
   Letters letters;
-  for (const std::string& line : lines) letters.add(line);
+  for (const std::string& line : lines) {
+    const std::string_view start = std::string_view(line).substr(0, bytes_left);
+    letters.add(start);
+    bytes_left -= start.size();
+  }
   return letters.language();
 }
 

@@ -20,6 +20,10 @@ utf8proc_ssize_t length(std::string_view text) { return static_cast<utf8proc_ssi
 
 bool is_ascii(char32_t character) { return character < 0x80; }
 
+bool is_all_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return is_ascii(byte); });
+}
+
 // ASCII and Chinese are answered here, since in a browser each question is a call into JavaScript.
 CharacterKind kind_of(char32_t character) {
   if (is_han(character)) return CharacterKind::kUncased;
@@ -56,6 +60,7 @@ char32_t take_character(std::string_view& text) {
 }
 
 void append_character(std::string& text, char32_t character) {
+  if (is_ascii(character)) return text.push_back(static_cast<char>(character));
   std::array<utf8proc_uint8_t, 4> encoded{};
   text.append(encoded.begin(), encoded.begin() + utf8proc_encode_char(static_cast<int>(character), encoded.data()));
 }
@@ -67,6 +72,7 @@ std::string text_of(std::u32string_view characters) {
 }
 
 bool is_utf8(std::string_view text) {
+  if (is_all_ascii(text)) return true;
   while (!text.empty()) {
     utf8proc_int32_t character = 0;
     const utf8proc_ssize_t used = utf8proc_iterate(bytes(text), length(text), &character);
@@ -106,8 +112,7 @@ std::u32string characters_of(std::string_view text) {
 }
 
 std::string composed(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return is_ascii(byte); }) || !is_utf8(text))
-    return std::string(text);
+  if (is_all_ascii(text) || !is_utf8(text)) return std::string(text);
   // A browser would drop a byte order mark that came first.
   const std::unique_ptr<char, decltype(&std::free)> result(unicode_composed((" " + std::string(text)).c_str()),
                                                            std::free);
@@ -115,6 +120,11 @@ std::string composed(std::string_view text) {
 }
 
 std::string lower_case(std::string_view text, bool turkish) {
+  if (!turkish && is_all_ascii(text)) {
+    std::string lowered(text);
+    for (char& letter : lowered) letter = static_cast<char>(std::tolower(letter));
+    return lowered;
+  }
   const std::u32string characters = characters_of(text);
   std::string result;
   for (std::size_t at = 0; at < characters.size(); ++at) {

@@ -107,6 +107,10 @@ TEST_CASE("numbers that overflow are said to") {
   CHECK(contains(deep.says("gradient"), "overflowed"));
   CHECK(contains(deep.says("plain"), "overflowed"));
   CHECK(contains(Sitting("depth", R"({"init_std": 0})").says("gradient"), "exactly 0"));
+  Params chained = params_of("cross-attention", R"({"chain": true, "init_std": 1e6, "width": 32})");
+  for (const char* name : {"source", "target"})
+    chained.set(name, Matrix(chained.size(name + std::string("_tokens")), 32, 1e6F));
+  CHECK(has_notice(*run(chained), "overflow"));
 }
 
 TEST_CASE("each network that diverges is named") {

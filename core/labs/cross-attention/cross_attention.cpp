@@ -152,6 +152,7 @@ Task compute_cross_attention(Trace& trace, Memo& memo) {
                              {.scale = params.flag("scale")});
   while (cross.resume()) co_yield 0.6F;
   for (const char* name : {"encoder_weights", "decoder_weights", "cross_weights"}) trace[name].about(name);
+  if (!all_finite(trace["cross_weights"].values)) trace.notice("overflow");
   co_yield 0.6F;
 
   for (Task sweep = add_sweep(trace, memo); sweep.resume();) co_yield 0.6F + 0.4F * sweep.progress();

@@ -158,9 +158,10 @@ void detr_layout(Layout& layout) {
   const Message credit{"note.credit-" + params.text("sample")};
   if (trace.lacking) {
     add_way_back(shelf, params, {"sample", "image", "size", "model"});
-    layout.panel("whole").add("picture", PictureFigure{.tiles = {{}}});
-    layout.flows.push_back(
-        {{"sample", "image", "size"}, {{"picture", "panel.model"}}, {}, {"image"}, {"panel", "model"}});
+    // In one panel, the two stay together on any stage.
+    shelf.add("picture", PictureFigure{.tiles = {{}}});
+    std::ranges::rotate(shelf.figures, shelf.figures.end() - 1);
+    layout.flows.push_back({{"sample", "image", "size"}, {{"panel.model"}}, {}, {"image"}, {"panel", "model"}});
     return;
   }
   Panel& whole = layout.panel("whole");

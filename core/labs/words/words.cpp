@@ -45,6 +45,13 @@ WordRules rules_of_documents(const Params& params) {
                                       : WordRules(params.words("documents"), params.text("language"));
 }
 
+// The check needs it too, so the latest is kept outside the runner's memo.
+const Corpus& corpus_of(const Params& params) {
+  static Memo latest;
+  return latest.keep("corpus", params,
+                     [](const Params& read) { return read_corpus(read.words("documents"), rules_of_documents(read)); });
+}
+
 void follow_documents(Params& next, const Params& before) {
   if (!next.same(before, "documents") && next.same(before, "language"))
     follow_language(next, "language", next.words("documents"), before.words("documents"));
@@ -52,7 +59,7 @@ void follow_documents(Params& next, const Params& before) {
 
 void check_words(const Params& params) {
   if (searches_by_meaning(params)) check_model_name("model", params.text("model"));
-  const Corpus corpus = read_corpus(params.words("documents"), rules_of_documents(params));
+  const Corpus& corpus = corpus_of(params);
   const int words = corpus.vocabulary.size();
   if (words > limit::kVocabulary) {
     throw Refusal("documents", "vocabulary",
@@ -64,7 +71,7 @@ void check_words(const Params& params) {
 
 Library make_library(const Params& params) {
   const WordRules rules = rules_of_documents(params);
-  Corpus corpus = read_corpus(params.words("documents"), rules);
+  Corpus corpus = corpus_of(params);
   std::optional<Misreading> misreading;
   if (!params.flag("sklearn_words")) misreading = find_misreading(params.words("documents"), params.text("language"));
   Random random(0);

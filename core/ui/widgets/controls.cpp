@@ -52,7 +52,12 @@ void text_field(Ui& ui, const Parameter& parameter, const std::string& part, con
   } else if (multiline) {
     Rect line = box(rect.min + Point(11, 7), rect.width() - 22, font::kBody.leading());
     const int room = static_cast<int>((rect.height() - 12) / line.height());
-    const auto rows = wrap(shown, font::kBody, 1e5F, room + 1);
+    // Only their starts are shown, and measuring the rest would load every glyph of a long text.
+    std::vector<std::string_view> rows;
+    for (std::string_view rest = shown; !rest.empty() && count_of(rows) <= room;) {
+      rows.push_back(rest.substr(0, rest.find('\n')));
+      rest.remove_prefix(std::min(rest.size(), rows.back().size() + 1));
+    }
     for (int i = 0; i < std::min(room, count_of(rows)); ++i, line.move_by({0, line.height()})) {
       ui.paint.label(line, i + 1 == room && count_of(rows) > room ? "…" : rows[i], font::kBody, ui.theme.text);
     }
