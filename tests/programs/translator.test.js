@@ -37,6 +37,12 @@ test('the RNN learns, and is measured on the same lengths', () => {
   assert.equal(values.rnn_accuracy_by_length.length, values.accuracy_by_length.length);
 });
 
+test('as the lesson says, the RNN cannot copy twelve letters, and the Transformer can', () => {
+  const values = train({ task: 'copy', rnn: true, steps: 800 });
+  assert.ok(values.rnn_accuracy_by_length[0] > 0.7 && values.rnn_accuracy_by_length[9] < 0.1, String(values.rnn_accuracy_by_length));
+  assert.ok(values.accuracy_by_length[9] > 0.8, String(values.accuracy_by_length));
+});
+
 test('the largest batches train within 300 MB', () => {
   // 32 words to a sentence, or one fewer, so that batches are padded and masked.
   const sentence = (i, words) => Array.from({ length: 32 - (i % 2) }, (_, j) => `w${(i * 32 + j) % words}`).join(' ');

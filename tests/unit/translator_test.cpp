@@ -49,7 +49,7 @@ TEST_CASE("the loss, the gradients and ten Adam steps are PyTorch's") {
 }
 
 TEST_CASE("no held-out source is trained on, and the example is one of them") {
-  for (const std::string task : {"turkish", "chinese", "reverse"}) {
+  for (const std::string task : {"turkish", "chinese", "reverse", "copy"}) {
     const Dataset data = read_dataset(params_of("translator", R"({"task": ")" + task + "\"}"));
     std::set<Sentence> trained;
     for (const Pair& pair : data.training) trained.insert(pair.source);
