@@ -127,7 +127,7 @@ std::string NumberWriter::spreadsheet_row() const {
   const auto cell = [&](const std::string& word) { return spreadsheet_cell(word, separator, tensor_.columns() == 1); };
   const auto line = [&](Words cells) {
     // Alone on its line, 1,5 would read back as two numbers.
-    if (decimal_comma_ && cells.size() == 1) cells.emplace_back();
+    if (decimal_comma_ && cells.size() == 1 && is_numeral(cells[0])) cells[0] = "\"" + cells[0] + "\"";
     return join(cells, std::string(1, separator)) + "\n";
   };
   Words cells;
