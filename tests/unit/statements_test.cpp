@@ -1,5 +1,6 @@
 // What the labs say of their results is true.
 #include "sitting.hpp"
+#include "text/numbers.hpp"
 #include "workspace/buttons.hpp"
 #include "workspace/card.hpp"
 #include "workspace/playback.hpp"
@@ -29,12 +30,12 @@ ButtonFigure button_named(Sitting& sitting, const std::string& name) {
 
 TEST_CASE("the lesson's numbers for the backup heads are GPT-2's") {
   const auto percent = [](const char* json, const char* token) {
-    return std::lround(100 * chance_of(*trace_of("gpt", json), token));
+    return fixed_text(100 * chance_of(*trace_of("gpt", json), token), 1);
   };
-  CHECK(percent("{}", "Mary") == 45);
-  CHECK(percent(R"({"ablate": ["10.10", "10.7"]})", "Mary") == 48);
-  CHECK(percent(R"({"ablate": ["10.10", "10.7", "11.1"]})", "Mary") == 25);
-  CHECK(percent(R"({"ablate": ["10.10", "10.7", "11.1"]})", "John") == 6);
+  CHECK(percent("{}", "Mary") == "44.6");
+  CHECK(percent(R"({"ablate": ["10.10", "10.7"]})", "Mary") == "47.5");
+  CHECK(percent(R"({"ablate": ["10.10", "10.7", "11.1"]})", "Mary") == "25.2");
+  CHECK(percent(R"({"ablate": ["10.10", "10.7", "11.1"]})", "John") == "6.3");
 }
 
 TEST_CASE("a card of the lens has its own guess's chance") {
