@@ -22,9 +22,12 @@ const pickInGrid = (person, { layer, head }) => person.press('grid', layer, head
 
 /** The exercises that are done in a figure, and not with a parameter's own control. */
 const IN_A_FIGURE = {
-  'attention/justly': (person) => person.drag(['plane', 'query', 0], -30, -140),
+  'attention/justly': (person) => person.dragOnto(['plane', 'query', 0], ['plane', 'states', 2]),
   'attention/even': typeCells,
-  'embeddings/apple': typeCells,
+  'embeddings/apple': async (person) => {
+    await person.drag(['plane', 'vectors', 1], -150, 0);
+    await person.dragOnto(['plane', 'vectors', 6], ['plane', 'analogy_vector', 0]);
+  },
   'self-attention/still': typeCells,
   'self-attention/empty': (person, { allowed }) => setCells(person, 'allowed', allowed, (path) => person.press(...path)),
   'batchnorm/undo': (person) => person.press('undo-norm'),

@@ -40,6 +40,11 @@ export class Person {
     await this.page.mouse.up();
   }
 
+  async dragOnto(path, target) {
+    const [from, to] = [await this.find(...path), await this.find(...target)];
+    await this.drag(path, to.x - from.x, to.y - from.y);
+  }
+
   /** Into the open field, in place of its text. The field must stay open to the last key. */
   async typeOver(text) {
     const field = await this.page.waitForSelector('.editor:focus', { timeout: 5000 });

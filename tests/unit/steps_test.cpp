@@ -45,7 +45,8 @@ bool use_control(App& app, HeadlessPlatform& platform, const Words& path, const 
   for (int attempt = 0; attempt < 40 && workspace.params() == before; ++attempt) {
     // Play goes on for as long as training takes, so the button beside it stands in for it.
     Words aimed = path.back() == "play" ? Words{path.front(), "step"} : path;
-    if (path.size() == 1 && app.visible({path.front(), "step"})) aimed.emplace_back("step");
+    const std::string part = std::array{"step", "up", "down", "knob"}[random() % 4];
+    if (path.size() == 1 && app.visible({path.front(), part})) aimed.push_back(part);
     if (parameter.kind == Kind::kChoice)
       aimed = {parameter.name, parameter.choices[random() % parameter.choices.size()]};
     if (aimed.size() == 1 && app.visible({path.front(), "control"})) aimed.emplace_back("control");
@@ -99,9 +100,10 @@ TEST_CASE("every step stays usable through its own control, a solution, Undo, Re
     const std::string& language = languages()[random() % languages().size()];
     open_example(app, lab, language);
     for (int number = 1; number <= count_of(workspace.guide()); ++number) {
-      workspace.go_to_step(number);
       const Point screen = random() % 2 == 0 ? Point(1366, 768) : Point(390, 720);
       show_on(app, screen);
+      workspace.go_to_step(number);
+      come_to_rest(app);
       const GuideStep step = *workspace.step();
       const Params opened = workspace.params();
       INFO(lab.id, " ", step.id, " ", language, " ", screen.x);
@@ -149,6 +151,7 @@ TEST_CASE("four Tabs from Next reach what any step asks for" * doctest::test_sui
                           : step.question->choices > 0 ? Words{"choice", "1"}
                                                        : Words{"answer"};
       const Rect target = app.locate(asked).value_or(Rect());
+      INFO(target.min.x, " ", target.min.y, " ", target.max.x);
       app.input().enter(false);
       int tabs = 0;
       for (come_to_rest(app); tabs < 5 && !app.input().focused_place().overlaps(target); ++tabs)

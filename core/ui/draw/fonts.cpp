@@ -33,7 +33,7 @@ bool may_break_between(char32_t before, char32_t after) {
   constexpr std::u32string_view kNeverEnd = U"（《「『“‘(";
   const auto wide = [](char32_t c) { return c >= 0x2E80 && c < 0x1F000; };
   if (before == ' ') return after != ' ';
-  if (before == '-' && after >= 'a' && after <= 'z') return true;
+  if ((before == '-' || before == '&') && after >= 'a' && after <= 'z') return true;
   return (wide(before) || wide(after)) && after != ' ' && kNeverStart.find(after) == std::u32string_view::npos &&
          kNeverEnd.find(before) == std::u32string_view::npos;
 }

@@ -4,6 +4,7 @@
 #include "text/numbers.hpp"
 #include "ui/figures/figures.hpp"
 #include "ui/figures/scales.hpp"
+#include "ui/widgets/buttons.hpp"
 
 namespace dikkat {
 namespace {
@@ -176,8 +177,7 @@ void move_tip_by_keys(Ui& ui, const PlaneFigure& figure, const Slot& slot, const
     move_tip(ui, figure, slot, {vector.tensor, {0, vector.row}}, moved, stride / 100);
   }
   ui.focus_ring(hit, around(tips[chosen], 10), 10);
-  const std::string help = ui.text("plane.keys");
-  ui.paint.paragraph(plane.area.min + Point(6, 4), plane.area.width() - 12, help, font::kSmall, ui.theme.accent);
+  tooltip(ui, box(plane.area.min, plane.area.width(), 0), ui.text("plane.keys"), ui.theme.text, ui.theme.card);
 }
 
 void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane,

@@ -86,8 +86,8 @@ Fit find_fit(Ui& ui, const std::vector<Staging>& stagings, const StageRoom& room
     const bool last = i + 1 == count_of(stagings);
     fit = {.staging = i};
     place_controls(ui, stagings[i], room, fit);
-    // A barer stage is better than one whose text is under its usual size.
-    const float legible = std::max(room.scale * 0.9F, 1.0F);
+    // Under this size, a barer stage is better.
+    const float legible = room.scale > 1 || ui.narrow() ? room.scale * 0.9F : 0.85F;
     for (const float zoom : kZooms) {
       if (zoom > room.most_zoom || (zoom < legible && !last)) continue;
       // Figures are flattened a little before their text is made smaller.
