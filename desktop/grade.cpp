@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "exports/numbers.hpp"
+#include "exports/spreadsheet.hpp"
 #include "files.hpp"
 #include "scene_source.hpp"
 #include "workspace/marking.hpp"
@@ -39,19 +39,31 @@ std::string aligned(const std::vector<Words>& rows) {
 
 }  // namespace
 
-void grade(const Scene& homework, const Words& files, const std::string& csv_path) {
+void grade(const Scene& homework, const GradeOptions& options) {
   const Messages text(printed_language(homework));
   Marking marking(homework);
-  for (const std::string& file : files) {
+  if (!options.waits) marking.patience = Milliseconds(5000);
+  for (const std::string& file : options.files) {
     if (const auto why = refusal_from([&] { marking.add(file, read_scene_text(file)); })) marking.refuse(file, *why);
   }
-  while (!marking.work(Milliseconds(2000)))
+  const auto csv = [&] { return to_csv(marking.table(text), options.decimal_comma); };
+  const auto save = [&] {
+    if (!options.csv_path.empty()) save_file(options.csv_path, csv_file(csv()));
+  };
+  using Clock = std::chrono::steady_clock;
+  constexpr Milliseconds kBetweenReports(2000);
+  for (Clock::time_point reported = Clock::now(); !marking.work(kBetweenReports);) {
+    if (Clock::now() - reported < kBetweenReports) continue;
+    reported = Clock::now();
     std::cerr << text("app.computing", {{"percent", std::to_string(static_cast<int>(100 * marking.progress()))}})
               << '\n';
-  for (const Message& problem : marking.problems()) std::cerr << printable(text(problem)) << '\n';
-  const std::vector<Words> table = marking.table(text);
-  if (!csv_path.empty()) save_file(csv_path, to_csv(table));
-  std::cout << (isatty(STDOUT_FILENO) == 1 || !csv_path.empty() ? aligned(table) : to_csv(table)) << std::flush;
+    // The others' marks can be read there while the slow scenes are computed.
+    if (marking.only_slow_left()) save();
+  }
+  for (const std::string& problem : marking.problems(text)) std::cerr << printable(problem) << '\n';
+  save();
+  std::cout << (isatty(STDOUT_FILENO) == 1 || !options.csv_path.empty() ? aligned(marking.table(text)) : csv())
+            << std::flush;
 }
 
 }  // namespace dikkat

@@ -4,8 +4,14 @@
 
 namespace dikkat {
 
-// Prints the marks: as a table on a terminal, and otherwise as CSV. Files that could not be marked go to standard
-// error. `csv_path` may be empty.
-void grade(const Scene& homework, const Words& files, const std::string& csv_path);
+struct GradeOptions {
+  Words files;
+  std::string csv_path;
+  bool decimal_comma = false;  // the CSV is for a spreadsheet that writes 0,5
+  bool waits = false;          // for every scene, however long it trains
+};
+
+// Prints the marks: as a table on a terminal or beside a saved CSV, and otherwise as CSV. Notes go to standard error.
+void grade(const Scene& homework, const GradeOptions& options);
 
 }  // namespace dikkat

@@ -92,10 +92,12 @@ int run_program(int argc, char** argv) {
   export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
   export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
   CLI::App* grade_command = program.add_subcommand("grade", text("cli.grade"));
-  Words handed_in;
+  GradeOptions grading;
   grade_command->add_option("homework", source, text("cli.homework"))->type_name("HOMEWORK")->required();
-  grade_command->add_option("files", handed_in, text("cli.handed-in"))->type_name("FILE")->required();
-  grade_command->add_option("-o,--output", output, text("cli.marks"))->type_name("FILE");
+  grade_command->add_option("files", grading.files, text("cli.handed-in"))->type_name("FILE")->required();
+  grade_command->add_option("-o,--output", grading.csv_path, text("cli.marks"))->type_name("FILE");
+  grade_command->add_flag("--decimal-comma", grading.decimal_comma, text("cli.marks-decimal-comma"));
+  grade_command->add_flag("--wait", grading.waits, text("cli.wait"));
   const CLI::App* manual_command = program.add_subcommand("parameters", text("cli.parameters"));
   Fetch fetch;
   const CLI::App* fetch_command = add_fetch_command(program, fetch);
@@ -121,7 +123,7 @@ int run_program(int argc, char** argv) {
   FolderHost models(model_roots());
   model_library().set_host(&models);
   if (grade_command->parsed()) {
-    grade(scene, handed_in, output);
+    grade(scene, grading);
     return std::cout ? 0 : 1;
   }
   const std::string result = run_command->parsed() ? traced(scene) : exported(scene, format, value);

@@ -9,7 +9,6 @@
 #include "file_dialog.hpp"
 #include "labs/registry.hpp"
 #include "text/numbers.hpp"
-#include "workspace/marking.hpp"
 
 namespace dikkat {
 namespace {
@@ -30,12 +29,14 @@ std::string time_now() {
 }  // namespace
 
 bool Transfers::work() {
-  if (!platform_.asked && dropped_.empty() && readings_.empty()) return false;
+  if (!platform_.asked && dropped_.empty() && readings_.empty() && !saved_work_) return false;
   try {
     if (const auto asked = std::exchange(platform_.asked, std::nullopt)) run(asked->first, asked->second);
     if (!dropped_.empty()) open(std::exchange(dropped_, {}));
     if (!readings_.empty()) read_piece();
+    if (saved_work_) resume_work();
   } catch (const Refusal& refusal) {
+    saved_work_.reset();
     readings_.clear();
     app_.tell(refusal.message());
   }
@@ -54,7 +55,7 @@ void Transfers::run(const std::string& command, const std::string& argument) {
     app_.tell(Message{"share.copied"});
   } else if (const char* pasted = command == "paste" ? ImGui::GetClipboardText() : nullptr) {
     paste(pasted);
-  } else if (command == "import") {
+  } else if (command == "import" || command == "open-work") {
     const std::optional<std::string> path = choose_file("");
     if (!path) app_.tell(Message{"import.drop"});
     if (!path || path->empty()) return;
@@ -83,6 +84,7 @@ void Transfers::save(const std::string& format) {
   const std::string path = chosen.value_or(unused_path(stem, extension));
   if (path.empty()) return;
   save_file(path, format == "csv" ? csv_file(content) : content);
+  if (format == "work") app_.workspace().note_saved();
   const char* saved = is_json || app_.workspace().up_to_date() ? "export.saved" : "export.saved-behind";
   app_.tell(failure ? Message{"export.saved-instead", {{"path", path}}, std::make_shared<const Message>(*failure)}
                     : Message{saved, {{"path", path}}});
@@ -128,11 +130,20 @@ void Transfers::open(const Words& paths) {
     FileReader file(path);
     files.push_back({file.name(), file.size(), std::string(file.next().substr(0, kFileStart))});
   }
+  if (files.size() == 1 && is_hand_in(files[0].start))
+    return saved_work_.emplace(app_.workspace().scene()).add(files[0].name, read_scene_text(paths[0]));
   for (const Destination& found :
        choose_route(routes_of(files, app_.workspace(), app_.table_target()), files[0].name)) {
     if (found.lab == nullptr) return app_.load(scene_from_json(read_scene_text(paths[found.file])));
     start_reading(paths[found.file], *found.lab, found.parameter);
   }
+}
+
+void Transfers::resume_work() {
+  if (!saved_work_->work(Milliseconds(25)))
+    return app_.tell(Message{"app.computing", {{"percent", fixed_text(100 * saved_work_->progress(), 0)}}});
+  app_.tell(saved_work_->resume(app_.workspace()));
+  saved_work_.reset();
 }
 
 void Transfers::read_piece() {

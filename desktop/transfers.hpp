@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "ui/app.hpp"
 #include "workspace/imports.hpp"
+#include "workspace/marking.hpp"
 #include "workspace/routes.hpp"
 
 namespace dikkat {
@@ -37,12 +38,14 @@ class Transfers {
   void tell_taken(const std::string& file, const Import& import);
   void start_reading(const std::string& path, const Lab& lab, const std::string& target);
   void read_piece();
+  void resume_work();
 
   App& app_;
   DesktopPlatform& platform_;
   ReadOptions options_;
   Words dropped_;
   std::deque<Reading> readings_;
+  std::optional<Marking> saved_work_;  // a student's own file, while its answers are checked
 };
 
 }  // namespace dikkat

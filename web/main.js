@@ -5,7 +5,9 @@ import { Core } from './core.js';
 import { drawGlyph, measureGlyph } from './glyphs.js';
 import { Graphics } from './graphics.js';
 import { openEditor, resumeEditor } from './homework/editor.js';
-import { keepWork, saveWork } from './homework/student.js';
+import { keepWork } from './homework/kept-work.js';
+import { openWork } from './homework/resuming.js';
+import { saveWork } from './homework/student.js';
 import { answerHost, reportToHost } from './host-messages.js';
 import { attachKeyboard } from './keyboard.js';
 import { followLink } from './links.js';
@@ -30,7 +32,7 @@ canvas.setAttribute('role', 'application');
 async function start() {
   const editor = new TextEditor(canvas);
   /** As Shell::commands. @type {Record<string, (argument?: string) => void>} */
-  const commands = { share: () => share(page), homework: () => openEditor(page, textView), 'save-work': () => saveWork(page), follow: (address = '') => followLink(page, address), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text'), models: (request) => runModelErrand(request) };
+  const commands = { share: () => share(page), homework: () => openEditor(page, textView), 'save-work': () => saveWork(page), 'open-work': () => openWork(page), follow: (address = '') => followLink(page, address), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text'), models: (request) => runModelErrand(request) };
   /** @type {Page['runCommand']} */
   const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
   const loading = Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });
@@ -51,8 +53,8 @@ async function start() {
   attachPresenting(page);
 
   const saved = document.getElementById('dikkat-scene');
-  if (window === top && !saved?.dataset.scorm) keepWork(page);
   const resumed = Boolean(history.state);
+  if (!saved?.dataset.scorm) keepWork(page);
   attachAddress(page, saved?.textContent || undefined);
   if (saved?.dataset.scorm) reportToLms(page, saved.textContent ?? '');
   else if (window === top) keepProgress(page);

@@ -1,5 +1,5 @@
 // Solved exercises: kept between visits, and told to whoever listens.
-import { recall, remember } from './storage.js';
+import { onStorage, recall, remember } from './storage.js';
 
 const PROGRESS_KEY = 'dikkat.progress';
 
@@ -26,10 +26,20 @@ export function onSolved({ core, surface }, listener) {
   });
 }
 
+export const storedSolved = () => recall('localStorage', PROGRESS_KEY);
+
+/** @param {string[]} ids */
+export const forgetSolved = (ids) => remember('localStorage', PROGRESS_KEY, storedSolved().filter((id) => !ids.includes(id)));
+
 /** @param {Page} page */
 export function keepProgress(page) {
-  const stored = () => recall('localStorage', PROGRESS_KEY);
-  for (const id of stored()) page.core.call('mark-solved', id);
-  // Another tab may have added some meanwhile.
-  onSolved(page, (id) => remember('localStorage', PROGRESS_KEY, [...new Set([...stored(), id])]));
+  const { core, surface } = page;
+  const read = () => {
+    const before = core.module._dikkat_solved_count();
+    for (const id of storedSolved()) core.call('mark-solved', id);
+    return before !== core.module._dikkat_solved_count();
+  };
+  read();
+  onStorage(() => read() && surface.request());
+  onSolved(page, (id) => storedSolved().includes(id) || remember('localStorage', PROGRESS_KEY, [...storedSolved(), id]));
 }

@@ -1,12 +1,14 @@
 // Reports completion and score to a SCORM 1.2 course platform.
+import { guideIn } from './homework/draft.js';
 import { onWork, workOf } from './homework/student.js';
+import { packWork, unpackWork } from './homework/suspended-work.js';
 import { onSolved, publicId } from './progress.js';
 
 /** @typedef {Record<'LMSInitialize' | 'LMSGetValue' | 'LMSSetValue' | 'LMSCommit' | 'LMSFinish' | 'LMSGetLastError', (...args: string[]) => string>} Lms */
 
 const SUSPEND_DATA_LENGTH = 4096;
 const LONGEST_NAME = 100;
-/** Marks an exercise in the suspend data that was tried and is not solved. */
+/** In release 1.1's suspend data, this marks a question that was answered wrongly. */
 const MISSED = '!';
 const NOT_INITIALIZED = '301';
 const FINISHED_STATUSES = ['completed', 'passed'];
@@ -50,6 +52,30 @@ function setObjectives(lms, exercises, solved, missed) {
   });
 }
 
+/** A lesson's suspend data is a list of these. @param {string} id */
+const listed = (id) => encodeURIComponent(publicId(id));
+
+/** @param {Page['core']} core @param {string[]} exercises @param {string} data the suspend data of the last visit */
+function restoreWork(core, exercises, data) {
+  const list = data.split(',');
+  const attemptAt = unpackWork(data);
+  for (const id of exercises) {
+    const wasMissed = list.includes(MISSED + listed(id));
+    const attempt = attemptAt(publicId(id)) ?? (wasMissed && { answer: '?', scene: '', reason: 'wrong' });
+    if (attempt) core.call('homework-attempt', JSON.stringify({ id, ...attempt }));
+    if (list.includes(listed(id))) core.call('mark-solved', id);
+  }
+}
+
+/** @param {Work | undefined} work @param {string[]} solved */
+function suspendData(work, solved) {
+  if (!work) return solved.map(listed).join(',').slice(0, SUSPEND_DATA_LENGTH);
+  /** @type {Parameters<typeof packWork>[0]} */
+  const attempts = new Map(solved.map((id) => [publicId(id), { solved: true, answer: '', scene: '', reason: '' }]));
+  for (const attempt of work.attempts) attempts.set(publicId(attempt.id), attempt);
+  return packWork(attempts, SUSPEND_DATA_LENGTH);
+}
+
 /** @param {Page} page @param {string} sceneJson the package's scene, whose exercises count; empty for every lab's */
 export function reportToLms(page, sceneJson) {
   const { core, surface } = page;
@@ -69,37 +95,47 @@ export function reportToLms(page, sceneJson) {
   // Without knowing what was earned before, any report could take it away.
   const failure = status ? '0' : String(lms.LMSGetLastError());
   if (failure !== '0') return warn(failure);
-  const isHomework = Boolean(core.call('homework-work'));
+  const isHomework = Boolean(guideIn(sceneJson));
+  // The address may name another lab after a reload, but the homework is in the package's own.
+  if (isHomework && !workOf(core)) core.call('open-lab', JSON.parse(sceneJson).lab);
   if (isHomework) {
-    core.call('homework-student', String(lms.LMSGetValue('cmi.core.student_id')).slice(0, LONGEST_NAME) || 'student');
+    core.call('homework-student', JSON.stringify([String(lms.LMSGetValue('cmi.core.student_id')).slice(0, LONGEST_NAME) || 'student']));
     core.call('homework-in-course');
   }
   const exercises = startGrading();
   const earlierScore = Number(lms.LMSGetValue('cmi.core.score.raw')) || 0;
-  const earlier = String(lms.LMSGetValue('cmi.suspend_data')).split(',');
-  /** @param {string} id */
-  const stored = (id) => encodeURIComponent(publicId(id));
-  for (const id of exercises) if (earlier.includes(stored(id))) core.call('mark-solved', id);
-  for (const id of exercises) if (earlier.includes(MISSED + stored(id))) core.call('homework-attempt', JSON.stringify({ id, answer: '?', scene: '', reason: 'wrong' }));
+  const earlier = String(lms.LMSGetValue('cmi.suspend_data'));
+  restoreWork(core, exercises, earlier);
+  if (isHomework && earlier) core.call('act', JSON.stringify({ action: 'step', number: parseInt(lms.LMSGetValue('cmi.core.lesson_location')) || 0 }));
+  let lastWork = isHomework ? workOf(core) : undefined;
+  /** The package's homework as it was last seen, since the student may go on to another lab. */
+  const ownWork = () => {
+    const work = workOf(core);
+    return (lastWork = work?.homework === lastWork?.homework ? work : lastWork);
+  };
   const solvedHere = () => {
     /** @type {string[]} */
     const solved = JSON.parse(core.call('progress')).solved;
     return exercises.filter((id) => solved.includes(id));
   };
   /** Questions that were answered wrongly, which may have been the only try. */
-  const missed = () => (workOf(core)?.attempts ?? []).filter(({ id, answer }) => answer && !solvedHere().includes(id)).map(({ id }) => id);
+  const missed = () => (ownWork()?.attempts ?? []).filter(({ id, answer }) => answer && !solvedHere().includes(id)).map(({ id }) => id);
 
   /** A mark never goes down, and a package without exercises gives none. @returns {Record<string, string | number>} */
   const standing = () => {
     const finished = FINISHED_STATUSES.includes(status);
     if (exercises.length === 0) return { 'cmi.core.lesson_status': finished ? status : 'browsed' };
     const counted = solvedHere();
+    const work = ownWork();
+    // With one try, a wrong answer ends a question too.
+    const isComplete = counted.length === exercises.length || work?.finished;
     return {
       'cmi.core.score.min': 0,
       'cmi.core.score.max': 100,
       'cmi.core.score.raw': Math.max(earlierScore, Math.round((100 * counted.length) / exercises.length)),
-      'cmi.core.lesson_status': finished ? status : counted.length === exercises.length ? 'completed' : 'incomplete',
-      'cmi.suspend_data': [...counted.map(stored), ...missed().map((id) => MISSED + stored(id))].join(',').slice(0, SUSPEND_DATA_LENGTH),
+      'cmi.core.lesson_status': finished ? status : isComplete ? 'completed' : 'incomplete',
+      'cmi.suspend_data': suspendData(work, counted),
+      ...(work && { 'cmi.core.lesson_location': work.step }),
     };
   };
   let started = performance.now();
@@ -117,8 +153,7 @@ export function reportToLms(page, sceneJson) {
   };
   report();
   onSolved(page, report);
-  let misses = missed().length;
-  if (isHomework) onWork(page, () => misses !== (misses = missed().length) && report());
+  if (isHomework) onWork(page, report);
   // A page that goes into the browser's cache may come back, and must still be able to report.
   addEventListener('pagehide', ({ persisted }) => {
     send();

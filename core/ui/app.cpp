@@ -245,7 +245,7 @@ bool App::pass(bool painting) {
   if (const std::optional<int> step = ui.requests.step_to_open) workspace_.go_to_step(*step);
   if (const Lab* lab = ui.requests.lab_to_open) enter(*lab, ui.requests.from_menu);
   if (!ui.requests.step_there.empty()) workspace_.go_to_step(ui.requests.step_there);
-  if (ui.requests.closes_homework) workspace_.close_homework();
+  workspace_.run_homework_action(ui.requests.homework_action);
   if (ui.requests.map_to_open) open_map();
   settle_scroll(ui);
   input_.end_pass();

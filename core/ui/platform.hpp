@@ -34,8 +34,6 @@ class Platform {
 
   // Whether the page is inside another, which may size it to its content.
   virtual bool is_framed() const { return false; }
-  // Whether a student's homework is still there after a reload.
-  virtual bool keeps_work() const { return false; }
   // What the platform adds to the header's menu. Each is labelled by the message action.<command>.
   virtual Words commands() const { return {}; }
   // Called during a pass, so the work itself should wait until the frame is over.

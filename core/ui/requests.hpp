@@ -14,7 +14,7 @@ struct Requests {
   bool from_menu = false;  // it was picked from the list, and not reached by the map or a lesson
   std::string step_there;  // the id of a step of its guide
   bool map_to_open = false;
-  bool closes_homework = false;
+  std::string homework_action;  // one of a Card's
   std::optional<int> step_to_open;
   std::optional<Rect> to_reveal;
   bool to_top = false;      // the step's first screen is still being fitted, and may yet need no scrolling

@@ -8,20 +8,39 @@ namespace {
 
 void append(RichText& text, const RichText& more) { text.insert(text.end(), more.begin(), more.end()); }
 
-Card homework_front(const Workspace& workspace, const Homework& homework, const Messages& text, bool keeps_work) {
+void add_name_notice(Card& card, const Workspace& workspace, const Homework& homework, const Messages& text) {
+  if (const std::string other = workspace.unclaimed_name(); !other.empty()) {
+    card.notice = text("homework.unclaimed", {{"student", other}});
+    card.actions.emplace_back("mine");
+  } else if (homework.student != workspace.student()) {
+    card.notice =
+        text(homework.personal ? "homework.began-with-numbers" : "homework.began", {{"student", homework.student}});
+    card.actions.emplace_back("not-mine");
+  }
+}
+
+Card homework_front(const Workspace& workspace, const Homework& homework, const Messages& text) {
   Card card{.title = homework.title.empty() ? text("homework.name") : homework.title, .text = homework.text};
   int exercises = 0;
   int solved = 0;
   for (const GuideStep& step : workspace.guide()) {
     exercises += step.is_exercise() ? 1 : 0;
     solved += workspace.is_solved(step) ? 1 : 0;
-    card.can_hand_in = card.can_hand_in || (workspace.attempts().contains(step.exercise) && !workspace.in_course);
   }
-  card.asks_name = !workspace.in_course;
-  card.can_close = keeps_work && !workspace.in_course;
-  const char* keeping = keeps_work ? "homework.kept" : "homework.not-kept";
+  const char* keeping = workspace.keeps_work() ? "homework.kept" : "homework.not-kept";
   card.standing = text("lesson.progress", {{"solved", std::to_string(solved)}, {"total", std::to_string(exercises)}}) +
                   "\n" + text(workspace.in_course ? "homework.reported" : keeping);
+  if (workspace.in_course) return card;
+  card.asks_name = true;
+  card.can_hand_in = workspace.has_work();
+  if (workspace.is_saved() && card.can_hand_in) {
+    card.notice = text("homework.saved");
+    card.actions.emplace_back("clear");
+  } else {
+    add_name_notice(card, workspace, homework, text);
+    card.actions.emplace_back("open");
+  }
+  if (workspace.may_close_homework) card.actions.emplace_back("close");
   return card;
 }
 
@@ -35,6 +54,8 @@ void add_feedback(Card& card, const Workspace& workspace, const Quiz& question, 
   }
   const std::string& reason = attempt->second.reason;
   card.answer = attempt->second.answer;
+  // It came from a file, and its scene could not be computed here.
+  if (reason.empty()) return;
   card.is_right = question.choices > 0 ? card.answer == std::to_string(question.right) : reason == "right";
   card.feedback = {{.text = text(card.is_right ? "lesson.right" : "lesson.wrong") + " ", .strong = true}};
   if (reason == "high" || reason == "low") card.feedback.push_back({text("lesson." + reason)});
@@ -44,10 +65,9 @@ void add_feedback(Card& card, const Workspace& workspace, const Quiz& question, 
 
 }  // namespace
 
-Card card_of(const Workspace& workspace, const Messages& text, bool keeps_work) {
+Card card_of(const Workspace& workspace, const Messages& text) {
   const GuideStep* step = workspace.step();
-  if (step == nullptr && workspace.homework() != nullptr)
-    return homework_front(workspace, *workspace.homework(), text, keeps_work);
+  if (step == nullptr && workspace.homework() != nullptr) return homework_front(workspace, *workspace.homework(), text);
   if (step == nullptr) return {text("title"), {{opening_text(workspace.params(), text)}}};
   const auto speak = [&](const std::string& part) {
     RichText spans = step->speak(part, text, workspace.quoted_trace(), workspace.params());

@@ -20,12 +20,12 @@ struct Card {
   // For the front of a homework.
   bool asks_name = false;
   bool can_hand_in = false;
-  bool can_close = false;
   std::string standing;
+  std::string notice;
+  Words actions;  // each is labelled by the message homework.<action>
 };
 
-// `keeps_work` says whether the platform has the work after a reload.
-Card card_of(const Workspace& workspace, const Messages& text, bool keeps_work);
+Card card_of(const Workspace& workspace, const Messages& text);
 
 // The lab that follows the lesson's last step. Null where the page is of this lab alone, or of a homework.
 const Lab* lab_after(const Workspace& workspace);

@@ -20,6 +20,7 @@ struct Homework {
   RichText text;
   bool personal = false;  // each student has seeds of their own
   bool once = false;      // a question can be answered only once
+  std::string student;    // the name that its seeds and its exercises' ids were made from
 };
 
 // An exercise that is answered: by the number of a choice, or by a number that is typed.

@@ -119,7 +119,7 @@ GuideStep read_step(const Params& base, const Json& json, bool own) {
   return step;
 }
 
-std::shared_ptr<const Homework> read_homework(const Json& guide) {
+std::shared_ptr<const Homework> read_homework(const Json& guide, std::string_view student) {
   if (!guide.value("homework", Json()).is_object()) return nullptr;
   const auto field = [&](const std::string& name, const Json& fallback) {
     Json value = guide["homework"].value(name, fallback);
@@ -130,7 +130,8 @@ std::shared_ptr<const Homework> read_homework(const Json& guide) {
   // It stands before any scene, so it has no values to name.
   for (Span& span : text) span.text = span.is_reference ? "{" + span.text + "}" : span.text;
   return std::make_shared<const Homework>(Homework{field("id", field("title", "")), field("title", ""), std::move(text),
-                                                   field("personal", false), field("once", false)});
+                                                   field("personal", false), field("once", false),
+                                                   std::string(student)});
 }
 
 void hand_to_student(GuideStep& step, const Json& json, const std::string& student) {
@@ -171,7 +172,7 @@ std::vector<GuideStep> read_guide(const Lab& lab, std::string_view own_json, std
   const Json steps = guide.is_object() ? guide.value("steps", Json()) : Json();
   if (!steps.is_array() || steps.empty() || count_of(steps) > limit::kGuideSteps)
     throw Refusal("guide", "guide-steps", {{"most", std::to_string(limit::kGuideSteps)}});
-  const std::shared_ptr<const Homework> homework = read_homework(guide);
+  const std::shared_ptr<const Homework> homework = read_homework(guide, student);
   const bool names_labs = homework || std::ranges::any_of(steps, [](const Json& step) { return step.contains("lab"); });
   const std::string mark = "@" + std::to_string(crc32(own_json));
   std::vector<GuideStep> result;

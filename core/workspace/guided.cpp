@@ -26,7 +26,9 @@ std::string Workspace::example_of(const Desk& desk) {
 const std::vector<GuideStep>& Workspace::guide_of(const Desk& desk) const {
   const std::string example = example_of(desk);
   std::vector<GuideStep>& guide = desk.guides[example];
-  if (guide.empty()) guide = read_guide(desk.start.params.lab(), desk.view.text("guide"), example, student_);
+  if (guide.empty())
+    guide = read_guide(desk.start.params.lab(), desk.view.text("guide"), example,
+                       work_name({desk.start.params, desk.view}));
   return guide;
 }
 
@@ -67,6 +69,8 @@ std::optional<Params> Workspace::scene_on_arrival(const GuideStep& step) const {
   if (const auto left = desk().left.find(step_key(step)); left != desk().left.end()) {
     kept = left->second;
   } else if (const auto tried = attempts_.find(step.exercise); step.homework && tried != attempts_.end()) {
+    // A course platform may have had no room for it.
+    if (tried->second.scene.empty()) return step.params;
     // One that cannot be read is passed over, and stays in the hand-in.
     refusal_from([&] {
       const Params stored = scene_from_link(tried->second.scene).params;
@@ -109,7 +113,7 @@ void Workspace::reset() {
   // A homework's link may hold work that was under way.
   if (homework() != nullptr && step() != nullptr) return go_to_step(step_number());
   const int opened_at = position_in(guide(), here.start.view.value("step"));
-  const Params opening = with_step_params(here.start, student_).params;
+  const Params opening = with_step_params(here.start, work_name(here.start)).params;
   // The latest step that sets a scene. If the page opened at or after it, on a scene that fits, that one counts.
   for (int number = step_number(); number > 0; --number) {
     const GuideStep& earlier = guide()[number - 1];

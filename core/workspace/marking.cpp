@@ -1,40 +1,32 @@
 #include "workspace/marking.hpp"
 
 #include "scene/lab.hpp"
-#include "text/json_reader.hpp"
+#include "text/tokens.hpp"
 
 namespace dikkat {
 namespace {
 
-constexpr int kHandInFormat = 1;
+// A scene that needs longer than this waits until all the others are marked.
+constexpr Milliseconds kFirstTry(300);
 
-std::string field_of(const Json& object, const std::string& name) {
-  if (!object.is_object() || !object.value(name, Json()).is_string()) throw Refusal(name, "hand-in-field");
-  return object[name];
+std::vector<GuideStep> exercises_in(const Scene& scene, const std::string& student) {
+  std::vector<GuideStep> steps = read_guide(scene.params.lab(), scene.view.text("guide"), {}, student);
+  std::erase_if(steps, [](const GuideStep& step) { return !step.is_exercise(); });
+  return steps;
+}
+
+Message step_note(const std::string& key, const GuideStep& step, const std::optional<Message>& cause = {}) {
+  return {key, {{"step", std::to_string(step.number)}}, cause ? std::make_shared<const Message>(*cause) : nullptr};
+}
+
+// More than twice as many steps as both the exercise's own scene and the end of the slider.
+bool trains_too_long(const GuideStep& step, const Params& scene) {
+  if (!scene.has("steps")) return false;
+  const double provided = std::max(scene.parameter("steps").slider.high, step.params->number("steps"));
+  return scene.number("steps") > 2 * provided;
 }
 
 }  // namespace
-
-std::string hand_in(const Workspace& workspace, const std::string& saved) {
-  const Homework* homework = workspace.homework();
-  if (homework == nullptr) throw Refusal("guide", "no-homework");
-  Json file;
-  file["dikkat-hand-in"] = kHandInFormat;
-  file["homework"] = homework->id;
-  file["title"] = homework->title;
-  file["student"] = workspace.student();
-  file["saved"] = saved;
-  file["work"] = Json::array();
-  for (const GuideStep& step : workspace.guide()) {
-    const auto attempt = workspace.attempts().find(step.exercise);
-    if (attempt == workspace.attempts().end()) continue;
-    Json& entry = file["work"].emplace_back();
-    entry["step"] = step.id;
-    entry["answer"] = attempt->second.answer;
-    entry["scene"] = attempt->second.scene;
-  }
-  return file.dump(1) + "\n";
-}
 
 const Trace* trace_when_ready(Scheduler& scheduler, const Params& scene, Milliseconds budget) {
   if (scheduler.paused()) scheduler.pause(false);
@@ -45,107 +37,190 @@ const Trace* trace_when_ready(Scheduler& scheduler, const Params& scene, Millise
   return scheduler.trace().get();
 }
 
-Marking::Marking(Scene homework) : homework_(std::move(homework)), exercises_(exercises_for("")) {
+Marking::Marking(Scene homework) : homework_(std::move(homework)), exercises_(exercises_in(homework_, "")) {
   if (exercises_.empty() || !exercises_.front().homework) throw Refusal("guide", "no-homework");
 }
 
-std::vector<GuideStep> Marking::exercises_for(const std::string& student) const {
-  std::vector<GuideStep> steps = read_guide(homework_.params.lab(), homework_.view.text("guide"), {}, student);
-  std::erase_if(steps, [](const GuideStep& step) { return !step.is_exercise(); });
-  return steps;
-}
-
 void Marking::refuse(const std::string& file, const Message& why) {
-  problems_.push_back({"marks.damaged", {{"file", file}}, std::make_shared<const Message>(why)});
+  papers_.push_back({file, Message{"marks.damaged", {}, std::make_shared<const Message>(why)}});
 }
 
 void Marking::add(const std::string& file, std::string_view text) {
-  Paper paper{file};
-  try {
-    const Json json = parse_json(text, file);
-    if (!json.is_object() || !json.contains("dikkat-hand-in")) throw Refusal(file, "no-hand-in");
-    if (json["dikkat-hand-in"] != kHandInFormat)
-      throw Refusal("format", "format", {{"got", excerpt(json["dikkat-hand-in"].dump())}});
-    if (field_of(json, "homework") != exercises_.front().homework->id)
-      return problems_.push_back({"marks.foreign", {{"file", file}, {"title", excerpt(field_of(json, "title"))}}});
-    paper.student = field_of(json, "student");
-    paper.saved = field_of(json, "saved");
-    if (student_key(paper.student).empty()) throw Refusal("student", "hand-in-field");
-    if (!json.value("work", Json()).is_array()) throw Refusal("work", "hand-in-field");
-    for (const Json& entry : json["work"])
-      paper.work[field_of(entry, "step")] = {field_of(entry, "answer"), field_of(entry, "scene")};
-  } catch (const Refusal& refusal) {
-    return refuse(file, refusal.message());
+  Paper& paper = papers_.emplace_back(Paper{.file = file, .checksum = crc32(text)});
+  const std::optional<Message> why = refusal_from([&] { read_paper(paper, text); });
+  if (!why) return;
+  paper.unmarked = Message{"marks.damaged", {}, std::make_shared<const Message>(*why)};
+  if (why->key == "refusal.no-hand-in") refusal_from([&] { paper.unmarked = read_scene(text); });
+}
+
+// Says what a saved scene is. Another version of the homework also shows which of its exercises were edited.
+Message Marking::read_scene(std::string_view text) {
+  const std::vector<GuideStep> other = exercises_in(scene_from_json(text), "");
+  if (other.empty() || !other.front().homework || other.front().homework->id != exercises_.front().homework->id)
+    return {"marks.scene"};
+  for (int i = 0; i < count_of(exercises_); ++i) {
+    const auto step = std::ranges::find(other, exercises_[i].id, &GuideStep::id);
+    const AskedQuestion now = question_of(exercises_[i]);
+    const AskedQuestion then = step == other.end() ? AskedQuestion() : question_of(*step);
+    if (!same_question(then, now) || then.choices != now.choices) changed_.insert(i);
   }
-  paper.exercises = exercises_for(paper.student);
-  const auto [kept, is_first] = papers_.emplace(student_key(paper.student), paper);
-  if (is_first) return;
-  if (paper.saved > kept->second.saved) std::swap(paper, kept->second);
-  problems_.push_back(
-      {"marks.repeated", {{"file", paper.file}, {"student", paper.student}, {"kept", kept->second.file}}});
+  return {"marks.homework"};
+}
+
+void Marking::read_paper(Paper& paper, std::string_view text) {
+  const HandIn file = read_hand_in(text, paper.file);
+  paper.student = file.student;
+  paper.saved = file.saved;
+  if (file.homework != exercises_.front().homework->id) {
+    paper.unmarked = Message{"marks.foreign", {{"title", excerpt(file.title)}, {"student", excerpt(file.student)}}};
+    return;
+  }
+  paper.key = student_key(file.student);
+  paper.began_as = file.began_as;
+  paper.exercises = exercises_.front().homework->personal ? exercises_in(homework_, file.began_as) : exercises_;
+  Matching matching = match_answers(file, paper.exercises);
+  paper.left_over = std::move(matching.left_over);
+  for (Match& match : matching.matches) paper.marks.push_back({std::move(match)});
+  for (int i = 0; i < count_of(exercises_); ++i) {
+    Mark& mark = paper.marks[i];
+    if (mark.match.change == Change::kCertain) changed_.insert(i);
+    if (!mark.match.attempt) continue;
+    if (const auto why = refusal_from([&] { plan(paper, i); }))
+      mark.note = step_note("marks.not-computed", exercises_[i], why);
+  }
+}
+
+// As when a classmate's file is handed in under a new name. The teacher's own seed means that `personal` was off.
+bool Marking::has_others_numbers(const Paper& paper, int exercise, const Params& scene) const {
+  const GuideStep& step = paper.exercises[exercise];
+  return step.homework->personal && &scene.lab() == step.lab && step.fits(with_seeds_of(scene, *step.params)) &&
+         with_seeds_of(scene, *exercises_[exercise].params) != scene;
+}
+
+// Marks what needs no computing, and makes a job of the rest.
+void Marking::plan(Paper& paper, int exercise) {
+  const GuideStep& step = paper.exercises[exercise];
+  Mark& mark = paper.marks[exercise];
+  Attempt& attempt = *mark.match.attempt;
+  const Params scene = scene_from_link(attempt.scene).params;
+  if (step.question && step.question->choices > 0) {
+    const Verdict verdict = step.judge(attempt.answer, nullptr, scene);
+    mark.right = verdict.right;
+    attempt.reason = verdict.reason;
+  } else if (step.fits(scene)) {
+    scene.check();
+    untried_.try_emplace({exercise, attempt.scene}, Job{exercise, scene}).first->second.papers.push_back(&paper);
+    mark.note = step_note("marks.slow", step);
+  } else {
+    mark.right = false;
+    // A student may leave the scene of a check, but can type a number only in the step's own.
+    const bool strayed = mark.match.change == Change::kNone && !step.question;
+    if (has_others_numbers(paper, exercise, scene)) {
+      mark.note = step_note("marks.others-numbers", step);
+    } else if (!strayed && mark.match.change != Change::kCertain) {
+      mark.match.change = Change::kLikely;
+    }
+  }
 }
 
 Words Marking::packs() const {
-  Words names;
-  for (const GuideStep& step : exercises_) {
-    if (step.lab->needs_recordings(step.params.value_or(Params(*step.lab)))) names.push_back(step.lab->id);
+  std::set<std::string> names;
+  for (const auto& [key, job] : untried_) {
+    if (job.scene.lab().needs_recordings(job.scene)) names.insert(job.scene.lab().id);
   }
-  return names;
+  return {names.begin(), names.end()};
 }
 
-std::optional<bool> Marking::is_right(const GuideStep& step, const Attempt& attempt, Milliseconds budget) {
-  const Params scene = scene_from_link(attempt.scene).params;
-  if (step.question && step.question->choices > 0) return step.judge(attempt.answer, nullptr, scene).right;
-  if (!step.fits(scene)) return false;
-  scene.check();
-  const Words key{step.id, attempt.answer, attempt.scene};
-  if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
-  const Trace* trace = trace_when_ready(scheduler_, scene, budget);
-  if (trace == nullptr) return std::nullopt;
-  return verdicts_[key] =
-             step.question ? step.judge(attempt.answer, trace, scene).right : step.is_solved_by(*trace, scene);
+void Marking::note_all(const Job& job, const Message& note) const {
+  for (Paper* paper : job.papers) paper->marks[job.exercise].note = note;
 }
 
-bool Marking::work(Milliseconds budget) {
-  const auto deadline = std::chrono::steady_clock::now() + budget;
-  for (; next_ < count_of(papers_) * count_of(exercises_); ++next_) {
-    const Milliseconds left = deadline - std::chrono::steady_clock::now();
-    if (left <= Milliseconds()) return false;
-    Paper& paper = std::next(papers_.begin(), next_ % count_of(papers_))->second;
-    const GuideStep& step = paper.exercises[next_ / count_of(papers_)];
-    std::string mark;
-    try {
-      if (const auto attempt = paper.work.find(step.id); attempt != paper.work.end()) {
-        const std::optional<bool> right = is_right(step, attempt->second, left);
-        if (!right) return false;
-        mark = *right ? "1" : "0";
-      }
-    } catch (const Refusal& refusal) {
-      mark = "?";
-      problems_.push_back({"marks.not-computed",
-                           {{"file", paper.file}, {"step", std::to_string(step.number)}},
-                           std::make_shared<const Message>(refusal.message())});
-    }
-    paper.marks.push_back(std::move(mark));
+bool Marking::run(const Job& job, Milliseconds budget) {
+  const GuideStep& asked = exercises_[job.exercise];
+  const Trace* trace = nullptr;
+  if (const auto why = refusal_from([&] { trace = trace_when_ready(scheduler_, job.scene, budget); })) {
+    note_all(job, step_note("marks.not-computed", asked, why));
+    return true;
+  }
+  if (trace == nullptr) return false;
+  if (const std::string name = asked.unknown_name(*trace, job.scene); !name.empty()) {
+    note_all(job, step_note("marks.not-computed", asked, Message{"editor.unknown-name", {{"name", excerpt(name)}}}));
+    return true;
+  }
+  for (Paper* paper : job.papers) {
+    const GuideStep& step = paper->exercises[job.exercise];
+    Mark& mark = paper->marks[job.exercise];
+    const std::optional<Message> why = refusal_from([&] {
+      const Verdict verdict = step.question ? step.judge(mark.match.attempt->answer, trace, job.scene)
+                                            : Verdict{step.is_solved_by(*trace, job.scene)};
+      mark.right = verdict.right;
+      mark.match.attempt->reason = verdict.reason;
+    });
+    mark.note = why ? std::optional(step_note("marks.not-computed", step, why)) : std::nullopt;
   }
   return true;
 }
 
-std::vector<Words> Marking::table(const Messages& text) const {
-  std::vector<Words> rows{{text("marks.student"), text("marks.total"), text("marks.out-of")}};
-  for (const GuideStep& step : exercises_)
-    rows[0].emplace_back(
-        trimmed(std::to_string(step.number) + ". " + step.say("title", text, nullptr, homework_.params)));
-  rows[0].insert(rows[0].end(), {text("marks.saved"), text("marks.file")});
-  for (const auto& [key, paper] : papers_) {
-    Words& row = rows.emplace_back(
-        Words{paper.student, std::to_string(std::ranges::count(paper.marks, "1")), std::to_string(exercises_.size())});
-    row.insert(row.end(), paper.marks.begin(), paper.marks.end());
-    // To the minute, as a spreadsheet reads a time.
-    const std::string saved = join(split(paper.saved.substr(0, paper.saved.rfind(':')), 'T'), " ");
-    row.insert(row.end(), {saved, paper.file});
+bool Marking::work(Milliseconds budget) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point begun = Clock::now();
+  while (!untried_.empty() || !slow_.empty()) {
+    const Milliseconds left = budget - (Clock::now() - begun);
+    if (left <= Milliseconds()) return false;
+    const bool is_first_try = !untried_.empty();
+    Job& job = is_first_try ? untried_.begin()->second : slow_.front();
+    const bool is_long = trains_too_long(exercises_[job.exercise], job.scene);
+    const Milliseconds allowed = is_first_try ? kFirstTry : is_long ? patience : Milliseconds::max();
+    if (!job_begun_) job_begun_ = Clock::now();
+    if (run(job, std::min(left, allowed))) {
+      ++jobs_done_;
+    } else if (Clock::now() - *job_begun_ < allowed) {
+      return false;
+    } else if (is_first_try) {
+      is_long ? slow_.push_back(std::move(job)) : slow_.push_front(std::move(job));
+    } else {
+      Message note = step_note("marks.too-long", exercises_[job.exercise]);
+      note.facts.emplace_back("steps", std::to_string(job.scene.integer("steps")));
+      note_all(job, note);
+    }
+    is_first_try ? static_cast<void>(untried_.erase(untried_.begin())) : slow_.pop_front();
+    job_begun_.reset();
+    // The caller can show the table now.
+    if (is_first_try && untried_.empty() && !slow_.empty()) return false;
   }
-  return rows;
+  return true;
+}
+
+float Marking::progress() const {
+  const int left = count_of(untried_) + count_of(slow_);
+  const float under_way = job_begun_ ? scheduler_.progress() : 0;
+  return left == 0 ? 1 : (static_cast<float>(jobs_done_) + under_way) / static_cast<float>(jobs_done_ + left);
+}
+
+Message Marking::resume(Workspace& workspace) const {
+  const Paper& paper = papers_.at(0);
+  if (paper.unmarked) {
+    const bool is_foreign = paper.unmarked->key == "marks.foreign";
+    throw Refusal(paper.file, is_foreign ? "others-work" : "no-work", paper.unmarked->facts);
+  }
+  workspace.take_student(paper.student, paper.began_as);
+  const std::vector<GuideStep> exercises = exercises_in(homework_, paper.began_as);
+  bool lacks = !paper.left_over.empty();
+  for (int i = 0; i < count_of(exercises); ++i) {
+    const GuideStep& step = exercises[i];
+    const auto& [match, right, note] = paper.marks[i];
+    // An answer to a question that has changed would use up a try at the new one.
+    const bool stands = match.attempt && (right == true || match.change <= Change::kUnknown);
+    lacks = lacks || (match.tried && !stands);
+    const bool is_final = right == true || (step.question && step.homework->once);
+    if (!stands || workspace.is_solved(step) || (!is_final && workspace.attempts().contains(step.exercise))) continue;
+    Attempt attempt = *match.attempt;
+    if (match.change != Change::kUnknown) attempt.asked = question_to_json(question_of(step));
+    workspace.keep_attempt(step.exercise, std::move(attempt));
+    if (right == true) workspace.mark_solved(step.exercise);
+  }
+  workspace.look_for_work();
+  return {lacks ? "homework.resumed-in-part" : "homework.resumed", {{"student", paper.student}}};
 }
 
 }  // namespace dikkat

@@ -1,52 +1,98 @@
-// The file that a student hands in, and the marks that are worked out from many. docs/guides.md gives the format.
+// The marks that are worked out from the files that students hand in.
 #pragma once
 
-#include "workspace/workspace.hpp"
+#include <deque>
+
+#include "workspace/matching.hpp"
 
 namespace dikkat {
-
-// `saved` is the time, as ISO 8601 in UTC.
-std::string hand_in(const Workspace& workspace, const std::string& saved);
 
 class Marking {
  public:
   // Throws a Refusal unless the scene's guide is a homework.
   explicit Marking(Scene homework);
 
-  // A file that is damaged, of another homework, or older than another of the same student is named among the problems.
+  // Every file gets a row of the table. One that is no hand-in of this homework is only named there.
   void add(const std::string& file, std::string_view text);
   void refuse(const std::string& file, const Message& why);
-  // The labs whose recordings it may need.
+  // The labs whose recordings the files need.
   Words packs() const;
+
   // Computes for about `budget`, once every file has been added. True when all is marked.
   bool work(Milliseconds budget);
-  float progress() const { return share(next_, std::max(1, count_of(papers_) * count_of(exercises_))); }
+  // Whether all is marked but the scenes that take long, which are left until last.
+  bool only_slow_left() const { return untried_.empty(); }
+  int slow_left() const { return count_of(slow_); }
+  float progress() const;
+  // A scene that trains for far longer than its step provides for is given up after this time, and named.
+  Milliseconds patience = Milliseconds::max();
 
-  // A header, and a row for each student. A mark is 1 or 0, empty if it was not tried, and ? if it cannot be computed.
+  // A header, and a row for each file, in an order that does not depend on how they were added. A mark is 1 or 0,
+  // empty if it was not tried, and ? if it cannot be told. The last column says why.
   std::vector<Words> table(const Messages& text) const;
-  const std::vector<Message>& problems() const { return problems_; }
+  // Each note of that column once, with the files that have it.
+  Words problems(const Messages& text) const;
+
+  // Puts the work of the first file back into a workspace that has this homework open, and says what came of it.
+  // Throws a Refusal if that file is no hand-in of the homework.
+  Message resume(Workspace& workspace) const;
 
  private:
-  struct Paper {
-    std::string file;
-    std::string student;
-    std::string saved;
-    std::map<std::string, Attempt> work;  // by the step's id
-    std::vector<GuideStep> exercises;     // with this student's numbers
-    Words marks;
+  struct Mark {
+    Match match;
+    std::optional<bool> right;
+    std::optional<Message> note;  // why `right` is not known, or is not what the student was told
   };
 
-  std::vector<GuideStep> exercises_for(const std::string& student) const;
-  // Nothing while its scene is still being computed.
-  std::optional<bool> is_right(const GuideStep& step, const Attempt& attempt, Milliseconds budget);
+  struct Paper {
+    std::string file;
+    std::optional<Message> unmarked;  // why it is only named
+    std::string student;
+    std::string key;  // the student_key
+    std::string began_as;
+    std::string saved;
+    std::uint32_t checksum = 0;
+    std::vector<GuideStep> exercises;  // with this student's numbers
+    std::vector<Mark> marks;
+    Words left_over;
+  };
+
+  // One scene of one exercise. A class's equal scenes are computed once.
+  struct Job {
+    int exercise = 0;
+    Params scene;
+    std::vector<Paper*> papers;
+  };
+
+  struct Row {
+    const Paper* paper = nullptr;
+    Words marks;
+    bool counts = true;  // false if it is not marked, or a later file goes on from it
+    std::vector<Message> notes;
+  };
+
+  Message read_scene(std::string_view text);
+  void read_paper(Paper& paper, std::string_view text);
+  void plan(Paper& paper, int exercise);
+  bool has_others_numbers(const Paper& paper, int exercise, const Params& scene) const;
+  // False while its scene is still being computed.
+  bool run(const Job& job, Milliseconds budget);
+  void note_all(const Job& job, const Message& note) const;
+
+  Row row_of(const Paper& paper) const;
+  std::vector<Row> rows() const;
+  void note_namesakes(std::span<Row> rows) const;
+  bool goes_on_from(const Paper& later, const Paper& earlier) const;
 
   Scene homework_;
   std::vector<GuideStep> exercises_;
-  std::map<std::string, Paper> papers_;  // by student_key
-  std::vector<Message> problems_;
-  std::map<Words, bool> verdicts_;  // so that a class's equal answers are computed once
+  std::deque<Paper> papers_;
+  std::set<int> changed_;                               // the exercises that some file shows to have been edited
+  std::map<std::pair<int, std::string>, Job> untried_;  // by exercise and link
+  std::deque<Job> slow_;
+  int jobs_done_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> job_begun_;
   Scheduler scheduler_;
-  int next_ = 0;  // counted through all papers, one exercise after another
 };
 
 // Works on `scene` for about `budget`, and returns its trace once that is whole. Throws a Refusal if it cannot be had.

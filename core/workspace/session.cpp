@@ -25,7 +25,8 @@ void Workspace::restore(std::string_view lab_session) {
     check_scene(scene);
     return scene;
   };
-  const Scene scene = with_step_params(read(entry.at("scene")), student_);
+  const Scene stored = read(entry.at("scene"));
+  const Scene scene = with_step_params(stored, work_name(stored));
   Desk desk{History(scene.params), scene.view, read(entry.at("start"))};
   if (student_.empty() && step_of(desk) != nullptr && step_of(desk)->homework) desk.view.reset("step");
   if (entry.contains("aside")) desk.set_aside = read(entry.at("aside")).params;

@@ -43,7 +43,7 @@ void Workspace::commit(Params params, unsigned gesture) {
 
 void Workspace::load(const Scene& scene) {
   check_scene(scene);
-  const Params params = with_step_params(scene, student_).params;
+  const Params params = with_step_params(scene, work_name(scene)).params;
   open(params.lab());
   ++replacements_;
   desk().view = scene.view;

@@ -19,7 +19,13 @@ struct Attempt {
   std::string answer;
   std::string scene;   // as a link
   std::string reason;  // a Verdict's
+  std::string asked;   // in a homework, the JSON of the AskedQuestion that this answers
+
+  bool operator==(const Attempt&) const = default;
 };
+
+// The names that each student gave before correcting them, by the student_key of the corrected one.
+using FormerNames = std::map<std::string, Words>;
 
 class Workspace {
  public:
@@ -106,16 +112,43 @@ class Workspace {
   // By the exercise's id.
   const std::map<std::string, Attempt>& attempts() const { return attempts_; }
   void keep_attempt(const std::string& id, Attempt attempt);
+  // The exercise is then neither tried nor solved.
+  void forget_attempt(const std::string& id);
+  // Whether a homework's exercise is solved, or its one try is spent.
+  bool is_finished(const GuideStep& step) const;
 
   // Null unless the guide is one.
   const Homework* homework() const { return view().text("guide").empty() ? nullptr : guide().front().homework.get(); }
   // Who is doing it. It is in no link.
   const std::string& student() const { return student_; }
+  // As the student types it. If it corrects a letter of the last name, the work and its numbers stay.
   void set_student(const std::string& student);
+  // For work that was begun under another name, whose numbers it keeps.
+  void take_student(const std::string& student, const std::string& began_as);
+  // As it was stored.
+  void restore_student(const std::string& student, FormerNames former);
+  const FormerNames& former_names() const { return former_names_; }
+  // The name that a scene's homework is read for: the student's, or a former one that has more of the work.
+  std::string work_name(const Scene& scene) const;
+  // Chooses that name again, after attempts have come from elsewhere.
+  void look_for_work();
+  // Whether the student has tried any exercise of the open homework.
+  bool has_work() const;
+  // The last name, if that has work here and the new one has none. The student may claim it.
+  std::string unclaimed_name() const;
+  // One of a Card's actions.
+  void run_homework_action(const std::string& action);
+  // Whether the platform has the work after a reload, and whether a file has it as it now stands.
+  bool keeps_work() const { return keeps_work_; }
+  void set_keeps_work(bool keeps);
+  bool is_saved() const { return is_saved_; }
+  void note_saved();
   // Gives each lab that it has been in its own lesson back. The work is kept.
   void close_homework();
   // A course platform has named the student, and takes the marks.
   bool in_course = false;
+  // A page of its own has the lessons to go back to.
+  bool may_close_homework = false;
 
   // The scene that a graded page was handed out on, which solves no exercise.
   std::optional<Params> unearned;
@@ -163,6 +196,12 @@ class Workspace {
   Desk& desk() { return desks_[current_]; }
   void spread_preferences(const Params& view);
   void review_exercise();
+  int attempts_under(const std::string& name, const Scene& scene) const;
+  void claim_work();
+  void disown_work();
+  // Forgets the student's name, and their work on the open homework.
+  void clear_student();
+  void clear_desk(Desk& desk);
   const History& history() const { return desks_[current_].history; }
   History& history() { return desks_[current_].history; }
   void commit(Params params, unsigned gesture);
@@ -173,6 +212,15 @@ class Workspace {
   std::set<std::string> solved_;
   std::map<std::string, Attempt> attempts_;
   std::string student_;
+  FormerNames former_names_;
+  struct {
+    std::string name;
+    std::optional<std::string> homework;  // the id of one that it has work in
+  } previous_;
+  bool keeps_work_ = false;
+  bool is_saved_ = false;
+  // The exercise and the scene that were last checked.
+  std::optional<std::pair<std::string, Params>> reviewed_;
   unsigned gesture_ = 0;
   bool is_dragging_ = false;
   int revision_ = 0;

@@ -1,52 +1,24 @@
-#include "support.hpp"
+// A student's side of a homework, and the editor's review.
+#include "homework_support.hpp"
+#include "workspace/card.hpp"
 #include "workspace/draft_review.hpp"
-#include "workspace/marking.hpp"
 
 using namespace dikkat;
 
 namespace {
 
-Scene homework(const std::string& id = "week-1") {
-  return scene_from_json(R"({"lab": "attention", "view": {"guide": {
-    "homework": {"id": ")" +
-                         id + R"(", "title": "Week 1", "personal": true, "once": true}, "steps": [
-      {"id": "a", "lab": "attention", "check": ["weights.3 > 50%"], "free": ["query"]},
-      {"id": "b", "lab": "self-attention", "answer": "q.0.0", "free": []},
-      {"id": "c", "lab": "decoder", "choices": ["no", "yes"], "right": 2}]}}})");
+Words actions_on(const Workspace& workspace) { return card_of(workspace, Messages()).actions; }
+
+int solved_in(const Workspace& workspace) {
+  return static_cast<int>(
+      std::ranges::count_if(workspace.guide(), [&](const GuideStep& step) { return workspace.is_solved(step); }));
 }
 
-// The file of a student who solves the first step, types `number` or else the right one, and picks `choice`.
-std::string work_of(const std::string& student, const std::string& choice, const std::string& number = "",
-                    const std::string& id = "week-1") {
-  Workspace workspace;
-  workspace.load(homework(id));
-  workspace.set_student(student);
-  workspace.go_to_step(1);
-  workspace.set("query", Matrix{{-3, 0, 0}});
-  workspace.finish();
-  workspace.go_to_step(2);
-  const float right = workspace.finish()["q"].at({});
-  workspace.answer(number.empty() ? std::to_string(right) : number);
-  workspace.go_to_step(3);
-  workspace.answer(choice);
-  workspace.answer("2");
-  return hand_in(workspace, "2026-01-0" + choice);
-}
-
-// A line for each student, and one for each problem.
-Words marked(const Facts& files) {
-  Marking marking(homework());
-  for (const auto& [name, text] : files) marking.add(name, text);
+std::string resume_from(const std::string& file, Workspace& workspace) {
+  Marking marking(workspace.scene());
+  marking.add("file", file);
   while (!marking.work(Milliseconds(100))) continue;
-  Words lines;
-  for (const Words& row : marking.table(Messages())) lines.push_back(join({row.begin(), row.end() - 2}, " "));
-  for (const Message& problem : marking.problems()) lines.push_back(problem.key + " " + problem.facts.front().second);
-  lines.erase(lines.begin());
-  return lines;
-}
-
-std::string tampered(std::string text, const std::string& old, const std::string& with) {
-  return text.replace(text.find(old), old.size(), with);
+  return marking.resume(workspace).key;
 }
 
 Words review_of(const std::string& step, bool personal = false) {
@@ -62,7 +34,7 @@ Words review_of(const std::string& step, bool personal = false) {
 
 TEST_CASE("a homework waits for a name, goes from lab to lab, and gives each student seeds of their own") {
   Workspace workspace;
-  workspace.load(homework());
+  workspace.load(scene_with(week_one()));
   workspace.go_to_step(2);
   CHECK(workspace.step() == nullptr);
   const auto seed_of = [&](const std::string& student) {
@@ -84,24 +56,108 @@ TEST_CASE("a homework waits for a name, goes from lab to lab, and gives each stu
   CHECK(workspace.guide().back().id == "recap");
 }
 
-TEST_CASE("marks come from the scenes and the answers, and the one try counts") {
-  CHECK(marked({{"1", work_of("s1", "2")}, {"2", work_of("s2", "1", "99")}}) == Words{"s1 3 3 1 1 1", "s2 1 3 1 0 0"});
-  const std::string file = work_of("s1", "2");
-  CHECK(marked({{"copied", tampered(file, "\"s1\"", "\"s3\"")}}) == Words{"s3 2 3 1 0 1"});
-  CHECK(marked({{"edited", tampered(file, "query=-3", "query=3")}}) == Words{"s1 2 3 0 1 1"});
-  CHECK(marked({{"unfree", tampered(file, "query=-3", "scale=true&query=-9")}}) == Words{"s1 2 3 0 1 1"});
-  CHECK(marked({{"broken", tampered(file, "query=-3", "qurey=-3")}}) ==
-        Words{"s1 2 3 ? 1 1", "marks.not-computed broken"});
+TEST_CASE("a homework keeps its work and its numbers when a letter of the name is corrected") {
+  for (const auto& [typed, meant] : Facts{{"Ayse 101", "Ayşe 101"}, {"Dneiz", "Deniz"}, {"Mehmt", "Mehmet"}}) {
+    CAPTURE(meant);
+    Workspace workspace;
+    do_week_one(workspace, typed);
+    workspace.set_student(meant);
+    CHECK(solved_in(workspace) == 3);
+    CHECK(contains(card_of(workspace, Messages()).notice, typed));
+    const std::string file = hand_in(workspace, "1");
+    CHECK(marks_of(week_one(), {{"f", file}}) == Words{meant + " 3 3 1 1 1"});
+    CHECK(contains(notes_of(week_one(), {{"f", file}}), typed));
+
+    Workspace elsewhere;
+    elsewhere.load(scene_with(week_one()));
+    resume_from(file, elsewhere);
+    CHECK(hand_in(elsewhere, "1") == file);
+
+    Json next_week = week_one();
+    next_week["homework"]["id"] = "week-2";
+    workspace.load(scene_with(next_week));
+    CHECK(workspace.homework()->student == meant);
+  }
 }
 
-TEST_CASE("a damaged, foreign or repeated file is named, and the rest are marked") {
-  const std::string file = work_of("s1", "2");
-  CHECK(marked({{"new", "\xEF\xBB\xBF" + file},
-                {"old", work_of("S1", "1")},
-                {"cut", file.substr(0, 100)},
-                {"scene", scene_to_json(homework())},
-                {"other", work_of("s2", "2", "", "week-2")}}) ==
-        Words{"s1 3 3 1 1 1", "marks.repeated old", "marks.damaged cut", "marks.damaged scene", "marks.foreign other"});
+TEST_CASE("a homework starts afresh under another name, and the work can be claimed and given back") {
+  for (const auto& [first, second] : Facts{{"20261234", "20261235"}, {"王小明", "王小红"}, {"Ayşe", "Deniz"}}) {
+    CAPTURE(second);
+    Workspace workspace;
+    do_week_one(workspace, first);
+    workspace.set_student("");
+    workspace.set_student(second);
+    CHECK(solved_in(workspace) == 0);
+    CHECK(actions_on(workspace) == Words{"mine", "open"});
+    workspace.go_to_step(1);
+    CHECK(workspace.params() == workspace.step()->params);
+    workspace.go_to_step(0);
+    workspace.run_homework_action("mine");
+    CHECK(solved_in(workspace) == 3);
+    workspace.run_homework_action("not-mine");
+    CHECK(solved_in(workspace) == 0);
+    workspace.set_student(first);
+    CHECK(solved_in(workspace) == 3);
+  }
+}
+
+TEST_CASE("a homework offers to clear the name and the answers only while a file has them all") {
+  Workspace workspace;
+  do_week_one(workspace, "s1");
+  CHECK(actions_on(workspace) == Words{"open"});
+  workspace.note_saved();
+  CHECK(actions_on(workspace) == Words{"clear"});
+  workspace.run_homework_action("clear");
+  CHECK(workspace.student().empty());
+  CHECK(workspace.attempts().empty());
+  CHECK(workspace.solved().empty());
+  CHECK(workspace.params_of(find_lab("attention")).gives_nothing());
+  CHECK(!workspace.can_undo());
+  workspace.set_student("s1");
+  workspace.go_to_step(1);
+  CHECK(workspace.params() == workspace.step()->params);
+  workspace.note_saved();
+  workspace.go_to_step(3);
+  workspace.answer("2");
+  workspace.go_to_step(0);
+  CHECK(actions_on(workspace) == Words{"open"});
+}
+
+TEST_CASE("a homework goes on from its saved file, with a spent try still spent") {
+  const std::string file = week_one_file("s1", "1");
+  Workspace workspace;
+  workspace.load(scene_with(week_one()));
+  CHECK(resume_from(file, workspace) == "homework.resumed");
+  CHECK(workspace.student() == "s1");
+  CHECK(solved_in(workspace) == 2);
+  workspace.go_to_step(3);
+  CHECK(!workspace.may_answer());
+  CHECK(hand_in(workspace, "2026-01-01") == file);
+
+  Json edited = week_one();
+  edited["steps"][2]["text"] = "Another question";
+  Workspace later;
+  later.load(scene_with(edited));
+  CHECK(resume_from(file, later) == "homework.resumed-in-part");
+  later.go_to_step(3);
+  CHECK(later.may_answer());
+
+  CHECK_THROWS_AS(resume_from(replaced(file, "week-1", "week-2"), later), Refusal);
+  CHECK_THROWS_AS(resume_from(file.substr(0, 100), later), Refusal);
+  CHECK(solved_in(later) == 2);
+}
+
+TEST_CASE("a homework's scene that only stays on the screen does not replace a try from another tab") {
+  Workspace workspace;
+  workspace.load(scene_with(week_one()));
+  workspace.set_student("s1");
+  workspace.go_to_step(1);
+  workspace.set("query", Matrix{{3, 0, 0}});
+  workspace.finish();
+  const Attempt other{.scene = "#lab=attention&query=2,0,0"};
+  workspace.keep_attempt(workspace.step()->exercise, other);
+  workspace.work(Milliseconds(100));
+  CHECK(workspace.attempts().at(workspace.step()->exercise) == other);
 }
 
 TEST_CASE("the editor's review finds what would trouble a student") {

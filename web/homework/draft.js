@@ -12,10 +12,13 @@ export const emptyGuide = () => ({ homework: { id: newId(), title: '', text: '',
 export const storedGuide = () => recall('localStorage', DRAFT_KEY).map((text) => JSON.parse(text))[0];
 
 /** @param {DraftGuide} guide @returns {boolean} whether the browser took it */
-export function storeGuide(guide) {
-  const text = JSON.stringify(guide);
-  remember('localStorage', DRAFT_KEY, [text]);
-  return recall('localStorage', DRAFT_KEY)[0] === text;
+export const storeGuide = (guide) => remember('localStorage', DRAFT_KEY, [JSON.stringify(guide)]);
+
+/** A homework that may have been written by hand, with all that it leaves unsaid filled in. @param {DraftGuide} guide @returns {DraftGuide} */
+export function asDraft({ homework, steps }) {
+  // A step that is known by its number must keep it when it is moved.
+  const numbered = steps.map((step, i) => ({ ...step, id: step?.id ?? String(i + 1), params: step?.params ?? {} }));
+  return { homework: { ...emptyGuide().homework, ...homework, id: homework.id ?? homework.title ?? '' }, steps: numbered };
 }
 
 /** The scene that students get. @param {DraftGuide} guide */
@@ -25,7 +28,7 @@ export const sceneOf = (guide) => JSON.stringify({ format: 1, lab: guide.steps[0
 export function guideIn(text) {
   try {
     const { guide } = JSON.parse(text).view;
-    return guide.homework && guide;
+    return guide.homework && Array.isArray(guide.steps) ? guide : undefined;
   } catch {
     return undefined;
   }

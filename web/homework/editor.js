@@ -1,10 +1,10 @@
 // The homework editor: a panel beside the lab, which stays in use while a step is written.
 import { h, render } from 'preact';
 import { download } from '../download.js';
-import { recall, remember } from '../storage.js';
+import { onStorage, recall, remember } from '../storage.js';
 import { nextTask } from '../tasks.js';
 import { button, fileField } from '../text-view/controls.js';
-import { emptyGuide, guideIn, newId, sceneOf, storedGuide, storeGuide, takeNumber } from './draft.js';
+import { asDraft, emptyGuide, guideIn, newId, sceneOf, storedGuide, storeGuide, takeNumber } from './draft.js';
 import { textField, tick } from './fields.js';
 import { handOut, preview, stemOf } from './handing-out.js';
 import { markFiles } from './marks.js';
@@ -12,6 +12,9 @@ import { stepForm } from './step-form.js';
 
 const OPEN_KEY = 'dikkat.editing';
 const MOST_STEPS = 100;
+
+/** As after the right one was removed. @param {DraftStep} step */
+const lacksRightChoice = (step) => Boolean(step.choices) && !step.right;
 
 export class Editor {
   #root = Object.assign(document.createElement('aside'), { className: 'text-view homework' });
@@ -22,6 +25,8 @@ export class Editor {
   /** The draft as it was before a step or the whole was thrown away. @type {string | undefined} */
   #before;
   guide = storedGuide() ?? emptyGuide();
+  /** The stored draft, as this tab last saw it. */
+  #stored = JSON.stringify(storedGuide());
   /** @type {DraftStep | undefined} */
   selected;
   picking = false;
@@ -39,6 +44,16 @@ export class Editor {
       this.#reviews.clear();
       this.render();
     });
+    onStorage(() => this.#takeStored());
+  }
+
+  /** Another tab may have changed the draft, and this one's next edit would undo that. */
+  #takeStored() {
+    const guide = storedGuide();
+    if (!guide || JSON.stringify(guide) === this.#stored) return;
+    this.#stored = JSON.stringify(guide);
+    this.guide = guide;
+    this.render();
   }
 
   /** @param {string} key */
@@ -55,7 +70,8 @@ export class Editor {
     } catch (error) {
       this.status = /** @type {Error} */ (error).message;
     }
-    if (!storeGuide(this.guide)) this.status ||= this.text('editor.not-stored');
+    if (storeGuide(this.guide)) this.#stored = JSON.stringify(this.guide);
+    else this.status ||= this.text('editor.not-stored');
     this.render();
   };
 
@@ -96,7 +112,14 @@ export class Editor {
     if (!picked || picked.lab !== step?.lab) return;
     this.picking = false;
     this.labels.set(step.lab + picked.reference, picked.label);
-    this.edit(() => takeNumber(step, picked))();
+    const scene = this.#sceneOnScreen();
+    const linkOf = (/** @type {{ lab: string, params: object }} */ { lab, params }) => this.page.core.call('link', JSON.stringify({ lab, params }));
+    if (linkOf(scene) === linkOf(step)) return this.edit(() => takeNumber(step, picked))();
+    // The number is the one that the teacher sees, so students must get the scene that it stands in.
+    this.#undoably(() => {
+      takeNumber(Object.assign(step, scene), picked);
+      this.status = this.#leftOut() || this.text('editor.scene-taken-with-number');
+    });
   }
 
   #sceneOnScreen() {
@@ -134,6 +157,7 @@ export class Editor {
 
   /** @param {DraftStep} step */
   #cautionsOf(step) {
+    if (lacksRightChoice(step)) return [this.text('editor.no-right')];
     return [...(step.check?.length === 0 ? [this.text('editor.no-number')] : []), ...(this.#reviews.get(this.#reviewKey(step)) ?? [])];
   }
 
@@ -173,15 +197,15 @@ export class Editor {
       this.page.core.call('homework-check', text);
       const guide = guideIn(text);
       if (!guide) throw new Error(this.text('refusal.no-homework'));
-      const homework = { ...emptyGuide().homework, ...guide.homework, id: guide.homework.id ?? guide.homework.title ?? '' };
-      // A step that is known by its number must keep it when it is moved.
-      this.guide = { homework, steps: guide.steps.map((step, i) => ({ ...step, id: step.id ?? String(i + 1), params: step.params ?? {} })) };
+      this.guide = asDraft(guide);
     });
   }
 
   /** Runs `use` if students could open the homework as it is. @param {() => void} use */
   #ifUsable(use) {
     return this.edit(() => {
+      const unkeyed = this.guide.steps.findIndex(lacksRightChoice);
+      if (unkeyed >= 0) throw new Error(`${unkeyed + 1}. ${this.text('editor.no-right')}`);
       this.page.core.call('homework-check', sceneOf(this.guide));
       use();
     });

@@ -1,75 +1,153 @@
-// Marks the files that students have handed in.
+// The dialog that marks the files that students have handed in.
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { download } from '../download.js';
-import { nextTask } from '../tasks.js';
-import { button } from '../text-view/controls.js';
+import { button, select } from '../text-view/controls.js';
+import { answeredIn, answerKeys, isAnswered } from './answer-key.js';
 import { guideIn, sceneOf, storedGuide } from './draft.js';
 import { stemOf } from './handing-out.js';
+import { mark, readTexts } from './marking.js';
+import { openWork } from './resuming.js';
+import { workOf } from './student.js';
 
-/** One byte past a scene's limit, so that the core refuses a larger file by name. */
-const MOST_BYTES = 2 ** 24 + 1;
-const MARK = '"dikkat-hand-in"';
+/** A browser takes seconds to lay out a table of thousands of rows. */
+const ROWS_AT_ONCE = 300;
+const MOST_PROBLEMS = 10;
+
+/** @typedef {import('./answer-key.js').AnswerKey} AnswerKey */
 
 /** @param {File[]} files */
 export async function holdsHandIn(files) {
-  for (const file of files) if ((await file.slice(0, 200).text().catch(() => '')).includes(MARK)) return true;
+  for (const file of files) if ((await file.slice(0, 200).text().catch(() => '')).includes('"dikkat-hand-in"')) return true;
   return false;
 }
 
-/** @param {Dialog} dialog @param {Marks} marks @param {string} name */
-function marksView({ text, title }, { progress, table, csv, problems }, name) {
-  if (!table) return [problems?.map((problem) => h('p', { class: 'problem' }, problem)), !problems && h('progress', { value: progress ?? 0, 'aria-label': title })];
-  const [header, ...rows] = table;
-  return [
-    // Excel reads a CSV file as UTF-8 only after this mark.
-    h('div', { class: 'row' }, button(text('marks.save'), () => download(`${name}-marks.csv`, `\ufeff${csv}`), { path: 'marks.save' })),
-    h('div', { 'data-path': 'marks.problems' }, problems?.map((problem) => h('p', { class: 'problem' }, problem))),
-    h('p', null, h('small', null, text('marks.key'))),
-    h('div', { class: 'scroller', tabIndex: 0 }, h('table', { 'data-path': 'marks' }, [
-      h('thead', null, h('tr', null, header.map((cell) => h('th', { scope: 'col' }, cell)))),
-      h('tbody', null, rows.map(([student, ...cells]) => h('tr', null, h('th', { scope: 'row' }, student), cells.map((cell) => h('td', null, cell))))),
-    ])),
-  ];
+class MarksDialog {
+  problem = '';
+  /** @type {import('preact').ComponentChildren} */
+  question;
+  /** @type {AnswerKey | undefined} */
+  key;
+  /** @type {Marks | undefined} */
+  marks;
+  /** @type {MarkingProgress} */
+  progress = { share: 0 };
+  firstRow = 0;
+  separator = '';
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+    this.dialog = new Dialog(page, 'marks.title', () => this.content());
+    this.dialog.open();
+  }
+
+  /**
+   * @template Answer
+   * @param {string} question @param {[string, string, Answer][]} answers each as its label, its path and itself
+   * @returns {Promise<Answer>}
+   */
+  ask(question, answers) {
+    return new Promise((resolve) => {
+      const buttons = answers.map(([label, path, answer]) => button(label, () => ((this.question = undefined), resolve(answer)), { path }));
+      this.question = h('div', { class: 'notice', role: 'alert' }, h('p', null, this.dialog.text(question)), h('div', { class: 'row' }, buttons));
+      this.dialog.render();
+    });
+  }
+
+  /** One file of the homework that is open may be the student's own. @param {import('./marking.js').TextFile[]} texts @param {DraftGuide} [draft] */
+  async isOwnWork(texts, draft) {
+    const { core } = this.page;
+    const open = guideIn(core.call('scene'));
+    const answered = new Set(texts.map(({ text }) => answeredIn(text)));
+    if (texts.length > 1 || !open || !isAnswered(open, answered) || workOf(core)?.inCourse || (draft && isAnswered(draft, answered))) return false;
+    const { text } = this.dialog;
+    return window !== top || this.ask('marks.own-work', [[text('homework.open'), 'homework.open', true], [text('marks.mark-it'), 'marks.mark-it', false]]);
+  }
+
+  /** @param {File[]} files @param {DraftGuide} [editing] */
+  async take(files, editing) {
+    const { page, dialog } = this;
+    const draft = editing ?? storedGuide();
+    const texts = await readTexts(files);
+    if (!editing && (await this.isOwnWork(texts, draft))) {
+      dialog.close();
+      return openWork(page, files[0]);
+    }
+    const keys = answerKeys(texts, [{ guide: draft, source: dialog.text('marks.draft') }, { guide: guideIn(page.core.call('scene')), source: dialog.text('marks.open') }]);
+    if (keys.length === 0) throw new Error(dialog.text('marks.no-homework'));
+    const question = keys[0].doubtful ? 'marks.doubtful-key' : 'marks.which-key';
+    this.key = keys.length === 1 && !keys[0].doubtful ? keys[0] : await this.ask(question, keys.map((key, i) => [key.source, `marks.key.${i + 1}`, key]));
+    if (await mark(page, sceneOf(this.key.guide), texts, (progress) => this.show(progress))) this.show({ share: 1, done: true });
+  }
+
+  /** The table is shown as soon as only slow scenes are left, and again as each of those ends. @param {MarkingProgress} progress */
+  show(progress) {
+    const isNews = progress.done || progress.slowLeft !== this.progress.slowLeft;
+    this.progress = progress;
+    if (isNews) {
+      this.marks = JSON.parse(this.page.core.call('homework-marks'));
+      this.separator ||= this.marks?.separator ?? '';
+      this.tableView = undefined;
+    }
+    this.dialog.render();
+    return this.dialog.isOpen;
+  }
+
+  /** Kept, so that the progress bar is drawn without it. @type {import('preact').ComponentChildren} */
+  tableView;
+
+  /** @param {string[][]} table */
+  rowsView([header, ...rows]) {
+    const starts = Array.from({ length: Math.ceil(rows.length / ROWS_AT_ONCE) }, (_, i) => i * ROWS_AT_ONCE);
+    const ranges = starts.map((start) => ({ value: String(start), label: `${start + 1}–${Math.min(start + ROWS_AT_ONCE, rows.length)} / ${rows.length}` }));
+    /** @param {string} start */
+    const turn = (start) => {
+      Object.assign(this, { firstRow: Number(start), tableView: undefined });
+      this.dialog.render();
+    };
+    return h('div', null, [
+      ranges.length > 1 && select(this.dialog.text('marks.rows'), String(this.firstRow), ranges, turn, 'marks.rows'),
+      h('div', { class: 'scroller', tabIndex: 0 }, h('table', { class: 'marks', 'data-path': 'marks' }, [
+        h('thead', null, h('tr', null, header.map((cell) => h('th', { scope: 'col' }, cell)))),
+        h('tbody', null, rows.slice(this.firstRow, this.firstRow + ROWS_AT_ONCE).map(([student, ...cells]) => h('tr', null, student ? h('th', { scope: 'row' }, student) : h('td', null), cells.map((cell) => h('td', null, cell))))),
+      ])),
+    ]);
+  }
+
+  content() {
+    const { marks, key, dialog, progress } = this;
+    const { text } = dialog;
+    if (this.problem) return h('p', { class: 'problem', role: 'alert' }, this.problem);
+    const bar = !progress.done && h('progress', { value: progress.share, 'aria-label': dialog.title });
+    if (!marks || !key) return this.question ?? bar;
+    const save = () => download(`${stemOf(key.guide)}-marks.csv`, `\ufeff${this.page.core.call('homework-csv', this.separator)}`);
+    const marksOfDecimals = [{ value: ',', label: '0.5' }, { value: ';', label: '0,5' }];
+    const more = marks.problems.length - MOST_PROBLEMS;
+    return [
+      h('p', { 'data-path': 'marks.source' }, dialog.filled('marks.source', { source: key.source })),
+      h('div', { class: 'row' }, [
+        button(text('marks.save'), save, { path: 'marks.save' }),
+        select(text('export.decimal'), this.separator, marksOfDecimals, (chosen) => (this.separator = chosen), 'decimal'),
+      ]),
+      bar,
+      h('div', { 'data-path': 'marks.problems' }, [
+        marks.problems.slice(0, MOST_PROBLEMS).map((problem) => h('p', { class: 'problem' }, problem)),
+        more > 0 && h('p', { class: 'problem' }, text('marks.more-notes')),
+      ]),
+      h('p', null, h('small', null, text('marks.key'))),
+      (this.tableView ??= this.rowsView(marks.table)),
+    ];
+  }
 }
 
-/**
- * The homework is the one among the files; or else the draft or the open one, whichever the files are answers to.
- * @param {Page} page @param {string[]} texts @param {DraftGuide} [draft]
- */
-function homeworkFor({ core }, texts, draft = storedGuide()) {
-  const candidates = [draft, guideIn(core.call('scene'))].filter((guide) => guide?.steps.length);
-  const isAnswered = (/** @type {DraftGuide | undefined} */ guide) => texts.some((text) => text.includes(JSON.stringify(guide?.homework.id)));
-  return texts.map(guideIn).find(Boolean) ?? candidates.find(isAnswered) ?? candidates[0];
-}
-
-/** @param {Page} page @param {File[]} files @param {DraftGuide} [draft] */
-export async function markFiles(page, files, draft) {
-  const { core } = page;
-  /** @type {Marks} */
-  let marks = {};
-  let name = '';
-  /** @type {Dialog} */
-  const dialog = new Dialog(page, 'marks.title', () => marksView(dialog, marks, name));
-  dialog.open();
+/** @param {Page} page @param {File[]} files @param {DraftGuide} [editing] the draft, if the files were given to its editor */
+export async function markFiles(page, files, editing) {
+  const marking = new MarksDialog(page);
   try {
-    // A folder cannot be read, and is then named as a damaged file is.
-    const texts = await Promise.all(files.map((file) => file.slice(0, MOST_BYTES).text().catch(() => '')));
-    const guide = homeworkFor(page, texts, draft);
-    if (!guide) throw new Error(dialog.text('marks.no-homework'));
-    name = stemOf(guide);
-    await page.packs.bring(JSON.parse(core.call('homework-marking', sceneOf(guide))));
-    for (const [i, text] of texts.entries()) {
-      if (guideIn(text)?.homework.id !== guide.homework.id) core.call('homework-add', `${files[i].name.replaceAll('\n', ' ')}\n${text}`);
-      if (i % 20 === 19) await nextTask();
-    }
-    while (!marks.table && dialog.isOpen) {
-      marks = JSON.parse(core.call('homework-marks'));
-      dialog.render();
-      await nextTask();
-    }
+    await marking.take(files, editing);
   } catch (error) {
-    marks = { problems: [/** @type {Error} */ (error).message] };
-    dialog.render();
+    marking.problem = /** @type {Error} */ (error).message;
+    marking.dialog.render();
   }
 }

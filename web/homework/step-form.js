@@ -43,8 +43,8 @@ function choiceFields({ text, edit }, step, choices) {
   /** @param {number} i */
   const remove = (i) => {
     for (const list of [choices, because]) list.splice(i, 1);
-    const right = step.right ?? 1;
-    step.right = Math.max(1, right > i ? right - 1 : right);
+    if (step.right === i + 1) delete step.right;
+    else if (step.right && step.right > i) step.right--;
   };
   const rows = choices.map((choice, i) =>
     h('fieldset', { class: 'choice' }, [
@@ -52,7 +52,7 @@ function choiceFields({ text, edit }, step, choices) {
       textField(text('editor.because'), `editor.because.${i + 1}`, because[i], edit((typed) => (step.because = choices.map((_, other) => (other === i ? typed : (because[other] ?? '')))))),
       h('div', { class: 'row spread' }, [
         tick(text('editor.right'), `editor.right.${i + 1}`, step.right === i + 1, edit(() => (step.right = i + 1)), 'right'),
-        choices.length > 2 && button(text('editor.remove'), edit(() => remove(i))),
+        choices.length > 2 && button(text('editor.remove'), edit(() => remove(i)), { path: `editor.remove-choice.${i + 1}` }),
       ]),
     ]),
   );

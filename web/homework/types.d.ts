@@ -29,14 +29,41 @@ interface PickedNumber {
   label: string;
 }
 
+interface StoredAttempt {
+  id: string;
+  answer: string;
+  scene: string;
+  reason: string;
+  asked: string;
+  solved: boolean;
+}
+
 interface Work {
+  homework: string;
   student: string;
-  attempts: { id: string; answer: string; scene: string; reason: string }[];
+  formerNames: Record<string, string[]>;
+  /** Those of the open homework. */
+  attempts: StoredAttempt[];
+  /** The ids of all that the core holds, of any homework or student. */
+  held: string[];
+  step: number;
+  /** No exercise can be tried again. */
+  finished: boolean;
+  kept: boolean;
+  saved: boolean;
+  inCourse: boolean;
+}
+
+interface MarkingProgress {
+  share: number;
+  done?: boolean;
+  /** How many slow scenes are left, once all the others are marked. */
+  slowLeft?: number;
 }
 
 interface Marks {
-  progress?: number;
-  table?: string[][];
-  csv?: string;
-  problems?: string[];
+  table: string[][];
+  problems: string[];
+  /** Of a CSV for the reader's spreadsheet. */
+  separator: string;
 }

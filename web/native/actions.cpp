@@ -61,7 +61,7 @@ void act(App& app, const Json& request) {
   if (action == "lab" || action == "enter") app.enter(find_lab(name), action == "lab");
   if (action == "step") workspace.go_to_step(request.at("number").get<int>());
   if (action == "answer") workspace.answer(text);
-  if (action == "close-homework") workspace.close_homework();
+  if (action == "homework") workspace.run_homework_action(name);
   if (action == "student") workspace.set_student(text);
   if (action == "example")
     workspace.replace(presets_beside(workspace.params(), app.language()).at(request.at("number")).params);
@@ -77,12 +77,8 @@ std::optional<int> percent_done(const Workspace& workspace) {
 
 std::string outline(App& app, const Json& request) {
   const Workspace& workspace = app.workspace();
-  const Outliner outliner{workspace,
-                          app.language(),
-                          app.messages(),
-                          request.value("corners", Json::object()),
-                          app.playback().playing(),
-                          Shell::instance().keeps_work()};
+  const Outliner outliner{workspace, app.language(), app.messages(), request.value("corners", Json::object()),
+                          app.playback().playing()};
   const Json selected = request.value("selected", Json());
   Json page = app.map() != nullptr ? map_outline(outliner, *app.map(), selected)
                                    : outliner.page(cell_from_json(selected, workspace.trace()));

@@ -81,8 +81,8 @@ std::string trace() {
 
 std::string progress() {
   const Workspace& workspace = app().workspace();
-  return object({{"solved", workspace.solved()}, {"here", exercises_of(workspace.scene(), workspace.student())}})
-      .dump();
+  const Scene scene = workspace.scene();
+  return object({{"solved", workspace.solved()}, {"here", exercises_of(scene, workspace.work_name(scene))}}).dump();
 }
 
 // The exercises that a graded page counts: its scene's, or without one every lab's. The scene itself solves none.

@@ -16,16 +16,56 @@ Words worded(const std::vector<Message>& messages, const Messages& text) {
   return list;
 }
 
-// What the browser keeps of the open homework.
+// What the browser or a course platform keeps of the open homework.
 Json student_work(const Workspace& workspace) {
   Json list = Json::array();
+  bool finished = true;
   for (const GuideStep& step : workspace.guide()) {
+    finished = finished && (!step.is_exercise() || workspace.is_finished(step));
     const auto found = workspace.attempts().find(step.exercise);
     if (found == workspace.attempts().end()) continue;
-    const auto& [answer, scene, reason] = found->second;
-    list.push_back(object({{"id", step.exercise}, {"answer", answer}, {"scene", scene}, {"reason", reason}}));
+    const auto& [answer, scene, reason, asked] = found->second;
+    list.push_back(object({{"id", step.exercise},
+                           {"answer", answer},
+                           {"scene", scene},
+                           {"reason", reason},
+                           {"asked", asked},
+                           {"solved", workspace.is_solved(step)}}));
   }
-  return object({{"student", workspace.student()}, {"attempts", list}});
+  Words held;
+  for (const auto& [id, attempt] : workspace.attempts()) held.push_back(id);
+  return object({{"homework", workspace.homework()->id},
+                 {"student", workspace.student()},
+                 {"formerNames", workspace.former_names()},
+                 {"attempts", list},
+                 {"held", held},
+                 {"step", workspace.step_number()},
+                 {"finished", finished},
+                 {"kept", workspace.keeps_work()},
+                 {"saved", workspace.is_saved()},
+                 {"inCourse", workspace.in_course}});
+}
+
+// The name, and perhaps the JSON of the former names.
+void take_stored_student(Workspace& workspace, const Words& stored) {
+  workspace.restore_student(stored.at(0),
+                            stored.size() > 1 ? Json::parse(stored[1]).get<FormerNames>() : FormerNames());
+}
+
+void take_stored_attempt(Workspace& workspace, const Json& stored) {
+  const std::string id = stored.at("id");
+  const bool solved = stored.value("solved", false);
+  // Another tab's try does not replace the one that solved it here.
+  if (!solved && workspace.solved().contains(id) && workspace.attempts().contains(id)) return;
+  workspace.keep_attempt(id, {stored.at("answer"), stored.at("scene"), stored.at("reason"), stored.value("asked", "")});
+  if (solved) workspace.mark_solved(id);
+  if (!workspace.former_names().empty()) workspace.look_for_work();
+}
+
+void set_kept(App& app, bool kept) {
+  // The student may be at any step, and has read that the work is kept.
+  if (!kept) app.tell(Message{"homework.no-longer-kept"});
+  app.workspace().set_keeps_work(kept);
 }
 
 // The cell of the HTML view, or else the canvas's.
@@ -52,10 +92,30 @@ Json lab_outline(const Lab& lab, const std::string& language) {
   return object({{"name", text("name")}, {"parameters", parameters}});
 }
 
-Json marks(Marking& marking, const Messages& text) {
-  if (!marking.work(kHomeworkSlice)) return object({{"progress", marking.progress()}});
-  const std::vector<Words> table = marking.table(text);
-  return object({{"table", table}, {"csv", to_csv(table)}, {"problems", worded(marking.problems(), text)}});
+Json mark_a_while(Marking& marking) {
+  const bool done = marking.work(kHomeworkSlice);
+  Json progress = object({{"done", done}, {"share", marking.progress()}});
+  if (marking.only_slow_left()) progress["slowLeft"] = marking.slow_left();
+  return progress;
+}
+
+// The commands that follow "marking", which begins one.
+std::string run_marking(App& app, Marking& marking, std::string_view command, std::string_view argument) {
+  const Messages text(app.language());
+  if (command == "packs") return Json(marking.packs()).dump();
+  if (command == "mark") return mark_a_while(marking).dump();
+  if (command == "csv") return to_csv(marking.table(text), argument == ";");
+  if (command == "marks") {
+    return object({{"table", marking.table(text)},
+                   {"problems", marking.problems(text)},
+                   {"separator", uses_decimal_comma(app.language()) ? ";" : ","}})
+        .dump();
+  }
+  // The file's name, a new line, and its text.
+  if (const std::size_t end = argument.find('\n'); command == "add")
+    marking.add(std::string(argument.substr(0, end)), argument.substr(end + 1));
+  if (command == "resume") app.tell(marking.resume(app.workspace()));
+  return "";
 }
 
 }  // namespace
@@ -76,20 +136,17 @@ std::string run_homework(Shell& shell, std::string_view command, std::string_vie
     const Params params = scene_from_json(argument).params;
     return params.lab().needs_recordings(params) ? params.lab().id : "";
   }
-  if (command == "marking") return Json(shell.marking.emplace(scene_from_json(argument)).packs()).dump();
-  if (command == "marks" && shell.marking) return marks(*shell.marking, text).dump();
-  // The file's name, a new line, and its text.
-  if (const std::size_t end = argument.find('\n'); command == "add" && shell.marking)
-    shell.marking->add(std::string(argument.substr(0, end)), argument.substr(end + 1));
+  if (command == "marking") shell.marking.emplace(scene_from_json(argument));
   if (command == "check") check_scene(scene_from_json(argument));
-  if (command == "student") workspace.set_student(std::string(argument));
+  if (command == "student") take_stored_student(workspace, Json::parse(argument));
+  if (command == "attempt") take_stored_attempt(workspace, Json::parse(argument));
+  if (command == "forget") workspace.forget_attempt(std::string(argument));
+  if (command == "kept") set_kept(app, !argument.empty());
+  if (command == "saved") workspace.note_saved();
   if (command == "in-course") workspace.in_course = true;
+  if (command == "closable") workspace.may_close_homework = true;
   if (command == "unpin") app.unpin();
-  if (command == "attempt") {
-    const Json attempt = Json::parse(argument);
-    workspace.keep_attempt(attempt.at("id"), {attempt.at("answer"), attempt.at("scene"), attempt.at("reason")});
-  }
-  return "";
+  return shell.marking ? run_marking(app, *shell.marking, command, argument) : "";
 }
 
 }  // namespace dikkat

@@ -24,7 +24,6 @@ class Shell : public Platform {
   bool scrolls_page() const override { return true; }
   bool is_framed() const override { return framed; }
   Words commands() const override { return {"share", "export", "import", "homework", "text-view"}; }
-  bool keeps_work() const override { return !framed; }
   void run_command(const std::string& command, const std::string& argument) override;
   TextReply edit_text(const TextRequest& request) override;
   void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override;

@@ -3,6 +3,7 @@ import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { download } from '../download.js';
 import { loadScript } from '../scripts.js';
+import { PREVIEW_FRAME } from '../storage.js';
 import { button } from '../text-view/controls.js';
 import { savedPage, scormPackage } from './saved-page.js';
 
@@ -20,6 +21,15 @@ export async function singleFile() {
 
 /** @param {string} text */
 const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+
+/**
+ * A homework's frame keeps its origin, without which it could store no work.
+ * @param {string} link @param {string} title @param {number} height @param {boolean} isHomework
+ */
+export function iframeSnippet(link, title, height, isHomework) {
+  const sandbox = `allow-scripts allow-downloads${isHomework ? ' allow-same-origin' : ''}`;
+  return `<iframe src="${escaped(link)}" title="${escaped(title)}" width="100%" height="${height}" sandbox="${sandbox}" allow="fullscreen *" loading="lazy" style="border: 0"></iframe>`;
+}
 
 class Sharing {
   height = 600;
@@ -111,13 +121,13 @@ class Sharing {
     if (this.kept.size === 0) return h('div', { class: 'columns' }, h('div', null, h('p', { class: 'notice' }, dialog.text('share.nothing'))), this.ticks());
     const link = location.href.split('#')[0] + this.core.call('link', this.sceneJson());
     const fits = link.length <= LONGEST_LINK;
-    const snippet = `<iframe src="${escaped(link)}" title="${escaped(document.title)}" width="100%" height="${this.height}" sandbox="allow-scripts allow-downloads" allow="fullscreen *" loading="lazy" style="border: 0"></iframe>`;
+    const snippet = iframeSnippet(link, document.title, this.height, Boolean(this.scene.view?.guide?.homework));
     const ways = [
       fits ? [dialog.copyable('link', dialog.text('share.link'), link, 2), dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3)] : h('p', { class: 'notice' }, dialog.text('share.too-large')),
       this.cautions(),
       this.files(),
       fits && h('h3', null, dialog.text('share.preview')),
-      fits && h('iframe', { ref: (frame) => void (frame && this.preview(/** @type {HTMLIFrameElement} */ (frame), link)), title: dialog.text('share.preview') }),
+      fits && h('iframe', { name: PREVIEW_FRAME, ref: (frame) => void (frame && this.preview(/** @type {HTMLIFrameElement} */ (frame), link)), title: dialog.text('share.preview') }),
     ];
     return h('div', { class: 'columns' }, h('div', null, ways), this.ticks());
   }

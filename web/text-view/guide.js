@@ -53,13 +53,20 @@ function further(view, { badge, then, why, code, glossary, address }) {
 }
 
 /** @param {TextView} view @param {GuideOutline} guide */
-function homeworkFront(view, { student, standing }) {
+function homeworkFront(view, { student, standing, notice }) {
   /** @param {string} text */
   const name = (text) => view.act({ action: 'student', text }, 'student');
   return [
     student !== undefined && [h('label', null, view.text('homework.student'), field(view, 'student', student, name, { 'data-path': 'student' })), fieldNote(view, 'student', student)],
     standing && h('p', { class: 'passage' }, standing),
+    notice && h('p', { class: 'notice', role: 'status', 'data-path': 'homework.notice' }, notice),
   ];
+}
+
+/** @param {TextView} view @param {string} name */
+function homeworkAction(view, name) {
+  const press = () => (name === 'open' ? view.page.runCommand('open-work') : view.act({ action: 'homework', name }));
+  return button(view.text(`homework.${name}`), press, { path: `homework.${name}` });
 }
 
 /** @param {TextView} view @param {GuideOutline} guide */
@@ -89,7 +96,7 @@ export function guideCard(view, guide) {
       strayed && button(view.text('lesson.return'), goTo(step), { path: 'guide.return' }),
       guide.hint && button(view.text('action.hint'), toggle(view, 'hint'), { path: 'guide.hint' }),
       guide.canHandIn && button(view.text('homework.hand-in'), () => view.page.runCommand('save-work'), { path: 'guide.hand-in' }),
-      guide.canClose && button(view.text('homework.close'), () => view.act({ action: 'close-homework' }), { path: 'homework.close' }),
+      guide.actions.map((name) => homeworkAction(view, name)),
     ]),
     h('div', { key: `further ${step}` }, further(view, guide)),
   ]);

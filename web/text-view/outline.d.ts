@@ -82,7 +82,8 @@ interface GuideOutline {
   student?: string;
   standing: string;
   canHandIn: boolean;
-  canClose: boolean;
+  notice: string;
+  actions: string[];
   point?: string;
   position?: string;
   badge?: string;

@@ -23,7 +23,7 @@ Json spans_to_json(const RichText& text, const std::string& language) {
 }  // namespace
 
 Json Outliner::guide() const {
-  const Card card = card_of(workspace, text, keeps_work);
+  const Card card = card_of(workspace, text);
   Json json =
       object({{"step", workspace.step_number()},
               {"steps", workspace.guide().size()},
@@ -32,7 +32,8 @@ Json Outliner::guide() const {
                                                                                      : onward_label(workspace))},
               {"standing", card.standing},
               {"canHandIn", card.can_hand_in},
-              {"canClose", card.can_close},
+              {"notice", card.notice},
+              {"actions", card.actions},
               {"takesNumber", card.takes_number},
               {"answer", card.answer},
               {"mayAnswer", workspace.may_answer()}});

@@ -14,7 +14,6 @@ struct Outliner {
   Messages text;
   Json corners;         // by table key: the first row and column to give of a large table
   std::string playing;  // the parameter's name
-  bool keeps_work = false;
   AskedValue asked = asked_value(workspace);
 
   Json page(const std::optional<Cell>& selected) const;

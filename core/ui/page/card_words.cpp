@@ -157,7 +157,7 @@ class CardWords {
   Workspace& workspace_ = ui_.workspace;
   const Theme& theme_ = ui_.theme;
   GuideCard& state_ = ui_.memory.of<GuideCard>();
-  Card card_ = card_of(workspace_, ui_.text, ui_.platform.keeps_work());
+  Card card_ = card_of(workspace_, ui_.text);
 };
 
 }  // namespace

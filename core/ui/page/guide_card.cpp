@@ -24,8 +24,9 @@ std::vector<GuideButton> guide_buttons(Ui& ui) {
   GuideButton onward{make("next", onward_label(workspace), Look::kPrimary), [&ui] { go_on(ui); }};
   std::vector<GuideButton> buttons;
   if (number == 0 && workspace.homework() != nullptr) {
-    onward.button.enabled = !workspace.student().empty();
-    if (card_of(workspace, ui.text, false).can_hand_in)
+    // Pressing it enters a name that is still being typed.
+    onward.button.enabled = !workspace.student().empty() || ui.editor.is_open("student");
+    if (card_of(workspace, ui.text).can_hand_in)
       buttons.push_back(
           {make("hand-in", "homework.hand-in", Look::kSoft), [&ui] { ui.platform.run_command("save-work", ""); }});
   }
@@ -133,7 +134,7 @@ float draw_as_sheet(Ui& ui, const std::vector<GuideButton>& buttons, Point origi
     Rect row = box(origin + Point(14, 14), inner, kControlHeight);
     draw_buttons(ui, {buttons.back()}, cut_right(row, buttons.back().button.width() + 12));
     draw_handle(ui, {origin, {row.max.x, row.max.y + 8}});
-    ui.paint.label(row, card_of(ui.workspace, ui.text, false).title, font::kHeading, ui.theme.text);
+    ui.paint.label(row, card_of(ui.workspace, ui.text).title, font::kHeading, ui.theme.text);
     return kControlHeight + 22;
   }
   draw_handle(ui, box(origin, width, 38));

@@ -12,13 +12,30 @@ float draw_homework_front(Ui& ui, const Card& card, Point origin, float width) {
     cursor.y += 8 + ui.paint.paragraph(cursor + Point(0, 8), width, label, font::kLabel, ui.theme.text);
     const auto apply = [&workspace = ui.workspace](const std::string& text) { workspace.set_student(text); };
     const Rect rect = box(cursor + Point(0, 2), std::min(width, 300.0F), kControlHeight);
-    cursor.y = draw_card_field(ui, {"student", rect, ui.workspace.student(), label, false, false, apply}, "", width);
+    const Field field{.key = "student",
+                      .rect = rect,
+                      .text = ui.workspace.student(),
+                      .label = label,
+                      .apply = apply,
+                      .is_name = true};
+    cursor.y = draw_card_field(ui, field, "", width);
   }
   cursor.y += 6 + ui.paint.paragraph(cursor + Point(0, 6), width, card.standing, font::kSmall, ui.theme.muted);
-  if (card.can_close) {
-    cursor.y += 8;
-    const std::array close{Option{"close", ui.text("homework.close")}};
-    if (chips(ui, "homework", cursor, width, close, font::kSmall)) ui.requests.closes_homework = true;
+  if (!card.notice.empty()) {
+    const Rect band = box(cursor + Point(0, 6), width, paragraph_height(card.notice, font::kSmall, width - 20) + 10);
+    ui.paint.fill(band, ui.theme.notice, 8);
+    ui.paint.paragraph(band.min + Point(10, 5), width - 20, card.notice, font::kSmall, ui.theme.notice_text);
+    ui.anchor("homework", "notice", band);
+    cursor.y = band.max.y;
+  }
+  if (card.actions.empty()) return cursor.y - origin.y;
+  cursor.y += 8;
+  std::vector<Option> options;
+  for (const std::string& action : card.actions) options.push_back({action, ui.text("homework." + action)});
+  if (const std::optional<int> chosen = chips(ui, "homework", cursor, width, options, font::kSmall)) {
+    const std::string& action = card.actions[*chosen];
+    if (action == "open") ui.platform.run_command("open-work", "");
+    ui.requests.homework_action = action;
   }
   return cursor.y - origin.y;
 }
