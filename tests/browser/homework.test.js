@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { browserTests, heard, host, Learner } from './harness.js';
+import { dropFiles, marksOn } from './homework-support.js';
 import { platform } from './platform.js';
 import { save, saveBy } from './saving.js';
 
@@ -96,10 +97,8 @@ async function doAs({ page: teachers, address }, link, name, careful) {
 }
 
 async function markByDropping(learner, files) {
-  const contents = await Promise.all(files.map(async (path) => [path.split('/').pop(), await readFile(path, 'utf8')]));
-  await learner.drop([300, 300], await learner.page.evaluateHandle((all) => all.map(([name, text]) => new File([text], name)), contents));
-  await learner.page.waitForSelector('table[data-path=marks]', { timeout: 120_000 });
-  return learner.page.$$eval('table[data-path=marks] tr', (rows) => rows.map((row) => [...row.cells].slice(0, -2).map((cell) => cell.textContent).join('|')));
+  await dropFiles(learner.page, await Promise.all(files.map(async (path) => [basename(path), await readFile(path, 'utf8')])));
+  return (await marksOn(learner.page)).map((row) => row.slice(0, -3).join('|'));
 }
 
 test('a teacher builds a homework in three labs by mouse, two students do it, and 300 files are marked', async (learner, page) => {
@@ -121,7 +120,7 @@ test('a teacher builds a homework in three labs by mouse, two students do it, an
 
   // Others hand in Ayşe's work under their own names, where her number is not theirs.
   const text = await readFile(ayse.file, 'utf8');
-  const others = Array.from({ length: 295 }, (_, i) => text.replace('Ayşe 101', `=s${i}`));
+  const others = Array.from({ length: 294 }, (_, i) => text.replace('Ayşe 101', `=s${i}`));
   const more = await Promise.all([...others, text, text.slice(0, 90), text.replace(/"homework": "/, '$&x')].map(async (content, i) => {
     const path = join(dirname(homework), `${i}.json`);
     await writeFile(path, content);
@@ -129,14 +128,13 @@ test('a teacher builds a homework in three labs by mouse, two students do it, an
   }));
   const files = [ayse.file, wei.file, ...more];
   const rows = await markByDropping(learner, [...files, homework]);
-  assert.equal(rows.filter((row) => /^=s\d+\|2\|3\|1\|0\|1$/.test(row)).length, 295);
-  assert.match(await page.innerText('[data-path="marks.problems"]'), /^295\.json is a second file[^]*296\.json could not be read[^]*297\.json is for another homework/);
+  assert.equal(rows.filter((row) => /^=s\d+\|2\|3\|1\|0\|1$/.test(row)).length, 294);
+  assert.match(await page.innerText('[data-path="marks.problems"]'), /and 291 more: Step 2 was not done with this student's own numbers[^]*Not counted[^]*295\.json: Not marked: it could not be read[^]*296\.json: Not marked: it is the work of Ayşe 101/);
   const csv = await readFile(await save(learner, '"marks.save"'), 'utf8');
   assert.match(csv, /\n'=s0,2,3,/);
-  const graded = spawnSync('build/bin/dikkat', ['grade', homework, ...files], { encoding: 'utf8' });
-  const withoutFiles = (table) => table.replace(/,[^,]*$/gm, '').trim();
-  assert.equal(withoutFiles(graded.stdout), withoutFiles(csv));
-  assert.equal(graded.stderr.trim().split('\n').length, 3);
+  const graded = spawnSync(resolve('build/bin/dikkat'), ['grade', basename(homework), ...[homework, ...files].map((path) => basename(path))], { encoding: 'utf8', cwd: dirname(homework) });
+  assert.equal(`\ufeff${graded.stdout}`, csv);
+  assert.equal(graded.stderr.trim().split('\n').length, 5);
 });
 
 test("as a SCORM package it takes the platform's student, reports each exercise, and remembers a spent try", async (learner, page) => {
@@ -161,4 +159,31 @@ test("as a SCORM package it takes the platform's student, reports each exercise,
   const { saved, errors } = await page.evaluate(() => window.lms);
   assert.deepEqual([0, 1, 2].map((i) => saved[`cmi.objectives.${i}.status`]), ['passed', 'not attempted', 'failed']);
   assert.deepEqual([saved['cmi.core.score.raw'], errors], ['33', []]);
+});
+
+test('the editor leaves no choice right when the right one is removed, and takes a number with its scene', async (learner, page) => {
+  const steps = [{ id: 'a', lab: 'attention', params: {}, choices: ['x', 'y', 'z'], right: 2 }, { id: 'b', lab: 'attention', params: {}, answer: '', free: [] }];
+  const draft = (tab) => tab.evaluate(() => JSON.parse(JSON.parse(localStorage['dikkat.draft'])[0]));
+  await page.addInitScript((guide) => (localStorage['dikkat.draft'] ??= JSON.stringify([JSON.stringify(guide)])), { homework: { id: 'h', title: '' }, steps });
+  await page.context().addInitScript(() => (sessionStorage['dikkat.editing'] = '["open"]'));
+  await learner.open('#lab=attention&interface=text');
+  const other = new Learner(await page.context().newPage(), learner.address);
+  await other.open('#lab=attention&interface=text');
+
+  await page.click(part('step.1'));
+  await page.click(part('remove-choice.2'));
+  assert.equal(await page.locator('.homework [type=radio]:checked').count(), 0);
+  await page.click(part('hand-out'));
+  assert.equal(await page.innerText(part('status')), '1. No choice is marked as the right one.');
+  await page.click(part('right.2'));
+
+  await page.click(part('step.2'));
+  await learner.load('attention', { query: [0, 0, 3] }, { interface: 'text' });
+  await page.click(part('pick'));
+  await page.click('[data-path="scores.2"]');
+  await page.waitForSelector(`${part('status')}:has-text("now starts from")`);
+  // The other tab's edit comes on top of these.
+  await other.page.fill(part('title'), 'Week 1');
+  const { homework, steps: [choice, number] } = await draft(other.page);
+  assert.deepEqual([homework.title, choice.choices, choice.right, number.answer, number.params], ['Week 1', ['x', 'z'], 2, 'scores.2', { query: [0, 0, 3] }]);
 });

@@ -1,8 +1,12 @@
 // The SCORM package, in a stand-in course platform.
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { strFromU8, unzipSync } from 'fflate';
+import { packWork, unpackWork } from '../../web/homework/suspended-work.js';
+import { savedPage } from '../../web/share/saved-page.js';
 import { browserTests, heard, host, Learner } from './harness.js';
+import { at, QUIZ, sceneOf, Student } from './homework-support.js';
 import { platform } from './platform.js';
 import { save } from './saving.js';
 
@@ -88,4 +92,69 @@ test("marks that release 1.0.0 left on the platform count, for a teacher's guide
   await learner.load('attention', {}, { guide: { steps: [{ id: 'last', check: ['weights.3 > 0.9'] }, { check: ['weights.2 > 0.9'] }] } });
   const { standing } = await launch(learner, { 'cmi.suspend_data': released.suspendData });
   assert.deepEqual(await standing(), ['incomplete', '50']);
+});
+
+/** A visit to a homework's package, on a platform that holds `saved`. */
+async function visit(learner, guide, saved) {
+  const sco = savedPage(await readFile('build/dist/dikkat.html', 'utf8'), sceneOf(guide, { interface: 'text' }), true);
+  await host(learner, `<script>(${platform})(${JSON.stringify(saved)})</script><iframe src="sco.html" width="1340" height="700"></iframe>`, { 'sco.html': sco });
+  await heard(learner.page, 'ready');
+  return new Student(learner.page.frames()[1]);
+}
+
+/** What the platform holds once the student has left. */
+async function leave(page) {
+  await page.evaluate(() => document.querySelector('iframe').remove());
+  const { saved, errors } = await page.evaluate(() => window.lms);
+  assert.deepEqual(errors, []);
+  return saved;
+}
+
+test('a homework resumes at its step with its answers and scenes, and completes though its one try was wrong', async (learner, page) => {
+  const guide = { ...QUIZ, steps: QUIZ.steps.toReversed() };
+  const first = await visit(learner, guide, { 'cmi.core.student_id': 'u17' });
+  await first.next();
+  await first.press('scale');
+  await first.reads('Solved');
+  await first.next();
+  await first.press('choice.1');
+  const suspended = await leave(page);
+  assert.deepEqual([suspended['cmi.core.lesson_status'], suspended['cmi.core.score.raw']], ['incomplete', '33']);
+
+  const second = await visit(learner, guide, suspended);
+  await second.reads('That was your one try');
+  assert.equal(await second.frame.getAttribute(at('choice.1'), 'aria-pressed'), 'true');
+  await second.press('guide.back');
+  await second.reads('Solved');
+  assert.deepEqual(await new Learner(second.frame).params(), { scale: true });
+  await second.next();
+  await second.next();
+  await second.press('choice.2');
+  const ended = await leave(page);
+  assert.deepEqual([ended['cmi.core.lesson_status'], ended['cmi.core.score.raw']], ['completed', '67']);
+});
+
+test('what release 1.1 suspended of a homework is kept through later visits', async (learner, page) => {
+  const { scorm } = JSON.parse(await readFile('tests/released/1.1/homework/stored.json', 'utf8'));
+  const { guide } = JSON.parse(await readFile('tests/released/1.1/homework/made-in-editor/homework.json', 'utf8')).view;
+  await visit(learner, guide, scorm);
+  const student = await visit(learner, guide, await leave(page));
+  await student.reads('1 of 3 exercises solved');
+  for (let step = 0; step < 3; step++) await student.next();
+  await student.reads('That was your one try');
+  const saved = await leave(page);
+  assert.deepEqual([0, 1, 2].map((i) => saved[`cmi.objectives.${i}.status`]), ['passed', 'not attempted', 'failed']);
+});
+
+test('the results of 100 exercises fit the suspend data, however long their ids, answers and scenes', () => {
+  const noise = (seed, length) => createHash('shake256', { outputLength: length }).update(seed).digest('base64').slice(0, length);
+  for (const answerLength of [6, 200]) {
+    const attempt = (i) => ({ solved: i % 2 === 0, answer: noise(`a${i}`, answerLength), reason: 'high', scene: noise(`s${i}`, i === 7 ? 30 : 900) });
+    const attempts = new Map(Array.from({ length: 100 }, (_, i) => [`注意/${noise(`i${i}`, 80)}`, attempt(i)]));
+    const data = packWork(attempts, 4096);
+    assert.match(data, /^[ -~]{1,4096}$/);
+    const back = [...attempts.keys()].map(unpackWork(data));
+    assert.deepEqual(back.map(({ solved }) => solved), [...attempts.values()].map(({ solved }) => solved));
+    assert.deepEqual(back[7], answerLength === 6 ? attempt(7) : { ...attempt(7), answer: '…', scene: '' });
+  }
 });
