@@ -138,7 +138,7 @@ TEST_CASE("a wrong answer is told why, and a number is read as people type it") 
   workspace.finish();
   const auto told = [&](const std::string& answer) {
     workspace.answer(answer);
-    return without_styles(card_of(workspace, Messages("en", "attention"), false).feedback);
+    return without_styles(card_of(workspace, Messages("en", "attention")).feedback);
   };
   CHECK(contains(told("3.3"), "minus sign"));
   CHECK(contains(told("-4"), "too small"));

@@ -129,5 +129,5 @@ TEST_CASE("a long training shows its start while it computes, and its lesson quo
   while (sitting.trace() == nullptr) sitting.work(Milliseconds(10));
   CHECK(sitting.trace()->params().integer("steps") == 0);
   CHECK(!sitting.up_to_date());
-  CHECK(contains(without_styles(card_of(sitting, Messages("en", "tiny-gpt"), true).text), "loss is (still computing)"));
+  CHECK(contains(without_styles(card_of(sitting, Messages("en", "tiny-gpt")).text), "loss is (still computing)"));
 }
