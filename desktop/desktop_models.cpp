@@ -1,11 +1,16 @@
 #include "desktop_models.hpp"
 
 #include "file_dialog.hpp"
-#include "hub.hpp"
 #include "library/catalogue.hpp"
 #include "library/model_library.hpp"
 
 namespace dikkat {
+namespace {
+
+// The one folder that a model has inside its own.
+constexpr const char* kPoolingFolder = "1_Pooling";
+
+}  // namespace
 
 DesktopModels::DesktopModels(Workspace& workspace) : FolderHost(model_roots()), workspace_(workspace) {
   list_kept();
@@ -22,8 +27,10 @@ void DesktopModels::list_kept() {
   std::map<std::string, double> sizes;
   std::error_code absent;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(own_model_root(), absent)) {
-    if (entry.is_regular_file())
-      sizes[entry.path().parent_path().lexically_relative(own_model_root())] += static_cast<double>(entry.file_size());
+    if (!entry.is_regular_file()) continue;
+    std::filesystem::path folder = entry.path().parent_path();
+    if (folder.filename() == kPoolingFolder) folder = folder.parent_path();
+    sizes[folder.lexically_relative(own_model_root())] += static_cast<double>(entry.file_size());
   }
   shelf_.kept.clear();
   for (const auto& [model, bytes] : sizes) {
@@ -31,51 +38,74 @@ void DesktopModels::list_kept() {
   }
 }
 
-void DesktopModels::start(Shelf::Stage stage, std::function<double()> job) {
+void DesktopModels::start(Shelf::Stage stage, std::function<double(const DownloadProgress&)> job) {
   shelf_.stage = stage;
   shelf_.problem.reset();
-  done_ = shelf_.done = 0;
+  done_ = shelf_.done = shelf_.had;
+  stalled_ = shelf_.stalled = false;
   cancelled_ = false;
-  job_ = std::async(std::launch::async, std::move(job));
+  const DownloadProgress progress = [this, had = shelf_.had](double done, bool stalled) {
+    done_ = std::max(done, had);
+    stalled_ = stalled;
+    return !cancelled_;
+  };
+  job_ = std::async(std::launch::async, std::move(job), progress);
+}
+
+void DesktopModels::offer(const Order& order) {
+  shelf_.order = order;
+  shelf_.stage = Shelf::kOffered;
+  shelf_.source = hub_host();
+  shelf_.bytes = 0;
+  for (const std::string& model : order.models) shelf_.bytes += listed_size(model, order.use);
+  shelf_.had = size_already_in(own_model_root(), order);
+}
+
+// Other folders inside the model's own are other models: "gpt2" may stand beside "gpt2/large".
+void DesktopModels::remove(const std::string& model) {
+  std::error_code ignored;
+  std::filesystem::remove_all(own_model_root() / model / kPoolingFolder, ignored);
+  for (const auto& entry : std::filesystem::directory_iterator(own_model_root() / model, ignored))
+    std::filesystem::remove(entry, ignored);
+  place(model, {});
+  shelf_.problem.reset();
+  take_stock();
+}
+
+void DesktopModels::take_stock() {
+  list_kept();
+  shelf_.had = size_already_in(own_model_root(), shelf_.order);
+  ++shelf_.arrivals;
 }
 
 void DesktopModels::run(Errand errand, const Order& order) {
   ++shelf_.revision;
-  if (errand == Errand::kCancel) cancelled_ = true;
+  if (errand == Errand::kCancel) {
+    cancelled_ = true;
+    if (shelf_.stage != Shelf::kComing) cancel_loading();
+  }
   if (is_busy()) return;
   if (errand == Errand::kLook || errand == Errand::kOpen) {
-    shelf_.order = order;
-    shelf_.stage = Shelf::kOffered;
-    shelf_.source = hub_host();
-    shelf_.bytes = size_of(order, false);
-    shelf_.problem.reset();
+    offer(order);
     asked_to_open_ = errand == Errand::kOpen;
   } else if (errand == Errand::kMeasure) {
-    start(Shelf::kLooking, [order] { return size_of(order, true); });
+    start(Shelf::kLooking, [order](const DownloadProgress& progress) { return measure(order, progress); });
   } else if (errand == Errand::kDownload) {
-    start(Shelf::kComing, [this, order, bytes = shelf_.bytes] {
-      download(order, own_model_root(), [this](double done) {
-        done_ = done;
-        return !cancelled_;
-      });
+    start(Shelf::kComing, [order, bytes = shelf_.bytes](const DownloadProgress& progress) {
+      download(order, own_model_root(), progress);
       return bytes;
     });
   } else if (errand == Errand::kDelete) {
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(own_model_root() / order.models.front(), ignored))
-      std::filesystem::remove(entry, ignored);
-    place(order.models.front(), {});
-    list_kept();
-    ++shelf_.arrivals;
+    remove(order.models.front());
   }
 }
 
 void DesktopModels::finish_job() {
   shelf_.problem = refusal_from([this] { shelf_.bytes = job_.get(); });
+  shelf_.failed = shelf_.order;
   if (std::exchange(shelf_.stage, Shelf::kOffered) != Shelf::kComing) return;
   for (const std::string& model : shelf_.order.models) place(model, {});
-  list_kept();
-  ++shelf_.arrivals;
+  take_stock();
 }
 
 // Any file of the folder will do.
@@ -94,7 +124,7 @@ void DesktopModels::open_files() {
   for (const std::string& file : files) {
     const ListedModel* listed = listed_model(name);
     if (listed != nullptr && sha256_of(folder / file) != listed->files.at(file).sha256)
-      throw Refusal(file, "model-file", {{"detail", "SHA-256"}});
+      throw Refusal(file, "model-damaged");
   }
   place(name, folder);
   ++shelf_.arrivals;
@@ -104,12 +134,14 @@ void DesktopModels::open_files() {
 bool DesktopModels::work() {
   if (std::exchange(asked_to_open_, false)) {
     shelf_.problem = refusal_from([this] { open_files(); });
+    shelf_.failed = shelf_.order;
   } else if (is_busy() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     finish_job();
-  } else if (shelf_.done == done_) {
+  } else if (shelf_.done == done_ && shelf_.stalled == stalled_) {
     return false;
   }
   shelf_.done = done_;
+  shelf_.stalled = stalled_;
   ++shelf_.revision;
   return true;
 }

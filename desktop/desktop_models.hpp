@@ -4,6 +4,7 @@
 #include <atomic>
 #include <future>
 
+#include "hub.hpp"
 #include "models/folder_host.hpp"
 #include "workspace/workspace.hpp"
 
@@ -22,14 +23,18 @@ class DesktopModels : public FolderHost {
   bool is_busy() const { return job_.valid(); }
 
  private:
-  void start(Shelf::Stage stage, std::function<double()> job);
+  void start(Shelf::Stage stage, std::function<double(const DownloadProgress&)> job);
+  void offer(const Order& order);
+  void remove(const std::string& model);
   void finish_job();
   void open_files();
   void list_kept();
+  void take_stock();
 
   Workspace& workspace_;
   bool asked_to_open_ = false;
   std::atomic<double> done_ = 0;
+  std::atomic<bool> stalled_ = false;
   std::atomic<bool> cancelled_ = false;
   std::future<double> job_;  // gives the order's size
 };

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -62,9 +63,11 @@ void halve_weights(const std::filesystem::path& file) {
 }
 
 // A page checks its download against this.
-void write_file_list(const std::filesystem::path& folder) {
+void write_file_list(const std::string& model, const std::filesystem::path& folder) {
+  Words names = model_files(Use::kReading);
+  std::ranges::copy(pooling_files(model, Use::kReading), std::back_inserter(names));
   Json files;
-  for (const std::string& file : model_files(Use::kWriting)) {
+  for (const std::string& file : names) {
     if (exists(folder / file)) files[file] = Json::array({file_size(folder / file), sha256_of(folder / file)});
   }
   save_file(folder / "dikkat.json", files.dump() + "\n");
@@ -76,27 +79,34 @@ std::string fetch_model(const Fetch& fetch) {
   check_model_name("NAME", fetch.model);
   const ListedModel* listed = listed_model(fetch.model);
   const std::filesystem::path root = fetch.folder.empty() ? own_model_root() : std::filesystem::path(fetch.folder);
-  const Order order{{fetch.model}, fetch.tokenizer_only ? Use::kTokens : use_on_hub(fetch.model, root)};
   const Messages text;
-  const double size = size_of(order, true);
   Facts facts{{"model", model_label(fetch.model)},
               {"licence", listed != nullptr ? listed->licence : ""},
-              {"size", fixed_text(size / 1e6, 1)},
-              {"done", ""}};
-  std::cerr << text(listed != nullptr ? "shelf.licence" : "shelf.unknown-licence", facts) << '\n';
+              {"source", hub_host()}};
   // On a terminal one line is rewritten. A log gets a line for each tenth.
   const bool terminal = isatty(STDERR_FILENO) == 1;
+  double size = 0;
   int shown = -1;
-  download(order, root, [&](double done) {
+  bool said_stalled = false;
+  const DownloadProgress report = [&](double done, bool stalled) {
+    if (!std::exchange(said_stalled, stalled) && stalled) std::cerr << text("shelf.stalled", facts) << '\n';
+    if (size == 0) return true;
     const auto step = static_cast<int>(done / size * (terminal ? 200 : 10));
-    facts.back().second = fixed_text(done / 1e6, 1);
-    if (std::exchange(shown, step) != step) std::cerr << text("shelf.coming", facts) << (terminal ? '\r' : '\n');
+    if (step <= shown) return true;
+    shown = step;
+    Facts amounts = facts;
+    amounts.insert(amounts.end(), {{"done", fixed_text(done / 1e6, 1)}, {"size", fixed_text(size / 1e6, 1)}});
+    std::cerr << text("shelf.coming", amounts) << (terminal ? '\r' : '\n');
     return true;
-  });
+  };
+  const Order order{{fetch.model}, fetch.tokenizer_only ? Use::kTokens : use_on_hub(fetch.model, report)};
+  size = measure(order, report);
+  std::cerr << text(listed != nullptr ? "shelf.licence" : "shelf.unknown-licence", facts) << '\n';
+  download(order, root, report);
   if (terminal) std::cerr << "\r\033[K";
   const std::filesystem::path folder = root / fetch.model;
   if (fetch.half && !fetch.tokenizer_only) halve_weights(folder / "model.safetensors");
-  write_file_list(folder);
+  write_file_list(fetch.model, folder);
   return folder;
 }
 

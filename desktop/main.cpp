@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "advice.hpp"
 #include "desktop_platform.hpp"
 #include "exports/exports.hpp"
 #include "exports/spreadsheet.hpp"
@@ -139,7 +140,7 @@ int main(int argc, char** argv) {
   try {
     return run_program(argc, argv);
   } catch (const dikkat::Refusal& refusal) {
-    std::cerr << "dikkat: " << dikkat::Messages()(refusal.message()) << '\n';
+    std::cerr << "dikkat: " << dikkat::Messages()(dikkat::with_advice(refusal.message())) << '\n';
     return kRefused;
   } catch (const std::exception& error) {
     std::cerr << "dikkat: " << error.what() << '\n';

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "advice.hpp"
 #include "exports/exports.hpp"
 #include "exports/spreadsheet.hpp"
 #include "file_dialog.hpp"
@@ -38,7 +39,7 @@ bool Transfers::work() {
   } catch (const Refusal& refusal) {
     saved_work_.reset();
     readings_.clear();
-    app_.tell(refusal.message());
+    app_.tell(with_advice(refusal.message()));
   }
   return true;
 }

@@ -14,7 +14,7 @@ const std::vector<ListedModel>& listed_models() {
     std::vector<ListedModel> models;
     const Json catalogue = parse_json(resource("core/library/catalogue.json"), "catalogue");
     for (const auto& [its_name, entry] : catalogue.items()) {
-      models.push_back({its_name, entry.at("label"), entry.at("licence")});
+      models.push_back({its_name, entry.at("label"), entry.at("licence"), entry.at("revision")});
       for (const auto& [file, facts] : entry.at("files").items())
         models.back().files[file] = {facts.at(0), facts.at(1)};
     }
@@ -47,6 +47,26 @@ Words model_files(Use use) {
   if (use == Use::kTokens) return {"tokenizer.json"};
   if (use == Use::kDetecting) return {"config.json", "model.safetensors"};
   return {"config.json", "tokenizer.json", "model.safetensors"};
+}
+
+Words pooling_files(const std::string& model, Use use) {
+  if (use != Use::kReading || listed_model(model) != nullptr) return {};
+  return {"modules.json", "1_Pooling/config.json", "sentence_bert_config.json", "tokenizer_config.json"};
+}
+
+Words revisions_of(const std::string& model) {
+  const ListedModel* listed = listed_model(model);
+  return listed != nullptr ? Words{listed->revision, "main"} : Words{"main"};
+}
+
+double listed_size(const std::string& model, Use use) {
+  const ListedModel* listed = listed_model(model);
+  double bytes = 0;
+  for (const std::string& file : model_files(use)) {
+    if (listed == nullptr || !listed->files.contains(file)) return 0;
+    bytes += listed->files.at(file).bytes;
+  }
+  return bytes;
 }
 
 void check_model_name(const std::string& parameter, const std::string& name) {

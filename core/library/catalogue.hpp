@@ -23,6 +23,7 @@ struct ListedModel {
   std::string name;  // on the hub
   std::string label;
   std::string licence;
+  std::string revision;  // the commit on the hub that has these files
   std::map<std::string, File> files;
 };
 
@@ -36,6 +37,13 @@ std::string name_for_files(const std::map<std::string, double>& sizes);
 
 // In the order of reading.
 Words model_files(Use use);
+// The files that say how an encoder makes the vector of a whole text. A model may lack any of them. A listed model
+// needs none, since its own say what Pooling's defaults are.
+Words pooling_files(const std::string& model, Use use);
+// The revisions to ask a hub for, in turn. A mirror may have only main.
+Words revisions_of(const std::string& model);
+// In bytes; 0 for a model that is not listed.
+double listed_size(const std::string& model, Use use);
 
 // Throws a Refusal for `parameter` unless the name is OWNER/NAME or NAME, and so can be no address or other folder.
 void check_model_name(const std::string& parameter, const std::string& name);

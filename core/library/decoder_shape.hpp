@@ -11,7 +11,6 @@ inline constexpr int kMostPromptTokens = 320;
 inline constexpr int kMostGeneratedTokens = 64;
 // Of an encoder's text. One that is only summed up in a vector is cut instead, where sentence-transformers cuts it.
 inline constexpr int kMostSourceTokens = 128;
-inline constexpr int kMostPooledTokens = 256;
 // A picture of a wide tensor shows this many of its first columns.
 inline constexpr int kPictureColumns = 16;
 

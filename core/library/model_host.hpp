@@ -38,8 +38,15 @@ struct Shelf {
   Stage stage = kIdle;
   std::string source;  // a host's name; empty for the site that the page is on
   double bytes = 0;    // 0 while the source has not been asked about a model that is not listed
+  double had = 0;      // the part of those bytes that an earlier download left
   double done = 0;
+  bool stalled = false;      // nothing is coming from the source, and the download is still trying
+  bool site_closed = false;  // the page is in a sandbox, and may not read its own site's files
+
+  // It stays until the learner's next errand, whatever is looked at meanwhile.
   std::optional<Message> problem;
+  Order failed;         // the order that the problem is about
+  std::string loading;  // the model whose weights are being read into memory
 
   int revision = 0;  // counts every change
   int arrivals = 0;  // counts the changes to what is present
@@ -49,8 +56,8 @@ enum class Errand {
   kLook,     // finds the source, and asks nothing of another origin
   kMeasure,  // asks that source for the size
   kDownload,
-  kCancel,
-  kOpen,  // the learner's own files
+  kCancel,  // a download, or else the loading of a model
+  kOpen,    // the learner's own files
   kDelete,
 };
 

@@ -47,10 +47,25 @@ void ModelLibrary::rest() {
 }
 
 void ModelLibrary::run(Errand errand, const Order& order) {
+  if (errand != Errand::kLook) to_delete_.clear();
   if (host_ != nullptr) host_->run(errand, order);
 }
 
+void ModelLibrary::ask_before_deleting(std::string model) {
+  to_delete_ = std::move(model);
+  ++changes_;
+}
+
+std::optional<Order> ModelLibrary::download_needed_by(const std::function<void()>& compute) {
+  const auto put_back = [this](ModelHost* host) { host_ = host; };
+  const std::unique_ptr<ModelHost, decltype(put_back)> set_aside(std::exchange(host_, nullptr), put_back);
+  offered_.reset();
+  compute();
+  return offered_;
+}
+
 void ModelLibrary::offer(const Order& order) {
+  offered_ = order;
   if (shelf().stage != Shelf::kComing && (shelf().order != order || shelf().stage == Shelf::kIdle))
     run(Errand::kLook, order);
 }

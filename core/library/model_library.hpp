@@ -38,12 +38,17 @@ class ModelLibrary {
   // Finds out where the models would come from, unless that is known or something else is on its way.
   void offer(const Order& order);
   const Shelf& shelf() const;
+  // A model is deleted only once the learner has been asked. An empty name withdraws the question.
+  void ask_before_deleting(std::string model);
+  const std::string& to_delete() const { return to_delete_; }
+  // Runs `compute` as on a device that has no model, and returns the download that it would be offered there.
+  std::optional<Order> download_needed_by(const std::function<void()>& compute);
   // After a refusal that may pass, such as a lack of memory.
   void try_again() { ++arrivals_; }
 
   // Counts what should make a lab compute again.
   int arrivals() const { return arrivals_ + shelf().arrivals; }
-  int revision() const { return arrivals_ + shelf().revision; }
+  int revision() const { return arrivals_ + changes_ + shelf().revision; }
 
  private:
   Reply poll(const Question& question);
@@ -54,7 +59,10 @@ class ModelLibrary {
   std::deque<std::pair<std::string, SharedFile>> kept_;  // the latest first; null for a wish that was refused
   int kept_at_ = 0;                                      // the shelf's count of arrivals
   std::deque<Question> wishes_;
+  std::string to_delete_;
+  std::optional<Order> offered_;
   int arrivals_ = 0;
+  int changes_ = 0;  // those that need no new trace
 };
 
 ModelLibrary& model_library();

@@ -6,6 +6,7 @@
 
 #include "library/catalogue.hpp"
 #include "library/decoder_shape.hpp"
+#include "library/pooling.hpp"
 #include "math/sampling.hpp"
 
 namespace dikkat {
@@ -36,6 +37,7 @@ struct Question {
   std::string part;  // whose `layer` is meant: encoder, decoder or cross
   int layer = 0;     // from 1
   int target = -1;   // the id of the token to follow; −1 for the likeliest
+  Pooling pooling;   // the engine fills this in from the model's files, so it is not in the key
 
   Use needs() const { return kind == kTokens ? Use::kTokens : use; }
   // JSON, without what cannot matter to the answer.

@@ -1,7 +1,7 @@
 #include "models/config.hpp"
 
 #include "base/refusal.hpp"
-#include "text/json_reader.hpp"
+#include "models/file_checks.hpp"
 #include "text/unicode.hpp"
 
 namespace dikkat {
@@ -15,8 +15,9 @@ struct Config::Fields {
   }
 };
 
-Config::Config(std::string_view json) : fields_(std::make_shared<Fields>(Fields{parse_json(json, "config.json")})) {
-  if (!fields_->json.is_object()) throw Refusal("config.json", "model-file", {{"detail", excerpt(json)}});
+Config::Config(std::string_view json)
+    : fields_(std::make_shared<Fields>(Fields{parse_model_json(json, "config.json")})) {
+  if (!fields_->json.is_object()) throw Refusal("config.json", "model-damaged");
 }
 
 int Config::size(const char* name, int most, std::optional<int> fallback) const {

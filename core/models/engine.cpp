@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/refusal.hpp"
+#include "models/pooling_files.hpp"
 
 namespace dikkat {
 namespace {
@@ -20,8 +20,7 @@ Task answer_tokens(Tokenizer tokenizer, std::string text, DataFile& answer) {
 }  // namespace
 
 void Engine::add_tokenizer(const std::string& model, std::string_view json) {
-  if (json.size() > kLargestTokenizer)
-    throw Refusal("tokenizer.json", "file-too-large", {{"most", std::to_string(kLargestTokenizer >> 20U)}});
+  check_tokenizer_text(json);
   tokenizers_.insert_or_assign(model, Tokenizer(json));
 }
 
@@ -35,6 +34,7 @@ void Engine::begin_weights(const std::string& model, std::string_view config, Us
   check_use(read.architecture(), use);
   const ModelPlan plan = plan_from(read);
   session_.reset();
+  pooling_files_.clear();
   loaded_ = model;
   architecture_ = read.architecture();
   arriving_ = std::make_unique<Arriving>(Arriving{plan, WeightStream(plan.weights)});
@@ -43,7 +43,8 @@ void Engine::begin_weights(const std::string& model, std::string_view config, Us
 void Engine::feed_weights(std::string_view bytes) {
   // What has come is let go if this throws.
   std::unique_ptr<Arriving> arriving = std::move(arriving_);
-  arriving->stream.feed(bytes);
+  if (!std::exchange(arriving->begun, true)) check_file_start("model.safetensors", bytes);
+  read_model_file("model.safetensors", [&] { arriving->stream.feed(bytes); });
   arriving_ = std::move(arriving);
 }
 
@@ -56,6 +57,7 @@ void Engine::finish_weights() {
 Task Engine::answer(Question question, DataFile& answer) {
   if (question.kind == Question::kTokens) return answer_tokens(tokenizers_.at(question.model), question.text, answer);
   check_use(architecture_, question.use);
+  if (question.kind == Question::kSentences) question.pooling = read_pooling(pooling_files_);
   return session_->answer(std::move(question), answer);
 }
 

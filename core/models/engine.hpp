@@ -2,11 +2,10 @@
 // tokenizers, and the weights of one model.
 #pragma once
 
+#include "models/file_checks.hpp"
 #include "models/plan.hpp"
 
 namespace dikkat {
-
-inline constexpr std::size_t kLargestTokenizer = std::size_t{32} << 20U;
 
 // Every function throws a Refusal that names the file at fault, and a bad_alloc where memory runs out.
 class Engine {
@@ -19,6 +18,8 @@ class Engine {
 
   // The weights that were there are let go first. No answer may be under way.
   void begin_weights(const std::string& model, std::string_view config, Use use);
+  // One of `pooling_files`, for the weights that have been begun.
+  void add_pooling_file(const std::string& file, std::string_view text) { pooling_files_[file] = text; }
   void feed_weights(std::string_view bytes);
   // The model's tokenizer must be there, if it has one.
   void finish_weights();
@@ -31,11 +32,13 @@ class Engine {
   struct Arriving {
     ModelPlan plan;
     WeightStream stream;
+    bool begun = false;
   };
 
   std::map<std::string, Tokenizer> tokenizers_;
   std::string loaded_;
   std::string architecture_;
+  std::map<std::string, std::string> pooling_files_;
   std::unique_ptr<Arriving> arriving_;
   std::unique_ptr<Session> session_;
 };

@@ -27,12 +27,18 @@ std::string small_file(const path& file) {
   return bytes;
 }
 
-// Where Hugging Face's own tools put the main branch.
-path snapshot_in(const path& root, const std::string& model) {
+// Where Hugging Face's own tools put a commit, or the commit that a branch names.
+path snapshot_in(const path& root, const std::string& model, std::string revision) {
   const path repository = root / ("models--" + join(split(model, '/'), "--"));
-  std::string commit;
-  std::ifstream(repository / "refs/main") >> commit;
-  return repository / "snapshots" / commit;
+  std::ifstream(repository / "refs" / revision) >> revision;
+  return repository / "snapshots" / revision;
+}
+
+// A task that has thrown or ended cannot go on, and leaves its slot empty.
+float advance_task(std::optional<Task>& slot) {
+  Task task = std::move(slot.value());
+  slot.reset();
+  return task.resume() ? slot.emplace(std::move(task)).progress() : 1;
 }
 
 }  // namespace
@@ -49,7 +55,10 @@ std::vector<path> model_roots() {
 path FolderHost::folder_of(const std::string& model, Use use) const {
   std::vector<path> folders;
   if (placed_.contains(model)) folders.push_back(placed_.at(model));
-  for (const path& root : roots_) folders.insert(folders.end(), {root / model, snapshot_in(root, model)});
+  for (const path& root : roots_) {
+    folders.push_back(root / model);
+    for (const std::string& revision : revisions_of(model)) folders.push_back(snapshot_in(root, model, revision));
+  }
   const auto whole = std::ranges::find_if(folders, [&](const path& folder) {
     std::error_code absent;
     return std::ranges::all_of(model_files(use),
@@ -60,6 +69,7 @@ path FolderHost::folder_of(const std::string& model, Use use) const {
 
 void FolderHost::place(const std::string& model, const path& folder) {
   loading_.reset();
+  set_loading("");
   answering_.reset();
   engine_.forget(model);
   placed_.erase(model);
@@ -72,9 +82,14 @@ Presence FolderHost::presence(const std::string& model, Use use) {
 
 Task FolderHost::load(std::string model, Use use) {
   const path folder = folder_of(model, use);
+  if (folder.empty()) throw Refusal(model, "model-gone");
   if (use != Use::kTokens) engine_.begin_weights(model, small_file(folder / "config.json"), use);
   if (use != Use::kDetecting) engine_.add_tokenizer(model, small_file(folder / "tokenizer.json"));
   if (use == Use::kTokens) co_return;
+  for (const std::string& name : pooling_files(model, use)) {
+    std::error_code absent;
+    if (is_regular_file(folder / name, absent)) engine_.add_pooling_file(name, small_file(folder / name));
+  }
   const path file = folder / "model.safetensors";
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw Refusal(file.string(), "model-unreadable");
@@ -89,27 +104,42 @@ Task FolderHost::load(std::string model, Use use) {
   engine_.finish_weights();
 }
 
-Reply FolderHost::poll(const Question& question) {
-  // A task that has thrown or ended cannot go on.
-  const auto advance = [](std::optional<Task>& slot) {
-    Task task = std::move(slot.value());
-    slot.reset();
-    const float progress = task.resume() ? slot.emplace(std::move(task)).progress() : 1;
-    return progress;
-  };
-  const Use use = question.needs();
+void FolderHost::set_loading(const std::string& model) {
+  if (std::exchange(shelf_.loading, model) != model) ++shelf_.revision;
+}
+
+void FolderHost::cancel_loading() {
+  loading_.reset();
+  engine_.abandon_weights();
+  cancelled_model_ = shelf_.loading;
+  set_loading("");
+}
+
+Reply FolderHost::go_on_loading(const std::string& model, Use use) {
+  answering_.reset();
   const bool weights = use != Use::kTokens;
-  if (weights ? !engine_.has_weights(question.model) : !engine_.has_tokenizer(question.model)) {
-    answering_.reset();
-    const std::string wanted = question.model + (weights ? " whole" : "");
-    if (std::exchange(loading_for_, wanted) != wanted || !loading_) loading_.emplace(load(question.model, use));
-    return {.progress = advance(loading_)};
+  if (std::exchange(cancelled_model_, "") == model && weights) throw Refusal(model, "model-cancelled");
+  const std::string wanted = model + (weights ? " whole" : "");
+  if (std::exchange(loading_for_, wanted) != wanted || !loading_) loading_.emplace(load(model, use));
+  try {
+    const float progress = advance_task(loading_);
+    set_loading(loading_ ? model : "");
+    return {.progress = progress};
+  } catch (...) {
+    set_loading("");
+    throw;
   }
+}
+
+Reply FolderHost::poll(const Question& question) {
+  const Use use = question.needs();
+  if (use != Use::kTokens ? !engine_.has_weights(question.model) : !engine_.has_tokenizer(question.model))
+    return go_on_loading(question.model, use);
   if (std::exchange(asked_, question.key()) != question.key() || !answering_) {
     answer_ = {};
     answering_.emplace(engine_.answer(question, answer_));
   }
-  const float progress = advance(answering_);
+  const float progress = advance_task(answering_);
   return {answering_ ? nullptr : std::make_shared<const DataFile>(std::move(answer_)), progress};
 }
 

@@ -24,9 +24,13 @@ class FolderHost : public ModelHost {
   std::filesystem::path folder_of(const std::string& model, Use use) const;
   // From now on the model is that of this folder, or with an empty one, of the roots again.
   void place(const std::string& model, const std::filesystem::path& folder);
+  // The question that waits for the model is refused.
+  void cancel_loading();
 
  private:
   Task load(std::string model, Use use);
+  Reply go_on_loading(const std::string& model, Use use);
+  void set_loading(const std::string& model);
 
   std::vector<std::filesystem::path> roots_;
   std::map<std::string, std::filesystem::path> placed_;
@@ -34,6 +38,7 @@ class FolderHost : public ModelHost {
   // Loading outlives the question that began it, so that typing does not start it again.
   std::string loading_for_;
   std::optional<Task> loading_;
+  std::string cancelled_model_;  // the model whose loading was cancelled, until that has been said
   std::string asked_;
   DataFile answer_;
   std::optional<Task> answering_;

@@ -1,5 +1,7 @@
 #include "text/json_reader.hpp"
 
+#include <algorithm>
+
 #include "base/refusal.hpp"
 #include "text/limits.hpp"
 #include "text/unicode.hpp"
@@ -13,7 +15,7 @@ constexpr int kMostKeys = 10'000;
 // Reads the text once without building anything, to refuse what is too deep or too wide.
 class LimitCheck : public Json::json_sax_t {
  public:
-  explicit LimitCheck(std::string subject) : subject_(std::move(subject)) {}
+  LimitCheck(std::string_view text, std::string subject) : text_(text), subject_(std::move(subject)) {}
 
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
@@ -30,9 +32,14 @@ class LimitCheck : public Json::json_sax_t {
     if (++keys_ > kMostKeys) throw Refusal(subject_, "too-many-keys", {{"most", std::to_string(kMostKeys)}});
     return true;
   }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
-    const std::string_view detail = error.what();
-    throw Refusal(subject_, "json", {{"detail", excerpt(detail.substr(detail.find("] ") + 2), 160)}});
+  // `position` counts the bytes that were read, with the one at fault.
+  bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    if (position > text_.size()) throw Refusal(subject_, "json-cut");
+    const std::string_view before = text_.substr(0, std::max<std::size_t>(position, 1) - 1);
+    const std::string_view line = before.substr(before.rfind('\n') + 1);
+    throw Refusal(subject_, "json",
+                  {{"line", std::to_string(std::ranges::count(before, '\n') + 1)},
+                   {"column", std::to_string(characters_of(line).size() + 1)}});
   }
 
  private:
@@ -43,6 +50,7 @@ class LimitCheck : public Json::json_sax_t {
     return true;
   }
 
+  std::string_view text_;
   std::string subject_;
   int depth_ = 0;
   int keys_ = 0;
@@ -53,7 +61,7 @@ class LimitCheck : public Json::json_sax_t {
 Json parse_json(std::string_view text, const std::string& subject) {
   if (text.size() > limit::kSceneBytes) throw Refusal(subject, "too-large");
   if (!is_utf8(text)) throw Refusal(subject, "encoding");
-  LimitCheck limits(subject);
+  LimitCheck limits(text, subject);
   Json::sax_parse(text, &limits);
   return Json::parse(text);
 }

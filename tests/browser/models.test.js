@@ -1,36 +1,18 @@
 // Getting and running a model in the page, against a stand-in hub.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { standInHub, useHub } from '../models/hub.js';
+import { cached, hubTests, inWorker } from '../models/page.js';
+import { cacheEntries, fileList, keepInCache, KEPT } from '../models/released.js';
 import { Shelf } from '../models/shelf.js';
-import { PICTURE_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { PICTURE_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, TINY_SEARCHES, tinyModels } from '../models/tiny.js';
 import { assertAsTransformers, withTransformers } from '../programs/scripts.js';
-import { browserTests, heard, host, Learner } from './harness.js';
+import { heard, host, Learner } from './harness.js';
 
 const root = tinyModels();
 const FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
-const browserTest = browserTests();
-
-const test = (name, run) =>
-  browserTest(name, async (learner, page) => {
-    const hub = await standInHub(root);
-    try {
-      await useHub(page, hub);
-      await run({ learner, page, hub, shelf: new Shelf(learner) });
-    } finally {
-      hub.close();
-    }
-  }, { expected: /^http:\/\/127\.0\.0\.1|Failed to load resource|CORS/ });
-
-/** Code that runs in each Worker before its own. */
-const inWorker = (page, code) =>
-  page.addInitScript((before) => {
-    const create = URL.createObjectURL;
-    URL.createObjectURL = (blob) => create(blob.type === 'text/javascript' ? new Blob([before, ';', blob], { type: blob.type }) : blob);
-  }, code);
+const test = hubTests(root);
 
 let answers;
 const tinyAnswers = () => (answers ??= withTransformers(TINY_SCENES, root));
@@ -52,6 +34,7 @@ test('a link starts no download; once got, each architecture gives what transfor
   await page.reload();
   await learner.load('gpt', TINY_SCENES[0]);
   await shelf.press('delete-tiny/gpt2');
+  await shelf.press('confirm-delete');
   await shelf.says(/needs tiny\/gpt2 itself/);
   await learner.load('gpt', TINY_SCENES[3]);
   assert.equal(await learner.asksForFrames(), false);
@@ -91,6 +74,8 @@ test('on a learner’s own text: typing, a head switched off, Undo, and a number
   await computed((values) => assert.deepEqual(values.next_probabilities, intact));
   await learner.click('q', 1, 2);
   await learner.locate('inspector');
+  await shelf.says(/Weights for the logits/);
+  assert.doesNotMatch(await page.locator('main').textContent(), /_(w|b|gamma|beta)\b|learned-for/);
 });
 
 /** Each failure says why and what to do, keeps the learner's text, and leaves the way open. */
@@ -103,7 +88,7 @@ async function failsAndRecovers(shelf, hub) {
     ['tiny/gpt2', { cutAfter: 5e4, ranges: false }, /connection broke.*Try again/],
     ['tiny/mamba', {}, /architecture is “mamba”.*Choose a model/],
     ['tiny/wider', {}, /does not match model\.safetensors.*Take both files/],
-    ['tiny/cut', {}, /cut short.*get it again/],
+    ['tiny/cut', {}, /cut short.*Get it again/],
   ]) {
     Object.assign(hub, settings);
     await shelf.start({ model, prompt });
@@ -164,11 +149,10 @@ test('a download shows its progress and can be cancelled, and half a file is no 
 
 test('a copy beside the page comes before the hub, and is checked against its list', async ({ learner, page, hub, shelf }) => {
   const bytes = (file) => readFileSync(join(root, 'tiny/gpt2', file));
-  const list = Object.fromEntries(FILES.map((file) => [file, [bytes(file).length, createHash('sha256').update(bytes(file)).digest('hex')]]));
   let spoilt = true;
   await page.context().route('**/models/tiny/gpt2/*', (route) => {
     const file = route.request().url().split('/').at(-1);
-    const body = file === 'dikkat.json' ? JSON.stringify(list) : bytes(file);
+    const body = file === KEPT.program.list ? fileList(join(root, 'tiny/gpt2')) : bytes(file);
     return route.fulfill({ body: spoilt && file === 'model.safetensors' ? body.fill(0, 9000, 9004) : body });
   });
   await learner.open('#lab=gpt&model=tiny/gpt2');
@@ -189,6 +173,37 @@ test('a learner’s own files are opened, and a missing one is named', async ({ 
   }
   assert.equal((await shelf.settled()).architecture, 'llama');
   assert.deepEqual(hub.requests, []);
+});
+
+test('a sentence’s vector is made as the model’s own files say, and they are deleted with it', async ({ learner, page, shelf }) => {
+  await learner.open('#lab=words');
+  const [scene] = withTransformers([TINY_SEARCHES[1]], root, 'words');
+  await shelf.get(scene.params, 'words');
+  await page.reload();
+  await learner.load('words', scene.params, { interface: 'text' });
+  assertAsTransformers(await learner.values(), scene);
+  await shelf.says(/reads only the first 6 tokens/);
+  for (const button of ['delete-tiny/pool-cls', 'confirm-delete']) await shelf.press(button);
+  await shelf.says(/needs tiny\/pool-cls itself/);
+  assert.deepEqual(await cached(page), {});
+});
+
+test('release 1.1: the models that it kept open whole, with nothing downloaded', async ({ learner, page, hub, shelf }) => {
+  const { model, sizes, entries } = KEPT.page.sample;
+  assert.deepEqual(Object.fromEntries(cacheEntries(model, sizes).map(({ key, size }) => [key, size])), entries);
+  await learner.open('#lab=attention');
+  for (const kept of [model, 'tiny/pool-cls']) await keepInCache(page, hub, root, kept);
+  hub.requests.length = 0;
+  const scene = tinyAnswers().find(({ params }) => params.model === model);
+  await learner.load('gpt', scene.params, { interface: 'text' });
+  assertAsTransformers(await learner.values(), scene);
+  await shelf.says(/Delete tiny\/llama-10mb \(10 MB\)/);
+  await learner.load('words', TINY_SEARCHES[1], { interface: 'text' });
+  assert.ok((await learner.notices()).includes('pooling-unstated'));
+  const withoutItsFiles = (await learner.values()).meaning_scores;
+  assert.deepEqual(hub.requests, []);
+  await shelf.get(TINY_SEARCHES[0], 'words');
+  assert.deepEqual((await learner.values()).meaning_scores, withoutItsFiles);
 });
 
 test('BERT and T5 give what transformers gives', async ({ learner, shelf }) => {

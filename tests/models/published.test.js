@@ -1,15 +1,14 @@
 // The published models themselves, natively and in the page. `./dev test models` runs this.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { assertClose, browserTests } from '../browser/harness.js';
+import { assertClose } from '../browser/harness.js';
 import { assertAsTransformers, assertSame, runScripts, withTransformers } from '../programs/scripts.js';
 import { ask, startEngine, TOKENS } from './engine.js';
-import { standInHub, useHub } from './hub.js';
+import { hubTests, makeGarbage } from './page.js';
 import { BERT, DETR, DISTILGPT2, fetched, GPT2, MINILM, ROOT, SMOLLM, T5 } from './published.js';
-import { Shelf } from './shelf.js';
 import { tinyModels } from './tiny.js';
 
 const TOKENIZERS = [GPT2, SMOLLM, T5, MINILM, BERT];
@@ -51,28 +50,43 @@ test('the recordings are what the models give', () => {
   execFileSync('build/native/recorder/record', ['--check'], { env: { DIKKAT_MODELS: ROOT }, stdio: 'pipe' });
 });
 
-browserTests()('each model gives what transformers gives, natively and in the page', async (learner, page) => {
+const inPage = hubTests(ROOT);
+
+inPage('each model gives what transformers gives, natively and in the page', async ({ learner, shelf }) => {
   const scenes = Object.entries({ gpt: SCENES, model: READINGS, detr: DETECTIONS }).flatMap(([lab, list]) => withTransformers(list, ROOT, lab));
   for (const scene of scenes) assertAsTransformers(scene.native, scene);
-  const hub = await standInHub(ROOT);
-  try {
-    await useHub(page, hub);
-    await learner.open('#lab=gpt');
-    const shelf = new Shelf(learner);
-    for (const [model, its] of Map.groupBy(scenes, ({ params }) => params.model)) {
-      await shelf.get(its[0].lab === 'gpt' ? { model, prompt: 'Mine' } : its[0].params, its[0].lab);
-      for (const scene of its) {
-        await learner.load(scene.lab, scene.params, { interface: 'canvas' });
-        const values = await learner.values();
-        assert.equal(values.source, 'live');
-        assertAsTransformers(values, scene);
-      }
+  await learner.open('#lab=gpt');
+  for (const [model, its] of Map.groupBy(scenes, ({ params }) => params.model)) {
+    await shelf.get(its[0].lab === 'gpt' ? { model, prompt: 'Mine' } : its[0].params, its[0].lab);
+    for (const scene of its) {
+      await learner.load(scene.lab, scene.params, { interface: 'canvas' });
+      const values = await learner.values();
+      assert.equal(values.source, 'live');
+      assertAsTransformers(values, scene);
     }
-    assertClose(scenes[0].native.next_probabilities[0], 0.446);
-  } finally {
-    hub.close();
   }
-}, { expected: /^http:\/\/127\.0\.0\.1|404/ });
+  assertClose(scenes[0].native.next_probabilities[0], 0.446);
+});
+
+inPage('GPT-2 loads from the browser’s store 20 times of 20, while the Worker collects garbage', async ({ learner, page, hub, shelf }) => {
+  await learner.open('#lab=attention&interface=text');
+  await shelf.get({ model: GPT2, prompt: 'Mine' });
+  hub.status = 500;
+  await makeGarbage(page);
+  for (let visit = 0; visit < 20; visit++) {
+    await learner.open('#lab=attention&interface=text');
+    await learner.load('gpt', { model: GPT2 }, { interface: 'text' });
+    const { source, next_probabilities: chances } = await learner.values();
+    assert.equal(source, 'live');
+    assertClose(chances[0], 0.446);
+  }
+});
+
+test('Flan-T5 is refused for its tokenizer, before its weights move', () => {
+  const model = 'google/flan-t5-small';
+  assert.throws(() => fetched(model), /tokenizer\.json asks for something that Dikkat cannot run/);
+  assert.deepEqual(['model.safetensors', 'model.safetensors.part'].filter((file) => existsSync(join(ROOT, model, file))), []);
+});
 
 test('a phone’s photograph gives the objects that transformers finds with its own image processor', () => {
   const photograph = join(tinyModels(), 'phone.jpg');

@@ -24,9 +24,15 @@ export class Shelf {
     await this.page.locator(`[data-path="${name}"]`).dispatchEvent('click');
   }
 
+  /** The names of the panel's buttons. */
+  buttons = () => this.page.locator('[data-path="panel.model"] button').evaluateAll((all) => all.map(({ dataset }) => dataset.path));
+
+  /** Opens a scene, whether or not its model is there. */
+  show = (params, lab = 'gpt') => this.learner.load(lab, params, { interface: 'text' }).catch(() => {});
+
   /** Asks for the size if that is not known, and begins the download. */
   async start(params, lab = 'gpt') {
-    await this.learner.load(lab, params, { interface: 'text' }).catch(() => {});
+    await this.show(params, lab);
     const offer = await this.page.locator('[data-path="measure"], [data-path="download"]').getAttribute('data-path');
     await this.press(offer);
     if (offer === 'download') return;

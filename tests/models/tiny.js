@@ -1,7 +1,7 @@
 // Small random models, and scenes that try them.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 /** Beside those of tiny_models.py, copies that are each wrong in one way. */
@@ -9,8 +9,18 @@ const FAULTY = {
   mamba: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), model_type: 'mamba' })],
   wider: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_embd: 48 })],
   shallow: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_layer: 1 })],
+  regex: ['tokenizer.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), normalizer: { type: 'Replace', pattern: { Regex: '\\d+' }, content: '0' } })],
   cut: ['model.safetensors', (bytes) => bytes.subarray(0, -100)],
   pointer: ['model.safetensors', () => 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'],
+};
+
+const modules = (...kinds) => kinds.map((kind) => ({ type: `sentence_transformers.models.${kind}` }));
+/** Copies of bert-plain, with the files that sentence-transformers adds, in their older and their newer form. */
+const POOLED = {
+  'pool-cls': { 'modules.json': modules('Transformer', 'Pooling', 'Normalize'), '1_Pooling/config.json': { pooling_mode_cls_token: true, pooling_mode_mean_tokens: false }, 'sentence_bert_config.json': { max_seq_length: 6, do_lower_case: true } },
+  'pool-max': { '1_Pooling/config.json': { pooling_mode: 'max' }, 'tokenizer_config.json': { model_max_length: 300 } },
+  'pool-two': { '1_Pooling/config.json': { pooling_mode: ['cls', 'mean'] } },
+  'pool-dense': { 'modules.json': modules('Transformer', 'Pooling', 'Dense') },
 };
 
 /** The folder that holds tiny/NAME, and the pictures of pictures.py. It is made once, since Python is slow to start. */
@@ -23,6 +33,14 @@ export function tinyModels() {
   for (const [name, [file, spoil]] of Object.entries(FAULTY)) {
     cpSync(`${draft}/tiny/gpt2`, `${draft}/tiny/${name}`, { recursive: true });
     writeFileSync(`${draft}/tiny/${name}/${file}`, spoil(readFileSync(`${draft}/tiny/gpt2/${file}`)));
+  }
+  for (const [name, files] of Object.entries(POOLED)) {
+    cpSync(`${draft}/tiny/bert-plain`, `${draft}/tiny/${name}`, { recursive: true });
+    mkdirSync(`${draft}/tiny/${name}/1_Pooling`);
+    for (const [file, content] of Object.entries(files)) {
+      const path = `${draft}/tiny/${name}/${file}`;
+      writeFileSync(path, JSON.stringify(existsSync(path) ? { ...JSON.parse(readFileSync(path)), ...content } : content));
+    }
   }
   renameSync(draft, root);
   return root;
@@ -51,6 +69,9 @@ export const TIED_SCENES = {
   gpt: tiedFiles(['gpt2', 'llama'], { prompt: 'the cat', generate: 2 }),
   model: [...tiedFiles(['t5'], { text: 'the cat' }), ...tiedFiles(['bert'], { text: 'the [MASK]' })],
 };
+
+const DOCUMENTS = ['the cat sat on the mat', 'kedi masaya', `${'cat '.repeat(270)}${'mat '.repeat(40)}`];
+export const TINY_SEARCHES = ['bert-plain', 'pool-cls', 'pool-max'].map((name) => ({ model: `tiny/${name}`, documents: DOCUMENTS, search: 'the mat' }));
 
 export const TINY_DETECTIONS = [
   { model: 'tiny/detr', size: 64, threshold: 0, layer: 3 },

@@ -1,12 +1,13 @@
 // Published models on the command line: tiny ones beside transformers, and `dikkat fetch` against a stand-in hub.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { standInHub } from '../models/hub.js';
-import { PICTURE_SCENES, TIED_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, tinyModels } from '../models/tiny.js';
+import { SIGN_IN_PAGE, standInHub } from '../models/hub.js';
+import { keepInFolder, KEPT } from '../models/released.js';
+import { PICTURE_SCENES, TIED_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, TINY_SEARCHES, tinyModels } from '../models/tiny.js';
 import { assertAsTransformers, assertSame, runScripts, withTransformers } from './scripts.js';
 
 const root = tinyModels();
@@ -72,7 +73,7 @@ test('a model that cannot be run, or a prompt that it cannot take, is refused by
     ['model=tiny/wider', /config\.json does not match model\.safetensors.*48/],
     ['model=tiny/shallow', /no place for .*h\.1\./],
     ['model=tiny/cut', /cut short/],
-    ['model=tiny/pointer', /model\.safetensors/],
+    ['model=tiny/pointer', /model\.safetensors is only a Git LFS pointer/],
     ['model=../tiny/gpt2', /not an address or a folder/],
     ['model=https://example.org/a/b', /not an address or a folder/],
     ['model=tiny/gpt2&ablate=3.1', /no head 3\.1; its last is 2\.3/],
@@ -137,6 +138,90 @@ test('a refused, missing, corrupt, unsupported or unwritable download says so, a
   assert.ok(!existsSync(join(own, 'openai-community/gpt2/config.json')));
   hub.status = 429;
   await assertRefused(run('fetch', 'openai-community/gpt2'), /refused.*429.*try again later/);
+});
+
+const isWeights = ({ method, pathname }) => method === 'GET' && pathname.endsWith('.safetensors');
+
+test('a busy hub is asked again, and so is one that stalls, from where it stopped', async (context) => {
+  const { hub, own, run } = await setUp(context);
+  let refusals = 2;
+  hub.instead = ({ pathname }) => pathname.endsWith('tokenizer.json') && refusals-- > 0 && { status: 503 };
+  hub.stallAfter = 6e6;
+  const { status, stderr } = await run('fetch', 'tiny/llama-10mb');
+  assert.equal(status, 0);
+  assert.ok(refusals < 0);
+  assert.match(stderr, /[56]\.\d of 10\.1 MB\nNothing is coming from 127/);
+  assert.deepEqual(hub.requests.filter(isWeights).map(({ range }) => range), [undefined, 'bytes=6000000-']);
+  assert.ok(readFileSync(join(own, 'tiny/llama-10mb/model.safetensors')).equals(readFileSync(join(root, 'tiny/llama-10mb/model.safetensors'))));
+});
+
+test('a listed model is asked for at its pinned revision first, and a sign-in page costs nothing of what has come', async (context) => {
+  const { hub, own, run } = await setUp(context);
+  const model = 'openai-community/gpt2';
+  const { revision } = JSON.parse(readFileSync('core/library/catalogue.json'))[model];
+  const part = join(own, model, 'tokenizer.json.part');
+  mkdirSync(join(own, model), { recursive: true });
+  writeFileSync(part, '{"version"');
+  hub.instead = () => SIGN_IN_PAGE;
+  await assertRefused(run('fetch', model, '--tokenizer'), /A web page came.*sign in/);
+  assert.equal(readFileSync(part, 'utf8'), '{"version"');
+  assert.deepEqual(hub.revisionsAsked, [revision, 'main']);
+  Object.assign(hub, { revisions: [revision], revisionsAsked: [], instead: undefined, alias: 'tiny/gpt2' });
+  await assertRefused(run('fetch', model, '--tokenizer'), /sent only a part/);
+  assert.deepEqual(new Set(hub.revisionsAsked), new Set([revision]));
+  assert.equal(hub.requests.find(({ range }) => range).range, 'bytes=10-');
+});
+
+test('what is not a model’s weights is not kept, and none are asked for if its tokenizer cannot be run', async (context) => {
+  const { hub, own, run } = await setUp(context);
+  await assertRefused(run('fetch', 'tiny/regex'), /tokenizer\.json asks for something that Dikkat cannot run/);
+  assert.deepEqual(hub.requests.filter(isWeights), []);
+  for (const [model, answer, cause] of [
+    ['tiny/gpt2', SIGN_IN_PAGE, /A web page came/],
+    ['tiny/pointer', undefined, /Git LFS pointer/],
+    ['tiny/llama', { body: '{"error": "no such file"}' }, /model\.safetensors is damaged/],
+    ['tiny/cut', undefined, /cut short/],
+  ]) {
+    hub.instead = (request) => isWeights(request) && answer;
+    await assertRefused(run('fetch', model), cause);
+    assert.ok(!existsSync(join(own, model, 'model.safetensors')));
+  }
+});
+
+const search = (params) => `#lab=words&${new URLSearchParams({ model: params.model, search: params.search })}`;
+
+test('a sentence’s vector is made as the model’s own files say, or the setting is refused by name', async (context) => {
+  const scenes = withTransformers(TINY_SEARCHES, root, 'words');
+  for (const scene of scenes) assertAsTransformers(scene.native, scene);
+  const { own, run } = await setUp(context);
+  for (const [params, pooling, most] of [[TINY_SEARCHES[0], 'mean(1)', 256], [TINY_SEARCHES[1], '[:, 0]', 6], [TINY_SEARCHES[2], 'amax(1)', 300]]) {
+    assert.equal((await run('fetch', params.model)).status, 0);
+    const { stdout } = await run('export', search(params), '--as', 'pytorch');
+    assert.ok(stdout.includes(pooling));
+    assert.match(stdout, new RegExp(`most = \\D*${most}\\b`));
+  }
+  assert.ok('1_Pooling/config.json' in JSON.parse(readFileSync(join(own, 'tiny/pool-cls/dikkat.json'))));
+  for (const [model, cause] of [['tiny/pool-two', /1_Pooling\/config\.json .*pooling_mode: cls, mean/], ['tiny/pool-dense', /modules\.json .*Dense/]]) {
+    await assertRefused(dikkat(['run', search({ model, search: 'cat' })], { DIKKAT_MODELS: root }), cause);
+    assert.equal((await dikkat(['run', `#lab=model&model=${model}`], { DIKKAT_MODELS: root })).status, 0);
+  }
+});
+
+test('release 1.1: the folders that its fetch wrote open whole, and today’s fetch writes the same', async (context) => {
+  const { hub, home, run } = await setUp(context);
+  const folder = keepInFolder(home, KEPT.program.inHome, root, 'tiny/gpt2');
+  keepInFolder(home, KEPT.program.inHome, root, 'tiny/pool-cls');
+  const traced = async (running) => JSON.parse((await running).stdout);
+  const link = '#lab=gpt&model=tiny/gpt2&generate=3';
+  assert.deepEqual(await traced(run('run', link)), await traced(dikkat(['run', link], { DIKKAT_MODELS: root })));
+  const kept = await traced(run('run', search(TINY_SEARCHES[1])));
+  assert.deepEqual(kept.values.meaning_scores, (await traced(dikkat(['run', search(TINY_SEARCHES[0])], { DIKKAT_MODELS: root }))).values.meaning_scores);
+  assert.ok(kept.notices.some(({ code }) => code === 'pooling-unstated'));
+  assert.deepEqual(hub.requests, []);
+
+  await run('fetch', 'tiny/gpt2', '--to', join(home, 'models'));
+  const today = join(home, KEPT.program.besidePage.replace('{model}', 'tiny/gpt2'));
+  for (const file of [...KEPT.program.files, KEPT.program.list]) assert.ok(readFileSync(join(today, file)).equals(readFileSync(join(folder, file))), file);
 });
 
 test('--half writes nearly the same model in half the room, into the folder for a page', async (context) => {

@@ -2,6 +2,7 @@
 #include "../fuzz/model_files.hpp"
 #include "math/product.hpp"
 #include "math/random.hpp"
+#include "models/pooling_files.hpp"
 #include "support.hpp"
 #include "text/bpe.hpp"
 #include "text/pieces.hpp"
@@ -80,4 +81,51 @@ TEST_CASE("an answer that is abandoned leaves nothing behind in the next") {
     return matrix_in(answer_of(engine, {.model = "m", .text = "ab ba"}), "logits");
   };
   for (const int steps : {1, 2, 3, 100}) CHECK(largest_difference(logits_after(steps), logits_after(0)) < 1e-5F);
+}
+
+TEST_CASE("a model's damaged file is named in plain words") {
+  const auto refusal_for = [](const char* file, std::string_view bytes) {
+    return refusal_of([&] { check_model_file(file, bytes, static_cast<double>(bytes.size()), Use::kWriting); });
+  };
+  for (const char* file : {"config.json", "tokenizer.json", "model.safetensors"}) {
+    CHECK(contains(refusal_for(file, "\xEF\xBB\xBF\r\n<html><p>Sign in"), "A web page came"));
+    CHECK(contains(refusal_for(file, "version https://git-lfs.github.com/spec/v1\n"), "Git LFS pointer"));
+    for (const char* broken : {"", R"({"model": )", "[1, 2, 3, 4]"})
+      CHECK(refusal_for(file, broken) ==
+            file + std::string(" is damaged, or is not the file that its name says. Get it again."));
+  }
+  // Weights whose header has 60 bytes start with "<".
+  CHECK_NOTHROW(check_file_start("model.safetensors", std::string_view("<\0\0\0\0\0\0\0{", 9)));
+}
+
+TEST_CASE("pooling follows the older and the newer files of sentence-transformers") {
+  const auto read = [](const std::map<std::string, std::string>& files) {
+    const Pooling pooling = read_pooling(files);
+    return pooling.mode + " " + std::to_string(pooling.most_tokens);
+  };
+  const std::string file = "1_Pooling/config.json";
+  CHECK(read({}) == "mean 256");
+  CHECK(read({{"tokenizer_config.json", R"({"model_max_length": 512})"}}) == "mean 256");
+  CHECK(read({{file, R"({"pooling_mode_max_tokens": true})"},
+              {"sentence_bert_config.json", R"({"max_seq_length": 128})"}}) == "max 128");
+  CHECK(read({{file, R"({"pooling_mode": "cls", "pooling_mode_mean_tokens": true})"},
+              {"tokenizer_config.json", R"({"model_max_length": 1e30})"}}) == "cls 2048");
+  CHECK(contains(refusal_of([&] { read({{file, R"({"pooling_mode_mean_sqrt_len_tokens": true})"}}); }),
+                 "mean_sqrt_len_tokens"));
+  CHECK(contains(refusal_of([&] { read({{file, "[]"}}); }), "damaged"));
+}
+
+TEST_CASE("no refusal that a page can show names a flag or a command, or repeats a parser's words") {
+  // These two come only from the command line.
+  const Words own{"refusal.setting", "refusal.half-range"};
+  for (const std::string& language : languages()) {
+    for (const auto& [key, text] : message_table(language)) {
+      INFO(key);
+      if (contains(key, "refusal.") && std::ranges::count(own, key) == 0)
+        CHECK_FALSE((contains(text, "--") || contains(text, "dikkat fetch")));
+    }
+  }
+  CHECK(refusal_of([] { parse_json("{\n  \"ç\": tru }", "scene"); }) ==
+        "scene is not valid JSON: something is wrong at line 2, column 11.");
+  CHECK(contains(refusal_of([] { parse_json(R"({"lab": )", "scene"); }), "ends too soon"));
 }

@@ -15,14 +15,17 @@ class EngineShell {
     if (command == "step") return step();
     if (command == "has-tokenizer") return engine_.has_tokenizer(model);
     if (command == "has-weights") return engine_.has_weights(model);
-    // The bytes of these two begin with one that gives the use.
-    const auto use = [&] { return static_cast<Use>(bytes.at(0)); };
-    if (command == "check") return check(Config(bytes.substr(1)), use());
+    // These two, and "pooling-file", name a file instead of a model. They leave an answer under way alone.
+    if (command == "check-start") check_file_start(model, bytes);
+    if (command == "check-file") check_file(model, bytes);
+    if (command.starts_with("check-")) return {};
     answering_.reset();
     answer_ = {};
     std::string().swap(written_);
     if (command == "tokenizer") engine_.add_tokenizer(model, bytes);
-    if (command == "begin") engine_.begin_weights(model, bytes.substr(1), use());
+    // The first byte gives the use.
+    if (command == "begin") engine_.begin_weights(model, bytes.substr(1), static_cast<Use>(bytes.at(0)));
+    if (command == "pooling-file") engine_.add_pooling_file(model, bytes);
     if (command == "feed") engine_.feed_weights(bytes);
     if (command == "finish") engine_.finish_weights();
     if (command == "abandon") engine_.abandon_weights();
@@ -32,9 +35,11 @@ class EngineShell {
   }
 
  private:
-  static Json check(const Config& config, Use use) {
-    check_use(config.architecture(), use);
-    return plan_from(config).weights.sources.size();
+  // The use and the size of the whole file as a JSON list, a zero, and the file's bytes.
+  static void check_file(const std::string& file, std::string_view bytes) {
+    const std::size_t end = bytes.find('\0');
+    const Json given = Json::parse(bytes.substr(0, end));
+    check_model_file(file, bytes.substr(end + 1), given.at(1), given.at(0));
   }
 
   // A question's key, a zero, and the pixels of its picture.
@@ -79,8 +84,8 @@ extern "C" __attribute__((used, visibility("default"))) const char* engine_call(
     reply["refusal"] = refusal_json(refusal);
   } catch (const std::bad_alloc&) {
     reply["refusal"] = refusal_json({model, "model-memory"});
-  } catch (const std::exception& error) {
-    reply["refusal"] = refusal_json({model, "model-engine", {{"detail", error.what()}}});
+  } catch (const std::exception&) {
+    reply["refusal"] = refusal_json({model, "model-engine"});
   }
   text = reply.dump(-1, ' ', false, Json::error_handler_t::replace);
   return text.c_str();

@@ -1,51 +1,27 @@
 // Brings one file into the store, from where its pieces there end, and checks it on the way.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { bytesFrom } from './network.js';
 import { Refused } from './problem.js';
-import { failure, request } from './sources.js';
 import { PIECE_BYTES } from './store.js';
 
-const TRIES_WITHOUT_PROGRESS = 3;
+/**
+ * @typedef {import('./store.js').Store} Store
+ * @typedef {import('./network.js').Watch & { report: (done: number) => void, checkWhole: (size: number) => Promise<void> }} DownloadWatch
+ */
 
-/** @param {ReadableStream<Uint8Array<ArrayBuffer>>} stream @param {number} skip bytes at its start */
-async function* chunksOf(stream, skip) {
-  const reader = stream.getReader();
-  for (let next; !(next = await reader.read()).done; skip = Math.max(0, skip - next.value.length)) yield next.value.subarray(skip);
-}
-
-/** A file's bytes from `start` on, through any cut that passes. @param {string | Blob} from @param {string} name @param {number} start @param {AbortSignal} signal */
-async function* bytesFrom(from, name, start, signal) {
-  if (from instanceof Blob) return yield* chunksOf(from.slice(start).stream(), 0);
-  let furthest = start;
-  for (let tries = 1; ; tries++) {
-    let outcome;
-    try {
-      // Where a Range is not allowed across origins, the last try goes without.
-      const ranged = start > 0 && tries < TRIES_WITHOUT_PROGRESS;
-      const response = (outcome = await request(from, { signal, headers: ranged ? { range: `bytes=${start}-` } : {} }));
-      if (response.status === 416) return;
-      if (response.ok && response.body) {
-        for await (const chunk of chunksOf(response.body, response.status === 206 ? 0 : start)) {
-          start += chunk.length;
-          yield chunk;
-        }
-        return;
-      }
-    } catch (error) {
-      signal.throwIfAborted();
-      outcome = error;
-    }
-    if (start > furthest) [tries, furthest] = [0, start];
-    if (outcome instanceof Response || tries === TRIES_WITHOUT_PROGRESS) throw failure(from, name, outcome);
-    await new Promise((resolve) => setTimeout(resolve, 500 * tries));
+/** One of the learner's own files. @param {Blob} file @param {string} name @param {number} start */
+async function* piecesOf(file, name, start) {
+  for (; start < file.size; start += PIECE_BYTES) {
+    const piece = await file.slice(start, start + PIECE_BYTES).arrayBuffer().catch(() => {
+      throw new Refused('model-unreadable', { name });
+    });
+    yield new Uint8Array(piece);
   }
 }
 
-/**
- * @param {import('./store.js').Store} store @param {string} path @param {OrderedFile} file @param {AbortSignal} signal
- * @param {(done: number) => void} report
- */
-export async function download(store, path, file, signal, report) {
+/** What an earlier download left. It is thrown away if the file cannot go on from it. @param {Store} store @param {string} path @param {OrderedFile} file @param {DownloadWatch} watch */
+async function earlierPart(store, path, file, { signal, report }) {
   const hash = sha256.create();
   let stored = 0;
   try {
@@ -54,29 +30,49 @@ export async function download(store, path, file, signal, report) {
       hash.update(bytes);
       report((stored += bytes.length));
     }
-    const piece = new Uint8Array(PIECE_BYTES);
-    let filled = 0;
-    const flush = async () => {
-      await store.add(path, stored, new Blob([piece.subarray(0, filled)]));
-      [stored, filled] = [stored + filled, 0];
-    };
-    for await (let chunk of stored === file.bytes ? [] : bytesFrom(file.from ?? '', path, stored, signal)) {
-      signal.throwIfAborted();
-      if (file.sha256) hash.update(chunk);
-      if (file.sha256 && stored + filled + chunk.length > (file.bytes ?? 0)) throw new Refused('download-corrupt', { name: path });
-      while (chunk.length > 0) {
-        const part = chunk.subarray(0, PIECE_BYTES - filled);
-        piece.set(part, filled);
-        [filled, chunk] = [filled + part.length, chunk.subarray(part.length)];
-        if (filled === PIECE_BYTES) await flush();
-      }
-      report(stored + filled);
-    }
-    if (file.sha256 && bytesToHex(hash.digest()) !== file.sha256) throw new Refused('download-corrupt', { name: path });
-    if (filled > 0) await flush();
+    if (stored < (file.bytes ?? 0) || bytesToHex(hash.clone().digest()) === file.sha256) return { hash, stored };
   } catch (error) {
-    if (error instanceof Refused && ['download-corrupt', 'model-unreadable'].includes(error.problem.reason)) await store.remove(path);
-    throw error;
+    if (!(error instanceof Refused)) throw error;
   }
+  await store.remove(path);
+  return { hash: sha256.create(), stored: 0 };
+}
+
+/** What has come stays in the store, unless it turns out to be the wrong file. @param {Store} store @param {string} path @param {OrderedFile} file @param {DownloadWatch} watch */
+export async function download(store, path, file, watch) {
+  const name = decodeURIComponent(path);
+  /** @param {unknown} error */
+  const discard = async (error) => {
+    await store.remove(path);
+    throw error;
+  };
+  const earlier = await earlierPart(store, path, file, watch);
+  const { hash } = earlier;
+  let { stored } = earlier;
+  const piece = new Uint8Array(PIECE_BYTES);
+  let filled = 0;
+  const flush = async () => {
+    await store.add(path, stored, new Blob([piece.subarray(0, filled)]));
+    [stored, filled] = [stored + filled, 0];
+  };
+  // A size that comes without a checksum may be that of the compressed file.
+  const size = file.sha256 ? file.bytes : undefined;
+  const coming = file.from instanceof Blob ? piecesOf(file.from, name, stored) : bytesFrom(file.from ?? [], name, stored, size ?? 1, watch);
+  for await (let chunk of stored === size ? [] : coming) {
+    watch.signal.throwIfAborted();
+    if (file.sha256) hash.update(chunk);
+    if (stored + filled + chunk.length > (size ?? Infinity)) await discard(new Refused('download-corrupt', { name }));
+    while (chunk.length > 0) {
+      const part = chunk.subarray(0, PIECE_BYTES - filled);
+      piece.set(part, filled);
+      [filled, chunk] = [filled + part.length, chunk.subarray(part.length)];
+      if (filled === PIECE_BYTES) await flush();
+    }
+    watch.report(stored + filled);
+  }
+  if (file.sha256 && bytesToHex(hash.digest()) !== file.sha256) await discard(new Refused('download-corrupt', { name }));
+  if (filled > 0) await flush();
+  if ((await store.sizeOf(path)) !== stored) await discard(new Refused('model-gone', { name }));
+  await watch.checkWhole(stored).catch(discard);
   await store.seal(path);
 }

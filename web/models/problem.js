@@ -10,5 +10,5 @@ export class Refused extends Error {
 /** @param {unknown} error @param {string} name what was being worked on @returns {Problem} */
 export function problemOf(error, name) {
   if (error instanceof Refused) return error.problem;
-  return { reason: error instanceof RangeError ? 'model-memory' : 'model-engine', facts: { name, detail: String(error) } };
+  return { reason: error instanceof RangeError ? 'model-memory' : 'model-engine', facts: { name } };
 }

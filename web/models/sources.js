@@ -1,47 +1,47 @@
 // Where a model's files come from: models/ beside the page, or else the hub.
-import { Refused } from './problem.js';
+import { askBriefly, RequestFailed } from './network.js';
 
 /** A site may name a mirror. A link cannot. */
-export const hub = () => new URL(document.querySelector('meta[name="dikkat-hub"]')?.getAttribute('content') ?? 'https://huggingface.co', location.href);
+const hub = () => new URL(document.querySelector('meta[name="dikkat-hub"]')?.getAttribute('content') ?? 'https://huggingface.co', location.href);
 
-/** @param {string} address @param {RequestInit} [options] */
-export const request = (address, options) => fetch(address, { referrerPolicy: 'no-referrer', cache: 'no-store', ...options });
+/** Some servers answer every address with a page. @param {Response} response */
+const isPage = (response) => response.headers.get('content-type')?.startsWith('text/html');
 
-/** @param {string} address @param {string} name @param {Response | unknown} outcome a refusal, or an error */
-export function failure(address, name, outcome) {
-  const source = new URL(address).host;
-  if (!(outcome instanceof Response)) return new Refused('download-cut', { name, source, detail: outcome instanceof Error ? outcome.message : '' });
-  return new Refused([401, 404].includes(outcome.status) ? 'download-missing' : 'download-refused', { name, source, status: String(outcome.status) });
-}
-
-/** Gives each file a size, by asking for those that have none. @param {OrderedModel} model */
+/** Gives each file a size, by asking for those that have none. An optional file that is not there is left out. @param {OrderedModel} model */
 export async function measure(model) {
-  for (const file of model.files) {
-    if (file.bytes || typeof file.from !== 'string') continue;
-    const response = await request(file.from, { method: 'HEAD' }).catch((error) => error);
-    if (!response.ok) throw failure(file.from, `${model.name}/${file.name}`, response);
-    file.bytes = Number(response.headers.get('content-length')) || 1;
-  }
+  /** @param {OrderedFile} file */
+  const measured = async (file) => {
+    if (file.bytes || !Array.isArray(file.from)) return [file];
+    try {
+      const response = await askBriefly(file.from[file.from.length - 1], `${model.name}/${file.name}`, 'HEAD');
+      return file.optional && isPage(response) ? [] : [{ ...file, bytes: Number(response.headers.get('content-length')) || 1 }];
+    } catch (error) {
+      if (file.optional && error instanceof RequestFailed && error.mayBeAbsent) return [];
+      throw error;
+    }
+  };
+  const files = [];
+  for (const file of model.files) files.push(...(await measured(file)));
+  model.files = files;
 }
 
-/** @param {OrderedModel} model @param {string} folder @returns {OrderedModel} */
-const from = (model, folder) => ({ ...model, files: model.files.map((file) => ({ ...file, from: folder + file.name })) });
+/** @param {OrderedModel} model @param {string[]} folders @returns {OrderedModel} */
+const from = (model, folders) => ({ ...model, files: model.files.map((file) => ({ ...file, from: folders.map((folder) => folder + file.name) })) });
 
-/** The site's own copy, if it has one. @param {OrderedModel} model */
+/** The site's own copy if it has one, or 'closed' if this page may not see whether it has. @param {OrderedModel} model */
 async function onSite(model) {
   if (!location.protocol.startsWith('http')) return undefined;
   const folder = new URL(`models/${model.name}/`, location.href).href;
-  // Some servers answer every address with a page.
-  /** @type {(name: string, method: string) => Promise<Response | undefined>} */
-  const find = (name, method) =>
-    request(folder + name, { method }).then(
-      (response) => (response.ok && !response.headers.get('content-type')?.startsWith('text/html') ? response : undefined),
-      () => undefined,
-    );
-  if (!(await find(model.files[model.files.length - 1].name, 'HEAD'))) return undefined;
-  const copy = from(model, folder);
+  const last = model.files[model.files.length - 1].name;
+  try {
+    if (isPage(await askBriefly(folder + last, last, 'HEAD'))) return undefined;
+  } catch (error) {
+    // A sandboxed page has no origin, so it reads its own site only where that sends CORS headers.
+    return window.origin === 'null' && /** @type {RequestFailed} */ (error).problem.reason === 'download-cut' ? 'closed' : undefined;
+  }
+  const copy = from(model, [folder]);
   // `dikkat fetch` writes this list. With --half, the files are not the published ones.
-  const list = await (await find('dikkat.json', 'GET'))?.json().catch(() => undefined);
+  const list = await askBriefly(`${folder}dikkat.json`, 'dikkat.json', 'GET').then((response) => response.json()).catch(() => undefined);
   for (const file of copy.files) {
     if (Array.isArray(list?.[file.name])) [file.bytes, file.sha256] = [Number(list[file.name][0]), String(list[file.name][1])];
   }
@@ -51,9 +51,12 @@ async function onSite(model) {
 
 /** Asks nothing of another origin. @param {OrderedModel[]} models */
 export async function findSources(models) {
-  const copies = await Promise.all(models.map(onSite));
+  const found = await Promise.all(models.map(onSite));
+  const copies = found.map((copy) => (copy === 'closed' ? undefined : copy));
+  const root = hub().href.replace(/\/$/, '');
   return {
     source: copies.every(Boolean) ? '' : hub().host,
-    models: models.map((model, i) => copies[i] ?? from(model, `${hub().href.replace(/\/$/, '')}/${model.name}/resolve/main/`)),
+    siteClosed: found.includes('closed'),
+    models: models.map((model, i) => copies[i] ?? from(model, model.revisions.map((revision) => `${root}/${model.name}/resolve/${revision}/`))),
   };
 }

@@ -8,21 +8,40 @@ const ROOT = 'https://models.invalid/';
 /** Written last, once the file has been checked. A piece is named by where it starts and its size. */
 const WHOLE = 'whole';
 
+/** OWNER/NAME/FILE. A slash in the file's own name is escaped. @param {string} model @param {string} file */
+export const pathOf = (model, file) => `${model}/${encodeURIComponent(file)}`;
+
 export class Store {
   /** @type {Map<string, Blob>} */
   #loose = new Map();
-  // In a sandboxed frame, even reading `caches` throws.
-  #cache = (async () => caches.open('dikkat-models'))().catch(() => undefined);
+
+  /** It is opened for each use, since the browser may have cleared it. In a sandboxed frame, even reading `caches` throws. */
+  get #cache() {
+    return (async () => caches.open('dikkat-models'))().catch(() => undefined);
+  }
 
   async #cachedKeys() {
     const requests = (await (await this.#cache)?.keys().catch(() => [])) ?? [];
     return requests.map(({ url }) => url.slice(ROOT.length));
   }
 
+  async #keys() {
+    return [...new Set([...(await this.#cachedKeys()), ...this.#loose.keys()])];
+  }
+
   /** The keys directly under a model's file. @param {string} path */
   async #keysOf(path) {
-    return [...new Set([...(await this.#cachedKeys()), ...this.#loose.keys()])].filter((key) => key.slice(0, key.lastIndexOf('/')) === path);
+    return (await this.#keys()).filter((key) => pathIn(key) === path);
   }
+
+  /** The names of a model's files, whole or not. @param {string} model */
+  async filesOf(model) {
+    const paths = (await this.#keys()).filter((key) => modelIn(key) === model).map(pathIn);
+    return [...new Set(paths)].map((path) => decodeURIComponent(path.slice(model.length + 1)));
+  }
+
+  /** As far as it has no gap. @param {string} path */
+  sizeOf = async (path) => sizeOfAll(piecesIn(await this.#keysOf(path), path));
 
   /** Whether any of the file is only in memory. @param {string} path */
   isLoose(path) {
@@ -44,19 +63,30 @@ export class Store {
 
   /**
    * The file from its start, as far as it has no gap. A piece lasts until the next is asked for.
-   * @param {string} path @param {boolean} [spend] lets go of each piece in memory once it has been used
+   * @param {string} path
+   * @param {{ whole?: boolean, spend?: boolean }} [options] `whole` refuses a file that is not, and `spend` lets go of each piece in memory once it has been used
    */
-  async *read(path, spend = false) {
+  async *read(path, { whole = false, spend = false } = {}) {
     const keys = await this.#keysOf(path);
-    const total = keys.reduce((sum, key) => sum + sizeIn(key), 0);
+    const gone = new Refused('model-gone', { name: modelIn(`${path}/`) });
+    if (whole && !keys.includes(`${path}/${WHOLE}`)) throw gone;
+    const pieces = piecesIn(keys, path);
+    const total = sizeOfAll(pieces);
     const readPiece = pieceReader();
-    for (let start = 0, key; (key = keys.find((one) => one.startsWith(`${path}/${start}-`))); start += sizeIn(key)) {
-      const stored = this.#loose.get(key) ?? (await (await this.#cache)?.match(ROOT + key));
+    let start = 0;
+    for (const key of pieces) {
+      const stored = this.#loose.get(key) ?? (await (await this.#cache)?.match(ROOT + key).catch(() => undefined));
       const bytes = stored && (await readPiece(stored instanceof Blob ? stored.stream() : stored.body).catch(() => undefined));
-      if (bytes?.length !== sizeIn(key)) throw new Refused('model-unreadable', { name: path });
+      if (bytes?.length !== sizeIn(key)) throw (await this.#keysOf(path)).includes(key) ? new Refused('model-unreadable', { name: decodeURIComponent(path) }) : gone;
       yield { bytes, share: start / total };
+      start += sizeIn(key);
       if (spend && this.#loose.delete(key)) this.#loose.delete(`${path}/${WHOLE}`);
     }
+  }
+
+  /** @param {string} model */
+  async removeModel(model) {
+    for (const file of await this.filesOf(model)) await this.remove(pathOf(model, file));
   }
 
   /** @param {string} path */
@@ -79,9 +109,14 @@ export class Store {
     /** @type {Record<string, number>} */
     const kept = Object.create(null);
     for (const key of cached) kept[modelIn(key)] = (kept[modelIn(key)] ?? 0) + sizeIn(key);
-    return { tokenizers, whole: models.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors')), kept };
+    const stored = Object.fromEntries([...new Set(keys.map(pathIn))].map((path) => [path, sizeOfAll(piecesIn(keys, path))]));
+    const whole = models.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors'));
+    return { tokenizers, whole, kept, stored, loaded: '', onlyInMemory: this.#loose.size > 0 };
   }
 }
+
+/** Chromium collects a reader that only its own pending read refers to, and that read then never ends. @type {Set<ReadableStreamBYOBReader | Response>} */
+const reading = new Set();
 
 /** Reads every piece into one buffer. A buffer for each would wait for the collector, and add 150 MB to the peak. */
 function pieceReader() {
@@ -93,17 +128,34 @@ function pieceReader() {
       reader = /** @type {ReadableStream} */ (stream).getReader({ mode: 'byob' });
     } catch {
       // Not every browser lets a reader bring its buffer.
-      return new Uint8Array(await new Response(stream).arrayBuffer());
+      reader = new Response(stream);
     }
-    for (let size = 0; ; ) {
-      const { value, done } = await reader.read(new Uint8Array(buffer, size));
-      if (!value) return undefined;
-      [buffer, size] = [value.buffer, size + value.length];
-      if (done) return new Uint8Array(buffer, 0, size);
+    reading.add(reader);
+    try {
+      if (reader instanceof Response) return new Uint8Array(await reader.arrayBuffer());
+      for (let size = 0; ; ) {
+        const { value, done } = await reader.read(new Uint8Array(buffer, size));
+        if (!value) return undefined;
+        [buffer, size] = [value.buffer, size + value.length];
+        if (done) return new Uint8Array(buffer, 0, size);
+      }
+    } finally {
+      reading.delete(reader);
     }
   };
 }
 
+/** The keys of a file's pieces, in order, up to the first gap. @param {string[]} keys @param {string} path */
+function piecesIn(keys, path) {
+  const pieces = [];
+  for (let start = 0, key; (key = keys.find((one) => one.startsWith(`${path}/${start}-`))); start += sizeIn(key)) pieces.push(key);
+  return pieces;
+}
+
+/** @param {string[]} keys */
+const sizeOfAll = (keys) => keys.reduce((sum, key) => sum + sizeIn(key), 0);
+/** @param {string} key */
+const pathIn = (key) => key.slice(0, key.lastIndexOf('/'));
 /** @param {string} key */
 const modelIn = (key) => key.split('/').slice(0, -2).join('/');
 /** @param {string} key */

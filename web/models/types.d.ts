@@ -10,13 +10,16 @@ interface OrderedFile {
   name: string;
   bytes?: number;
   sha256?: string;
-  /** Where it comes from: an address, or the learner's own file. */
-  from?: string | Blob;
+  /** A model may lack it. */
+  optional: boolean;
+  /** Where it comes from: addresses to try in turn, or the learner's own file. */
+  from?: string[] | Blob;
 }
 
 interface OrderedModel {
   name: string;
   use: number;
+  revisions: string[];
   files: OrderedFile[];
 }
 
@@ -37,6 +40,12 @@ interface Stock {
   whole: string[];
   /** The bytes in the browser's storage. */
   kept: Record<string, number>;
+  /** The bytes that have come of each file, by its path in the store. */
+  stored: Record<string, number>;
+  /** The model whose weights are in the engine. */
+  loaded: string;
+  /** Whether something would be lost with the Worker. */
+  onlyInMemory: boolean;
 }
 
 /** As Shelf in core/library/model_host.hpp. */
@@ -44,9 +53,13 @@ interface ModelState extends Stock {
   stage: number;
   source: string;
   bytes: number;
+  had: number;
   done: number;
+  stalled?: boolean;
+  siteClosed?: boolean;
+  loading: string;
   arrivals: number;
-  problem?: Problem;
+  failure?: { problem: Problem; models: string[]; use: number };
 }
 
 interface ModelReply {
@@ -56,8 +69,10 @@ interface ModelReply {
   answer?: Uint8Array;
 }
 
-/** From the Worker. `finished` ends a download or a deletion. */
-type WorkerNews = { reply: ModelReply } | { done: number } | { stock: Stock; finished?: boolean; problem?: Problem };
+/** From the Worker. `downloaded` ends a download, well or not, and `deleted` a deletion. */
+type WorkerNews = { reply: ModelReply } | { done: number; stalled: boolean } | { stock: Stock; downloaded?: boolean; deleted?: string; problem?: Problem };
+
+type FetchEngine = () => Promise<{ files: Record<string, Uint8Array<ArrayBuffer>> }>;
 
 declare module 'dikkat-engine' {
   export default function createEngine(options: object): Promise<CoreModule>;

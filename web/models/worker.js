@@ -3,13 +3,15 @@ import createEngine from 'dikkat-engine';
 import { download } from './download.js';
 import { Engine } from './engine.js';
 import { problemOf } from './problem.js';
-import { Store } from './store.js';
+import { pathOf, Store } from './store.js';
 
-const FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
+const [CONFIG, TOKENIZER, WEIGHTS] = ['config.json', 'tokenizer.json', 'model.safetensors'];
 /** As Use in core/library/catalogue.hpp. */
 const [TOKENS, DETECTING] = [0, 3];
 /** Between reports of progress, and looks at the messages that have come. */
 const BREATH_MS = 40;
+/** Just over the largest tokenizer that the engine takes. */
+const MOST_SMALL_PIECES = 9;
 
 const store = new Store();
 /** @type {Promise<Engine>} */
@@ -44,26 +46,37 @@ function throttled(report) {
   };
 }
 
-/** @param {string} path */
-async function smallFile(path) {
-  const pieces = [];
-  for await (const { bytes } of store.read(path)) pieces.push(new Blob([bytes]));
-  return new Uint8Array(await new Blob(pieces).arrayBuffer());
+/** @param {string} model @param {string} file */
+const smallFile = (model, file) => joined(store.read(pathOf(model, file), { whole: true }));
+
+/** @param {AsyncIterable<{ bytes: Uint8Array<ArrayBuffer> }>} pieces @param {number} most of them */
+async function joined(pieces, most = Infinity) {
+  /** @type {Uint8Array[]} */
+  const copies = [];
+  for await (const { bytes } of pieces) {
+    if (copies.push(bytes.slice()) === most) break;
+  }
+  const all = new Uint8Array(copies.reduce((sum, copy) => sum + copy.length, 0));
+  copies.forEach((copy, i) => all.set(copy, i * copies[0].length));
+  return all;
 }
 
 async function stock() {
   const all = await store.stock();
-  if (loaded && !all.whole.includes(loaded)) all.whole.push(loaded);
-  return all;
+  if (loaded && !all.whole.includes(loaded)) Object.assign(all, { whole: [...all.whole, loaded], onlyInMemory: true });
+  return { ...all, loaded };
 }
 
 /** It goes on while the latest question is about this model, so typing does not start it again. @param {Engine} engine @param {ModelQuestion} question */
-async function loadWeights(engine, { model, use }) {
-  const report = throttled((progress) => latest && tell({ reply: { key: latest.key, progress } }));
+async function loadWeights(engine, { key, model, use }) {
+  const report = throttled((progress) => tell({ reply: { key: latest?.key ?? key, progress } }));
   try {
-    engine.call('begin', model, [use], await smallFile(`${model}/config.json`));
+    engine.call('begin', model, [use], await smallFile(model, CONFIG));
     loaded = '';
-    for await (const { bytes, share } of store.read(`${model}/model.safetensors`, true)) {
+    for (const file of await store.filesOf(model)) {
+      if (![CONFIG, TOKENIZER, WEIGHTS].includes(file)) engine.call('pooling-file', file, await smallFile(model, file));
+    }
+    for await (const { bytes, share } of store.read(pathOf(model, WEIGHTS), { whole: true, spend: true })) {
       if (latest && latest.use !== TOKENS && latest.model !== model) return;
       engine.call('feed', model, bytes);
       report(share);
@@ -82,7 +95,7 @@ async function answer(question) {
   try {
     const engine = await starting;
     if (question !== latest) return;
-    if (use !== DETECTING && !engine.call('has-tokenizer', model)) engine.call('tokenizer', model, await smallFile(`${model}/tokenizer.json`));
+    if (use !== DETECTING && !engine.call('has-tokenizer', model)) engine.call('tokenizer', model, await smallFile(model, TOKENIZER));
     if (use !== TOKENS && !engine.call('has-weights', model)) await loadWeights(engine, question);
     if (question !== latest) return;
     const report = throttled((progress) => tell({ reply: { key, progress } }));
@@ -92,46 +105,58 @@ async function answer(question) {
       if (report(step.value)) await nextTask();
     }
   } catch (error) {
-    tell({ reply: { key, refusal: problemOf(error, model) } });
+    const problem = problemOf(error, model);
+    // The lab then offers the download again, and its panel says why.
+    if (problem.reason === 'model-gone') tell({ stock: await stock(), problem });
+    tell({ reply: { key, refusal: problem } });
   }
 }
 
 /** @param {string} model */
 function forget(model) {
-  turn = turn.then(() => starting).then((engine) => {
+  const forgotten = turn.then(() => starting).then((engine) => {
     engine.call('forget', model);
     if (loaded === model) loaded = '';
-  }, () => {});
-  return turn;
+  });
+  turn = forgotten.catch(() => {});
+  return forgotten;
 }
 
-/** @param {OrderedModel[]} models @returns {Promise<Problem | undefined>} */
+/** Without a checksum, nothing would show that an old file belongs to another version. @param {OrderedModel} model */
+async function removeUncheckedFiles({ name, use, files }) {
+  for (const stored of await store.filesOf(name)) {
+    const ordered = files.find((file) => file.name === stored);
+    if (ordered ? !ordered.sha256 : use !== TOKENS && stored !== TOKENIZER) await store.remove(pathOf(name, stored));
+  }
+}
+
+/** Each file is checked before the next is asked for, so no weights come for a model that could not be run. @param {OrderedModel[]} models @returns {Promise<Problem | undefined>} */
 async function downloadAll(models) {
   const { signal } = (downloading = new AbortController());
-  const report = throttled((done) => tell({ done }));
-  let before = 0;
-  let loose = '';
-  for (const { name, use, files } of models) {
+  const engine = await starting;
+  const reportDone = throttled((done) => tell({ done, stalled: false }));
+  let [before, done, loose] = [0, 0, ''];
+  for (const model of models) {
+    const { name, use } = model;
     await forget(name);
-    // Without a checksum, nothing would show that old pieces belong to another version.
-    for (const file of files.filter(({ sha256 }) => !sha256)) await store.remove(`${name}/${file.name}`);
-    for (const file of files) {
-      const path = `${name}/${file.name}`;
-      await download(store, path, file, signal, (done) => report(before + done));
-      before += file.bytes ?? 0;
+    await removeUncheckedFiles(model);
+    for (const file of model.files) {
+      const path = pathOf(name, file.name);
+      await download(store, path, file, {
+        signal,
+        report: (bytes) => reportDone((done = before + bytes)),
+        onQuiet: () => tell({ done, stalled: true }),
+        checkStart: (bytes) => engine.call('check-start', file.name, bytes.subarray(0, 256)),
+        checkWhole: async (size) => {
+          const bytes = await joined(store.read(path), file.name === WEIGHTS ? 1 : MOST_SMALL_PIECES);
+          engine.call('check-file', file.name, new TextEncoder().encode(JSON.stringify([use, size])), [0], bytes);
+        },
+      });
+      done = before += file.bytes ?? 0;
       if (store.isLoose(path)) loose = name;
-      // Before the large file, which could not be run.
-      if (file.name === 'config.json') (await starting).call('check', name, [use], await smallFile(path));
     }
   }
   return loose ? { reason: 'model-not-kept', facts: { name: loose } } : undefined;
-}
-
-/** @param {OrderedModel[]} models */
-async function remove([{ name }]) {
-  await forget(name);
-  for (const file of FILES) await store.remove(`${name}/${file}`);
-  return undefined;
 }
 
 /** @param {MessageEvent<ModelErrand | { errand: 'start', wasm: Uint8Array<ArrayBuffer> }>} event */
@@ -145,9 +170,12 @@ onmessage = async ({ data }) => {
     latest = undefined;
   } else if (data.errand === 'cancel') {
     downloading.abort();
+  } else if (data.errand === 'download') {
+    const problem = await downloadAll(data.models).catch((error) => (downloading.signal.aborted ? undefined : problemOf(error, data.models[0].name)));
+    tell({ stock: await stock(), downloaded: true, problem });
   } else {
-    const work = data.errand === 'download' ? downloadAll : remove;
-    const problem = await work(data.models).catch((error) => (error?.name === 'AbortError' ? undefined : problemOf(error, data.models[0].name)));
-    tell({ stock: await stock(), finished: true, problem });
+    const [{ name }] = data.models;
+    const problem = await forget(name).then(() => store.removeModel(name)).then(() => undefined, (error) => problemOf(error, name));
+    tell({ stock: await stock(), deleted: name, problem });
   }
 };

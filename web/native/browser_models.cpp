@@ -19,9 +19,15 @@ Json ordered_model(const std::string& model, Use use) {
   Json json;
   json["name"] = model;
   json["use"] = use;
-  for (const std::string& name : model_files(use)) {
+  json["revisions"] = revisions_of(model);
+  const Words optional = pooling_files(model, use);
+  Words names = model_files(use);
+  // The weights come last, so a model that has them has all its files.
+  names.insert(names.end() - 1, optional.begin(), optional.end());
+  for (const std::string& name : names) {
     Json& file = json["files"].emplace_back();
     file["name"] = name;
+    file["optional"] = std::ranges::count(optional, name) > 0;
     if (listed == nullptr || !listed->files.contains(name)) continue;
     file["bytes"] = listed->files.at(name).bytes;
     file["sha256"] = listed->files.at(name).sha256;
@@ -86,9 +92,17 @@ void BrowserModels::take_state(const Json& state) {
   shelf_.stage = static_cast<Shelf::Stage>(state.at("stage").get<int>());
   shelf_.source = state.at("source");
   shelf_.bytes = state.at("bytes");
+  shelf_.had = state.value("had", 0.0);
   shelf_.done = state.at("done");
+  shelf_.stalled = state.value("stalled", false);
+  shelf_.site_closed = state.value("siteClosed", false);
+  shelf_.loading = state.value("loading", "");
   shelf_.problem.reset();
-  if (state.contains("problem")) shelf_.problem = refusal_in(state.at("problem")).message();
+  if (state.contains("failure")) {
+    const Json& failure = state.at("failure");
+    shelf_.problem = refusal_in(failure.at("problem")).message();
+    shelf_.failed = {failure.at("models").get<Words>(), failure.at("use").get<Use>()};
+  }
   if (std::exchange(shelf_.arrivals, state.at("arrivals").get<int>()) != state.at("arrivals").get<int>())
     asked_.clear();
   ++shelf_.revision;
@@ -102,6 +116,19 @@ void BrowserModels::take_reply(const Json& reply) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   reply_.answer = read_safetensors("answer", {reinterpret_cast<const char*>(reply.at("address").get<std::uintptr_t>()),
                                               reply.at("size").get<std::size_t>()});
+}
+
+std::string BrowserModels::place(App& app) {
+  const Params& params = app.workspace().params();
+  if (app.map() != nullptr) return "map";
+  return params.lab().id + " " + (params.lab().uses_models ? params.text("model") : "");
+}
+
+void BrowserModels::tell_failure(App& app) const {
+  if (!shelf_.problem) return;
+  app.tell(Message{"shelf.failed",
+                   {{"model", model_label(shelf_.failed.models.front())}},
+                   std::make_shared<const Message>(*shelf_.problem)});
 }
 
 Json BrowserModels::own_model(const Json& sizes) const {

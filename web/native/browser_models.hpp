@@ -4,7 +4,7 @@
 #include "base/refusal.hpp"
 #include "format/json.hpp"
 #include "library/model_host.hpp"
-#include "ui/platform.hpp"
+#include "ui/app.hpp"
 
 namespace dikkat {
 
@@ -24,6 +24,10 @@ class BrowserModels : public ModelHost {
   Json own_model(const Json& sizes) const;
   // Where the pixels of this question's picture start and end in memory. Both are 0 if it is no longer the one asked.
   Json asked_picture(std::string_view key) const;
+  // The lab that is on screen, and its model.
+  static std::string place(App& app);
+  // Says on any page why the download has failed.
+  void tell_failure(App& app) const;
 
  private:
   Platform& platform_;

@@ -4,6 +4,7 @@
 #include "format/trace_json.hpp"
 #include "homework.hpp"
 #include "labs/registry.hpp"
+#include "labs/shared/published.hpp"
 #include "resources.hpp"
 #include "shell.hpp"
 #include "transfers.hpp"
@@ -130,6 +131,11 @@ std::string run_command(std::string_view command, std::string_view argument) {
   if (command == "start-grading") return start_grading(argument);
   if (command == "trace") return trace();
   if (command == "own-model") return Shell::instance().models.own_model(Json::parse(argument)).dump();
+  if (command == "model-place") return BrowserModels::place(app());
+  if (command == "download-caution") {
+    const std::optional<Message> caution = download_caution(app().workspace().params());
+    return caution ? app().messages()(*caution) : "";
+  }
   if (command == "asked-picture") return Shell::instance().models.asked_picture(argument).dump();
   if (command == "locate") return locate(argument);
   if (command == "visible") return visible(argument);
@@ -157,6 +163,8 @@ std::string run_command(std::string_view command, std::string_view argument) {
     receive_pack(Json::parse(argument));
   } else if (command == "model-state") {
     Shell::instance().models.take_state(Json::parse(argument));
+  } else if (command == "model-failed") {
+    Shell::instance().models.tell_failure(app());
   } else if (command == "choose-model") {
     if (app().workspace().lab().uses_models) app().workspace().set("model", std::string(argument));
   } else if (command == "model-reply") {

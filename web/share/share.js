@@ -40,6 +40,7 @@ class Sharing {
     this.scene = JSON.parse(this.core.call('scene'));
     /** @type {PartsOutline} */
     this.parts = JSON.parse(this.core.call('sharing'));
+    this.downloadCaution = this.core.call('download-caution');
     this.everything = [...this.parts.around, ...this.parts.controls, ...this.parts.panels].map(({ value }) => value);
     /** @type {Set<string>} */
     this.kept = new Set(this.scene.view?.show ?? this.everything);
@@ -60,7 +61,7 @@ class Sharing {
     const { text } = this.dialog;
     /** @type {string[]} */
     const found = JSON.parse(this.core.call('cautions', this.sceneJson()));
-    return found.concat(location.protocol === 'file:' ? [text('share.local')] : []).map((caution) => h('p', { class: 'notice' }, caution));
+    return found.concat(this.downloadCaution || [], location.protocol === 'file:' ? [text('share.local')] : []).map((caution) => h('p', { class: 'notice' }, caution));
   }
 
   /** @param {string} label @param {boolean} checked @param {() => void} flip @param {string} value */

@@ -36,10 +36,10 @@ Matrix result_of(const Operation& operation, const DataFile& answer, const Trace
 }
 
 void add_weights(Trace& trace, const std::string& name, const Matrix& values) {
-  const std::string ending = name.substr(name.rfind('_') + 1);
+  const std::size_t mark = name.rfind('_');
   trace.add(name, values)
       .over({.name = values.rows() > 1 ? "feature" : ""})
-      .about("learned_" + ending, {{"name", name}})
+      .about("learned_" + name.substr(mark + 1), {{"@of", "learned-for." + name.substr(0, mark)}})
       .unpublished()
       .excuse = "inspector.learned";
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "library/catalogue.hpp"
+#include "resources.hpp"
+#include "scene/runner.hpp"
 #include "text/numbers.hpp"
 #include "text/pieces.hpp"
 
@@ -35,38 +37,90 @@ Figure& add_errand(Panel& panel, const std::string& name, Message label, Errand 
                            .primary = errand == Errand::kDownload});
 }
 
+std::pair<std::string, std::string> source_fact(const Shelf& shelf) {
+  if (shelf.source.empty()) return {"@source", "shelf.this-site"};
+  return {"source", shelf.source};
+}
+
+// The warning comes after Cancel, so that the button does not move.
 void add_download(Panel& panel, const Shelf& shelf) {
   Facts facts = facts_about(shelf.order);
-  facts.insert(facts.end(), {{"done", megabytes(shelf.done)}, {"size", megabytes(shelf.bytes)}});
+  facts.insert(facts.end(), {{"done", megabytes(shelf.done)}, {"size", megabytes(shelf.bytes)}, source_fact(shelf)});
   say(panel, "downloading",
       {.text = {"shelf.coming", facts}, .progress = static_cast<float>(shelf.done / std::max(shelf.bytes, 1.0))});
   add_errand(panel, "cancel-download", {"shelf.cancel"}, Errand::kCancel, shelf.order).new_row();
+  if (shelf.stalled) say(panel, "stalled", {.text = {"shelf.stalled", facts}, .warning = true});
 }
 
-void add_offer(Panel& panel, const Shelf& shelf, const Order& order) {
+// With `again`, the model is here but damaged.
+void add_offer(Panel& panel, const Shelf& shelf, const Order& order, bool again) {
   const Shelf::Stage stage = shelf.order == order ? shelf.stage : Shelf::kIdle;
-  const Facts facts{{"size", megabytes(shelf.bytes)},
-                    shelf.source.empty() ? std::pair<std::string, std::string>("@source", "shelf.this-site")
-                                         : std::pair<std::string, std::string>("source", shelf.source)};
+  const bool resumes = !again && shelf.had > 0;
+  const Facts facts{{"size", megabytes(shelf.bytes)}, {"rest", megabytes(shelf.bytes - shelf.had)}, source_fact(shelf)};
   if (stage == Shelf::kLooking) return say(panel, "looking", {{"shelf.looking"}});
   if (stage == Shelf::kIdle) {
-    add_errand(panel, "find-model", {order.use == Use::kTokens ? "shelf.find-tokenizer" : "shelf.find-model"},
-               Errand::kLook, order)
-        .new_row();
+    const char* first = order.use == Use::kTokens ? "shelf.find-tokenizer" : "shelf.find-model";
+    add_errand(panel, "find-model", {again ? "shelf.find-again" : first}, Errand::kLook, order).new_row();
   } else if (shelf.bytes == 0) {
     add_errand(panel, "measure", {"shelf.measure", facts}, Errand::kMeasure, order).new_row();
   } else {
-    add_errand(panel, "download", {"shelf.download", facts}, Errand::kDownload, order).new_row();
+    add_errand(panel, "download", {resumes ? "shelf.resume" : "shelf.download", facts}, Errand::kDownload, order)
+        .new_row();
   }
   if (order.models.size() == 1) add_errand(panel, "open-model", {"shelf.open"}, Errand::kOpen, order);
+  if (stage == Shelf::kOffered && shelf.site_closed) say(panel, "site-closed", {{"shelf.site-closed"}});
 }
 
+// The question comes under the buttons, so that a second press in the same place deletes nothing.
 void add_kept(Panel& panel, const Shelf& shelf) {
-  for (const auto& [model, bytes] : shelf.kept) {
-    const Message label{"shelf.delete", {{"model", model_label(model)}, {"size", megabytes(bytes)}}};
-    add_errand(panel, "delete-" + model, label, Errand::kDelete, {{model}}).starts_row =
-        model == shelf.kept.front().model;
+  const auto facts_of = [](const Shelf::Kept& kept) {
+    return Facts{{"model", model_label(kept.model)}, {"size", megabytes(kept.bytes)}};
+  };
+  for (const Shelf::Kept& kept : shelf.kept) {
+    panel
+        .add_button({.name = "delete-" + kept.model,
+                     .label = {"shelf.delete", facts_of(kept)},
+                     .run = [model = kept.model] { model_library().ask_before_deleting(model); }})
+        .starts_row = &kept == shelf.kept.data();
   }
+  const auto asked = std::ranges::find(shelf.kept, model_library().to_delete(), &Shelf::Kept::model);
+  if (asked == shelf.kept.end()) return;
+  say(panel, "really-delete", {.text = {"shelf.really-delete", facts_of(*asked)}, .warning = true});
+  panel
+      .add_button(
+          {.name = "keep-model", .label = {"shelf.keep"}, .run = [] { model_library().ask_before_deleting(""); }})
+      .new_row();
+  add_errand(panel, "confirm-delete", {"shelf.confirm-delete"}, Errand::kDelete, {{asked->model}});
+}
+
+bool has_reason(const Refusal& why, std::initializer_list<const char*> reasons) {
+  return std::ranges::any_of(reasons,
+                             [&](const char* reason) { return why.message().key == std::string("refusal.") + reason; });
+}
+
+bool may_pass(const Refusal& why) { return has_reason(why, {"model-memory", "model-engine", "model-cancelled"}); }
+
+bool is_damage(const Refusal& why) {
+  return has_reason(why,
+                    {"model-damaged", "model-web-page", "model-pointer", "model-file", "model-shape", "model-tensor",
+                     "model-extra", "model-cut", "model-overflow", "model-vocabulary", "model-unreadable"});
+}
+
+// A parameter is called by its control's label, and a model by its own.
+Message in_words(const Refusal& why, const Params& params) {
+  Message message = why.message();
+  const bool labelled = params.has(why.subject()) && !params.parameter(why.subject()).is_table();
+  std::erase_if(message.facts, [](const auto& fact) { return fact.first == "name"; });
+  if (labelled) {
+    message.facts.emplace_back("@name", "param." + why.subject() + ".label");
+  } else {
+    message.facts.emplace_back("name", model_label(why.subject()));
+  }
+  return message;
+}
+
+bool is_about(const Order& failed, const Order& order) {
+  return failed.use == order.use && std::ranges::find_first_of(failed.models, order.models) != failed.models.end();
 }
 
 }  // namespace
@@ -140,26 +194,45 @@ Panel& add_shelf(Layout& layout, const Order& order) {
   const bool present = std::ranges::all_of(
       order.models, [&](const std::string& model) { return model_library().is_present(model, order.use); });
   Panel& panel = layout.panel("model");
-  const std::string state = present ? "shelf.present" : (lacking ? "shelf.needed" : "shelf.recorded");
-  if (lacking && !is_absence(*lacking)) {
-    say(panel, "model-state", {.text = lacking->message(), .warning = true});
+  // The trace on screen is the last whole one, so while a model loads it may still tell of what went before.
+  const bool loading = !shelf.loading.empty() && shelf.loading == layout.shown.text("model");
+  const bool refused = lacking && !is_absence(*lacking) && !loading;
+  if (refused) {
+    say(panel, "model-state", {.text = in_words(*lacking, layout.shown), .warning = true});
   } else {
+    const std::string state = present ? "shelf.present" : (lacking ? "shelf.needed" : "shelf.recorded");
     say(panel, "model-state", {.text = {state, facts}, .prominent = lacking.has_value()});
   }
   say(panel, "licence", {{facts.back().second.empty() ? "shelf.unknown-licence" : "shelf.licence", facts}});
-  if (shelf.problem && shelf.order == order) say(panel, "model-problem", {.text = *shelf.problem, .warning = true});
+  if (shelf.problem && is_about(shelf.failed, order))
+    say(panel, "model-problem", {.text = *shelf.problem, .warning = true});
   if (shelf.stage == Shelf::kComing) {
     add_download(panel, shelf);
-    return panel;
+  } else if (loading) {
+    say(panel, "loading", {{"shelf.loading", {{"model", model_label(shelf.loading)}}}});
+    add_errand(panel, "cancel-loading", {"shelf.cancel"}, Errand::kCancel, order).new_row();
+  } else if (!present || !lacking || refused) {
+    if (!present || (refused && is_damage(*lacking))) add_offer(panel, shelf, order, present);
+    if (present && refused && may_pass(*lacking)) {
+      panel.add_button({.name = "retry-model", .label = {"action.retry"}, .run = [] { model_library().try_again(); }})
+          .new_row();
+    }
+    if (present && refused && has_reason(*lacking, {"model-architecture", "model-unsupported", "model-memory"}))
+      add_errand(panel, "open-model", {"shelf.open"}, Errand::kOpen, order).new_row();
+    add_kept(panel, shelf);
   }
-  if (!present) add_offer(panel, shelf, order);
-  if (present && lacking && lacking->message().key.starts_with("refusal.model-")) {
-    panel.add_button({.name = "retry-model", .label = {"action.retry"}, .run = [] { model_library().try_again(); }})
-        .new_row();
-    add_errand(panel, "open-model", {"shelf.open"}, Errand::kOpen, order);
-  }
-  add_kept(panel, shelf);
   return panel;
+}
+
+std::optional<Message> download_caution(const Params& params) {
+  if (!params.lab().uses_models || !params.lab().needs_recordings(params) || !has_pack(params.lab().id))
+    return std::nullopt;
+  const std::optional<Order> order = model_library().download_needed_by([&] { run(params); });
+  if (!order) return std::nullopt;
+  const double bytes = listed_size(order->models.front(), order->use);
+  Facts facts = facts_about(*order);
+  facts.emplace_back("size", megabytes(bytes));
+  return Message{bytes > 0 ? "shelf.share-needs" : "shelf.share-needs-unlisted", facts};
 }
 
 Figure& add_way_back(Panel& panel, const Params& params, const Words& names) {

@@ -37,6 +37,8 @@ void go_without(Trace& trace, const Refusal& why, const Order& order);
 
 // The panel "model": whether the ordered models are here, and the ways to get them, open them and delete them.
 Panel& add_shelf(Layout& layout, const Order& order);
+// For a teacher who shares this scene: the download that it needs, if the recordings do not have it.
+std::optional<Message> download_caution(const Params& params);
 // A button that gives these parameters their defaults, for which there are recordings.
 Figure& add_way_back(Panel& panel, const Params& params, const Words& names);
 // Buttons that switch this head off or on, and all heads on.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/refusal.hpp"
 #include "math/shapes.hpp"
 #include "math/similarity.hpp"
 #include "math/statistics.hpp"
@@ -33,6 +34,15 @@ Words spelled(const Tokenizer& tokenizer, const std::vector<int>& ids) {
   Words pieces;
   for (const int id : ids) pieces.push_back(tokenizer.bytes_of(id));
   return pieces;
+}
+
+// tokens × width  ->  1 × width
+Matrix pooled(const Matrix& tokens, const std::string& mode) {
+  if (mode == "mean") return mean_of_rows(tokens);
+  const Matrix vector = tokens.slice_rows(0, 1).clone();
+  for (int row = 1; row < tokens.rows() && mode == "max"; ++row)
+    std::ranges::transform(vector.flat(), tokens.row(row), vector.data(), std::ranges::max);
+  return vector;
 }
 
 }  // namespace
@@ -116,7 +126,11 @@ Task Meanings::follow_word(Question question, DataFile& answer) const {
 
 Task Meanings::sum_up(Question question, DataFile& answer) {
   if (count_of(summed_) > 2 * limit::kDocuments) summed_.clear();
-  const int most = std::min(kMostPooledTokens, model_.network.shape.positions);
+  const Pooling& pooling = question.pooling;
+  // The setting changes nothing for a tokenizer that puts everything in lower case itself.
+  if (pooling.lower_case && model_.ids_of("The") != model_.ids_of("the"))
+    throw Refusal("sentence_bert_config.json", "model-unsupported", {{"what", "do_lower_case"}});
+  const int most = std::min(pooling.most_tokens, model_.network.shape.positions);
   std::vector<Matrix> rows;
   int cut = 0;
   for (const std::string& text : question.texts) {
@@ -131,12 +145,13 @@ Task Meanings::sum_up(Question question, DataFile& answer) {
       std::vector<Matrix> streams;
       for (Task task = model_.encode(journal, ids, streams); task.resume();)
         co_yield share(count_of(rows), count_of(question.texts));
-      summed_[text] = mean_of_rows(streams.back());
+      summed_[text] = pooled(streams.back(), pooling.mode);
     }
     rows.push_back(summed_.at(text));
   }
   put(answer, "vectors", stack_of(rows));
   put_ids(answer, "cut", {cut, most});
+  if (pooling.from_files) answer.words["pooling"] = {pooling.mode};
 }
 
 }  // namespace dikkat

@@ -155,8 +155,8 @@ struct Tokenizer::Stages {
 Tokenizer::Tokenizer(std::string_view json) {
   try {
     stages_ = std::make_shared<const Stages>(Spec::parse(json));
-  } catch (const Spec::exception& error) {
-    throw Refusal("tokenizer.json", "model-file", {{"detail", excerpt(error.what(), 120)}});
+  } catch (const Spec::exception&) {
+    throw Refusal("tokenizer.json", "model-damaged");
   }
 }
 
