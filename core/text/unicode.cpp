@@ -142,15 +142,16 @@ std::string lower_case(std::string_view text, bool turkish) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  const char* first = nullptr;
-  const char* last = nullptr;
+  for (std::string_view rest = text; !rest.empty() && is_space(take_character(rest));) text = rest;
   while (!text.empty()) {
-    const char* start = text.data();
-    if (is_space(take_character(text))) continue;
-    if (first == nullptr) first = start;
-    last = text.data();
+    // The last character starts at the last byte that continues no other.
+    std::size_t start = text.size() - 1;
+    while (start > 0 && (static_cast<unsigned char>(text[start]) & 0xC0U) == 0x80U) --start;
+    std::string_view last = text.substr(start);
+    if (!is_space(take_character(last)) || !last.empty()) break;
+    text.remove_suffix(text.size() - start);
   }
-  return {first, last};
+  return text;
 }
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
