@@ -34,6 +34,17 @@ bool are_years(const Words& cells) {
 
 bool is_mostly_numbers(const CellRow& row) { return 2 * numerals_in(row.cells) >= count_of(row.cells); }
 
+// Names and years, above rows that have no years themselves. One year alone may be data, unless the rest has fractions.
+bool heads_with_years(const Words& cells, RowSpan below) {
+  const auto numbers_of = [](Words row) {
+    std::erase_if(row, is_name);
+    return row;
+  };
+  const Words years = numbers_of(cells);
+  return are_years(years) && (years.size() > 1 || has_fractions(below)) &&
+         std::ranges::none_of(below, [&](const CellRow& row) { return are_years(numbers_of(row.cells)); });
+}
+
 Words first_column(RowSpan rows) {
   Words cells;
   for (const CellRow& row : rows) cells.push_back(row.cells[0]);
@@ -139,14 +150,10 @@ class FrameCutter {
              (whole && (worded || indexes));
     }
     if (numerals_in(cells) == 0) return rest.empty() || !std::ranges::all_of(rest, is_gap);
+    if (heads_with_years(cells, below)) return true;
     const Words counted(std::ranges::find_if_not(cells, is_name), cells.end());
     const bool names_fit =
         counted.size() == cells.size() || worded || is_name(below[0].cells[0]) || counts_up(first_column(below));
-    const auto has_years = [&](const CellRow& row) {
-      return row.cells.size() == cells.size() && are_years({row.cells.end() - count_of(counted), row.cells.end()});
-    };
-    if (are_years(counted) && std::ranges::none_of(below, has_years) && (counted.size() > 1 || has_fractions(below)))
-      return true;
     return counted.size() > 1 && counts_up(counted) && names_fit && has_fractions(below);
   }
 

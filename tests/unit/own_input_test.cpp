@@ -78,6 +78,7 @@ TEST_CASE("years above the columns are a header, and years in every row are data
                            "2019,2020\n0.5,1.5\n-1,0.25"})
     CHECK(table(text).numbers == Matrix{{0.5F, 1.5F}, {-1, 0.25F}});
   CHECK(table("word,2019,2020\ncat,5,15").labels == Words{"cat"});
+  CHECK(table("2020,2019,word\n1.5,0.5,cat").labels == Words{"cat"});
   CHECK(table("ada,1815,1852\nalan,1912,1954").labels == Words{"ada", "alan"});
 }
 
@@ -104,6 +105,7 @@ TEST_CASE("every typed line is a point, however it separates its numbers") {
   CHECK(points_of(with_points({"0.5 1 0", "3, 3, 1", "1,5;2;0", "1，2，1"})).all ==
         Matrix{{0.5F, 1, 0}, {3, 3, 1}, {1.5F, 2, 0}, {1, 2, 1}});
   CHECK(points_of(with_points({"cat,1,2", "dog,0.5,1.5"})).all == Matrix{{1, 2, 0}, {0.5F, 1.5F, 1}});
+  CHECK(points_of(with_points({"Pets of 2026", "cat,1,2", "dog,0.5,1.5", "cat,2.5,3"})).all.rows() == 3);
   CHECK(points_of(with_points({"0,1,2", "0.5,1.5,0", "2.5,1,1"})).all.rows() == 2);
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "files/table.hpp"
+#include "text/limits.hpp"
 #include "text/numbers.hpp"
 
 namespace dikkat {
@@ -14,7 +15,7 @@ namespace {
 std::optional<float> plain_number(std::string_view cell) {
   const std::size_t comma = cell.find(',');
   const std::optional<double> number = parse_number(cell);
-  if (!number || std::abs(*number) > 3e38 || (comma != std::string_view::npos && cell.size() == comma + 4))
+  if (!number || std::abs(*number) > limit::kNumber || (comma != std::string_view::npos && cell.size() == comma + 4))
     return std::nullopt;
   return static_cast<float>(*number);
 }
@@ -60,9 +61,22 @@ std::vector<TypedPoint> points_by_line(const Words& lines) {
   return points;
 }
 
+Table table_of(const Words& lines) {
+  const auto read = [&](std::optional<bool> header) {
+    Report report;
+    return read_table(join(lines, "\n"), "points", {.header = header, .total = false}, report);
+  };
+  Table table = read(std::nullopt);
+  // "cat,1,2" looks like a header that counts the columns. It is a point if its word is one of the classes.
+  const auto first = std::ranges::find_if(lines, [](const std::string& line) { return point_in(line).has_value(); });
+  const TypedPoint point = first == lines.end() ? TypedPoint() : point_in(*first).value_or(TypedPoint());
+  const bool is_left_out = std::ranges::count(table.labels, point.kind.word) > 0 &&
+                           (table.labels[0] != point.kind.word || table.numbers(0, 0) != point.x);
+  return is_left_out && counts_up({exact_text(point.x), exact_text(point.y)}) ? read(false) : table;
+}
+
 std::vector<TypedPoint> points_of_table(const Words& lines) {
-  Report report;
-  const Table table = read_table(join(lines, "\n"), "points", {.total = false}, report);
+  const Table table = table_of(lines);
   const Matrix& numbers = table.numbers;
   const bool named = numbers.columns() == 2 && !table.labels.empty();
   if (!named && numbers.columns() != 3)
