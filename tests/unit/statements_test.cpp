@@ -104,7 +104,8 @@ TEST_CASE("a title names the word that a piece belongs to") {
 
 TEST_CASE("numbers that overflow are said to") {
   Sitting deep("depth", R"({"init_std": 10, "layers": 40})");
-  CHECK(deep.notice().starts_with("Plain: the numbers overflowed"));
+  CHECK(deep.notice().starts_with("Some numbers overflowed"));
+  CHECK(deep.finish().notices().size() == 1);
   CHECK(contains(deep.says("gradient"), "overflowed"));
   CHECK(contains(deep.says("plain"), "overflowed"));
   CHECK(contains(Sitting("depth", R"({"init_std": 0})").says("gradient"), "exactly 0"));

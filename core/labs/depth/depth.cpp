@@ -1,5 +1,6 @@
 // Four deep networks learn the same points from the same weights: plain, with BatchNorm, with skip connections, with
 // both.
+#include <algorithm>
 #include <cmath>
 
 #include "labs/depth/backward_step.hpp"
@@ -130,11 +131,11 @@ void report_deep_run(Trace& trace, const std::string& kind, const DeepRun& run, 
     sizes(0, layer) = static_cast<float>(std::sqrt(squares / gradient.size()));
   }
   trace.add("gradient_" + kind, sizes).as_list({.name = "layer"}).about("gradient_size");
-  const Facts::value_type network_name{"@network", "param.network.choice." + kind};
-  if (!std::isfinite(lesson.loss) || !all_finite(sizes) || !all_finite(logits))
-    trace.notice("overflow", {network_name});
+  const bool overflowed = !std::isfinite(lesson.loss) || !all_finite(sizes) || !all_finite(logits);
+  if (overflowed && std::ranges::count(trace.notices(), "overflow", &Notice::code) == 0) trace.notice("overflow");
   if (const auto& divergence = run.state().divergence)
-    trace.notice("ran-away", {network_name, {"step", std::to_string(divergence->step)}});
+    trace.notice("ran-away",
+                 {{"@network", "param.network.choice." + kind}, {"step", std::to_string(divergence->step)}});
 }
 
 Task compute_depth(Trace& trace, Memo& memo) {

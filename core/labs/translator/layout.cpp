@@ -157,10 +157,12 @@ void add_experiments(Layout& layout) {
                                {"weights", value_text(trace["parameters"], {})},
                                {"rnn-weights", value_text(trace["rnn_parameters"], {})}});
   }
-  for (int column = 0; column < trace["accuracy_by_length"].columns(); ++column) bars.columns.push_back(column);
+  const std::string task = trace.params().words("pairs").empty() ? trace.params().text("task") : "";
+  // Bars for all twelve lengths of the copied rows would be too small to read on a phone.
+  const int stride = task == "copy" ? 3 : 1;
+  for (int column = 0; column < trace["accuracy_by_length"].columns(); column += stride) bars.columns.push_back(column);
   panel.add("by-length", std::move(bars));
-  const std::string& task = trace.params().text("task");
-  const bool has_grammar = trace.params().words("pairs").empty() && (task == "turkish" || task == "chinese");
+  const bool has_grammar = task == "turkish" || task == "chinese";
   std::string experiment = rival ? "rnn" : "none";
   if (!trace.params().flag("positions")) experiment = has_grammar ? "positions" : "order";
   if (!trace.params().flag("causal")) experiment = "causal";
