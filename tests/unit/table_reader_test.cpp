@@ -87,17 +87,17 @@ TEST_CASE("a quoted word may hold a line break, and a table may stand in a Markd
 }
 
 TEST_CASE("a bad table is refused with its line and the cause") {
-  CHECK(table_refusal("1,2\n\n3\n4,5") == "Line 3 of m has 1 numbers, but line 1 has 2.");
+  CHECK(table_refusal("1,2\n\n3\n4,5") == "Line 3 of m has 1 number, but line 1 has 2.");
   for (const char* cut_short : {"1,2\n3", "1;2\n3", "1\t2\n3", "1 2\n3"})
-    CHECK(table_refusal(cut_short) == "Line 2 of m has 1 numbers, but line 1 has 2.");
+    CHECK(table_refusal(cut_short) == "Line 2 of m has 1 number, but line 1 has 2.");
   CHECK(contains(table_refusal("1,x,3\n4,5,6"), "Line 1 of m has “x”"));
   CHECK(contains(table_refusal("1,2\nx,5\n6,7"), "Line 2 of m has “x”"));
   CHECK(contains(table_refusal("1,,3\n4,5,6"), "Line 1"));
   CHECK(contains(table_refusal("1.5;2\n1,234;3"), "Line 2 of m is ambiguous"));
   CHECK(contains(table_refusal("a,\"3,400\"\nb,12"), "Line 1 of m is ambiguous: the mark in “3,400”"));
   CHECK(contains(table_refusal("a;3.400\nb;12"), "“3.400”"));
-  CHECK(table_refusal("a,1,2\nb,3,4\nc,5,") == "Line 3 of m has 1 numbers, but line 1 has 2.");
-  CHECK(table_refusal("a,1\nb,3,4\nc,5,6") == "Line 1 of m has 1 numbers, but line 2 has 2.");
+  CHECK(table_refusal("a,1,2\nb,3,4\nc,5,") == "Line 3 of m has 1 number, but line 1 has 2.");
+  CHECK(table_refusal("a,1\nb,3,4\nc,5,6") == "Line 1 of m has 1 number, but line 2 has 2.");
   CHECK(contains(table_refusal("a,#DIV/0!\nb,3\nc,5"), "Line 1 of m has “#DIV/0!”"));
   CHECK(contains(table_refusal("w,x,y\na,none,none\nb,3,4\nc,5,6"), "Line 2"));
   CHECK(contains(table_refusal("[[1, 2]]\n[[3, 4]]"), "Line 2 of m starts more than one"));

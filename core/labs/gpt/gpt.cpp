@@ -71,9 +71,7 @@ int writing_limit(Trace& trace, const Answer& pass, Question question) {
   return recorded > 0 ? recorded : kMostGeneratedTokens;
 }
 
-void add_writing_limit(Trace& trace, int tokens) {
-  trace.add("possible_tokens", Matrix(tokens, 1)).about("work").unpublished();
-}
+void add_writing_limit(Trace& trace, int tokens) { trace.add("possible_tokens", Matrix(tokens, 1)).unpublished(); }
 
 // Without the model, the seeds whose draws were recorded are offered, since any other would need the download.
 std::vector<double> recorded_seeds(const Params& params) {
