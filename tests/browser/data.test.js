@@ -87,7 +87,7 @@ test('an import says what it took, and the dialog overrules its header and encod
   await learner.drop([600, 300], await page.evaluateHandle(() => [new File([Uint8Array.from('s\xf6z;0;1\r\nda\xf0;0,5;1\r\n', (c) => c.charCodeAt(0))], 'a.csv')]));
   assert.match(await page.innerText('dialog .problem'), /Line 1 .* encoding/);
   await page.selectOption('dialog [data-path=encoding]', 'windows-1254');
-  assert.match(await page.innerText('dialog p.notice'), /1 words × 2 numbers; .*line 1 was a header/);
+  assert.match(await page.innerText('dialog p.notice'), /1 word × 2 numbers; .*line 1 was a header/);
   assert.deepEqual((await learner.params()).tokens, ['dağ']);
   await page.selectOption('dialog [data-path=header]', 'no');
   await until(page, () => window.dikkat.scene().params.tokens?.length === 2);
