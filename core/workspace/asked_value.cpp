@@ -16,9 +16,7 @@ AskedValue asked_value(const Workspace& workspace) {
   const GuideStep* step = workspace.step();
   const Trace* trace = workspace.trace();
   if (step == nullptr || trace == nullptr || !step->question || step->question->choices > 0) return {};
-  const bool has_spent_the_try =
-      step->homework && step->homework->once && workspace.attempts().contains(step->exercise);
-  if (workspace.is_solved(*step) || has_spent_the_try || !shows_part(workspace.view(), "guide")) return {};
+  if (workspace.is_solved(*step) || workspace.is_finished(*step) || !shows_part(workspace.view(), "guide")) return {};
   const std::string& reference = step->question->answer;
   const std::string name = reference.substr(0, reference.find('.'));
   const Found found = look_up_reference(reference, *trace, workspace.params());

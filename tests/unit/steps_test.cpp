@@ -135,7 +135,7 @@ TEST_CASE("every step stays usable through its own control, a solution, Undo, Re
   }
 }
 
-TEST_CASE("four Tabs from Next reach what any step asks for" * doctest::test_suite("sweeps")) {
+TEST_CASE("one Tab from Next reaches what a step asks for" * doctest::test_suite("sweeps")) {
   HeadlessPlatform platform;
   App app(platform, std::chrono::hours(1));
   app.playback().reduced_motion = true;
@@ -150,14 +150,13 @@ TEST_CASE("four Tabs from Next reach what any step asks for" * doctest::test_sui
       const Words asked = !step.question               ? Words{"cause"}
                           : step.question->choices > 0 ? Words{"choice", "1"}
                                                        : Words{"answer"};
-      const Rect target = app.locate(asked).value_or(Rect());
-      INFO(target.min.x, " ", target.min.y, " ", target.max.x);
+      const std::optional<Rect> control = step.question ? std::nullopt : app.visible({step.cause.front(), "control"});
+      const Rect target = control ? *control : app.visible(asked).value_or(Rect());
       app.input().enter(false);
-      int tabs = 0;
-      for (come_to_rest(app); tabs < 5 && !app.input().focused_place().overlaps(target); ++tabs)
-        press_key(app, ImGuiKey_Tab);
-      CHECK(tabs > 0);
-      CHECK(tabs < 5);
+      come_to_rest(app);
+      CHECK(app.input().focused_place().overlaps(app.visible({"guide", "next"}).value_or(Rect())));
+      press_key(app, ImGuiKey_Tab);
+      CHECK(app.input().focused_place().overlaps(target));
       platform.next_reply = TextReply{"", TextReply::State::kCancelled};
       come_to_rest(app);
       platform.next_reply.reset();
