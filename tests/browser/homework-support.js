@@ -1,4 +1,5 @@
 // What the homework tests share: a small homework, a student in the text view, and the table of marks.
+import { host } from './harness.js';
 
 export const QUIZ = {
   homework: { id: 'quiz', title: 'Quiz', text: '', personal: false, once: true },
@@ -57,4 +58,14 @@ export function dropFiles(frame, files) {
 export async function marksOn(page) {
   await page.waitForSelector('dialog[open] table[data-path=marks]', { timeout: 120_000 });
   return page.$$eval('dialog[open] table[data-path=marks] tr', (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+}
+
+/** Opens the text view with the editor beside it, as after a reload. @param {object} [guide] its draft, unless the stored one is meant */
+export async function openEditor(learner, guide) {
+  await host(learner, '');
+  await learner.page.evaluate((draft) => {
+    if (draft) localStorage['dikkat.draft'] = JSON.stringify([JSON.stringify(draft)]);
+    sessionStorage['dikkat.editing'] = '["open"]';
+  }, guide);
+  await learner.open('#lab=attention&interface=text');
 }

@@ -5,7 +5,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { browserTests, heard, host, Learner } from './harness.js';
-import { dropFiles, marksOn } from './homework-support.js';
+import { dropFiles, marksOn, openEditor } from './homework-support.js';
 import { platform } from './platform.js';
 import { save, saveBy } from './saving.js';
 
@@ -164,11 +164,9 @@ test("as a SCORM package it takes the platform's student, reports each exercise,
 test('the editor leaves no choice right when the right one is removed, and takes a number with its scene', async (learner, page) => {
   const steps = [{ id: 'a', lab: 'attention', params: {}, choices: ['x', 'y', 'z'], right: 2 }, { id: 'b', lab: 'attention', params: {}, answer: '', free: [] }];
   const draft = (tab) => tab.evaluate(() => JSON.parse(JSON.parse(localStorage['dikkat.draft'])[0]));
-  await page.addInitScript((guide) => (localStorage['dikkat.draft'] ??= JSON.stringify([JSON.stringify(guide)])), { homework: { id: 'h', title: '' }, steps });
-  await page.context().addInitScript(() => (sessionStorage['dikkat.editing'] = '["open"]'));
-  await learner.open('#lab=attention&interface=text');
+  await openEditor(learner, { homework: { id: 'h', title: '' }, steps });
   const other = new Learner(await page.context().newPage(), learner.address);
-  await other.open('#lab=attention&interface=text');
+  await openEditor(other);
 
   await page.click(part('step.1'));
   await page.click(part('remove-choice.2'));

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { browserTests, heard, host, Learner } from './harness.js';
-import { at, dropFiles, linkOf, QUIZ, Student } from './homework-support.js';
+import { at, dropFiles, linkOf, openEditor, QUIZ, Student } from './homework-support.js';
 import { saveBy } from './saving.js';
 
 const test = browserTests();
@@ -27,11 +27,7 @@ async function answersIn(page, student) {
 }
 
 test('a homework in the frame that Hand it out offers survives a reload, and its preview stores nothing', async (learner, page) => {
-  await page.addInitScript((guide) => {
-    localStorage['dikkat.draft'] = JSON.stringify([JSON.stringify(guide)]);
-    sessionStorage['dikkat.editing'] = '["open"]';
-  }, QUIZ);
-  await learner.open('#lab=attention&interface=text');
+  await openEditor(learner, QUIZ);
   await page.click(at('editor.preview'));
   const preview = await (await page.waitForSelector('dialog iframe')).contentFrame();
   await preview.waitForFunction(() => window.dikkat);

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { browserTests, host } from './harness.js';
-import { at, dropFiles, marksOn, Student } from './homework-support.js';
+import { at, dropFiles, marksOn, openEditor, Student } from './homework-support.js';
 import { save, saveBy } from './saving.js';
 
 const test = browserTests();
@@ -57,8 +57,8 @@ test('1.1: a student goes on from a hand-in', async (learner, page) => {
 });
 
 test("1.1: a teacher's stored draft and saved homework open whole in the editor", async (learner, page) => {
-  await page.addInitScript(() => (sessionStorage['dikkat.editing'] = '["open"]'));
   await openWith(learner, stored.teacher);
+  await openEditor(learner);
   const saved = async () => readFile(await saveBy(page, () => page.click(at('editor.save'))), 'utf8');
   assert.equal(await saved(), await read('made-in-editor/homework.json'));
   await page.click(at('editor.new'));
