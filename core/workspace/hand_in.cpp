@@ -99,7 +99,8 @@ std::string hand_in(const Workspace& workspace, const std::string& saved) {
 bool is_hand_in(std::string_view start) { return start.substr(0, 200).find("\"dikkat-hand-in\"") != std::string::npos; }
 
 HandIn read_hand_in(std::string_view text, const std::string& file) {
-  const Json json = parse_json(text, file);
+  Json json;
+  if (refusal_from([&] { json = parse_json(text, file); }) && is_hand_in(text)) throw Refusal(file, "broken-hand-in");
   if (!json.is_object() || !json.contains("dikkat-hand-in")) throw Refusal(file, "no-hand-in");
   if (json["dikkat-hand-in"] != kHandInFormat)
     throw Refusal("format", "format", {{"got", excerpt(json["dikkat-hand-in"].dump())}});

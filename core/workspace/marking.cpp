@@ -50,21 +50,23 @@ void Marking::add(const std::string& file, std::string_view text) {
   const std::optional<Message> why = refusal_from([&] { read_paper(paper, text); });
   if (!why) return;
   paper.unmarked = Message{"marks.damaged", {}, std::make_shared<const Message>(*why)};
-  if (why->key == "refusal.no-hand-in") refusal_from([&] { paper.unmarked = read_scene(text); });
+  if (why->key == "refusal.no-hand-in") refusal_from([&] { read_scene(paper, text); });
 }
 
 // Says what a saved scene is. Another version of the homework also shows which of its exercises were edited.
-Message Marking::read_scene(std::string_view text) {
-  const std::vector<GuideStep> other = exercises_in(scene_from_json(text), "");
-  if (other.empty() || !other.front().homework || other.front().homework->id != exercises_.front().homework->id)
-    return {"marks.scene"};
+void Marking::read_scene(Paper& paper, std::string_view text) {
+  const Scene scene = scene_from_json(text);
+  const std::vector<GuideStep> other = exercises_in(scene, "");
+  paper.unmarked = Message{"marks.scene"};
+  if (other.empty() || !other.front().homework || other.front().homework->id != exercises_.front().homework->id) return;
+  paper.unmarked = Message{"marks.homework"};
+  paper.is_answer_key = scene_to_json(scene) == scene_to_json(homework_);
   for (int i = 0; i < count_of(exercises_); ++i) {
     const auto step = std::ranges::find(other, exercises_[i].id, &GuideStep::id);
     const AskedQuestion now = question_of(exercises_[i]);
     const AskedQuestion then = step == other.end() ? AskedQuestion() : question_of(*step);
     if (!same_question(then, now) || then.choices != now.choices) changed_.insert(i);
   }
-  return {"marks.homework"};
 }
 
 void Marking::read_paper(Paper& paper, std::string_view text) {

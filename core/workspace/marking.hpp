@@ -47,6 +47,7 @@ class Marking {
   struct Paper {
     std::string file;
     std::optional<Message> unmarked;  // why it is only named
+    bool is_answer_key = false;
     std::string student;
     std::string key;  // the student_key
     std::string began_as;
@@ -71,7 +72,7 @@ class Marking {
     std::vector<Message> notes;
   };
 
-  Message read_scene(std::string_view text);
+  void read_scene(Paper& paper, std::string_view text);
   void read_paper(Paper& paper, std::string_view text);
   void plan(Paper& paper, int exercise);
   bool has_others_numbers(const Paper& paper, int exercise, const Params& scene) const;

@@ -115,6 +115,7 @@ Words Marking::problems(const Messages& text) const {
   Words notes;
   std::map<std::string, Words> files;  // by note
   for (const Row& row : rows()) {
+    if (row.paper->is_answer_key) continue;
     Words said;
     for (const Message& note : row.notes) said.push_back(text(note));
     for (int i = 0; i < count_of(row.paper->marks); ++i) {

@@ -129,12 +129,12 @@ test('a teacher builds a homework in three labs by mouse, two students do it, an
   const files = [ayse.file, wei.file, ...more];
   const rows = await markByDropping(learner, [...files, homework]);
   assert.equal(rows.filter((row) => /^=s\d+\|2\|3\|1\|0\|1$/.test(row)).length, 294);
-  assert.match(await page.innerText('[data-path="marks.problems"]'), /and 291 more: Step 2 was not done with this student's own numbers[^]*Not counted[^]*295\.json: Not marked: it could not be read[^]*296\.json: Not marked: it is the work of Ayşe 101/);
+  assert.match(await page.innerText('[data-path="marks.problems"]'), /and 291 more: Step 2 was not done with this student's own numbers[^]*Not counted[^]*296\.json: Not marked: it is the work of Ayşe 101[^]*295\.json: Not marked: it could not be read\. It was cut short/);
   const csv = await readFile(await save(learner, '"marks.save"'), 'utf8');
   assert.match(csv, /\n'=s0,2,3,/);
   const graded = spawnSync(resolve('build/bin/dikkat'), ['grade', basename(homework), ...[homework, ...files].map((path) => basename(path))], { encoding: 'utf8', cwd: dirname(homework) });
   assert.equal(`\ufeff${graded.stdout}`, csv);
-  assert.equal(graded.stderr.trim().split('\n').length, 5);
+  assert.equal(graded.stderr.trim().split('\n').length, 4);
 });
 
 test("as a SCORM package it takes the platform's student, reports each exercise, and remembers a spent try", async (learner, page) => {

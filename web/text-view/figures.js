@@ -23,6 +23,8 @@ function moveFocus(event) {
 /** @param {TextView} view @param {CellAddress | undefined} cell */
 export function explain(view, cell) {
   view.selected = cell;
+  // The homework editor looks for a picked number after each frame.
+  view.page.surface.request();
   view.render();
 }
 

@@ -20,8 +20,13 @@ float draw_homework_front(Ui& ui, const Card& card, Point origin, float width) {
                       .is_name = true};
     cursor.y = draw_card_field(ui, field, "", width);
   }
-  cursor.y += 6 + ui.paint.paragraph(cursor + Point(0, 6), width, card.standing, font::kSmall, ui.theme.muted);
-  if (!card.notice.empty()) {
+  const auto draw_standing = [&] {
+    cursor.y += 6 + ui.paint.paragraph(cursor + Point(0, 6), width, card.standing, font::kSmall, ui.theme.muted);
+  };
+  // A phone shows only the card's top, so a notice and its buttons come first.
+  if (card.notice.empty()) {
+    draw_standing();
+  } else {
     const Rect band = box(cursor + Point(0, 6), width, paragraph_height(card.notice, font::kSmall, width - 20) + 10);
     ui.paint.fill(band, ui.theme.notice, 8);
     ui.paint.paragraph(band.min + Point(10, 5), width - 20, card.notice, font::kSmall, ui.theme.notice_text);
@@ -37,6 +42,7 @@ float draw_homework_front(Ui& ui, const Card& card, Point origin, float width) {
     if (action == "open") ui.platform.run_command("open-work", "");
     ui.requests.homework_action = action;
   }
+  if (!card.notice.empty()) draw_standing();
   return cursor.y - origin.y;
 }
 
