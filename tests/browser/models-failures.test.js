@@ -67,10 +67,10 @@ test('a sign-in page or other short answer to a resumed download loses nothing, 
   const shelf = await onSite(given, ({ range }) => (range || hub.stallAfter === undefined) && other);
   hub.stallAfter = 9e6;
   await shelf.start({ model: LARGE });
-  await shelf.says(/A web page came in the place of model\.safetensors.*sign in.*Download the other 1\.7 of 10 MB from this site/);
+  await shelf.says(/A web page came in the place of model\.safetensors.*sign in.*Resume: 1\.7 MB more from this site/);
   [other, hub.stallAfter] = [{ body: '{"error": "blocked"}' }, undefined];
   await shelf.press('download');
-  await shelf.says(/sent only a part of .* or something else.*Download the other 1\.7 of 10 MB/);
+  await shelf.says(/sent only a part of .* or something else.*Resume: 1\.7 MB more/);
   other = undefined;
   await shelf.get({ model: LARGE });
   assert.equal(hub.requests.findLast(isWeights).range, `bytes=${8 << 20}-`);
@@ -192,7 +192,7 @@ test('deleting asks first, and a tab that still lists the model says that it has
   for (const button of [`delete-${SMALL}`, `delete-${SMALL}`, 'keep-model']) await shelf.press(button);
   await page.locator('[data-path="confirm-delete"]').waitFor({ state: 'detached' });
   assert.equal((await weightsKept(page)).length, 2);
-  for (const button of [`delete-${SMALL}`, 'confirm-delete']) await shelf.press(button);
+  await shelf.delete(SMALL);
   await shelf.says(/needs tiny\/gpt2 itself/);
   assert.deepEqual(await cached(page), {});
 

@@ -33,8 +33,7 @@ test('a link starts no download; once got, each architecture gives what transfor
   hub.status = 500;
   await page.reload();
   await learner.load('gpt', TINY_SCENES[0]);
-  await shelf.press('delete-tiny/gpt2');
-  await shelf.press('confirm-delete');
+  await shelf.delete('tiny/gpt2');
   await shelf.says(/needs tiny\/gpt2 itself/);
   await learner.load('gpt', TINY_SCENES[3]);
   assert.equal(await learner.asksForFrames(), false);
@@ -183,7 +182,7 @@ test('a sentence’s vector is made as the model’s own files say, and they are
   await learner.load('words', scene.params, { interface: 'text' });
   assertAsTransformers(await learner.values(), scene);
   await shelf.says(/reads only the first 6 tokens/);
-  for (const button of ['delete-tiny/pool-cls', 'confirm-delete']) await shelf.press(button);
+  await shelf.delete('tiny/pool-cls');
   await shelf.says(/needs tiny\/pool-cls itself/);
   assert.deepEqual(await cached(page), {});
 });

@@ -24,6 +24,13 @@ export class Shelf {
     await this.page.locator(`[data-path="${name}"]`).dispatchEvent('click');
   }
 
+  /** An answer that comes as fast as a double click is not taken. */
+  async delete(model) {
+    await this.press(`delete-${model}`);
+    await this.page.waitForTimeout(600);
+    await this.press('confirm-delete');
+  }
+
   /** The names of the panel's buttons. */
   buttons = () => this.page.locator('[data-path="panel.model"] button').evaluateAll((all) => all.map(({ dataset }) => dataset.path));
 

@@ -40,7 +40,7 @@ export function assertSame(got, want, where) {
 const COMPARED = {
   gpt: () => ['ids', 'generated_ids', 'next_ids', 'next_probabilities', 'lens_ids', 'lens_probabilities', 'weights'],
   model: ({ model = '', text = '' }) => ['ids', 'weights', ...(model.includes('t5') ? ['generated_ids', 'guess_chances'] : []), ...(text.includes('[MASK]') ? ['guess_chances'] : [])],
-  words: () => ['meaning_scores'],
+  words: () => ['vocabulary', 'counts', 'tf', 'idf', 'tfidf', 'similarity', 'search_scores', 'meaning_scores'],
   detr: () => ['found_queries', 'labels', 'scores', 'boxes', 'cross_weights', 'encoder_weights'],
 };
 

@@ -1,6 +1,7 @@
 #include "labs/shared/published.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "library/catalogue.hpp"
 #include "resources.hpp"
@@ -42,7 +43,6 @@ std::pair<std::string, std::string> source_fact(const Shelf& shelf) {
   return {"source", shelf.source};
 }
 
-// The warning comes after Cancel, so that the button does not move.
 void add_download(Panel& panel, const Shelf& shelf) {
   Facts facts = facts_about(shelf.order);
   facts.insert(facts.end(), {{"done", megabytes(shelf.done)}, {"size", megabytes(shelf.bytes)}, source_fact(shelf)});
@@ -71,8 +71,11 @@ void add_offer(Panel& panel, const Shelf& shelf, const Order& order, bool again)
   if (stage == Shelf::kOffered && shelf.site_closed) say(panel, "site-closed", {{"shelf.site-closed"}});
 }
 
-// The question comes under the buttons, so that a second press in the same place deletes nothing.
+// The panel moves as its question appears, so the second half of a double click may land on the answer.
 void add_kept(Panel& panel, const Shelf& shelf) {
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds kDoubleClick(500);
+  static Clock::time_point asked_at;
   const auto facts_of = [](const Shelf::Kept& kept) {
     return Facts{{"model", model_label(kept.model)}, {"size", megabytes(kept.bytes)}};
   };
@@ -80,7 +83,11 @@ void add_kept(Panel& panel, const Shelf& shelf) {
     panel
         .add_button({.name = "delete-" + kept.model,
                      .label = {"shelf.delete", facts_of(kept)},
-                     .run = [model = kept.model] { model_library().ask_before_deleting(model); }})
+                     .run =
+                         [model = kept.model] {
+                           asked_at = Clock::now();
+                           model_library().ask_before_deleting(model);
+                         }})
         .starts_row = &kept == shelf.kept.data();
   }
   const auto asked = std::ranges::find(shelf.kept, model_library().to_delete(), &Shelf::Kept::model);
@@ -90,7 +97,9 @@ void add_kept(Panel& panel, const Shelf& shelf) {
       .add_button(
           {.name = "keep-model", .label = {"shelf.keep"}, .run = [] { model_library().ask_before_deleting(""); }})
       .new_row();
-  add_errand(panel, "confirm-delete", {"shelf.confirm-delete"}, Errand::kDelete, {{asked->model}});
+  panel.add_button({.name = "confirm-delete", .label = {"shelf.confirm-delete"}, .run = [model = asked->model] {
+                      if (Clock::now() - asked_at > kDoubleClick) model_library().run(Errand::kDelete, {{model}});
+                    }});
 }
 
 bool has_reason(const Refusal& why, std::initializer_list<const char*> reasons) {
