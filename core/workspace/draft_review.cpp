@@ -1,6 +1,7 @@
 #include "workspace/draft_review.hpp"
 
 #include "labs/registry.hpp"
+#include "labs/shared/published.hpp"
 #include "text/numbers.hpp"
 #include "workspace/marking.hpp"
 #include "workspace/reference.hpp"
@@ -49,6 +50,7 @@ std::optional<std::vector<Message>> review_draft(std::string_view guide, Schedul
     if (trace == nullptr) return std::nullopt;
     review_task(step, *trace, scene, found);
     review_words(step, *trace, scene, found);
+    if (const std::optional<Message> download = download_caution(scene)) found.push_back(*download);
   } catch (const Refusal& refusal) {
     const Message& message = refusal.message();
     found.push_back(message.key == "refusal.guide" ? *message.cause : message);
