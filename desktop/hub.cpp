@@ -150,7 +150,8 @@ double size_already_in(const fs::path& root, const Order& order) {
 Use use_on_hub(const std::string& model, const DownloadProgress& progress) {
   std::string config;
   const auto append = [&](std::string_view bytes) {
-    if ((config += bytes).size() > limit::kSceneBytes) throw Refusal("config.json", "model-damaged");
+    config += bytes;
+    if (config.size() > limit::kSceneBytes) throw Refusal("config.json", "model-damaged");
   };
   read_from_hub(model, "config.json", 0, 1, append, progress);
   return use_of(Config(config).architecture());
