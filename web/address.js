@@ -21,7 +21,9 @@ const fitted = (link) => (link.length <= LONGEST_ADDRESS ? link : labOf(link));
 /** @returns {string[]} each lab's entry of the session, as JSON */
 function storedLabs() {
   const labs = recall('sessionStorage', SESSION_KEY);
-  return labs.length ? labs : recall('sessionStorage', LINKS_KEY).map((scene) => JSON.stringify({ scene, start: labOf(scene) }));
+  return labs.length
+    ? labs
+    : recall('sessionStorage', LINKS_KEY).map((scene) => JSON.stringify({ scene, start: labOf(scene) }));
 }
 
 /** @param {Page} page @param {string | undefined} savedScene the JSON that a saved page opens on */
@@ -45,7 +47,11 @@ export function attachAddress({ core, surface }, savedScene) {
     if (!alone) return;
     /** @type {object[]} */
     const labs = JSON.parse(core.call('session'));
-    remember('sessionStorage', SESSION_KEY, labs.map((lab) => JSON.stringify(lab)));
+    remember(
+      'sessionStorage',
+      SESSION_KEY,
+      labs.map((lab) => JSON.stringify(lab)),
+    );
   };
   /** What marks an entry as this page's: the link that its lab was opened with. */
   const mark = () => ({ start: fitted(core.call('start')) });
@@ -56,10 +62,12 @@ export function attachAddress({ core, surface }, savedScene) {
     /** @type {string | undefined} */
     const start = history.state?.cut ? hash : history.state?.start;
     if (start) core.call('open-lab', labOf(start).slice('#lab='.length));
-    const resumed = start && ((remembered && mark().start === start) || restore(JSON.stringify({ scene: hash || start, start })));
+    const resumed =
+      start && ((remembered && mark().start === start) || restore(JSON.stringify({ scene: hash || start, start })));
     const onMap = alone && !hash && !start && (!savedLink || history.state?.map);
     // A new visit starts the default lab afresh under the map, as a link to it would.
-    if (!resumed && !history.state?.map && core.call('open-link', hash || savedLink) !== 'refused') history.replaceState(mark(), '');
+    if (!resumed && !history.state?.map && core.call('open-link', hash || savedLink) !== 'refused')
+      history.replaceState(mark(), '');
     if (onMap) {
       core.call('open-map');
       history.replaceState(MAP_MARK, '');
@@ -80,7 +88,11 @@ export function attachAddress({ core, surface }, savedScene) {
     const newEntry = alone && labOf(link) !== labOf(written);
     written = link;
     store();
-    history[newEntry ? 'pushState' : 'replaceState'](link ? mark() : MAP_MARK, '', location.href.split('#')[0] + fitted(link));
+    history[newEntry ? 'pushState' : 'replaceState'](
+      link ? mark() : MAP_MARK,
+      '',
+      location.href.split('#')[0] + fitted(link),
+    );
     waiting = true;
     setTimeout(write, INTERVAL_MS);
   };
@@ -88,7 +100,9 @@ export function attachAddress({ core, surface }, savedScene) {
   // A saved page's own lab has its scene and its guide, whichever lab the address names.
   if (savedLink) core.call('open-link', savedLink);
   // A new visit takes over the tab's edits, but not into a saved page, and not a lab that an embed's link cut down.
-  const stored = (alone ? storedLabs() : []).filter((entry) => history.state || !(savedLink || entry.includes('&show=')));
+  const stored = (alone ? storedLabs() : []).filter(
+    (entry) => history.state || !(savedLink || entry.includes('&show=')),
+  );
   open(stored.filter(restore).length > 0);
   addEventListener('popstate', () => open(true));
   addEventListener('pagehide', store);

@@ -10,7 +10,12 @@ export function attachAppearance({ core, surface }, chooseView) {
   let applied = '';
 
   const prefer = () => {
-    const system = { dark: darkness.matches, reducedMotion: stillness.matches, language: navigator.languages.join(), framed: window !== top };
+    const system = {
+      dark: darkness.matches,
+      reducedMotion: stillness.matches,
+      language: navigator.languages.join(),
+      framed: window !== top,
+    };
     core.call('prefer', JSON.stringify(system));
     revision = -1;
     surface.request();

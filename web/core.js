@@ -5,7 +5,9 @@ import { statusText } from './status.js';
 
 async function wasmBytes() {
   const opaque = origin === 'null' || location.protocol === 'file:';
-  const base64 = document.getElementById('dikkat-wasm')?.textContent ?? (opaque && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
+  const base64 =
+    document.getElementById('dikkat-wasm')?.textContent ??
+    (opaque && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
   if (base64) return unzipped(base64);
   const response = await fetch('dikkat.wasm');
   if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);
@@ -23,7 +25,8 @@ export class Core {
     const compiled = await WebAssembly.compile(await wasmBytes());
     const module = await new Promise((resolve, reject) => {
       /** @type {(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void} */
-      const instantiateWasm = (imports, done) => void WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
+      const instantiateWasm = (imports, done) =>
+        void WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
       createCore({ host, instantiateWasm }).then(resolve, reject);
     });
     return new Core(module);

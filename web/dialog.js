@@ -42,7 +42,10 @@ export class Dialog {
   render() {
     const close = button(this.text('action.close'), () => this.close(), { path: 'close' });
     const status = h('p', { role: 'status', class: 'status-line' }, this.#status);
-    render([h('div', { class: 'row spread' }, h('h2', null, this.title), close), this.content(), status], this.#element);
+    render(
+      [h('div', { class: 'row spread' }, h('h2', null, this.title), close), this.content(), status],
+      this.#element,
+    );
   }
 
   /** Runs `work`, and shows the message whose key it returns, or why it failed. @param {() => unknown} work */
@@ -62,7 +65,15 @@ export class Dialog {
    * @param {() => Promise<string>} [whole] makes what is copied, where `value` is only its start
    */
   copyable(id, label, value, rows, whole) {
-    const copy = () => this.attempt(() => (whole ? copyMade(whole) : copyField(/** @type {HTMLTextAreaElement} */ (document.getElementById(id)))));
-    return h('div', { class: 'row copyable' }, h('label', null, label, h('textarea', { id, value, rows, readOnly: true, wrap: rows > 3 ? 'off' : 'soft' })), button(this.text('share.copy'), copy, { path: `copy.${id}` }));
+    const copy = () =>
+      this.attempt(() =>
+        whole ? copyMade(whole) : copyField(/** @type {HTMLTextAreaElement} */ (document.getElementById(id))),
+      );
+    return h(
+      'div',
+      { class: 'row copyable' },
+      h('label', null, label, h('textarea', { id, value, rows, readOnly: true, wrap: rows > 3 ? 'off' : 'soft' })),
+      button(this.text('share.copy'), copy, { path: `copy.${id}` }),
+    );
   }
 }

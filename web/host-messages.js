@@ -50,6 +50,12 @@ export function reportToHost(page) {
   onSolved(page, (id, { solved, here }) => {
     const lab = id.slice(0, id.indexOf('/'));
     const done = here.filter((exercise) => solved.includes(exercise));
-    send({ dikkat: 'exercise', lab, exercise: publicId(id).slice(lab.length + 1), solved: done.length, total: here.length });
+    send({
+      dikkat: 'exercise',
+      lab,
+      exercise: publicId(id).slice(lab.length + 1),
+      solved: done.length,
+      total: here.length,
+    });
   });
 }

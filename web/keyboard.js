@@ -1,7 +1,20 @@
 // Keys reach the canvas only while it has the focus, and Tab leaves it after the last control.
 
 /** In the order of dikkat_key's table. */
-const KEYS = ['tab', 'enter', ' ', 'escape', 'arrowleft', 'arrowright', 'arrowup', 'arrowdown', 'z', 'y', 'pageup', 'pagedown'];
+const KEYS = [
+  'tab',
+  'enter',
+  ' ',
+  'escape',
+  'arrowleft',
+  'arrowright',
+  'arrowup',
+  'arrowdown',
+  'z',
+  'y',
+  'pageup',
+  'pagedown',
+];
 
 /** Whether an input method has the key. Safari ends the composition first, and then only the key code tells. @param {KeyboardEvent} event */
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
@@ -25,7 +38,8 @@ export function attachKeyboard(surface, editor) {
   editor.onPageKey = press;
   // A clicker is used before anything has been clicked.
   addEventListener('keydown', (event) => {
-    if (event.target === document.body && event.key !== 'Tab' && 'presenting' in document.documentElement.dataset) press(event);
+    if (event.target === document.body && event.key !== 'Tab' && 'presenting' in document.documentElement.dataset)
+      press(event);
   });
 
   // Focus that arrives by Tab starts at the first control, or at the last when Shift is down.

@@ -32,7 +32,18 @@ canvas.setAttribute('role', 'application');
 async function start() {
   const editor = new TextEditor(canvas);
   /** As Shell::commands. @type {Record<string, (argument?: string) => void>} */
-  const commands = { share: () => share(page), homework: () => openEditor(page, textView), 'save-work': () => saveWork(page), 'open-work': () => openWork(page), follow: (address = '') => followLink(page, address), present: enterFullScreen, export: () => openExport(page), import: (target) => new Importing(page, target).dialog.open(), 'text-view': () => textView.switchTo('text'), models: (request) => runModelErrand(request) };
+  const commands = {
+    share: () => share(page),
+    homework: () => openEditor(page, textView),
+    'save-work': () => saveWork(page),
+    'open-work': () => openWork(page),
+    follow: (address = '') => followLink(page, address),
+    present: enterFullScreen,
+    export: () => openExport(page),
+    import: (target) => new Importing(page, target).dialog.open(),
+    'text-view': () => textView.switchTo('text'),
+    models: (request) => runModelErrand(request),
+  };
   /** @type {Page['runCommand']} */
   const runCommand = (command, argument) => queueMicrotask(() => commands[command](argument));
   const loading = Core.load({ editText: (request) => editor.edit(request), runCommand, measureGlyph, drawGlyph });

@@ -45,7 +45,12 @@ export class Packs {
   bring(names) {
     const missing = names.filter((name) => !this.#added.has(name));
     for (const name of missing.filter((one) => !this.#coming.has(one))) {
-      this.#coming.set(name, fetchPack(name).then((pack) => this.add(pack)).finally(() => this.#coming.delete(name)));
+      this.#coming.set(
+        name,
+        fetchPack(name)
+          .then((pack) => this.add(pack))
+          .finally(() => this.#coming.delete(name)),
+      );
     }
     return missing.length ? Promise.all(missing.map((name) => this.#coming.get(name))) : undefined;
   }

@@ -6,7 +6,10 @@ const PIXELS_PER_LINE = 33;
 /** A pen on the glass scrolls the page as a finger does. Above it, it hovers as a mouse does. @param {MouseEvent} event */
 function canScroll(event) {
   if (!(event instanceof PointerEvent)) return false;
-  return event.pointerType === 'touch' || (event.pointerType === 'pen' && (event.buttons !== 0 || event.type === 'pointerup'));
+  return (
+    event.pointerType === 'touch' ||
+    (event.pointerType === 'pen' && (event.buttons !== 0 || event.type === 'pointerup'))
+  );
 }
 
 /** @param {import('./surface.js').Surface} surface */

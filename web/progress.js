@@ -29,7 +29,12 @@ export function onSolved({ core, surface }, listener) {
 export const storedSolved = () => recall('localStorage', PROGRESS_KEY);
 
 /** @param {string[]} ids */
-export const forgetSolved = (ids) => remember('localStorage', PROGRESS_KEY, storedSolved().filter((id) => !ids.includes(id)));
+export const forgetSolved = (ids) =>
+  remember(
+    'localStorage',
+    PROGRESS_KEY,
+    storedSolved().filter((id) => !ids.includes(id)),
+  );
 
 /** @param {Page} page */
 export function keepProgress(page) {
@@ -41,5 +46,8 @@ export function keepProgress(page) {
   };
   read();
   onStorage(() => read() && surface.request());
-  onSolved(page, (id) => storedSolved().includes(id) || remember('localStorage', PROGRESS_KEY, [...storedSolved(), id]));
+  onSolved(
+    page,
+    (id) => storedSolved().includes(id) || remember('localStorage', PROGRESS_KEY, [...storedSolved(), id]),
+  );
 }

@@ -29,7 +29,9 @@ function findLms(from) {
 /** As HHHH:MM:SS. @param {number} milliseconds */
 function timespan(milliseconds) {
   const seconds = Math.round(milliseconds / 1000);
-  return [seconds / 3600, (seconds / 60) % 60, seconds % 60].map((part) => String(Math.floor(part)).padStart(2, '0')).join(':');
+  return [seconds / 3600, (seconds / 60) % 60, seconds % 60]
+    .map((part) => String(Math.floor(part)).padStart(2, '0'))
+    .join(':');
 }
 
 /** Sets and commits. @param {Lms} lms @param {Record<string, string | number>} values @returns {string} the first error's code, or nothing */
@@ -99,14 +101,21 @@ export function reportToLms(page, sceneJson) {
   // The address may name another lab after a reload, but the homework is in the package's own.
   if (isHomework && !workOf(core)) core.call('open-lab', JSON.parse(sceneJson).lab);
   if (isHomework) {
-    core.call('homework-student', JSON.stringify([String(lms.LMSGetValue('cmi.core.student_id')).slice(0, LONGEST_NAME) || 'student']));
+    core.call(
+      'homework-student',
+      JSON.stringify([String(lms.LMSGetValue('cmi.core.student_id')).slice(0, LONGEST_NAME) || 'student']),
+    );
     core.call('homework-in-course');
   }
   const exercises = startGrading();
   const earlierScore = Number(lms.LMSGetValue('cmi.core.score.raw')) || 0;
   const earlier = String(lms.LMSGetValue('cmi.suspend_data'));
   restoreWork(core, exercises, earlier);
-  if (isHomework && earlier) core.call('act', JSON.stringify({ action: 'step', number: parseInt(lms.LMSGetValue('cmi.core.lesson_location')) || 0 }));
+  if (isHomework && earlier)
+    core.call(
+      'act',
+      JSON.stringify({ action: 'step', number: parseInt(lms.LMSGetValue('cmi.core.lesson_location')) || 0 }),
+    );
   let lastWork = isHomework ? workOf(core) : undefined;
   /** The package's homework as it was last seen, since the student may go on to another lab. */
   const ownWork = () => {
@@ -119,7 +128,8 @@ export function reportToLms(page, sceneJson) {
     return exercises.filter((id) => solved.includes(id));
   };
   /** Questions that were answered wrongly, which may have been the only try. */
-  const missed = () => (ownWork()?.attempts ?? []).filter(({ id, answer }) => answer && !solvedHere().includes(id)).map(({ id }) => id);
+  const missed = () =>
+    (ownWork()?.attempts ?? []).filter(({ id, answer }) => answer && !solvedHere().includes(id)).map(({ id }) => id);
 
   /** A mark never goes down, and a package without exercises gives none. @returns {Record<string, string | number>} */
   const standing = () => {
@@ -141,7 +151,11 @@ export function reportToLms(page, sceneJson) {
   let started = performance.now();
   const send = () => {
     if (isHomework) setObjectives(lms, exercises, solvedHere(), missed());
-    return record(lms, { ...standing(), 'cmi.core.exit': 'suspend', 'cmi.core.session_time': timespan(performance.now() - started) });
+    return record(lms, {
+      ...standing(),
+      'cmi.core.exit': 'suspend',
+      'cmi.core.session_time': timespan(performance.now() - started),
+    });
   };
   const report = () => {
     let error = send();

@@ -43,7 +43,8 @@ export class Sight {
     const height = Math.min(whole, Math.ceil(Math.max(most, to - from)));
     // It moves before its edge comes into sight.
     const margin = (height - (to - from)) / 4;
-    if (from - margin < this.#bandTop || to + margin > this.#bandTop + height) this.#bandTop = Math.round((from + to - height) / 2);
+    if (from - margin < this.#bandTop || to + margin > this.#bandTop + height)
+      this.#bandTop = Math.round((from + to - height) / 2);
     return { top: Math.max(0, Math.min(this.#bandTop, whole - height)), height };
   }
 }

@@ -9,14 +9,20 @@ export function likelyLanguage() {
 }
 
 /** @param {string} key a message under `status` @param {string} [detail] */
-export const statusText = (key, detail = '') => STATUS_MESSAGES[likelyLanguage()][key].replace('{detail}', () => detail);
+export const statusText = (key, detail = '') =>
+  STATUS_MESSAGES[likelyLanguage()][key].replace('{detail}', () => detail);
 
 const element = /** @type {HTMLElement} */ (document.getElementById('status'));
 
 /** @param {'loading' | 'not-started' | 'not-shown'} key @param {string} [detail] */
 export function showStatus(key, detail) {
   element.setAttribute('role', key === 'loading' ? 'status' : 'alert');
-  Object.assign(element, { className: `status ${key}`, lang: likelyLanguage(), textContent: statusText(key, detail), hidden: false });
+  Object.assign(element, {
+    className: `status ${key}`,
+    lang: likelyLanguage(),
+    textContent: statusText(key, detail),
+    hidden: false,
+  });
 }
 
 export function hideStatus() {

@@ -22,28 +22,43 @@ async function open(model, use) {
 async function race(name, rounds, engines, ours, theirs) {
   const times = [[], [], []];
   for (let round = 1; round <= rounds; round++) {
-    for (const [i, work] of [() => ours(engines[0], round), () => ours(engines[1], round), theirs].entries()) times[i].push(await timed(work));
+    for (const [i, work] of [() => ours(engines[0], round), () => ours(engines[1], round), theirs].entries())
+      times[i].push(await timed(work));
   }
   const [fused, unfused, rival] = times.map((list) => Number(median(list).toFixed(1)));
-  rows[name] = { Dikkat: fused, 'without relaxed SIMD': unfused, 'ONNX Runtime Web': rival, 'times its speed': Number((rival / fused).toFixed(2)) };
+  rows[name] = {
+    Dikkat: fused,
+    'without relaxed SIMD': unfused,
+    'ONNX Runtime Web': rival,
+    'times its speed': Number((rival / fused).toFixed(2)),
+  };
 }
 
 {
   const { engines, tensor } = await open(MINILM, READING);
-  const read = (engine, round) => ask(engine, PASS, MINILM, `${round} fish${' cat sat on the mat'.repeat(12)}`, { use: READING });
+  const read = (engine, round) =>
+    ask(engine, PASS, MINILM, `${round} fish${' cat sat on the mat'.repeat(12)}`, { use: READING });
   const ours = read(engines[0], 0);
   assert.equal(ours('ids').length, 64);
   const session = await ort.InferenceSession.create(miniLmGraph(tensor));
   const input = { x: new ort.Tensor(miniLmInput(tensor, ours('ids')), [64, 384]) };
   const [theirs] = Object.values(await session.run(input));
   const kept = ours('memory_picture').length / 64;
-  ours('memory_picture').forEach((value, i) => assert.ok(Math.abs(value - theirs.data[Math.floor(i / kept) * 384 + (i % kept)]) < 1e-3));
+  ours('memory_picture').forEach((value, i) =>
+    assert.ok(Math.abs(value - theirs.data[Math.floor(i / kept) * 384 + (i % kept)]) < 1e-3),
+  );
   await race('MiniLM, 64 tokens', 41, engines, read, () => session.run(input));
 }
 
 {
   const { engines, tensor } = await open(DETR, DETECTING);
-  const waves = (height, width, phase) => ({ width, height, pixels: new Uint8Array(width * height * 3).map((_, i) => 128 + 100 * Math.sin(i / 37 + phase) * Math.cos(i / 31_000)) });
+  const waves = (height, width, phase) => ({
+    width,
+    height,
+    pixels: new Uint8Array(width * height * 3).map(
+      (_, i) => 128 + 100 * Math.sin(i / 37 + phase) * Math.cos(i / 31_000),
+    ),
+  });
   const pictures = [0, 1].map((phase) => waves(256, 384, phase));
   const detect = (engine, picture) => ask(engine, PASS, DETR, '', { use: DETECTING, picture });
   const verdicts = detect(engines[0], pictures[0])('verdicts').subarray(-700);
@@ -51,10 +66,21 @@ async function race(name, rounds, engines, ours, theirs) {
   const input = { x: new ort.Tensor(detrInput(pictures[0]), [1, 3, 256, 384]) };
   const [boxes] = Object.values(await session.run(input));
   boxes.data.forEach((value, i) => assert.ok(Math.abs(value - verdicts[7 * (i >> 2) + 3 + (i % 4)]) < 1e-3));
-  await race('DETR, 256 × 384', 9, engines, (engine, round) => detect(engine, pictures[round % 2]), () => session.run(input));
-  for (const [height, width] of [[256, 384], [800, 1333]]) {
+  await race(
+    'DETR, 256 × 384',
+    9,
+    engines,
+    (engine, round) => detect(engine, pictures[round % 2]),
+    () => session.run(input),
+  );
+  for (const [height, width] of [
+    [256, 384],
+    [800, 1333],
+  ]) {
     const time = await timed(() => detect(engines[0], waves(height, width, 2)));
-    console.log(`DETR at ${height} × ${width}: ${(engines[0].module.HEAPU8.length / 1e6).toFixed(0)} MB, loading included; ${(time / 1000).toFixed(1)} s`);
+    console.log(
+      `DETR at ${height} × ${width}: ${(engines[0].module.HEAPU8.length / 1e6).toFixed(0)} MB, loading included; ${(time / 1000).toFixed(1)} s`,
+    );
   }
 }
 console.log('Median milliseconds, float32');

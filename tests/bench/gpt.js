@@ -23,8 +23,13 @@ console.log(`The engine's memory at 64 tokens, loading included: ${(engine.modul
 
 ort.env.wasm.numThreads = 1;
 const tensor = tensorsOf(readFileSync(join(folder, 'model.safetensors')));
-const [prompt, single] = [ours('ids'), [32]].map((ids) => ({ x: new ort.Tensor(embedded(tensor, ids), [ids.length, 768]) }));
-const [exact, rounded] = [await ort.InferenceSession.create(gpt2Graph(tensor, false)), await ort.InferenceSession.create(gpt2Graph(tensor, true))];
+const [prompt, single] = [ours('ids'), [32]].map((ids) => ({
+  x: new ort.Tensor(embedded(tensor, ids), [ids.length, 768]),
+}));
+const [exact, rounded] = [
+  await ort.InferenceSession.create(gpt2Graph(tensor, false)),
+  await ort.InferenceSession.create(gpt2Graph(tensor, true)),
+];
 const [theirs] = Object.values(await exact.run(prompt));
 ours('logits').forEach((logit, i) => assert.ok(Math.abs(logit - theirs.data[i]) < 2e-3));
 
@@ -32,24 +37,47 @@ const rows = {};
 for (let round = 0; round < ROUNDS; round++) {
   const text = (round % 2 ? 'A' : 'The') + REST;
   const note = (row, column, time) => ((rows[row] ??= {})[column] ??= []).push(time);
-  for (const [name, one] of [['Dikkat', engine], ['Dikkat, without relaxed SIMD', unfused]]) {
+  for (const [name, one] of [
+    ['Dikkat', engine],
+    ['Dikkat, without relaxed SIMD', unfused],
+  ]) {
     // Ours also makes the guess after each layer and every head's share.
     note(name, '64 tokens', await timed(() => ask(one, PASS, GPT2, text)));
     note(name, 'another layer', await timed(() => ask(one, ATTENTION, GPT2, text, { layer: 1 + round })));
-    note(name, 'a further token', (await timed(() => ask(one, ATTENTION, GPT2, text, { generate: FURTHER }))) / FURTHER);
+    note(
+      name,
+      'a further token',
+      (await timed(() => ask(one, ATTENTION, GPT2, text, { generate: FURTHER }))) / FURTHER,
+    );
   }
-  for (const [name, session] of [['ONNX Runtime Web, float32', exact], ['ONNX Runtime Web, int8', rounded]]) {
+  for (const [name, session] of [
+    ['ONNX Runtime Web, float32', exact],
+    ['ONNX Runtime Web, int8', rounded],
+  ]) {
     note(name, '64 tokens', await timed(() => session.run(prompt)));
     // A text of one token, which spares it the cache's cost.
-    note(name, 'a further token', (await timed(async () => { for (let i = 0; i < FURTHER; i++) await session.run(single); })) / FURTHER);
+    note(
+      name,
+      'a further token',
+      (await timed(async () => {
+        for (let i = 0; i < FURTHER; i++) await session.run(single);
+      })) / FURTHER,
+    );
   }
 }
 const native = (program, ...args) => {
-  const [pass, token] = execFileSync(program, [...args, REST], { encoding: 'utf8', env: { ...process.env, DIKKAT_MODELS: ROOT }, stdio: 'pipe' }).split('\n').map(Number);
+  const [pass, token] = execFileSync(program, [...args, REST], {
+    encoding: 'utf8',
+    env: { ...process.env, DIKKAT_MODELS: ROOT },
+    stdio: 'pipe',
+  })
+    .split('\n')
+    .map(Number);
   return { '64 tokens': [pass], 'a further token': [token] };
 };
 rows['Dikkat, desktop'] = native('build/native/tests/bench_gpt', GPT2);
 rows['PyTorch'] = native(process.env.DIKKAT_PYTHON, '-B', 'tests/bench/gpt_pytorch.py', folder);
-const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 console.log('GPT-2, median milliseconds');
 console.table(mapValues(rows, (row) => mapValues(row, (times) => Number(median(times).toFixed(1)))));

@@ -29,7 +29,11 @@ export class Graph {
 
   /** The name of its output, or a list of them if there are several. */
   op(opType, input, attributes = {}, outputs = 1) {
-    const attribute = Object.entries(attributes).map(([name, value]) => (Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: Number.isInteger(value) ? INT : REAL, [Number.isInteger(value) ? 'i' : 'f']: value }));
+    const attribute = Object.entries(attributes).map(([name, value]) =>
+      Array.isArray(value)
+        ? { name, type: INTS, ints: value }
+        : { name, type: Number.isInteger(value) ? INT : REAL, [Number.isInteger(value) ? 'i' : 'f']: value },
+    );
     const output = Array.from({ length: outputs }, (_, i) => `value${this.node.length}_${i}`);
     this.node.push({ opType, input, output, attribute });
     return outputs === 1 ? output[0] : output;
@@ -37,9 +41,17 @@ export class Graph {
 
   /** The input is named "x". */
   encode(inputShape, outputs) {
-    const shape = { dim: inputShape.map((size) => (typeof size === 'string' ? { dimParam: size } : { dimValue: size })) };
+    const shape = {
+      dim: inputShape.map((size) => (typeof size === 'string' ? { dimParam: size } : { dimValue: size })),
+    };
     const input = [{ name: 'x', type: { tensorType: { elemType: FLOAT, shape } } }];
     const output = outputs.map((name) => ({ name, type: { tensorType: { elemType: FLOAT } } }));
-    return ModelProto.encode(ModelProto.fromObject({ irVersion: 8, opsetImport: [{ version: 17 }], graph: { name: 'bench', ...this, input, output } })).finish();
+    return ModelProto.encode(
+      ModelProto.fromObject({
+        irVersion: 8,
+        opsetImport: [{ version: 17 }],
+        graph: { name: 'bench', ...this, input, output },
+      }),
+    ).finish();
   }
 }

@@ -27,7 +27,11 @@ const LARGE = [
   ['limit: self-attention', 'self-attention', { tokens: words(512), width: 512, heads: 16 }],
   ['limit: cross-attention', 'cross-attention', { source_tokens: words(512), target_tokens: words(512), width: 512 }],
   ['limit: decoder', 'decoder', { steps: 100000 }],
-  ['limit: decoder, 20,000 words', 'decoder', { vocabulary: words(20_000), targets: words(25), width: 25, steps: 10, top_p: 0.9 }],
+  [
+    'limit: decoder, 20,000 words',
+    'decoder',
+    { vocabulary: words(20_000), targets: words(25), width: 25, steps: 10, top_p: 0.9 },
+  ],
   ['limit: translator', 'translator', { width: 128, batch: 40, steps: 10 }],
   ['limit: signal, deep', 'signal', { batch: 50, width: 256, layers: 100 }],
   ['limit: signal, wide', 'signal', { batch: 256, width: 512, layers: 15 }],
@@ -45,14 +49,16 @@ function instrument() {
   window.tasks = [];
   // Calls that follow each other without a break are one task.
   let open = false;
-  window.timed = (work) => (...args) => {
-    const start = performance.now();
-    const result = work(...args);
-    window.tasks.push(performance.now() - start + (open ? (window.tasks.pop() ?? 0) : 0));
-    if (!open) queueMicrotask(() => (open = false));
-    open = true;
-    return result;
-  };
+  window.timed =
+    (work) =>
+    (...args) => {
+      const start = performance.now();
+      const result = work(...args);
+      window.tasks.push(performance.now() - start + (open ? (window.tasks.pop() ?? 0) : 0));
+      if (!open) queueMicrotask(() => (open = false));
+      open = true;
+      return result;
+    };
   if (!window.timeCalls) window.requestAnimationFrame = (callback) => request(window.timed(callback));
   // Headless Chromium rasterises in software, on the same cores. Reading a pixel back waits until it has finished.
   window.drawn = async () => {
@@ -65,7 +71,12 @@ function instrument() {
     const instance = await instantiate(...args);
     const memory = Object.values(instance.exports).find((entry) => entry instanceof WebAssembly.Memory);
     window.megabytes = () => Math.round(memory.buffer.byteLength / 2 ** 20);
-    const exports = Object.fromEntries(Object.entries(instance.exports).map(([name, entry]) => [name, typeof entry === 'function' && window.timeCalls ? window.timed(entry) : entry]));
+    const exports = Object.fromEntries(
+      Object.entries(instance.exports).map(([name, entry]) => [
+        name,
+        typeof entry === 'function' && window.timeCalls ? window.timed(entry) : entry,
+      ]),
+    );
     return { exports };
   };
 }
@@ -105,46 +116,81 @@ await section(DRAGS, async (learner, page, lab, params, path) => {
   }
   const times = (await page.evaluate(() => window.tasks)).sort((a, b) => a - b);
   const at = (share) => round(times[Math.floor(share * times.length)]);
-  return { 'frame ms, median': at(0.5), '95th percentile': at(0.95), 'first live frame ms': Math.round(start), 'memory MB': await page.evaluate(() => window.megabytes()) };
+  return {
+    'frame ms, median': at(0.5),
+    '95th percentile': at(0.95),
+    'first live frame ms': Math.round(start),
+    'memory MB': await page.evaluate(() => window.megabytes()),
+  };
 });
 
-await section(LARGE, async (learner, page, lab, params) => {
-  await learner.open();
-  await page.evaluate(() => (window.tasks = []));
-  await learner.load(lab, params);
-  const [tasks, memory] = await page.evaluate(() => [window.tasks, window.megabytes()]);
-  return { 'all calls ms': Math.round(tasks.reduce((a, b) => a + b)), 'longest ms': Math.round(tasks.reduce((a, b) => Math.max(a, b))), 'memory MB': memory };
-}, { timeCalls: true });
+await section(
+  LARGE,
+  async (learner, page, lab, params) => {
+    await learner.open();
+    await page.evaluate(() => (window.tasks = []));
+    await learner.load(lab, params);
+    const [tasks, memory] = await page.evaluate(() => [window.tasks, window.megabytes()]);
+    return {
+      'all calls ms': Math.round(tasks.reduce((a, b) => a + b)),
+      'longest ms': Math.round(tasks.reduce((a, b) => Math.max(a, b))),
+      'memory MB': memory,
+    };
+  },
+  { timeCalls: true },
+);
 
-await section([['50,000 × 300 word vectors']], async (learner, page) => {
-  await learner.open('#lab=embeddings&interface=text');
-  const files = await page.evaluateHandle(() => {
-    const rows = Array.from({ length: 101 }, () => Array.from({ length: 299 }, () => (Math.random() - 0.5).toFixed(5)).join(' '));
-    const lines = Array.from({ length: 50_000 }, (_, i) => `${['king', 'man', 'woman'][i] ?? `w${i}`} ${Math.random().toFixed(5)} ${rows[i % 101]}\n`);
-    window.tasks = [];
-    return [new File(lines, 'glove.txt')];
-  });
-  const before = await page.evaluate(() => window.megabytes());
-  await learner.drop([0, 0], files);
-  await page.waitForSelector('caption:has-text("glove.txt")', { timeout: 120_000 });
-  const [tasks, memory] = await page.evaluate(() => [window.tasks.splice(0), window.megabytes()]);
-  await page.fill('[data-path=analogy]', 'w7 w8 w9');
-  await page.keyboard.press('Enter');
-  const query = await page.evaluate(() => window.tasks.reduce((a, b) => Math.max(a, b)));
-  return { 'load ms': Math.round(tasks.reduce((a, b) => a + b)), 'longest ms': Math.round(Math.max(...tasks)), 'added MB': memory - before, 'query ms': round(query) };
-}, { timeCalls: true });
+await section(
+  [['50,000 × 300 word vectors']],
+  async (learner, page) => {
+    await learner.open('#lab=embeddings&interface=text');
+    const files = await page.evaluateHandle(() => {
+      const rows = Array.from({ length: 101 }, () =>
+        Array.from({ length: 299 }, () => (Math.random() - 0.5).toFixed(5)).join(' '),
+      );
+      const lines = Array.from(
+        { length: 50_000 },
+        (_, i) => `${['king', 'man', 'woman'][i] ?? `w${i}`} ${Math.random().toFixed(5)} ${rows[i % 101]}\n`,
+      );
+      window.tasks = [];
+      return [new File(lines, 'glove.txt')];
+    });
+    const before = await page.evaluate(() => window.megabytes());
+    await learner.drop([0, 0], files);
+    await page.waitForSelector('caption:has-text("glove.txt")', { timeout: 120_000 });
+    const [tasks, memory] = await page.evaluate(() => [window.tasks.splice(0), window.megabytes()]);
+    await page.fill('[data-path=analogy]', 'w7 w8 w9');
+    await page.keyboard.press('Enter');
+    const query = await page.evaluate(() => window.tasks.reduce((a, b) => Math.max(a, b)));
+    return {
+      'load ms': Math.round(tasks.reduce((a, b) => a + b)),
+      'longest ms': Math.round(Math.max(...tasks)),
+      'added MB': memory - before,
+      'query ms': round(query),
+    };
+  },
+  { timeCalls: true },
+);
 
-await section([['memory over 10,000 edits']], async (learner, page) => {
-  await learner.open('#lab=self-attention&interface=text&show=figure.weights');
-  return page.evaluate(async () => {
-    const sizes = {};
-    for (let seed = 1; seed <= 10_000; seed++) {
-      await window.dikkat.load({ lab: 'self-attention', params: { seed }, view: { interface: 'text', show: ['figure.weights'] } });
-      if (seed === 200 || seed === 10_000) sizes[`MB after ${seed}`] = window.megabytes();
-    }
-    return sizes;
-  });
-}, { runs: 1 });
+await section(
+  [['memory over 10,000 edits']],
+  async (learner, page) => {
+    await learner.open('#lab=self-attention&interface=text&show=figure.weights');
+    return page.evaluate(async () => {
+      const sizes = {};
+      for (let seed = 1; seed <= 10_000; seed++) {
+        await window.dikkat.load({
+          lab: 'self-attention',
+          params: { seed },
+          view: { interface: 'text', show: ['figure.weights'] },
+        });
+        if (seed === 200 || seed === 10_000) sizes[`MB after ${seed}`] = window.megabytes();
+      }
+      return sizes;
+    });
+  },
+  { runs: 1 },
+);
 await close();
 
 console.log(`First visit: ${Math.round(Math.max(...LANGUAGES.map(firstVisitBytes)) / 1000)} kB gzipped`);

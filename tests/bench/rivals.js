@@ -15,7 +15,11 @@ const WORKLOADS = [
 
 let state = 1;
 /** Uniform, with this standard deviation. */
-const noise = (size, spread) => Float32Array.from({ length: size }, () => ((state = (state * 48271) % 2147483647) / 2147483647 - 0.5) * spread * Math.sqrt(12));
+const noise = (size, spread) =>
+  Float32Array.from(
+    { length: size },
+    () => ((state = (state * 48271) % 2147483647) / 2147483647 - 0.5) * spread * Math.sqrt(12),
+  );
 
 const kernels = await createKernels();
 ort.env.wasm.numThreads = 1;
@@ -53,7 +57,9 @@ async function onnx({ rows, width, layers, heads }, x, weights) {
     outputs = [op('Sqrt', [op('Mul', [op('Concat', variances, { axis: 0 }), scalar(x.length / (x.length - 1))])])];
   } else {
     const split = graph.integers([rows, heads, width / heads]);
-    const [q, k, v] = matrices.map((w, i) => op('Transpose', [op('Reshape', [op('MatMul', ['x', w]), split])], { perm: i === 1 ? [1, 2, 0] : [1, 0, 2] }));
+    const [q, k, v] = matrices.map((w, i) =>
+      op('Transpose', [op('Reshape', [op('MatMul', ['x', w]), split])], { perm: i === 1 ? [1, 2, 0] : [1, 0, 2] }),
+    );
     const shares = op('Softmax', [op('Mul', [op('MatMul', [q, k]), scalar((width / heads) ** -0.5)])]);
     outputs = [op('Transpose', [op('MatMul', [shares, v])], { perm: [1, 0, 2] }), shares];
   }
@@ -92,7 +98,10 @@ for (const workload of WORKLOADS) {
   const want = await runners[0]();
   for (const run of runners.slice(1)) {
     const got = await run();
-    assert.ok(got.length === want.length && want.every((value, i) => Math.abs(value - got[i]) < 1e-3), `${workload.name}: the results differ`);
+    assert.ok(
+      got.length === want.length && want.every((value, i) => Math.abs(value - got[i]) < 1e-3),
+      `${workload.name}: the results differ`,
+    );
   }
 
   const times = runners.map(() => []);
@@ -105,6 +114,12 @@ for (const workload of WORKLOADS) {
   }
   const [dikkat, runtime, flow] = times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
   const short = (value) => Number(value.toPrecision(3));
-  table[workload.name] = { 'Dikkat ms': short(dikkat), 'ORT ms': short(runtime), 'TF.js ms': short(flow), '× ORT': short(runtime / dikkat), '× TF.js': short(flow / dikkat) };
+  table[workload.name] = {
+    'Dikkat ms': short(dikkat),
+    'ORT ms': short(runtime),
+    'TF.js ms': short(flow),
+    '× ORT': short(runtime / dikkat),
+    '× TF.js': short(flow / dikkat),
+  };
 }
 console.table(table);

@@ -15,7 +15,12 @@ async function violations(page) {
 test("no lab's HTML view has an axe-core violation, in either theme, and nor has the Share dialog", async (learner, page) => {
   await learner.open('#interface=text');
   for (const [index, file] of globSync('core/labs/*/guide.json').entries()) {
-    const view = { interface: 'text', step: 1, theme: index % 2 ? 'dark' : 'light', lang: ['en', 'tr', 'zh'][index % 3] };
+    const view = {
+      interface: 'text',
+      step: 1,
+      theme: index % 2 ? 'dark' : 'light',
+      lang: ['en', 'tr', 'zh'][index % 3],
+    };
     await learner.load(file.split('/')[2], {}, view);
     await page.locator('td > button').first().click();
     assert.deepEqual(await violations(page), [], file);
@@ -36,7 +41,14 @@ test('the first Tab offers the HTML view, which edits, refuses, explains and und
   await cell.fill('2,5');
   await cell.press('Enter');
   await page.getByRole('combobox', { name: 'Mask' }).selectOption('none');
-  assert.deepEqual(await learner.params(), { embeddings: [[1.5, 0, 0, 0], [0, 1.5, 0, 0], [2.5, 0.3, 1.2, 0]], mask: 'none' });
+  assert.deepEqual(await learner.params(), {
+    embeddings: [
+      [1.5, 0, 0, 0],
+      [0, 1.5, 0, 0],
+      [2.5, 0.3, 1.2, 0],
+    ],
+    mask: 'none',
+  });
 
   const weight = page.locator('[data-path="weights.0.2.1"]').first();
   assert.equal(await weight.innerText(), (await learner.values()).weights[0][2][1].toFixed(2));
@@ -104,7 +116,9 @@ test('the HTML view shows how far long work has come, and pauses it', async (lea
   assert.deepEqual(await violations(page), []);
   const paused = await page.evaluate(() => document.querySelector('progress').value);
   await page.click('[data-path="progress.pause"]');
-  await page.waitForFunction((percent) => document.querySelector('progress').value > percent, paused, { timeout: 120_000 });
+  await page.waitForFunction((percent) => document.querySelector('progress').value > percent, paused, {
+    timeout: 120_000,
+  });
 });
 
 test("without WebGL the HTML view takes over, and a learner's text stays text in it", async (learner, page) => {
@@ -129,18 +143,22 @@ test('a drag shows no copy of a result that is in sight', async (learner, page) 
   await assert.rejects(learner.locate('preview'));
 });
 
-test('on a phone, a drag shows a copy of the result that is out of sight, for as long as it lasts', async (learner, page) => {
-  await learner.open('#lab=self-attention');
-  const [x, y] = await learner.middle('wq', 2, 0);
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + 30, y, { steps: 2 });
-  const clip = await learner.locate('preview');
-  assert.ok(clip.y >= 0 && clip.y + clip.height < y, 'it is above the finger');
-  const before = await page.screenshot({ clip });
-  await page.mouse.move(x + 90, y);
-  await learner.frame();
-  assert.ok(!before.equals(await page.screenshot({ clip })));
-  await page.mouse.up();
-  await assert.rejects(learner.locate('preview'));
-}, { viewport: { width: 390, height: 760 } });
+test(
+  'on a phone, a drag shows a copy of the result that is out of sight, for as long as it lasts',
+  async (learner, page) => {
+    await learner.open('#lab=self-attention');
+    const [x, y] = await learner.middle('wq', 2, 0);
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await page.mouse.move(x + 30, y, { steps: 2 });
+    const clip = await learner.locate('preview');
+    assert.ok(clip.y >= 0 && clip.y + clip.height < y, 'it is above the finger');
+    const before = await page.screenshot({ clip });
+    await page.mouse.move(x + 90, y);
+    await learner.frame();
+    assert.ok(!before.equals(await page.screenshot({ clip })));
+    await page.mouse.up();
+    await assert.rejects(learner.locate('preview'));
+  },
+  { viewport: { width: 390, height: 760 } },
+);

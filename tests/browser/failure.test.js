@@ -16,21 +16,29 @@ const limitMemory = (page) =>
   });
 
 for (const file of ['dikkat.js', 'dikkat.wasm']) {
-  test(`while ${file} downloads, the page says so in the browser's language`, async (learner, page) => {
-    const { promise: held, resolve } = Promise.withResolvers();
-    await page.route(learner.address + file, resolve);
-    await page.goto(learner.address, { waitUntil: 'commit' });
-    assert.equal(await page.getByRole('status').innerText(), 'Dikkat yükleniyor…');
-    await (await held).continue();
-    await page.getByRole('status').waitFor({ state: 'hidden' });
-    assert.equal((await learner.values()).weights.length, 1);
-  }, { locale: 'tr-TR' });
+  test(
+    `while ${file} downloads, the page says so in the browser's language`,
+    async (learner, page) => {
+      const { promise: held, resolve } = Promise.withResolvers();
+      await page.route(learner.address + file, resolve);
+      await page.goto(learner.address, { waitUntil: 'commit' });
+      assert.equal(await page.getByRole('status').innerText(), 'Dikkat yükleniyor…');
+      await (await held).continue();
+      await page.getByRole('status').waitFor({ state: 'hidden' });
+      assert.equal((await learner.values()).weights.length, 1);
+    },
+    { locale: 'tr-TR' },
+  );
 
-  test(`without ${file}, the page says so in the link's language`, async (learner, page) => {
-    await page.route(learner.address + file, (route) => route.fulfill({ status: 404 }));
-    await page.goto(`${learner.address}#lab=signal&lang=zh`);
-    assert.match(await page.getByRole('alert').innerText(), new RegExp(`^Dikkat 无法启动.*${file}`));
-  }, { expected: /404/ });
+  test(
+    `without ${file}, the page says so in the link's language`,
+    async (learner, page) => {
+      await page.route(learner.address + file, (route) => route.fulfill({ status: 404 }));
+      await page.goto(`${learner.address}#lab=signal&lang=zh`);
+      assert.match(await page.getByRole('alert').innerText(), new RegExp(`^Dikkat 无法启动.*${file}`));
+    },
+    { expected: /404/ },
+  );
 }
 
 test('a module that cannot be given its memory ends in a message', async (learner, page) => {
@@ -60,45 +68,61 @@ for (const view of ['canvas', 'text']) {
   });
 }
 
-test('with not a byte left while it draws, the page lives on', async (learner, page) => {
-  await limitMemory(page);
-  await page.addInitScript(() => {
-    const { instantiate } = WebAssembly;
-    WebAssembly.instantiate = async (...parts) => (window.instance = await instantiate(...parts));
-  });
-  await learner.open('#lab=self-attention&seed=3&lang=zh');
-  await page.evaluate(() => {
-    window.full = true;
-    for (let bytes = 2 ** 22; bytes >= 1; bytes /= 2) while (window.instance.exports.malloc(bytes) !== 0);
-  });
-  await page.setViewportSize({ width: 1366, height: 1200 });
-  await learner.frame();
-  await learner.click('seed', 'up');
-  assert.deepEqual(await learner.params(), { seed: 4 });
-  assert.ok((await learner.locate('weights')).width > 0);
-}, { viewport: { width: 390, height: 600 } });
+test(
+  'with not a byte left while it draws, the page lives on',
+  async (learner, page) => {
+    await limitMemory(page);
+    await page.addInitScript(() => {
+      const { instantiate } = WebAssembly;
+      WebAssembly.instantiate = async (...parts) => (window.instance = await instantiate(...parts));
+    });
+    await learner.open('#lab=self-attention&seed=3&lang=zh');
+    await page.evaluate(() => {
+      window.full = true;
+      for (let bytes = 2 ** 22; bytes >= 1; bytes /= 2) while (window.instance.exports.malloc(bytes) !== 0);
+    });
+    await page.setViewportSize({ width: 1366, height: 1200 });
+    await learner.frame();
+    await learner.click('seed', 'up');
+    assert.deepEqual(await learner.params(), { seed: 4 });
+    assert.ok((await learner.locate('weights')).width > 0);
+  },
+  { viewport: { width: 390, height: 600 } },
+);
 
 test('a text that the memory cannot hold is refused whole', async (learner, page) => {
   await limitMemory(page);
   await learner.open('#lab=signal&seed=5');
   await page.evaluate(() => (window.full = true));
-  await assert.rejects(page.evaluate(() => window.dikkat.load(' '.repeat(1e8))), /not enough memory/);
+  await assert.rejects(
+    page.evaluate(() => window.dikkat.load(' '.repeat(1e8))),
+    /not enough memory/,
+  );
   assert.deepEqual(await learner.params(), { seed: 5 });
 });
 
-test('an error of the browser during a frame is said, the address still follows, and the page recovers', async (learner, page) => {
-  await learner.open();
-  await page.evaluate(() => {
-    Object.defineProperty(document.querySelector('.glass'), 'clientWidth', { configurable: true, get: () => { throw new Error('On purpose.'); } });
-  });
-  await assert.rejects(learner.load('signal', { seed: 2 }), /could not show/);
-  assert.match(await page.getByRole('alert').innerText(), /could not show/);
-  await page.waitForURL(/seed=2/);
-  await page.evaluate(() => delete document.querySelector('.glass').clientWidth);
-  await learner.click('seed', 'up');
-  assert.deepEqual(await learner.params(), { seed: 3 });
-  assert.equal(await page.getByRole('alert').count(), 0);
-}, { expected: /On purpose/ });
+test(
+  'an error of the browser during a frame is said, the address still follows, and the page recovers',
+  async (learner, page) => {
+    await learner.open();
+    await page.evaluate(() => {
+      Object.defineProperty(document.querySelector('.glass'), 'clientWidth', {
+        configurable: true,
+        get: () => {
+          throw new Error('On purpose.');
+        },
+      });
+    });
+    await assert.rejects(learner.load('signal', { seed: 2 }), /could not show/);
+    assert.match(await page.getByRole('alert').innerText(), /could not show/);
+    await page.waitForURL(/seed=2/);
+    await page.evaluate(() => delete document.querySelector('.glass').clientWidth);
+    await learner.click('seed', 'up');
+    assert.deepEqual(await learner.params(), { seed: 3 });
+    assert.equal(await page.getByRole('alert').count(), 0);
+  },
+  { expected: /On purpose/ },
+);
 
 test('the page works, and names its parts, without what Firefox 115 or Safari 16.4 lacks', async (learner, page) => {
   await page.addInitScript(() => {
@@ -118,7 +142,12 @@ test('the page works, and names its parts, without what Firefox 115 or Safari 16
   });
   await learner.open();
   await learner.click('tokens');
-  assert.deepEqual(await page.locator('.editor').evaluate((field) => [field.getAttribute('aria-label'), field.getAttribute('aria-invalid')]), ['Sentence', 'false']);
+  assert.deepEqual(
+    await page
+      .locator('.editor')
+      .evaluate((field) => [field.getAttribute('aria-label'), field.getAttribute('aria-invalid')]),
+    ['Sentence', 'false'],
+  );
   await page.keyboard.type(' 猫');
   assert.equal((await learner.params()).tokens.at(-1), '猫');
   assert.match(await page.locator('canvas[role=application]').getAttribute('aria-label'), /attention|word/i);

@@ -40,10 +40,23 @@ const preferences = (port) => ({
 /** Resolves to the address that it listens at. It needs a display, since without one it has no WebGL. */
 async function startFirefox(context, port) {
   const profile = await mkdtemp(join(tmpdir(), 'dikkat-firefox-'));
-  const lines = Object.entries(preferences(port)).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
+  const lines = Object.entries(preferences(port)).map(
+    ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
+  );
   await writeFile(join(profile, 'user.js'), lines.join(''));
-  const command = ['--auto-servernum', process.env.FIREFOX ?? 'firefox-esr', '--no-remote', '--profile', profile, '--remote-debugging-port', '0'];
-  const firefox = spawn('xvfb-run', command, { detached: true, env: { ...process.env, HOME: profile, TMPDIR: profile } });
+  const command = [
+    '--auto-servernum',
+    process.env.FIREFOX ?? 'firefox-esr',
+    '--no-remote',
+    '--profile',
+    profile,
+    '--remote-debugging-port',
+    '0',
+  ];
+  const firefox = spawn('xvfb-run', command, {
+    detached: true,
+    env: { ...process.env, HOME: profile, TMPDIR: profile },
+  });
   const closed = once(firefox, 'close');
   context.after(async () => {
     if (firefox.exitCode === null) process.kill(-firefox.pid);
@@ -74,7 +87,9 @@ async function connect(context, address, faults) {
     else if (message.params.level === 'error') faults.push(message.params.text);
   });
   const send = async (method, params) => {
-    const answer = await new Promise((resolve) => socket.send(JSON.stringify({ id: answers.push(resolve) - 1, method, params })));
+    const answer = await new Promise((resolve) =>
+      socket.send(JSON.stringify({ id: answers.push(resolve) - 1, method, params })),
+    );
     assert.equal(answer.type, 'success', answer.message);
     return answer.result;
   };
@@ -91,17 +106,32 @@ test('in Firefox the page draws, computes, and takes a drag, typing and Undo', {
   const { context } = await send('browsingContext.create', { type: 'tab' });
   const read = async (code) => {
     const expression = `dikkat.ready.then(() => new Promise(requestAnimationFrame)).then(() => ${code}).then(JSON.stringify)`;
-    const { result, exceptionDetails } = await send('script.evaluate', { expression, target: { context }, awaitPromise: true });
+    const { result, exceptionDetails } = await send('script.evaluate', {
+      expression,
+      target: { context },
+      awaitPromise: true,
+    });
     assert.ok(result, exceptionDetails?.text);
     return JSON.parse(result.value);
   };
   const perform = (type, actions) => send('input.performActions', { context, actions: [{ type, id: type, actions }] });
   const drag = async (path, dx) => {
     const box = await read(`dikkat.locate(...${JSON.stringify(path)})`);
-    const to = (shift) => ({ type: 'pointerMove', x: Math.round(box.x + box.width / 2) + shift, y: Math.round(box.y + box.height / 2) });
+    const to = (shift) => ({
+      type: 'pointerMove',
+      x: Math.round(box.x + box.width / 2) + shift,
+      y: Math.round(box.y + box.height / 2),
+    });
     await perform('pointer', [to(0), { type: 'pointerDown', button: 0 }, to(dx), { type: 'pointerUp', button: 0 }]);
   };
-  const type = (text) => perform('key', [...text].flatMap((value) => [{ type: 'keyDown', value }, { type: 'keyUp', value }]));
+  const type = (text) =>
+    perform(
+      'key',
+      [...text].flatMap((value) => [
+        { type: 'keyDown', value },
+        { type: 'keyUp', value },
+      ]),
+    );
 
   await send('browsingContext.setViewport', { context, viewport: { width: 1200, height: 700 } });
   await send('browsingContext.navigate', { context, url: `${address}#lab=attention&lang=en`, wait: 'complete' });

@@ -8,9 +8,19 @@ import { chromium } from 'playwright-core';
 import { serve } from '../../web/tools/serve.js';
 
 export async function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  const args = ['--enable-unsafe-swiftshader', '--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
-  const [browser, { server, address }] = await Promise.all([chromium.launch({ executablePath, args }), serve('build/dist', 0)]);
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+  const args = [
+    '--enable-unsafe-swiftshader',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--disable-quic',
+  ];
+  const [browser, { server, address }] = await Promise.all([
+    chromium.launch({ executablePath, args }),
+    serve('build/dist', 0),
+  ]);
   const close = async () => {
     await browser.close();
     server.close();
@@ -33,12 +43,14 @@ export class Learner {
     await this.page.evaluate(() => window.dikkat.ready);
   }
 
-  load = (lab, params = {}, view = {}) => this.page.evaluate((scene) => window.dikkat.load(scene), { format: 1, lab, params, view });
+  load = (lab, params = {}, view = {}) =>
+    this.page.evaluate((scene) => window.dikkat.load(scene), { format: 1, lab, params, view });
   params = () => this.page.evaluate(() => window.dikkat.scene().params);
   values = () => this.page.evaluate(() => window.dikkat.trace().values);
   notices = () => this.page.evaluate(() => window.dikkat.trace().notices.map(({ code }) => code));
   locate = (...path) => this.page.evaluate((parts) => window.dikkat.locate(...parts), path);
-  frame = () => this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  frame = () =>
+    this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 
   /** Whether the page goes on drawing by itself: it then asks for a frame in each of the next ten. */
   asksForFrames = () =>
@@ -84,10 +96,14 @@ export class Learner {
   }
 
   /** A straight one. It starts slowly, as a finger does, so that the page sees it before the browser scrolls. */
-  swipe = (place, dx, dy) => this.touch(place, ...[0.04, 0.08, 0.12, 0.16, 0.25, 0.5, 1].map((part) => [dx * part, dy * part]));
+  swipe = (place, dx, dy) =>
+    this.touch(place, ...[0.04, 0.08, 0.12, 0.16, 0.25, 0.5, 1].map((part) => [dx * part, dy * part]));
 
   /** Waits until the page has stopped gliding. */
-  atRest = () => this.page.waitForFunction(() => new Promise((resolve) => setTimeout((was) => resolve(was === scrollY), 300, scrollY)));
+  atRest = () =>
+    this.page.waitForFunction(
+      () => new Promise((resolve) => setTimeout((was) => resolve(was === scrollY), 300, scrollY)),
+    );
 
   /** Replaces a field's text and leaves the field. */
   async type(path, text) {
@@ -100,11 +116,16 @@ export class Learner {
 
   /** `files` is a handle to a list of File objects in the page. */
   async drop([clientX, clientY], files) {
-    await files.evaluate((list, place) => {
-      const dataTransfer = new DataTransfer();
-      for (const file of list) dataTransfer.items.add(file);
-      document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, ...place, bubbles: true, cancelable: true }));
-    }, { clientX, clientY });
+    await files.evaluate(
+      (list, place) => {
+        const dataTransfer = new DataTransfer();
+        for (const file of list) dataTransfer.items.add(file);
+        document
+          .querySelector('canvas')
+          .dispatchEvent(new DragEvent('drop', { dataTransfer, ...place, bubbles: true, cancelable: true }));
+      },
+      { clientX, clientY },
+    );
   }
 
   /** A hash of them, with the pointer out of the way, so that only the scene decides them. */
@@ -112,7 +133,9 @@ export class Learner {
     const clip = await this.locate(...path);
     await this.page.mouse.move(1, 1);
     await this.frame();
-    return createHash('sha1').update(await this.page.screenshot({ clip })).digest('hex');
+    return createHash('sha1')
+      .update(await this.page.screenshot({ clip }))
+      .digest('hex');
   }
 }
 
@@ -123,7 +146,11 @@ export function browserTests() {
 
   return (name, run, { expected, ...options } = {}) =>
     test(name, async () => {
-      const context = await launched.browser.newContext({ viewport: { width: 1366, height: 768 }, locale: 'en-US', ...options });
+      const context = await launched.browser.newContext({
+        viewport: { width: 1366, height: 768 },
+        locale: 'en-US',
+        ...options,
+      });
       const page = await context.newPage();
       const faults = [];
       page.on('pageerror', (error) => faults.push(String(error)));
@@ -133,7 +160,10 @@ export function browserTests() {
       });
       try {
         await run(new Learner(page, launched.address), page);
-        assert.deepEqual(faults.filter((fault) => !expected?.test(fault)), []);
+        assert.deepEqual(
+          faults.filter((fault) => !expected?.test(fault)),
+          [],
+        );
       } finally {
         await context.close();
       }
@@ -143,14 +173,21 @@ export function browserTests() {
 /** A course page with this body, which keeps what its frames tell it. */
 export async function host({ page, address }, body, files = {}) {
   const listen = '<script>window.heard = []; addEventListener("message", (event) => heard.push(event.data));</script>';
-  for (const [name, text] of Object.entries({ 'host.html': `<!doctype html><link rel="icon" href="data:,">${listen}${body}`, ...files })) {
+  for (const [name, text] of Object.entries({
+    'host.html': `<!doctype html><link rel="icon" href="data:,">${listen}${body}`,
+    ...files,
+  })) {
     await page.route(address + name, (route) => route.fulfill({ contentType: 'text/html; charset=utf-8', body: text }));
   }
   await page.goto(`${address}host.html`);
 }
 
 export const heard = (page, kind, count = 1) =>
-  page.waitForFunction(([name, least]) => window.heard.filter((message) => (message.dikkat ?? message.subject) === name).length >= least, [kind, count], { timeout: 120_000, polling: 200 });
+  page.waitForFunction(
+    ([name, least]) => window.heard.filter((message) => (message.dikkat ?? message.subject) === name).length >= least,
+    [kind, count],
+    { timeout: 120_000, polling: 200 },
+  );
 
 export function assertClose(got, want, tolerance = 1e-3) {
   assert.ok(Math.abs(got - want) <= tolerance, `${got} is not within ${tolerance} of ${want}`);

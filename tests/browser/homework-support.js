@@ -11,7 +11,8 @@ export const QUIZ = {
 };
 
 export const linkOf = (guide) => `#lab=attention&interface=text&guide=${encodeURIComponent(JSON.stringify(guide))}`;
-export const sceneOf = (guide, view = {}) => JSON.stringify({ format: 1, lab: guide.steps[0].lab, params: {}, view: { guide, ...view } });
+export const sceneOf = (guide, view = {}) =>
+  JSON.stringify({ format: 1, lab: guide.steps[0].lab, params: {}, view: { guide, ...view } });
 export const at = (path) => `[data-path="${path}"]`;
 
 /** A student at a page or a frame that shows the text view. */
@@ -57,7 +58,9 @@ export function dropFiles(frame, files) {
 /** The cells of the table of marks, once it is shown. */
 export async function marksOn(page) {
   await page.waitForSelector('dialog[open] table[data-path=marks]', { timeout: 120_000 });
-  return page.$$eval('dialog[open] table[data-path=marks] tr', (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return page.$$eval('dialog[open] table[data-path=marks] tr', (rows) =>
+    rows.map((row) => [...row.cells].map((cell) => cell.textContent)),
+  );
 }
 
 /** Opens the text view with the editor beside it, as after a reload. @param {object} [guide] its draft, unless the stored one is meant */

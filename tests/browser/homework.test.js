@@ -68,7 +68,10 @@ async function linkOf({ page }) {
 
 /** In a browser of their own. Returns the number that they were asked for, and their file's path. */
 async function doAs({ page: teachers, address }, link, name, careful) {
-  const context = await teachers.context().browser().newContext({ viewport: { width: 1366, height: 768 } });
+  const context = await teachers
+    .context()
+    .browser()
+    .newContext({ viewport: { width: 1366, height: 768 } });
   const page = await context.newPage();
   const student = new Learner(page, address);
   await student.open(link.slice(link.indexOf('#')));
@@ -97,14 +100,24 @@ async function doAs({ page: teachers, address }, link, name, careful) {
 }
 
 async function markByDropping(learner, files) {
-  await dropFiles(learner.page, await Promise.all(files.map(async (path) => [basename(path), await readFile(path, 'utf8')])));
+  await dropFiles(
+    learner.page,
+    await Promise.all(files.map(async (path) => [basename(path), await readFile(path, 'utf8')])),
+  );
   return (await marksOn(learner.page)).map((row) => row.slice(0, -3).join('|'));
 }
 
 test('a teacher builds a homework in three labs by mouse, two students do it, and 300 files are marked', async (learner, page) => {
   const homework = await build(learner);
   const { steps } = JSON.parse(await readFile(homework, 'utf8')).view.guide;
-  assert.deepEqual(steps.map(({ lab, check, answer, right }) => [lab, check ?? answer ?? right]), [['attention', ['scores.3 > 0,5']], ['self-attention', 'q.2.0'], ['decoder', 2]]);
+  assert.deepEqual(
+    steps.map(({ lab, check, answer, right }) => [lab, check ?? answer ?? right]),
+    [
+      ['attention', ['scores.3 > 0,5']],
+      ['self-attention', 'q.2.0'],
+      ['decoder', 2],
+    ],
+  );
   await page.click(part('new'));
   await page.setInputFiles(part('open'), homework);
   await page.click(part('preview'));
@@ -116,23 +129,36 @@ test('a teacher builds a homework in three labs by mouse, two students do it, an
   const link = await linkOf(learner);
   const [ayse, wei] = [await doAs(learner, link, 'Ayşe 101', true), await doAs(learner, link, '王伟', false)];
   assert.notEqual(ayse.number, wei.number);
-  assert.deepEqual(await markByDropping(learner, [ayse.file, wei.file]), ['Student|Mark|Out of|1. =Raise|2. Read|3. Pick', 'Ayşe 101|3|3|1|1|1', '王伟|1|3|1|0|0']);
+  assert.deepEqual(await markByDropping(learner, [ayse.file, wei.file]), [
+    'Student|Mark|Out of|1. =Raise|2. Read|3. Pick',
+    'Ayşe 101|3|3|1|1|1',
+    '王伟|1|3|1|0|0',
+  ]);
 
   // Others hand in Ayşe's work under their own names, where her number is not theirs.
   const text = await readFile(ayse.file, 'utf8');
   const others = Array.from({ length: 294 }, (_, i) => text.replace('Ayşe 101', `=s${i}`));
-  const more = await Promise.all([...others, text, text.slice(0, 90), text.replace(/"homework": "/, '$&x')].map(async (content, i) => {
-    const path = join(dirname(homework), `${i}.json`);
-    await writeFile(path, content);
-    return path;
-  }));
+  const more = await Promise.all(
+    [...others, text, text.slice(0, 90), text.replace(/"homework": "/, '$&x')].map(async (content, i) => {
+      const path = join(dirname(homework), `${i}.json`);
+      await writeFile(path, content);
+      return path;
+    }),
+  );
   const files = [ayse.file, wei.file, ...more];
   const rows = await markByDropping(learner, [...files, homework]);
   assert.equal(rows.filter((row) => /^=s\d+\|2\|3\|1\|0\|1$/.test(row)).length, 294);
-  assert.match(await page.innerText('[data-path="marks.problems"]'), /and 291 more: Step 2 was not done with this student's own numbers[^]*Not counted[^]*296\.json: Not marked: it is the work of Ayşe 101[^]*295\.json: Not marked: it could not be read\. It was cut short/);
+  assert.match(
+    await page.innerText('[data-path="marks.problems"]'),
+    /and 291 more: Step 2 was not done with this student's own numbers[^]*Not counted[^]*296\.json: Not marked: it is the work of Ayşe 101[^]*295\.json: Not marked: it could not be read\. It was cut short/,
+  );
   const csv = await readFile(await save(learner, '"marks.save"'), 'utf8');
   assert.match(csv, /\n'=s0,2,3,/);
-  const graded = spawnSync(resolve('build/bin/dikkat'), ['grade', basename(homework), ...[homework, ...files].map((path) => basename(path))], { encoding: 'utf8', cwd: dirname(homework) });
+  const graded = spawnSync(
+    resolve('build/bin/dikkat'),
+    ['grade', basename(homework), ...[homework, ...files].map((path) => basename(path))],
+    { encoding: 'utf8', cwd: dirname(homework) },
+  );
   assert.equal(`\ufeff${graded.stdout}`, csv);
   assert.equal(graded.stderr.trim().split('\n').length, 4);
 });
@@ -141,7 +167,11 @@ test("as a SCORM package it takes the platform's student, reports each exercise,
   await build(learner);
   await linkOf(learner);
   const sco = strFromU8(unzipSync(await readFile(await save(learner, 'save-scorm')))['index.html']);
-  await host(learner, `<script>(${platform})({ 'cmi.core.student_id': 'u17' })</script><iframe src="sco.html" width="1340" height="700"></iframe>`, { 'sco.html': sco });
+  await host(
+    learner,
+    `<script>(${platform})({ 'cmi.core.student_id': 'u17' })</script><iframe src="sco.html" width="1340" height="700"></iframe>`,
+    { 'sco.html': sco },
+  );
   await heard(page, 'ready');
   const frame = page.frames()[1];
   const student = new Learner(frame);
@@ -157,12 +187,18 @@ test("as a SCORM package it takes the platform's student, reports each exercise,
   await openStep(3);
   assert.equal(await frame.getAttribute('[data-path="choice.2"]', 'aria-disabled'), 'true');
   const { saved, errors } = await page.evaluate(() => window.lms);
-  assert.deepEqual([0, 1, 2].map((i) => saved[`cmi.objectives.${i}.status`]), ['passed', 'not attempted', 'failed']);
+  assert.deepEqual(
+    [0, 1, 2].map((i) => saved[`cmi.objectives.${i}.status`]),
+    ['passed', 'not attempted', 'failed'],
+  );
   assert.deepEqual([saved['cmi.core.score.raw'], errors], ['33', []]);
 });
 
 test('the editor leaves no choice right when the right one is removed, and takes a number with its scene', async (learner, page) => {
-  const steps = [{ id: 'a', lab: 'attention', params: {}, choices: ['x', 'y', 'z'], right: 2 }, { id: 'b', lab: 'attention', params: {}, answer: '', free: [] }];
+  const steps = [
+    { id: 'a', lab: 'attention', params: {}, choices: ['x', 'y', 'z'], right: 2 },
+    { id: 'b', lab: 'attention', params: {}, answer: '', free: [] },
+  ];
   const draft = (tab) => tab.evaluate(() => JSON.parse(JSON.parse(localStorage['dikkat.draft'])[0]));
   await openEditor(learner, { homework: { id: 'h', title: '' }, steps });
   const other = new Learner(await page.context().newPage(), learner.address);
@@ -182,6 +218,12 @@ test('the editor leaves no choice right when the right one is removed, and takes
   await page.waitForSelector(`${part('status')}:has-text("now starts from")`);
   // The other tab's edit comes on top of these.
   await other.page.fill(part('title'), 'Week 1');
-  const { homework, steps: [choice, number] } = await draft(other.page);
-  assert.deepEqual([homework.title, choice.choices, choice.right, number.answer, number.params], ['Week 1', ['x', 'z'], 2, 'scores.2', { query: [0, 0, 3] }]);
+  const {
+    homework,
+    steps: [choice, number],
+  } = await draft(other.page);
+  assert.deepEqual(
+    [homework.title, choice.choices, choice.right, number.answer, number.params],
+    ['Week 1', ['x', 'z'], 2, 'scores.2', { query: [0, 0, 3] }],
+  );
 });

@@ -12,12 +12,15 @@ async function dropVectors(learner) {
 }
 
 const storedCount = (page) =>
-  page.evaluate(() => new Promise((resolve) => {
-    indexedDB.open('dikkat-files').onsuccess = ({ target: { result } }) => {
-      result.transaction('files').objectStore('files').count().onsuccess = ({ target }) => resolve(target.result);
-      result.close();
-    };
-  }));
+  page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        indexedDB.open('dikkat-files').onsuccess = ({ target: { result } }) => {
+          result.transaction('files').objectStore('files').count().onsuccess = ({ target }) => resolve(target.result);
+          result.close();
+        };
+      }),
+  );
 
 async function untilStored(page, count) {
   for (let tries = 0; (await storedCount(page)) !== count; tries++) {
@@ -42,7 +45,10 @@ test('word vectors last through reloads, and are deleted when the lab lets them 
 });
 
 test('they last in a frame too', async (learner, page) => {
-  await host(learner, `<iframe src="${learner.address}#lab=embeddings&language=en" width="1200" height="700"></iframe>`);
+  await host(
+    learner,
+    `<iframe src="${learner.address}#lab=embeddings&language=en" width="1200" height="700"></iframe>`,
+  );
   const frame = page.frames()[1];
   const inside = new Learner(frame, learner.address);
   await frame.evaluate(() => window.dikkat.ready);
@@ -54,7 +60,13 @@ test('they last in a frame too', async (learner, page) => {
 });
 
 test('where storage is denied the file works, and the learner is told that it will not last', async (learner, page) => {
-  await page.addInitScript(() => Object.defineProperty(window, 'indexedDB', { get: () => { throw new DOMException('denied', 'SecurityError'); } }));
+  await page.addInitScript(() =>
+    Object.defineProperty(window, 'indexedDB', {
+      get: () => {
+        throw new DOMException('denied', 'SecurityError');
+      },
+    }),
+  );
   await learner.open('#lab=embeddings&language=en&interface=text');
   await dropVectors(learner);
   await page.getByText('would not store mine.vec').first().waitFor();

@@ -17,7 +17,10 @@ async function begin(learner, name, guide = QUIZ) {
 
 /** The address follows the scene a moment later, and a reload opens what it names. */
 async function reload(page) {
-  await page.waitForFunction(() => !location.hash.includes('step=') && location.hash.includes('scale=') === 'scale' in window.dikkat.scene().params);
+  await page.waitForFunction(
+    () =>
+      !location.hash.includes('step=') && location.hash.includes('scale=') === 'scale' in window.dikkat.scene().params,
+  );
   await page.reload();
 }
 
@@ -65,7 +68,11 @@ test('a homework in a frame that may store nothing says so, and goes on from its
   const again = await inFrame(learner, iframe);
   await again.reads('0 of 3 exercises solved');
   await again.press('homework.open');
-  await again.frame.setInputFiles(at('homework.file'), { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('notes') });
+  await again.frame.setInputFiles(at('homework.file'), {
+    name: 'notes.txt',
+    mimeType: 'text/plain',
+    buffer: Buffer.from('notes'),
+  });
   await again.frame.waitForSelector('dialog :text("notes.txt was not saved by")');
   await again.frame.setInputFiles(at('homework.file'), file);
   await again.reads('1 of 3 exercises solved');
@@ -111,7 +118,8 @@ test('two tabs share one name, one try and all answers', async (learner, page) =
   await second.press('guide.back');
   await second.answer(0, 2);
   await first.reads('2 of 3 exercises solved');
-  for (const student of [first, second]) assert.deepEqual(await answersIn(student.frame, student), ['own-a 1', 'own-b 2', 'own-c ']);
+  for (const student of [first, second])
+    assert.deepEqual(await answersIn(student.frame, student), ['own-a 1', 'own-b 2', 'own-c ']);
 });
 
 test('a stale tab does not put a corrected answer back', async (learner, page) => {
@@ -120,7 +128,9 @@ test('a stale tab does not put a corrected answer back', async (learner, page) =
   await first.answer(1);
   const other = new Learner(await page.context().newPage(), learner.address);
   // As a tab that the browser has frozen, it hears of nothing.
-  await other.page.addInitScript(() => ['storage', 'focus'].forEach((type) => addEventListener(type, (event) => event.stopImmediatePropagation())));
+  await other.page.addInitScript(() =>
+    ['storage', 'focus'].forEach((type) => addEventListener(type, (event) => event.stopImmediatePropagation())),
+  );
   const stale = await begin(other, '', guide);
   await first.answer(2);
   await stale.answer(0, 2);

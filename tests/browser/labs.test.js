@@ -105,7 +105,10 @@ test('dragging the queen away changes the answer, and training finds her again',
 
   await learner.click('source', 'learned');
   await learner.click('steps', 'play');
-  await page.waitForFunction(() => window.dikkat.scene().params.steps === 1000, null, { polling: 200, timeout: 120_000 });
+  await page.waitForFunction(() => window.dikkat.scene().params.steps === 1000, null, {
+    polling: 200,
+    timeout: 120_000,
+  });
   assert.equal((await learner.values()).answer, 'queen');
 });
 
@@ -137,7 +140,10 @@ test('Train learns the alignment, the scrubber goes back, and a block shows its 
   // Until the first result has come, the controls stand in the sidebar.
   await learner.locate('effect');
   await learner.click('steps', 'play');
-  await page.waitForFunction(() => window.dikkat.scene().params.steps === 400, null, { polling: 500, timeout: 240_000 });
+  await page.waitForFunction(() => window.dikkat.scene().params.steps === 400, null, {
+    polling: 500,
+    timeout: 240_000,
+  });
   const trained = await learner.values();
   assert.deepEqual(trained.translation, ['the', 'cat', 'climbed', 'the', 'table']);
   assert.ok(trained.alignment[1][0] > 0.5 && trained.alignment[2][2] > 0.5);

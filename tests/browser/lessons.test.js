@@ -10,7 +10,9 @@ const NARROW = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile
 /** Each cell that differs from the solution's. */
 async function setCells(person, name, rows, set) {
   const now = (await person.learner.values())[name];
-  const cells = rows.flatMap((row, i) => (Array.isArray(row) ? row.map((value, j) => [value, now[i][j], i, j]) : [[row, now[i], i]]));
+  const cells = rows.flatMap((row, i) =>
+    Array.isArray(row) ? row.map((value, j) => [value, now[i][j], i, j]) : [[row, now[i], i]],
+  );
   for (const [value, was, ...index] of cells) if (Math.abs(value - was) > 1e-4) await set([name, ...index], value);
 }
 
@@ -29,13 +31,15 @@ const IN_A_FIGURE = {
     await person.dragOnto(['plane', 'vectors', 6], ['plane', 'analogy_vector', 0]);
   },
   'self-attention/still': typeCells,
-  'self-attention/empty': (person, { allowed }) => setCells(person, 'allowed', allowed, (path) => person.press(...path)),
+  'self-attention/empty': (person, { allowed }) =>
+    setCells(person, 'allowed', allowed, (path) => person.press(...path)),
   'batchnorm/undo': (person) => person.press('undo-norm'),
   'model/previous': pickInGrid,
   'model/align': pickInGrid,
   'model/it': (person, { head }) => person.press('head-row', head),
   'gpt/induction': async (person) => {
-    for (let row = 1; row <= 5 && (await person.sees('guide', 'unsolved')); row++) await person.press('copying', `row-${row}`);
+    for (let row = 1; row <= 5 && (await person.sees('guide', 'unsolved')); row++)
+      await person.press('copying', `row-${row}`);
   },
   'gpt/switch': async (person, { ablate }) => {
     for (const [layer, head] of ablate.map((name) => name.split('.').map(Number))) {
@@ -84,12 +88,22 @@ async function takeLesson(person, lab, language) {
   }
 }
 
-globSync('core/labs/*/guide.json').sort().forEach((file, i) => {
-  const lab = file.split('/')[2];
-  const language = ['tr', 'zh'][i % 2];
-  test(`${lab}: a person takes the lesson at a desk, in en`, (learner) => takeLesson(new Person(learner), lab, 'en'), { reducedMotion: 'reduce' });
-  test(`${lab}: a person takes the lesson on a phone, in ${language}`, (learner) => takeLesson(new Person(learner, true), lab, language), { ...NARROW, reducedMotion: 'reduce' });
-});
+globSync('core/labs/*/guide.json')
+  .sort()
+  .forEach((file, i) => {
+    const lab = file.split('/')[2];
+    const language = ['tr', 'zh'][i % 2];
+    test(
+      `${lab}: a person takes the lesson at a desk, in en`,
+      (learner) => takeLesson(new Person(learner), lab, 'en'),
+      { reducedMotion: 'reduce' },
+    );
+    test(
+      `${lab}: a person takes the lesson on a phone, in ${language}`,
+      (learner) => takeLesson(new Person(learner, true), lab, language),
+      { ...NARROW, reducedMotion: 'reduce' },
+    );
+  });
 
 test('in Present, Page Down goes on from within an answer box', async (learner, page) => {
   await learner.open('#lab=attention&step=by-hand&present=true');
@@ -102,7 +116,10 @@ test('in Present, Page Down goes on from within an answer box', async (learner, 
 test('a link that fixes the language opens on its words, and the card gives the link of its step', async (learner, page) => {
   await learner.open('#lab=self-attention&step=2&lang=en&interface=text');
   assert.deepEqual(await learner.params(), { mask: 'none', example: 'en' });
-  assert.equal(await page.getAttribute('[data-path="lesson.address"]', 'href'), '#lab=self-attention&mask=none&example=en&step=scores');
+  assert.equal(
+    await page.getAttribute('[data-path="lesson.address"]', 'href'),
+    '#lab=self-attention&mask=none&example=en&step=scores',
+  );
   assert.equal(await new Person(learner).sees('wq'), null);
   assert.deepEqual(await learner.locate('wq', 0, 0), await new Person(learner).sees('wq', 0, 0));
 });

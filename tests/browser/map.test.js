@@ -54,37 +54,59 @@ test('a script that was written for the first release finds its lab under the ma
   await assert.rejects(learner.locate('map'));
 });
 
-test('on a phone a swipe over the map scrolls, and a tap enters a lab in the reader’s language', async (learner, page) => {
-  await learner.open('');
-  await trained(learner);
-  await learner.swipe(await learner.middle('map', 'encoder-self'), 0, -120);
-  await learner.atRest();
-  assert.ok((await page.evaluate(() => scrollY)) > 0);
-  await learner.touch(await learner.middle('map', 'decoder-self'));
-  assert.deepEqual(await scene(page), { format: 1, lab: 'self-attention', params: { example: 'zh' } });
-}, { ...PHONE, locale: 'zh-CN', reducedMotion: 'reduce' });
+test(
+  'on a phone a swipe over the map scrolls, and a tap enters a lab in the reader’s language',
+  async (learner, page) => {
+    await learner.open('');
+    await trained(learner);
+    await learner.swipe(await learner.middle('map', 'encoder-self'), 0, -120);
+    await learner.atRest();
+    assert.ok((await page.evaluate(() => scrollY)) > 0);
+    await learner.touch(await learner.middle('map', 'decoder-self'));
+    assert.deepEqual(await scene(page), { format: 1, lab: 'self-attention', params: { example: 'zh' } });
+  },
+  { ...PHONE, locale: 'zh-CN', reducedMotion: 'reduce' },
+);
 
-test('the text view has the map too', async (learner, page) => {
-  await learner.open('');
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Enter');
-  await page.waitForFunction(() => document.body.innerText.includes('has just learned'));
-  await page.click('[data-path="map.next-word"]');
-  assert.equal(await page.innerText('[data-path="map.written"]'), 'the cat climbed');
-  await page.click('[data-path="map.start"]');
-  assert.deepEqual(await scene(page), { format: 1, lab: 'words', params: { language: 'en' }, view: { interface: 'text' } });
-}, { reducedMotion: 'reduce' });
+test(
+  'the text view has the map too',
+  async (learner, page) => {
+    await learner.open('');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await page.waitForFunction(() => document.body.innerText.includes('has just learned'));
+    await page.click('[data-path="map.next-word"]');
+    assert.equal(await page.innerText('[data-path="map.written"]'), 'the cat climbed');
+    await page.click('[data-path="map.start"]');
+    assert.deepEqual(await scene(page), {
+      format: 1,
+      lab: 'words',
+      params: { language: 'en' },
+      view: { interface: 'text' },
+    });
+  },
+  { reducedMotion: 'reduce' },
+);
 
-test('the map draws GPT too, from recordings, and takes the learner’s own text into its lab', async (learner, page) => {
-  await learner.open('');
-  await learner.click('map', 'gpt');
-  await page.waitForFunction(() => window.dikkat.locate('map', 'mlp').then(() => true, () => false));
-  await trained(learner);
-  const before = await learner.pixels('map', 'output');
-  await learner.click('map', 'next-word');
-  assert.notEqual(await learner.pixels('map', 'output'), before);
-  await learner.type(['prompt'], 'Benim cümlem');
-  await learner.click('map', 'get-model');
-  assert.equal((await learner.params()).prompt, 'Benim cümlem');
-  await learner.locate('download');
-}, { expected: /404/ });
+test(
+  'the map draws GPT too, from recordings, and takes the learner’s own text into its lab',
+  async (learner, page) => {
+    await learner.open('');
+    await learner.click('map', 'gpt');
+    await page.waitForFunction(() =>
+      window.dikkat.locate('map', 'mlp').then(
+        () => true,
+        () => false,
+      ),
+    );
+    await trained(learner);
+    const before = await learner.pixels('map', 'output');
+    await learner.click('map', 'next-word');
+    assert.notEqual(await learner.pixels('map', 'output'), before);
+    await learner.type(['prompt'], 'Benim cümlem');
+    await learner.click('map', 'get-model');
+    assert.equal((await learner.params()).prompt, 'Benim cümlem');
+    await learner.locate('download');
+  },
+  { expected: /404/ },
+);

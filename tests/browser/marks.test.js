@@ -7,17 +7,32 @@ import { save } from './saving.js';
 
 const test = browserTests();
 const handIn = (student, answer, scene = '#lab=attention') =>
-  JSON.stringify({ 'dikkat-hand-in': 1, homework: 'quiz', title: 'Quiz', student, saved: '', work: [{ step: 'own-a', answer, scene }] });
+  JSON.stringify({
+    'dikkat-hand-in': 1,
+    homework: 'quiz',
+    title: 'Quiz',
+    student,
+    saved: '',
+    work: [{ step: 'own-a', answer, scene }],
+  });
 const OTHER_KEY = { ...QUIZ, steps: QUIZ.steps.with(0, { ...QUIZ.steps[0], right: 1 }) };
 const totals = (table) => table.slice(1).map((row) => `${row.at(-2)} ${row[1]}`);
 
 test("a student's saved scene is never the key, and is named in the table and the CSV", async (learner, page) => {
   await learner.open('#lab=attention&interface=text');
-  const files = [['a-scene.json', sceneOf(OTHER_KEY, { step: 1 })], ['ada.json', handIn('Ada', '2')], ['key.json', sceneOf(QUIZ)], ['photo.png', 'PNG']];
+  const files = [
+    ['a-scene.json', sceneOf(OTHER_KEY, { step: 1 })],
+    ['ada.json', handIn('Ada', '2')],
+    ['key.json', sceneOf(QUIZ)],
+    ['photo.png', 'PNG'],
+  ];
   await dropFiles(page, files);
   const table = await marksOn(page);
   assert.deepEqual(totals(table), ['ada.json 1', 'a-scene.json ', 'key.json ', 'photo.png ']);
-  assert.match(await readFile(await save(learner, '"marks.save"'), 'utf8'), /\nAda,1,3,1,,,,ada\.json,\n,+a-scene\.json,"Not marked.*\n,+key\.json,.*\n,+photo\.png,.*could not be read/);
+  assert.match(
+    await readFile(await save(learner, '"marks.save"'), 'utf8'),
+    /\nAda,1,3,1,,,,ada\.json,\n,+a-scene\.json,"Not marked.*\n,+key\.json,.*\n,+photo\.png,.*could not be read/,
+  );
   await page.selectOption(`dialog ${at('decimal')}`, '0,5');
   assert.match(await readFile(await save(learner, '"marks.save"'), 'utf8'), /\nAda;1;3;1;/);
   await dropFiles(page, files.toReversed());
@@ -29,8 +44,16 @@ test("a student's saved scene is never the key, and is named in the table and th
 
 test('of two versions of a homework the teacher chooses, in whichever order they come', async (learner, page) => {
   await learner.open('#lab=attention&interface=text');
-  const files = [['old.json', sceneOf(OTHER_KEY)], ['mended.json', sceneOf(QUIZ)], ['copy.json', JSON.stringify(JSON.parse(sceneOf(QUIZ)), null, 2)], ['ada.json', handIn('Ada', '2')]];
-  for (const [order, choice, total] of [[files, 1, '1'], [files.toReversed(), 2, '0']]) {
+  const files = [
+    ['old.json', sceneOf(OTHER_KEY)],
+    ['mended.json', sceneOf(QUIZ)],
+    ['copy.json', JSON.stringify(JSON.parse(sceneOf(QUIZ)), null, 2)],
+    ['ada.json', handIn('Ada', '2')],
+  ];
+  for (const [order, choice, total] of [
+    [files, 1, '1'],
+    [files.toReversed(), 2, '0'],
+  ]) {
     await dropFiles(page, order);
     await page.waitForSelector(at('marks.key.1'));
     assert.deepEqual(await page.locator('dialog .notice button').allInnerTexts(), ['copy.json', 'old.json']);
@@ -45,7 +68,10 @@ test('one file of the open homework can be marked, and a large class is shown in
   await page.click(at('marks.mark-it'));
   assert.deepEqual(totals(await marksOn(page)), ['ada.json 1']);
 
-  await dropFiles(page, Array.from({ length: 700 }, (_, i) => [`${i}.json`, handIn(String(1000 + i), '2')]));
+  await dropFiles(
+    page,
+    Array.from({ length: 700 }, (_, i) => [`${i}.json`, handIn(String(1000 + i), '2')]),
+  );
   assert.equal((await marksOn(page)).length, 301);
   await page.selectOption(at('marks.rows'), '600');
   assert.equal((await marksOn(page)).at(-1)[0], '1699');

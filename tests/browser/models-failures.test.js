@@ -16,11 +16,15 @@ const START = '#lab=attention&interface=text';
 
 const isWeights = ({ method, pathname }) => method === 'GET' && pathname.endsWith('.safetensors');
 const weightsKept = async (page) => Object.keys(await cached(page)).filter((key) => key.includes('.safetensors/'));
-const workerEnds = (page) => Promise.all(page.workers().map((worker) => new Promise((resolve) => worker.once('close', resolve))));
+const workerEnds = (page) =>
+  Promise.all(page.workers().map((worker) => new Promise((resolve) => worker.once('close', resolve))));
 
 /** A page whose site has its own copies, with checksums. `answer` may give another answer for the weights. */
 async function onSite({ page, hub }, answer = () => undefined) {
-  hub.instead = (request) => (request.pathname.endsWith(`${LARGE}/dikkat.json`) ? { body: fileList(join(root, LARGE)) } : isWeights(request) && answer(request));
+  hub.instead = (request) =>
+    request.pathname.endsWith(`${LARGE}/dikkat.json`)
+      ? { body: fileList(join(root, LARGE)) }
+      : isWeights(request) && answer(request);
   const learner = new Learner(page, `${hub.address}/index.html`);
   await learner.open(START);
   return new Shelf(learner);
@@ -30,7 +34,8 @@ test('a busy server is asked again, and one that stays busy is named', async ({ 
   await hurryWorker(page, 10);
   await learner.open(START);
   const refusals = { HEAD: 1, GET: 2 };
-  hub.instead = ({ method, pathname }) => pathname.endsWith('.safetensors') && refusals[method]-- > 0 && { status: 503 };
+  hub.instead = ({ method, pathname }) =>
+    pathname.endsWith('.safetensors') && refusals[method]-- > 0 && { status: 503 };
   await shelf.get({ model: SMALL });
   assert.equal(hub.requests.filter(isWeights).length, 3);
   hub.instead = (request) => isWeights(request) && { status: 503 };
@@ -38,7 +43,12 @@ test('a busy server is asked again, and one that stays busy is named', async ({ 
   await shelf.says(/refused tiny\/llama\/model\.safetensors \(status 503\).*try again later/);
 });
 
-test('a server that stalls is said to, and asked again from where it stopped', async ({ learner, page, hub, shelf }) => {
+test('a server that stalls is said to, and asked again from where it stopped', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   await hurryWorker(page, 5);
   await learner.open(START);
   hub.stallAfter = 6e6;
@@ -48,7 +58,12 @@ test('a server that stalls is said to, and asked again from where it stopped', a
   assert.equal(hub.requests.findLast(isWeights).range, 'bytes=6000000-');
 });
 
-test('a server that stays silent ends the download with a message, which a learner who has moved on sees too', async ({ learner, page, hub, shelf }) => {
+test('a server that stays silent ends the download with a message, which a learner who has moved on sees too', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   await hurryWorker(page, 40);
   await learner.open(START);
   hub.stallAfter = 0;
@@ -76,7 +91,12 @@ test('a sign-in page or other short answer to a resumed download loses nothing, 
   assert.equal(hub.requests.findLast(isWeights).range, `bytes=${8 << 20}-`);
 });
 
-test('for a model with no checksum, what is not its weights is refused by name and not kept', async ({ learner, page, hub, shelf }) => {
+test('for a model with no checksum, what is not its weights is refused by name and not kept', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   await learner.open(START);
   for (const [model, answer, cause] of [
     [SMALL, SIGN_IN_PAGE, /A web page came in the place of model\.safetensors/],
@@ -93,7 +113,12 @@ test('for a model with no checksum, what is not its weights is refused by name a
   await shelf.get({ model: SMALL });
 });
 
-test('a pointer that was kept as weights is named, and the model can be got again', async ({ learner, page, hub, shelf }) => {
+test('a pointer that was kept as weights is named, and the model can be got again', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   await learner.open(START);
   await keepInCache(page, hub, root, 'tiny/pointer');
   await shelf.show({ model: 'tiny/pointer' });
@@ -110,11 +135,18 @@ test('a tokenizer that cannot be run is refused before any weights move', async 
   assert.deepEqual(hub.requests.filter(isWeights), []);
 });
 
-test('a listed model is asked for at its pinned revision, and at main only where that is missing', async ({ learner, hub, shelf }) => {
+test('a listed model is asked for at its pinned revision, and at main only where that is missing', async ({
+  learner,
+  hub,
+  shelf,
+}) => {
   const model = 'openai-community/gpt2';
   const { revision } = JSON.parse(readFileSync('core/library/catalogue.json'))[model];
   hub.alias = SMALL;
-  for (const [revisions, asked] of [[[revision, 'main'], [revision]], [['main'], [revision, 'main']]]) {
+  for (const [revisions, asked] of [
+    [[revision, 'main'], [revision]],
+    [['main'], [revision, 'main']],
+  ]) {
     Object.assign(hub, { revisions, revisionsAsked: [] });
     await learner.open(START);
     await shelf.start({ model, prompt: 'Mine' });
@@ -134,12 +166,20 @@ test('a stored model loads while the Worker collects garbage', async ({ learner,
   }
 });
 
-test('a load that hangs shows only Cancel, which ends it; left alone it ends with a message', async ({ learner, page, hub, shelf }) => {
+test('a load that hangs shows only Cancel, which ends it; left alone it ends with a message', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   const pass = await fastSeconds(page);
-  await inWorker(page, `{
+  await inWorker(
+    page,
+    `{
     const match = Cache.prototype.match;
     Cache.prototype.match = async function (key) { return (await match.call(this, 'https://models.invalid/mended')) ? match.call(this, key) : new Promise(() => {}); };
-  }`);
+  }`,
+  );
   await learner.open(START);
   await keepInCache(page, hub, root, SMALL);
   await shelf.show({ model: 'tiny/llama' });
@@ -153,33 +193,49 @@ test('a load that hangs shows only Cancel, which ends it; left alone it ends wit
   assert.deepEqual(await shelf.buttons(), ['cancel-loading', 'recorded-example']);
   await pass(60);
   await shelf.says(/The program that runs tiny\/gpt2 could not start, or has stopped\. Try again/);
-  await page.evaluate(async () => (await caches.open('dikkat-models')).put('https://models.invalid/mended', new Response()));
+  await page.evaluate(async () =>
+    (await caches.open('dikkat-models')).put('https://models.invalid/mended', new Response()),
+  );
   await shelf.press('retry-model');
   assert.equal((await shelf.settled()).source, 'live');
 });
 
-test('a Worker that dies during a download, loudly or in silence, leaves a message or a Cancel that works', async ({ learner, page, hub, shelf }) => {
-  const pass = await fastSeconds(page);
-  await learner.open(START);
-  hub.stallAfter = 5e6;
-  const stopped = /The program that runs tiny\/llama-10mb could not start, or has stopped/;
-  for (const [death, then, outcome] of [
-    ['setTimeout(() => { throw new Error("on purpose"); })', () => {}, stopped],
-    ['setTimeout(close)', () => shelf.press('cancel-download'), /needs tiny\/llama-10mb itself(?!.*has stopped).*Download 10 MB/],
-    ['setTimeout(close)', () => pass(60), stopped],
-  ]) {
-    await shelf.start({ model: LARGE });
-    await shelf.says(/Downloading tiny\/llama-10mb: (?!0\.0)/);
-    await Promise.all([workerEnds(page), page.workers().at(-1).evaluate(death)]);
-    await then();
-    await shelf.says(outcome);
-  }
-  hub.stallAfter = undefined;
-  await shelf.get({ model: LARGE });
-}, /^http:\/\/127\.0\.0\.1|Failed to load resource|on purpose/);
+test(
+  'a Worker that dies during a download, loudly or in silence, leaves a message or a Cancel that works',
+  async ({ learner, page, hub, shelf }) => {
+    const pass = await fastSeconds(page);
+    await learner.open(START);
+    hub.stallAfter = 5e6;
+    const stopped = /The program that runs tiny\/llama-10mb could not start, or has stopped/;
+    for (const [death, then, outcome] of [
+      ['setTimeout(() => { throw new Error("on purpose"); })', () => {}, stopped],
+      [
+        'setTimeout(close)',
+        () => shelf.press('cancel-download'),
+        /needs tiny\/llama-10mb itself(?!.*has stopped).*Download 10 MB/,
+      ],
+      ['setTimeout(close)', () => pass(60), stopped],
+    ]) {
+      await shelf.start({ model: LARGE });
+      await shelf.says(/Downloading tiny\/llama-10mb: (?!0\.0)/);
+      await Promise.all([workerEnds(page), page.workers().at(-1).evaluate(death)]);
+      await then();
+      await shelf.says(outcome);
+    }
+    hub.stallAfter = undefined;
+    await shelf.get({ model: LARGE });
+  },
+  /^http:\/\/127\.0\.0\.1|Failed to load resource|on purpose/,
+);
 
-test('deleting asks first, and a tab that still lists the model says that it has gone', async ({ learner, page, shelf }) => {
-  await page.addInitScript(() => (navigator.storage && (navigator.storage.persist = async () => (window.askedToPersist = true))));
+test('deleting asks first, and a tab that still lists the model says that it has gone', async ({
+  learner,
+  page,
+  shelf,
+}) => {
+  await page.addInitScript(
+    () => navigator.storage && (navigator.storage.persist = async () => (window.askedToPersist = true)),
+  );
   await learner.open(START);
   await shelf.get({ model: SMALL });
   assert.equal(await page.evaluate(() => window.askedToPersist), true);
@@ -201,7 +257,12 @@ test('deleting asks first, and a tab that still lists the model says that it has
   await other.get({ model: SMALL });
 });
 
-test('the Worker ends once the learner has left its lab, and the model loads again on their return', async ({ learner, page, hub, shelf }) => {
+test('the Worker ends once the learner has left its lab, and the model loads again on their return', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   const pass = await fastSeconds(page);
   await learner.open(START);
   await shelf.get({ model: SMALL });
@@ -215,9 +276,15 @@ test('the Worker ends once the learner has left its lab, and the model loads aga
   assert.deepEqual((await learner.values()).tokens, ['the', 'mat']);
 });
 
-test('a sandboxed embed says that it may not see the site’s copy, and holds on to a model that it cannot store', async ({ page, hub }) => {
+test('a sandboxed embed says that it may not see the site’s copy, and holds on to a model that it cannot store', async ({
+  page,
+  hub,
+}) => {
   const pass = await fastSeconds(page);
-  await host({ page, address: `${hub.address}/` }, `<iframe src="index.html${START}" sandbox="allow-scripts" width="1200" height="700"></iframe>`);
+  await host(
+    { page, address: `${hub.address}/` },
+    `<iframe src="index.html${START}" sandbox="allow-scripts" width="1200" height="700"></iframe>`,
+  );
   await heard(page, 'ready');
   const embed = new Learner(page.frames()[1]);
   const shelf = new Shelf(embed);
@@ -234,7 +301,11 @@ test('a sandboxed embed says that it may not see the site’s copy, and holds on
   assert.equal((await embed.values()).source, 'live');
 });
 
-test('Share names the download that a scene needs, and its preview loads no model', async ({ learner, page, shelf }) => {
+test('Share names the download that a scene needs, and its preview loads no model', async ({
+  learner,
+  page,
+  shelf,
+}) => {
   const cautions = async () => {
     await page.locator('[data-path="share"]').click();
     return page.locator('dialog').innerText();

@@ -6,7 +6,14 @@ import { pathToFileURL } from 'node:url';
 import { cached, hubTests, inWorker } from '../models/page.js';
 import { cacheEntries, fileList, keepInCache, KEPT } from '../models/released.js';
 import { Shelf } from '../models/shelf.js';
-import { PICTURE_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, TINY_SEARCHES, tinyModels } from '../models/tiny.js';
+import {
+  PICTURE_SCENES,
+  TINY_DETECTIONS,
+  TINY_READINGS,
+  TINY_SCENES,
+  TINY_SEARCHES,
+  tinyModels,
+} from '../models/tiny.js';
 import { assertAsTransformers, withTransformers } from '../programs/scripts.js';
 import { heard, host, Learner } from './harness.js';
 
@@ -17,7 +24,12 @@ const test = hubTests(root);
 let answers;
 const tinyAnswers = () => (answers ??= withTransformers(TINY_SCENES, root));
 
-test('a link starts no download; once got, each architecture gives what transformers gives, and is kept', async ({ learner, page, hub, shelf }) => {
+test('a link starts no download; once got, each architecture gives what transformers gives, and is kept', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   await learner.open('#lab=gpt&model=tiny/gpt2');
   await shelf.says(/needs tiny\/gpt2 itself/);
   assert.deepEqual(hub.requests, []);
@@ -39,8 +51,15 @@ test('a link starts no download; once got, each architecture gives what transfor
   assert.equal(await learner.asksForFrames(), false);
 });
 
-test('so does a browser without relaxed SIMD, or readers that bring their own buffer', async ({ learner, page, shelf }) => {
-  await inWorker(page, '{ const plain = ReadableStream.prototype.getReader; ReadableStream.prototype.getReader = function (mode) { if (mode) throw new TypeError(); return plain.call(this); }; }');
+test('so does a browser without relaxed SIMD, or readers that bring their own buffer', async ({
+  learner,
+  page,
+  shelf,
+}) => {
+  await inWorker(
+    page,
+    '{ const plain = ReadableStream.prototype.getReader; ReadableStream.prototype.getReader = function (mode) { if (mode) throw new TypeError(); return plain.call(this); }; }',
+  );
   await learner.open('#lab=gpt');
   await page.evaluate(() => {
     window.tried = 0;
@@ -53,7 +72,11 @@ test('so does a browser without relaxed SIMD, or readers that bring their own bu
   assert.equal(await page.evaluate(() => window.tried), 2);
 });
 
-test('on a learner’s own text: typing, a head switched off, Undo, and a number inside a layer', async ({ learner, page, shelf }) => {
+test('on a learner’s own text: typing, a head switched off, Undo, and a number inside a layer', async ({
+  learner,
+  page,
+  shelf,
+}) => {
   await learner.open('#lab=gpt');
   await shelf.get({ model: 'tiny/llama' });
   await learner.load('gpt', { model: 'tiny/llama' }, { interface: 'canvas' });
@@ -135,7 +158,12 @@ test('too little memory offers a smaller model, which then runs', async ({ learn
   await shelf.get({ model: 'tiny/gpt2', prompt: 'the cat' });
 });
 
-test('a download shows its progress and can be cancelled, and half a file is no model', async ({ learner, page, hub, shelf }) => {
+test('a download shows its progress and can be cancelled, and half a file is no model', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   await learner.open('#lab=gpt');
   hub.stallAfter = 6e6;
   await shelf.start({ model: 'tiny/llama-10mb' });
@@ -146,7 +174,12 @@ test('a download shows its progress and can be cancelled, and half a file is no 
   await shelf.says(/needs tiny\/llama-10mb itself/);
 });
 
-test('a copy beside the page comes before the hub, and is checked against its list', async ({ learner, page, hub, shelf }) => {
+test('a copy beside the page comes before the hub, and is checked against its list', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   const bytes = (file) => readFileSync(join(root, 'tiny/gpt2', file));
   let spoilt = true;
   await page.context().route('**/models/tiny/gpt2/*', (route) => {
@@ -165,7 +198,10 @@ test('a copy beside the page comes before the hub, and is checked against its li
 
 test('a learner’s own files are opened, and a missing one is named', async ({ learner, page, hub, shelf }) => {
   await learner.open('#lab=gpt&prompt=the+cat&interface=text');
-  for (const [files, result] of [[FILES.slice(0, 2), /model\.safetensors is not among the files/], [FILES, /is on this device/]]) {
+  for (const [files, result] of [
+    [FILES.slice(0, 2), /model\.safetensors is not among the files/],
+    [FILES, /is on this device/],
+  ]) {
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('[data-path="open-model"]')]);
     await chooser.setFiles(files.map((file) => join(root, 'tiny/llama', file)));
     await shelf.says(result);
@@ -174,7 +210,11 @@ test('a learner’s own files are opened, and a missing one is named', async ({ 
   assert.deepEqual(hub.requests, []);
 });
 
-test('a sentence’s vector is made as the model’s own files say, and they are deleted with it', async ({ learner, page, shelf }) => {
+test('a sentence’s vector is made as the model’s own files say, and they are deleted with it', async ({
+  learner,
+  page,
+  shelf,
+}) => {
   await learner.open('#lab=words');
   const [scene] = withTransformers([TINY_SEARCHES[1]], root, 'words');
   await shelf.get(scene.params, 'words');
@@ -187,7 +227,12 @@ test('a sentence’s vector is made as the model’s own files say, and they are
   assert.deepEqual(await cached(page), {});
 });
 
-test('release 1.1: the models that it kept open whole, with nothing downloaded', async ({ learner, page, hub, shelf }) => {
+test('release 1.1: the models that it kept open whole, with nothing downloaded', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
   const { model, sizes, entries } = KEPT.page.sample;
   assert.deepEqual(Object.fromEntries(cacheEntries(model, sizes).map(({ key, size }) => [key, size])), entries);
   await learner.open('#lab=attention');
@@ -216,8 +261,21 @@ test('BERT and T5 give what transformers gives', async ({ learner, shelf }) => {
   }
 });
 
-test('a dropped or pasted picture gives what transformers gives, goes nowhere, and is still there after a reload', async ({ learner, page, hub, shelf }) => {
-  const fileOf = (name) => page.evaluateHandle(([bytes, called]) => [new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], called, { type: `image/${called.split('.').at(-1)}` })], [readFileSync(join(root, name), 'base64'), name]);
+test('a dropped or pasted picture gives what transformers gives, goes nowhere, and is still there after a reload', async ({
+  learner,
+  page,
+  hub,
+  shelf,
+}) => {
+  const fileOf = (name) =>
+    page.evaluateHandle(
+      ([bytes, called]) => [
+        new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], called, {
+          type: `image/${called.split('.').at(-1)}`,
+        }),
+      ],
+      [readFileSync(join(root, name), 'base64'), name],
+    );
   await learner.open('#lab=detr');
   await shelf.get(TINY_DETECTIONS[0], 'detr');
   hub.requests.length = 0;
@@ -230,16 +288,22 @@ test('a dropped or pasted picture gives what transformers gives, goes nowhere, a
       await files.evaluate(([file]) => {
         const clipboardData = new DataTransfer();
         clipboardData.items.add(file);
-        document.querySelector('canvas').dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+        document
+          .querySelector('canvas')
+          .dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
       });
     }
-    await page.waitForFunction((old) => {
-      try {
-        return window.dikkat.trace().values.scores[0] !== old;
-      } catch {
-        return false;
-      }
-    }, before, { polling: 100 });
+    await page.waitForFunction(
+      (old) => {
+        try {
+          return window.dikkat.trace().values.scores[0] !== old;
+        } catch {
+          return false;
+        }
+      },
+      before,
+      { polling: 100 },
+    );
     assertAsTransformers(await learner.values(), scene);
   }
   assert.deepEqual(hub.requests, []);

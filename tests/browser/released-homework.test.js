@@ -22,7 +22,9 @@ async function openWith(learner, storage) {
 
 /** What the release wrote of each answer, from the file that is saved now. */
 async function workSavedBy(student) {
-  const { work } = JSON.parse(await readFile(await saveBy(student.frame, () => student.press('guide.hand-in')), 'utf8'));
+  const { work } = JSON.parse(
+    await readFile(await saveBy(student.frame, () => student.press('guide.hand-in')), 'utf8'),
+  );
   return work.map(({ step, answer, scene }) => ({ step, answer, scene }));
 }
 
@@ -31,8 +33,17 @@ test('1.1: the page and dikkat grade give the marks that the release gave', asyn
   for (const folder of ['made-in-editor', 'written-by-hand']) {
     // The column of notes is new, and empty here.
     const marks = (await read(`${folder}/marks.csv`)).replaceAll('\n', ',\n').replace(',\n', ',Note\n');
-    assert.equal(spawnSync(resolve('build/bin/dikkat'), ['grade', 'homework.json', ...HAND_INS], { cwd: `${FOLDER}/${folder}`, encoding: 'utf8' }).stdout, marks);
-    await dropFiles(page, await Promise.all(['homework.json', ...HAND_INS].map(async (name) => [name, await read(`${folder}/${name}`)])));
+    assert.equal(
+      spawnSync(resolve('build/bin/dikkat'), ['grade', 'homework.json', ...HAND_INS], {
+        cwd: `${FOLDER}/${folder}`,
+        encoding: 'utf8',
+      }).stdout,
+      marks,
+    );
+    await dropFiles(
+      page,
+      await Promise.all(['homework.json', ...HAND_INS].map(async (name) => [name, await read(`${folder}/${name}`)])),
+    );
     await marksOn(page);
     const csv = await readFile(await save(learner, '"marks.save"'), 'utf8');
     assert.equal(csv.replace(/^,+homework\.json,.*\n/m, ''), `\ufeff${marks}`);

@@ -18,14 +18,19 @@ async function launch(learner, saved = {}) {
   const { page } = learner;
   if (!(await page.locator('dialog').count())) await learner.click('share');
   const zip = unzipSync(await readFile(await save(learner, 'save-scorm')));
-  await host(learner, `<script>(${platform})(${JSON.stringify(saved)})</script><iframe src="sco.html" width="1340" height="600"></iframe>`, { 'sco.html': strFromU8(zip['index.html']) });
+  await host(
+    learner,
+    `<script>(${platform})(${JSON.stringify(saved)})</script><iframe src="sco.html" width="1340" height="600"></iframe>`,
+    { 'sco.html': strFromU8(zip['index.html']) },
+  );
   await heard(page, 'ready');
   const student = new Learner(page.frames()[1]);
   return {
     zip,
     student,
     solve: (step, query) => student.load('attention', { query }, { step }),
-    standing: () => page.evaluate(() => [window.lms.saved['cmi.core.lesson_status'], window.lms.saved['cmi.core.score.raw']]),
+    standing: () =>
+      page.evaluate(() => [window.lms.saved['cmi.core.lesson_status'], window.lms.saved['cmi.core.score.raw']]),
     reload: async (times) => (await page.evaluate(() => frames[0].location.reload()), heard(page, 'ready', times + 1)),
   };
 }
@@ -89,7 +94,11 @@ test('a package saved with its exercise solved starts at nothing', async (learne
 
 test("marks that release 1.0.0 left on the platform count, for a teacher's guide too", async (learner) => {
   await learner.open();
-  await learner.load('attention', {}, { guide: { steps: [{ id: 'last', check: ['weights.3 > 0.9'] }, { check: ['weights.2 > 0.9'] }] } });
+  await learner.load(
+    'attention',
+    {},
+    { guide: { steps: [{ id: 'last', check: ['weights.3 > 0.9'] }, { check: ['weights.2 > 0.9'] }] } },
+  );
   const { standing } = await launch(learner, { 'cmi.suspend_data': released.suspendData });
   assert.deepEqual(await standing(), ['incomplete', '50']);
 });
@@ -97,7 +106,11 @@ test("marks that release 1.0.0 left on the platform count, for a teacher's guide
 /** A visit to a homework's package, on a platform that holds `saved`. */
 async function visit(learner, guide, saved) {
   const sco = savedPage(await readFile('build/dist/dikkat.html', 'utf8'), sceneOf(guide, { interface: 'text' }), true);
-  await host(learner, `<script>(${platform})(${JSON.stringify(saved)})</script><iframe src="sco.html" width="1340" height="700"></iframe>`, { 'sco.html': sco });
+  await host(
+    learner,
+    `<script>(${platform})(${JSON.stringify(saved)})</script><iframe src="sco.html" width="1340" height="700"></iframe>`,
+    { 'sco.html': sco },
+  );
   await heard(learner.page, 'ready');
   return new Student(learner.page.frames()[1]);
 }
@@ -143,18 +156,30 @@ test('what release 1.1 suspended of a homework is kept through later visits', as
   for (let step = 0; step < 3; step++) await student.next();
   await student.reads('That was your one try');
   const saved = await leave(page);
-  assert.deepEqual([0, 1, 2].map((i) => saved[`cmi.objectives.${i}.status`]), ['passed', 'not attempted', 'failed']);
+  assert.deepEqual(
+    [0, 1, 2].map((i) => saved[`cmi.objectives.${i}.status`]),
+    ['passed', 'not attempted', 'failed'],
+  );
 });
 
 test('the results of 100 exercises fit the suspend data, however long their ids, answers and scenes', () => {
-  const noise = (seed, length) => createHash('shake256', { outputLength: length }).update(seed).digest('base64').slice(0, length);
+  const noise = (seed, length) =>
+    createHash('shake256', { outputLength: length }).update(seed).digest('base64').slice(0, length);
   for (const answerLength of [6, 200]) {
-    const attempt = (i) => ({ solved: i % 2 === 0, answer: noise(`a${i}`, answerLength), reason: 'high', scene: noise(`s${i}`, i === 7 ? 30 : 900) });
+    const attempt = (i) => ({
+      solved: i % 2 === 0,
+      answer: noise(`a${i}`, answerLength),
+      reason: 'high',
+      scene: noise(`s${i}`, i === 7 ? 30 : 900),
+    });
     const attempts = new Map(Array.from({ length: 100 }, (_, i) => [`注意/${noise(`i${i}`, 80)}`, attempt(i)]));
     const data = packWork(attempts, 4096);
     assert.match(data, /^[ -~]{1,4096}$/);
     const back = [...attempts.keys()].map(unpackWork(data));
-    assert.deepEqual(back.map(({ solved }) => solved), [...attempts.values()].map(({ solved }) => solved));
+    assert.deepEqual(
+      back.map(({ solved }) => solved),
+      [...attempts.values()].map(({ solved }) => solved),
+    );
     assert.deepEqual(back[7], answerLength === 6 ? attempt(7) : { ...attempt(7), answer: '…', scene: '' });
   }
 });

@@ -41,11 +41,15 @@ test("each lab's link brings its scene back, and neither reload nor Back loses a
 test('the ticked snippet works in a sandbox: one matrix and one slider in 600 × 400, with the host in charge', async (learner, page) => {
   await learner.open();
   await learner.click('share');
-  for (const part of ['everything', 'figure.weights', 'control.init_std']) await page.click(`dialog input[value="${part}"]`);
+  for (const part of ['everything', 'figure.weights', 'control.init_std'])
+    await page.click(`dialog input[value="${part}"]`);
   const snippet = await page.inputValue('#snippet');
   assert.match(snippet, /sandbox="allow-scripts allow-downloads"/);
 
-  await host(learner, `<input autofocus><div style="width: 600px">${snippet}</div><button>after</button><div style="height: 3000px"></div>`);
+  await host(
+    learner,
+    `<input autofocus><div style="width: 600px">${snippet}</div><button>after</button><div style="height: 3000px"></div>`,
+  );
   await heard(page, 'lti.frameResize');
   const embed = new Learner(page.frames()[1]);
   const [x, y] = await embed.middle('init_std', 'knob');
@@ -86,22 +90,26 @@ test('a lost WebGL context comes back with the same picture', async (learner, pa
   assert.deepEqual(await learner.params(), { seed: 3 });
 });
 
-test('the single file opens from disk with no network, and saves a page that opens on its scene', async (learner, page) => {
-  const openFile = async (path) => {
-    await page.goto(pathToFileURL(path).href);
-    await page.evaluate(() => window.dikkat.ready);
-  };
-  await openFile('build/dist/dikkat.html');
-  await learner.load('self-attention', EDITS['self-attention']);
-  await learner.click('share');
-  await openFile(await save(learner, 'save-page'));
-  assert.deepEqual(await learner.params(), EDITS['self-attention']);
+test(
+  'the single file opens from disk with no network, and saves a page that opens on its scene',
+  async (learner, page) => {
+    const openFile = async (path) => {
+      await page.goto(pathToFileURL(path).href);
+      await page.evaluate(() => window.dikkat.ready);
+    };
+    await openFile('build/dist/dikkat.html');
+    await learner.load('self-attention', EDITS['self-attention']);
+    await learner.click('share');
+    await openFile(await save(learner, 'save-page'));
+    assert.deepEqual(await learner.params(), EDITS['self-attention']);
 
-  await learner.load('decoder', EDITS.decoder);
-  await learner.click('share');
-  await openFile(await save(learner, 'save-page'));
-  assert.deepEqual(await learner.params(), EDITS.decoder);
-}, { offline: true });
+    await learner.load('decoder', EDITS.decoder);
+    await learner.click('share');
+    await openFile(await save(learner, 'save-page'));
+    assert.deepEqual(await learner.params(), EDITS.decoder);
+  },
+  { offline: true },
+);
 
 test('Share previews at once, keeps the controls that apply only later, and says what would go wrong', async (learner, page) => {
   await learner.open('#lab=embeddings');
@@ -122,7 +130,10 @@ test('a mistyped part in a link is named', async (learner, page) => {
 });
 
 test('a sandboxed frame saves a page', async (learner, page) => {
-  await host(learner, '<iframe src="index.html#seed=5" sandbox="allow-scripts allow-downloads" width="1300" height="700" style="position: fixed; inset: 0; border: 0"></iframe>');
+  await host(
+    learner,
+    '<iframe src="index.html#seed=5" sandbox="allow-scripts allow-downloads" width="1300" height="700" style="position: fixed; inset: 0; border: 0"></iframe>',
+  );
   await heard(page, 'ready');
   const frame = page.frames()[1];
   await page.mouse.click(...(await new Learner(frame).middle('share')));

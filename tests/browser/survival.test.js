@@ -29,7 +29,12 @@ test('Back changes the lab, and neither the sentence nor the language', async (l
   await learner.click('lang', 'tr');
   await back(page, 'decoder');
   await back(page, 'self-attention');
-  assert.deepEqual(await scene(page), { format: 1, lab: 'self-attention', params: { tokens: ['my', 'own', 'words'] }, view: { lang: 'tr' } });
+  assert.deepEqual(await scene(page), {
+    format: 1,
+    lab: 'self-attention',
+    params: { tokens: ['my', 'own', 'words'] },
+    view: { lang: 'tr' },
+  });
 });
 
 test("Back from one teacher's link gives the other's", async (learner, page) => {
@@ -81,12 +86,28 @@ test('a step that no longer fits says so, and offers the way back', async (learn
 test('any state that a seeded walk reaches survives a reload and Back', async (learner, page) => {
   let seed = 7;
   const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
-  const edits = { 'self-attention': [['mask', 'causal'], ['mask', 'none'], ['heads', 1], ['seed', 'up']], batchnorm: [['mode', 'eval'], ['mode', 'train']], decoder: [['seed', 'up'], ['steps', 'step']] };
+  const edits = {
+    'self-attention': [
+      ['mask', 'causal'],
+      ['mask', 'none'],
+      ['heads', 1],
+      ['seed', 'up'],
+    ],
+    batchnorm: [
+      ['mode', 'eval'],
+      ['mode', 'train'],
+    ],
+    decoder: [
+      ['seed', 'up'],
+      ['steps', 'step'],
+    ],
+  };
   const labs = Object.keys(edits);
   const seen = {};
   await learner.open();
   for (let round = 0, lab = labs[0]; round < 6; round++) {
-    for (let move = 0; move < 3; move++) await learner.click(...(below(3) === 0 ? ['guide', 'next'] : edits[lab][below(edits[lab].length)]));
+    for (let move = 0; move < 3; move++)
+      await learner.click(...(below(3) === 0 ? ['guide', 'next'] : edits[lab][below(edits[lab].length)]));
     seen[lab] = await scene(page);
     const next = labs[(labs.indexOf(lab) + 1 + below(2)) % labs.length];
     await visit(learner, next);

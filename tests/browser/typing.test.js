@@ -24,9 +24,12 @@ for (const browser of ['Chromium', 'Safari']) {
       await learner.click('tokens');
       await page.keyboard.type(' ');
       const session = await page.context().newCDPSession(page);
-      const press = () => session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, code: key, windowsVirtualKeyCode: 229 });
+      const press = () =>
+        session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, code: key, windowsVirtualKeyCode: 229 });
       const commit = () => session.send('Input.insertText', { text: '猫' });
-      await page.evaluate(() => addEventListener('keydown', ({ isComposing, keyCode }) => (window.seen = [isComposing, keyCode])));
+      await page.evaluate(() =>
+        addEventListener('keydown', ({ isComposing, keyCode }) => (window.seen = [isComposing, keyCode])),
+      );
       await session.send('Input.imeSetComposition', { text: 'mao', selectionStart: 3, selectionEnd: 3 });
       for (const step of browser === 'Safari' ? [commit, press] : [press, commit]) await step();
       assert.deepEqual(await page.evaluate(() => window.seen), [browser === 'Chromium', 229]);
@@ -89,7 +92,9 @@ test('half of a surrogate pair is typed and loaded as a replacement character', 
     field.dispatchEvent(new InputEvent('input'));
   });
   assert.deepEqual((await learner.params()).tokens, ['a\ufffd', '😀']);
-  await page.evaluate(() => window.dikkat.load('{"format": 1, "lab": "self-attention", "params": {"tokens": ["b\ude00"]}}'));
+  await page.evaluate(() =>
+    window.dikkat.load('{"format": 1, "lab": "self-attention", "params": {"tokens": ["b\ude00"]}}'),
+  );
   assert.deepEqual((await learner.params()).tokens, ['b\ufffd']);
 });
 

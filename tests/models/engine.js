@@ -20,7 +20,7 @@ export function loadModel(engine, model, folder, use = WRITING) {
   engine.call('begin', model, [use], readFileSync(join(folder, 'config.json')));
   const file = openSync(join(folder, 'model.safetensors'));
   const piece = new Uint8Array(4 << 20);
-  for (let size; (size = readSync(file, piece)); ) engine.call('feed', model, piece.subarray(0, size));
+  for (let size; (size = readSync(file, piece));) engine.call('feed', model, piece.subarray(0, size));
   closeSync(file);
   engine.call('finish', model);
 }
@@ -29,10 +29,19 @@ export function loadModel(engine, model, folder, use = WRITING) {
 export function tensorsOf(bytes) {
   const start = 8 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(bytes.subarray(8, start)));
-  return (name) => new Float32Array(bytes.buffer.slice(...(header[name]?.data_offsets ?? [0, 0]).map((offset) => bytes.byteOffset + start + offset)));
+  return (name) =>
+    new Float32Array(
+      bytes.buffer.slice(...(header[name]?.data_offsets ?? [0, 0]).map((offset) => bytes.byteOffset + start + offset)),
+    );
 }
 
-export function ask(engine, kind, model, text, { use = WRITING, generate = 0, layer = 1, picture = { width: 0, height: 0 } } = {}) {
+export function ask(
+  engine,
+  kind,
+  model,
+  text,
+  { use = WRITING, generate = 0, layer = 1, picture = { width: 0, height: 0 } } = {},
+) {
   const key = [kind, use, model, text, [], picture.width, picture.height, generate, '', layer, -1, false];
   const steps = engine.answer(model, JSON.stringify(key), picture.pixels);
   for (;;) {

@@ -4,7 +4,10 @@ import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 
-export const SIGN_IN_PAGE = { type: 'text/html', body: '\n<!DOCTYPE html><title>Campus Wi-Fi</title><form>Sign in to go on.</form>' };
+export const SIGN_IN_PAGE = {
+  type: 'text/html',
+  body: '\n<!DOCTYPE html><title>Campus Wi-Fi</title><form>Sign in to go on.</form>',
+};
 
 /**
  * Serves `root`/OWNER/NAME/FILE, as a hub and as the folder models/ beside the built page. Tests may set:
@@ -18,7 +21,8 @@ export const SIGN_IN_PAGE = { type: 'text/html', body: '\n<!DOCTYPE html><title>
 export async function standInHub(root) {
   const hub = { requests: [], revisionsAsked: [], revisions: ['main'], ranges: true, cors: true };
   const server = createServer((request, response) => {
-    if (hub.cors) response.setHeader('access-control-allow-origin', '*').setHeader('access-control-allow-headers', 'range');
+    if (hub.cors)
+      response.setHeader('access-control-allow-origin', '*').setHeader('access-control-allow-headers', 'range');
     const pathname = new URL(request.url, hub.address).pathname.replace(/^\/models\//, '/');
     if (request.method === 'OPTIONS') return response.writeHead(204).end();
     if (/^\/(index\.html|dikkat[\w-]*\.(js|wasm))$/.test(pathname)) {
@@ -28,17 +32,30 @@ export async function standInHub(root) {
     const [resolve, revision] = /\/resolve\/(\w+)/.exec(pathname) ?? [];
     if (revision) {
       hub.revisionsAsked.push(revision);
-      return response.writeHead(hub.revisions.includes(revision) ? 302 : 404, { location: pathname.replace(resolve, '') }).end();
+      return response
+        .writeHead(hub.revisions.includes(revision) ? 302 : 404, { location: pathname.replace(resolve, '') })
+        .end();
     }
-    hub.requests.push({ method: request.method, pathname, range: request.headers.range, referrer: request.headers.referer });
+    hub.requests.push({
+      method: request.method,
+      pathname,
+      range: request.headers.range,
+      referrer: request.headers.referer,
+    });
     const other = hub.instead?.(hub.requests.at(-1));
-    if (other) return response.writeHead(other.status ?? 200, { 'content-type': other.type ?? 'application/octet-stream' }).end(other.body);
+    if (other)
+      return response
+        .writeHead(other.status ?? 200, { 'content-type': other.type ?? 'application/octet-stream' })
+        .end(other.body);
     const file = join(root, hub.alias ? join(hub.alias, pathname.split('/').at(-1)) : pathname);
     const size = statSync(file, { throwIfNoEntry: false })?.size;
     if (hub.status || size === undefined) return response.writeHead(hub.status ?? 404).end();
     const start = hub.ranges ? Number(/\d+/.exec(request.headers.range ?? '0')[0]) : 0;
     if (start >= size) return response.writeHead(416).end();
-    response.writeHead(start ? 206 : 200, { 'content-length': size - start, ...(start && { 'content-range': `bytes ${start}-${size - 1}/${size}` }) });
+    response.writeHead(start ? 206 : 200, {
+      'content-length': size - start,
+      ...(start && { 'content-range': `bytes ${start}-${size - 1}/${size}` }),
+    });
     if (request.method === 'HEAD') return response.end();
     const end = Math.min(size, start + (hub.cutAfter ?? hub.stallAfter ?? size));
     if (end === start) return response.flushHeaders();
@@ -55,5 +72,7 @@ export async function standInHub(root) {
 /** Every page and frame then names it as its mirror. */
 export const useHub = (page, hub) =>
   page.addInitScript((content) => {
-    addEventListener('DOMContentLoaded', () => document.head.append(Object.assign(document.createElement('meta'), { name: 'dikkat-hub', content })));
+    addEventListener('DOMContentLoaded', () =>
+      document.head.append(Object.assign(document.createElement('meta'), { name: 'dikkat-hub', content })),
+    );
   }, hub.address);

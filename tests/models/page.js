@@ -7,30 +7,39 @@ import { Shelf } from './shelf.js';
 export function hubTests(root) {
   const browserTest = browserTests();
   return (name, run, expected = /^http:\/\/127\.0\.0\.1|Failed to load resource|CORS/) =>
-    browserTest(name, async (learner, page) => {
-      const hub = await standInHub(root);
-      try {
-        await useHub(page.context(), hub);
-        await run({ learner, page, hub, shelf: new Shelf(learner) });
-      } finally {
-        hub.close();
-      }
-    }, { expected });
+    browserTest(
+      name,
+      async (learner, page) => {
+        const hub = await standInHub(root);
+        try {
+          await useHub(page.context(), hub);
+          await run({ learner, page, hub, shelf: new Shelf(learner) });
+        } finally {
+          hub.close();
+        }
+      },
+      { expected },
+    );
 }
 
 /** Code that runs in each Worker before its own. */
 export const inWorker = (page, code) =>
   page.addInitScript((before) => {
     const create = URL.createObjectURL;
-    URL.createObjectURL = (blob) => create(blob.type === 'text/javascript' ? new Blob([before, ';', blob], { type: blob.type }) : blob);
+    URL.createObjectURL = (blob) =>
+      create(blob.type === 'text/javascript' ? new Blob([before, ';', blob], { type: blob.type }) : blob);
   }, code);
 
 /** The Worker's pauses and its patience are then so many times shorter. */
 export const hurryWorker = (page, times) =>
-  inWorker(page, `for (const name of ['setTimeout', 'setInterval']) { const plain = self[name]; self[name] = (run, ms) => plain(run, ms / ${times}); }`);
+  inWorker(
+    page,
+    `for (const name of ['setTimeout', 'setInterval']) { const plain = self[name]; self[name] = (run, ms) => plain(run, ms / ${times}); }`,
+  );
 
 /** Large buffers that are dropped at once make the Worker collect all its garbage, again and again. */
-export const makeGarbage = (page) => inWorker(page, 'setInterval(() => { for (let i = 0; i < 4; i++) self.garbage = new ArrayBuffer(64 << 20); })');
+export const makeGarbage = (page) =>
+  inWorker(page, 'setInterval(() => { for (let i = 0; i < 4; i++) self.garbage = new ArrayBuffer(64 << 20); })');
 
 /** Returns a function that lets some seconds pass at once for the page's intervals. */
 export async function fastSeconds(page) {

@@ -3,12 +3,22 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-export const [GPT2, DISTILGPT2, SMOLLM] = ['openai-community/gpt2', 'distilbert/distilgpt2', 'HuggingFaceTB/SmolLM2-135M-Instruct'];
-export const [T5, MINILM, BERT, DETR] = ['google-t5/t5-small', 'sentence-transformers/all-MiniLM-L6-v2', 'google-bert/bert-base-uncased', 'facebook/detr-resnet-50'];
+export const [GPT2, DISTILGPT2, SMOLLM] = [
+  'openai-community/gpt2',
+  'distilbert/distilgpt2',
+  'HuggingFaceTB/SmolLM2-135M-Instruct',
+];
+export const [T5, MINILM, BERT, DETR] = [
+  'google-t5/t5-small',
+  'sentence-transformers/all-MiniLM-L6-v2',
+  'google-bert/bert-base-uncased',
+  'facebook/detr-resnet-50',
+];
 export const ROOT = resolve(process.env.DIKKAT_MODELS ?? 'build/models');
 
 /** Its folder. */
 export function fetched(model, ...options) {
-  if (!existsSync(join(ROOT, model, 'dikkat.json'))) execFileSync('build/bin/dikkat', ['fetch', model, '--to', ROOT, ...options], { stdio: 'pipe' });
+  if (!existsSync(join(ROOT, model, 'dikkat.json')))
+    execFileSync('build/bin/dikkat', ['fetch', model, '--to', ROOT, ...options], { stdio: 'pipe' });
   return join(ROOT, model);
 }

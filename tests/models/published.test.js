@@ -21,8 +21,20 @@ const SCENES = [
   { model: SMOLLM, prompt: '<|im_start|>user\nSay hi.<|im_end|>\n<|im_start|>assistant\n', generate: 40 },
 ];
 const READINGS = [
-  { model: T5, text: 'translate English to French: My sister keeps three bees in a jar.', kind: 'cross', layer: 4, head: 3 },
-  { model: T5, text: 'translate English to German: Where is 猫?', kind: 'decoder', layer: 6, ablate: ['2.1', 'cross.5.7'] },
+  {
+    model: T5,
+    text: 'translate English to French: My sister keeps three bees in a jar.',
+    kind: 'cross',
+    layer: 4,
+    head: 3,
+  },
+  {
+    model: T5,
+    text: 'translate English to German: Where is 猫?',
+    kind: 'decoder',
+    layer: 6,
+    ablate: ['2.1', 'cross.5.7'],
+  },
   { model: BERT, text: "She [MASK] the café's door, and [MASK] it again.", layer: 12, head: 12, ablate: ['3.3'] },
   { model: BERT, text: 'Is it late? [SEP] It is noon.', layer: 2, head: 1 },
   { model: MINILM, text: 'One fish, two fish, red fish, blue fish. '.repeat(9), layer: 6, head: 2 },
@@ -35,14 +47,21 @@ for (const model of [DETR, DISTILGPT2, ...TOKENIZERS]) fetched(model);
 
 test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () => {
   const files = TOKENIZERS.map((model) => join(ROOT, model, 'tokenizer.json'));
-  const { texts, ids } = JSON.parse(execFileSync(process.env.DIKKAT_PYTHON, ['-B', 'tests/models/mixed_texts.py', '4000', ...files], { maxBuffer: 1 << 28 }));
+  const { texts, ids } = JSON.parse(
+    execFileSync(process.env.DIKKAT_PYTHON, ['-B', 'tests/models/mixed_texts.py', '4000', ...files], {
+      maxBuffer: 1 << 28,
+    }),
+  );
   const engine = await startEngine();
   TOKENIZERS.forEach((model, i) => {
     engine.call('tokenizer', model, readFileSync(files[i]));
     const wrong = texts.filter((text, j) => ask(engine, TOKENS, model, text)('ids').join() !== ids[i][j].join());
     assert.deepEqual(wrong.sort((a, b) => a.length - b.length).slice(0, 5), [], `${model}: ${wrong.length}`);
     const input = JSON.stringify({ format: 1, lab: 'tokens', params: { model, text: texts[1] } });
-    assert.deepEqual(JSON.parse(execFileSync('build/bin/dikkat', ['run', '-'], { input, env: { DIKKAT_MODELS: ROOT } })).values.ids, ids[i][1]);
+    assert.deepEqual(
+      JSON.parse(execFileSync('build/bin/dikkat', ['run', '-'], { input, env: { DIKKAT_MODELS: ROOT } })).values.ids,
+      ids[i][1],
+    );
   });
 });
 
@@ -53,7 +72,9 @@ test('the recordings are what the models give', () => {
 const inPage = hubTests(ROOT);
 
 inPage('each model gives what transformers gives, natively and in the page', async ({ learner, shelf }) => {
-  const scenes = Object.entries({ gpt: SCENES, model: READINGS, detr: DETECTIONS }).flatMap(([lab, list]) => withTransformers(list, ROOT, lab));
+  const scenes = Object.entries({ gpt: SCENES, model: READINGS, detr: DETECTIONS }).flatMap(([lab, list]) =>
+    withTransformers(list, ROOT, lab),
+  );
   for (const scene of scenes) assertAsTransformers(scene.native, scene);
   await learner.open('#lab=gpt');
   for (const [model, its] of Map.groupBy(scenes, ({ params }) => params.model)) {
@@ -68,24 +89,30 @@ inPage('each model gives what transformers gives, natively and in the page', asy
   assertClose(scenes[0].native.next_probabilities[0], 0.446);
 });
 
-inPage('GPT-2 loads from the browser’s store 20 times of 20, while the Worker collects garbage', async ({ learner, page, hub, shelf }) => {
-  await learner.open('#lab=attention&interface=text');
-  await shelf.get({ model: GPT2, prompt: 'Mine' });
-  hub.status = 500;
-  await makeGarbage(page);
-  for (let visit = 0; visit < 20; visit++) {
+inPage(
+  'GPT-2 loads from the browser’s store 20 times of 20, while the Worker collects garbage',
+  async ({ learner, page, hub, shelf }) => {
     await learner.open('#lab=attention&interface=text');
-    await learner.load('gpt', { model: GPT2 }, { interface: 'text' });
-    const { source, next_probabilities: chances } = await learner.values();
-    assert.equal(source, 'live');
-    assertClose(chances[0], 0.446);
-  }
-});
+    await shelf.get({ model: GPT2, prompt: 'Mine' });
+    hub.status = 500;
+    await makeGarbage(page);
+    for (let visit = 0; visit < 20; visit++) {
+      await learner.open('#lab=attention&interface=text');
+      await learner.load('gpt', { model: GPT2 }, { interface: 'text' });
+      const { source, next_probabilities: chances } = await learner.values();
+      assert.equal(source, 'live');
+      assertClose(chances[0], 0.446);
+    }
+  },
+);
 
 test('Flan-T5 is refused for its tokenizer, before its weights move', () => {
   const model = 'google/flan-t5-small';
   assert.throws(() => fetched(model), /tokenizer\.json asks for something that Dikkat cannot run/);
-  assert.deepEqual(['model.safetensors', 'model.safetensors.part'].filter((file) => existsSync(join(ROOT, model, file))), []);
+  assert.deepEqual(
+    ['model.safetensors', 'model.safetensors.part'].filter((file) => existsSync(join(ROOT, model, file))),
+    [],
+  );
 });
 
 test('a phone’s photograph gives the objects that transformers finds with its own image processor', () => {
@@ -98,7 +125,12 @@ found = processor.post_process_object_detection(net(**processor(Image.open(${JSO
 scores, labels = found["scores"], [net.config.id2label[int(label)] for label in found["labels"]]
 print("scores", scores, "labels", labels)`;
   const [{ values: want }] = runScripts([script], ROOT);
-  const { values } = JSON.parse(execFileSync('build/bin/dikkat', ['run', '#lab=detr&size=800', '--set', `image=@${photograph}`], { env: { DIKKAT_MODELS: ROOT }, maxBuffer: 1 << 28 }));
+  const { values } = JSON.parse(
+    execFileSync('build/bin/dikkat', ['run', '#lab=detr&size=800', '--set', `image=@${photograph}`], {
+      env: { DIKKAT_MODELS: ROOT },
+      maxBuffer: 1 << 28,
+    }),
+  );
   assert.ok(want.labels.includes('cup'));
   assert.deepEqual(values.labels, want.labels);
   want.scores.forEach((score, i) => assertClose(values.scores[i], score, 0.01));
@@ -107,10 +139,20 @@ print("scores", scores, "labels", labels)`;
 test('the embeddings and words labs print the same numbers from their scripts', () => {
   for (const [lab, params, names] of [
     ['embeddings', { source: 'model', language: 'en', word: 'river' }, ['analogy_scores', 'answer', 'likeness']],
-    ['embeddings', { source: 'model', language: 'en', sentences: ['The bankroll was at the bank.', 'We sat by the bank.'] }, ['likeness']],
+    [
+      'embeddings',
+      { source: 'model', language: 'en', sentences: ['The bankroll was at the bank.', 'We sat by the bank.'] },
+      ['likeness'],
+    ],
     ['words', { language: 'en', model: MINILM, search: 'a ruler and his troops' }, ['meaning_scores']],
   ]) {
-    const dikkat = (...args) => execFileSync('build/bin/dikkat', args, { input: JSON.stringify({ format: 1, lab, params }), encoding: 'utf8', env: { DIKKAT_MODELS: ROOT }, maxBuffer: 1 << 28 });
+    const dikkat = (...args) =>
+      execFileSync('build/bin/dikkat', args, {
+        input: JSON.stringify({ format: 1, lab, params }),
+        encoding: 'utf8',
+        env: { DIKKAT_MODELS: ROOT },
+        maxBuffer: 1 << 28,
+      });
     const { values } = JSON.parse(dikkat('run', '-'));
     const [theirs] = runScripts([dikkat('export', '-', '--as', 'pytorch')], ROOT);
     for (const name of names) assertSame(values[name], theirs.values[name], name);

@@ -13,21 +13,27 @@ export function cacheEntries(model, sizes) {
   return Object.entries(sizes).flatMap(([file, total]) => {
     const starts = Array.from({ length: Math.ceil(total / pieceBytes) }, (_, i) => i * pieceBytes);
     const pieces = starts.map((start) => ({ file, start, size: Math.min(pieceBytes, total - start) }));
-    return [...pieces.map((part) => ({ ...part, key: filled(piece, { model, ...part }) })), { file, start: 0, size: 0, key: filled(mark, { model, file }) }];
+    return [
+      ...pieces.map((part) => ({ ...part, key: filled(piece, { model, ...part }) })),
+      { file, start: 0, size: 0, key: filled(mark, { model, file }) },
+    ];
   });
 }
 
 /** Puts the files of `root`/`model`, which `hub` serves, into the Cache of the page's origin. */
 export function keepInCache(page, hub, root, model) {
   const sizes = Object.fromEntries(KEPT.page.files.map((file) => [file, statSync(join(root, model, file)).size]));
-  return page.evaluate(async ([name, folder, entries]) => {
-    const cache = await caches.open(name);
-    const files = {};
-    for (const { key, file, start, size } of entries) {
-      files[file] ??= await (await fetch(folder + file)).blob();
-      await cache.put(key, new Response(files[file].slice(start, start + size)));
-    }
-  }, [KEPT.page.cache, `${hub.address}/${model}/`, cacheEntries(model, sizes)]);
+  return page.evaluate(
+    async ([name, folder, entries]) => {
+      const cache = await caches.open(name);
+      const files = {};
+      for (const { key, file, start, size } of entries) {
+        files[file] ??= await (await fetch(folder + file)).blob();
+        await cache.put(key, new Response(files[file].slice(start, start + size)));
+      }
+    },
+    [KEPT.page.cache, `${hub.address}/${model}/`, cacheEntries(model, sizes)],
+  );
 }
 
 /** The text of dikkat.json for the files in `folder`. */

@@ -9,14 +9,22 @@ export class Shelf {
   #showText = () =>
     this.page.evaluate(async () => {
       await window.dikkat.ready;
-      if (!document.documentElement.classList.contains('showing-text')) window.dikkat.load({ ...window.dikkat.scene(), view: { interface: 'text' } }).catch(() => {});
+      if (!document.documentElement.classList.contains('showing-text'))
+        window.dikkat.load({ ...window.dikkat.scene(), view: { interface: 'text' } }).catch(() => {});
     });
 
   async says(pattern) {
     await this.#showText();
-    await this.page.waitForFunction((source) => new RegExp(source).test(document.body.textContent), pattern.source, { timeout: 20_000, polling: 50 }).catch(async () => {
-      throw new Error(`${pattern} is not in: ${(await this.page.evaluate(() => document.querySelector('main').textContent)).slice(0, 2000)}`);
-    });
+    await this.page
+      .waitForFunction((source) => new RegExp(source).test(document.body.textContent), pattern.source, {
+        timeout: 20_000,
+        polling: 50,
+      })
+      .catch(async () => {
+        throw new Error(
+          `${pattern} is not in: ${(await this.page.evaluate(() => document.querySelector('main').textContent)).slice(0, 2000)}`,
+        );
+      });
   }
 
   async press(name) {
@@ -32,7 +40,8 @@ export class Shelf {
   }
 
   /** The names of the panel's buttons. */
-  buttons = () => this.page.locator('[data-path="panel.model"] button').evaluateAll((all) => all.map(({ dataset }) => dataset.path));
+  buttons = () =>
+    this.page.locator('[data-path="panel.model"] button').evaluateAll((all) => all.map(({ dataset }) => dataset.path));
 
   /** Opens a scene, whether or not its model is there. */
   show = (params, lab = 'gpt') => this.learner.load(lab, params, { interface: 'text' }).catch(() => {});

@@ -9,7 +9,14 @@ const FAULTY = {
   mamba: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), model_type: 'mamba' })],
   wider: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_embd: 48 })],
   shallow: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_layer: 1 })],
-  regex: ['tokenizer.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), normalizer: { type: 'Replace', pattern: { Regex: '\\d+' }, content: '0' } })],
+  regex: [
+    'tokenizer.json',
+    (bytes) =>
+      JSON.stringify({
+        ...JSON.parse(bytes),
+        normalizer: { type: 'Replace', pattern: { Regex: '\\d+' }, content: '0' },
+      }),
+  ],
   cut: ['model.safetensors', (bytes) => bytes.subarray(0, -100)],
   pointer: ['model.safetensors', () => 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'],
 };
@@ -17,7 +24,11 @@ const FAULTY = {
 const modules = (...kinds) => kinds.map((kind) => ({ type: `sentence_transformers.models.${kind}` }));
 /** Copies of bert-plain, with the files that sentence-transformers adds, in their older and their newer form. */
 const POOLED = {
-  'pool-cls': { 'modules.json': modules('Transformer', 'Pooling', 'Normalize'), '1_Pooling/config.json': { pooling_mode_cls_token: true, pooling_mode_mean_tokens: false }, 'sentence_bert_config.json': { max_seq_length: 6, do_lower_case: true } },
+  'pool-cls': {
+    'modules.json': modules('Transformer', 'Pooling', 'Normalize'),
+    '1_Pooling/config.json': { pooling_mode_cls_token: true, pooling_mode_mean_tokens: false },
+    'sentence_bert_config.json': { max_seq_length: 6, do_lower_case: true },
+  },
   'pool-max': { '1_Pooling/config.json': { pooling_mode: 'max' }, 'tokenizer_config.json': { model_max_length: 300 } },
   'pool-two': { '1_Pooling/config.json': { pooling_mode: ['cls', 'mean'] } },
   'pool-dense': { 'modules.json': modules('Transformer', 'Pooling', 'Dense') },
@@ -26,7 +37,12 @@ const POOLED = {
 /** The folder that holds tiny/NAME, and the pictures of pictures.py. It is made once, since Python is slow to start. */
 export function tinyModels() {
   const scripts = ['tests/models/tiny_models.py', 'tests/models/pictures.py'];
-  const root = resolve('build/tiny-models', createHash('sha1').update([...scripts, import.meta.filename].map((file) => readFileSync(file)).join()).digest('hex'));
+  const root = resolve(
+    'build/tiny-models',
+    createHash('sha1')
+      .update([...scripts, import.meta.filename].map((file) => readFileSync(file)).join())
+      .digest('hex'),
+  );
   if (existsSync(root)) return root;
   const draft = `${root}.${process.pid}`;
   for (const script of scripts) execFileSync(process.env.DIKKAT_PYTHON, ['-B', script, draft], { stdio: 'pipe' });
@@ -39,7 +55,10 @@ export function tinyModels() {
     mkdirSync(`${draft}/tiny/${name}/1_Pooling`);
     for (const [file, content] of Object.entries(files)) {
       const path = `${draft}/tiny/${name}/${file}`;
-      writeFileSync(path, JSON.stringify(existsSync(path) ? { ...JSON.parse(readFileSync(path)), ...content } : content));
+      writeFileSync(
+        path,
+        JSON.stringify(existsSync(path) ? { ...JSON.parse(readFileSync(path)), ...content } : content),
+      );
     }
   }
   renameSync(draft, root);
@@ -64,19 +83,34 @@ export const TINY_READINGS = [
 ];
 
 /** Files whose config says that the output table is tied to the tokens', by lab. */
-const tiedFiles = (names, params) => names.flatMap((name) => ['own', 'twice', 'only'].map((kind) => ({ model: `tiny/${name}-head-${kind}`, ...params })));
+const tiedFiles = (names, params) =>
+  names.flatMap((name) => ['own', 'twice', 'only'].map((kind) => ({ model: `tiny/${name}-head-${kind}`, ...params })));
 export const TIED_SCENES = {
   gpt: tiedFiles(['gpt2', 'llama'], { prompt: 'the cat', generate: 2 }),
   model: [...tiedFiles(['t5'], { text: 'the cat' }), ...tiedFiles(['bert'], { text: 'the [MASK]' })],
 };
 
 const DOCUMENTS = ['the cat sat on the mat', 'kedi masaya', `${'cat '.repeat(270)}${'mat '.repeat(40)}`];
-export const TINY_SEARCHES = ['bert-plain', 'pool-cls', 'pool-max'].map((name) => ({ model: `tiny/${name}`, documents: DOCUMENTS, search: 'the mat' }));
+export const TINY_SEARCHES = ['bert-plain', 'pool-cls', 'pool-max'].map((name) => ({
+  model: `tiny/${name}`,
+  documents: DOCUMENTS,
+  search: 'the mat',
+}));
 
 export const TINY_DETECTIONS = [
   { model: 'tiny/detr', size: 64, threshold: 0, layer: 3 },
   { model: 'tiny/detr', sample: 'astronaut', size: 97, threshold: 0, layer: 1, query: 5, place: 2 },
 ];
 
-export const PICTURES = [...[1, 2, 3, 4, 5, 6, 7, 8].map((turn) => `turned-${turn}.jpg`), 'faded.png', 'faded.webp', 'palette.png', 'grey.jpg', 'inks.jpg', 'deep.png', 'tiny.png', 'phone.jpg'];
+export const PICTURES = [
+  ...[1, 2, 3, 4, 5, 6, 7, 8].map((turn) => `turned-${turn}.jpg`),
+  'faded.png',
+  'faded.webp',
+  'palette.png',
+  'grey.jpg',
+  'inks.jpg',
+  'deep.png',
+  'tiny.png',
+  'phone.jpg',
+];
 export const PICTURE_SCENES = PICTURES.map((image) => ({ ...TINY_DETECTIONS[0], image }));

@@ -7,11 +7,25 @@ import { join, resolve } from 'node:path';
 import { after, before, test } from 'node:test';
 
 const folder = mkdtempSync(join(tmpdir(), 'dikkat-'));
-before(() => void execFileSync(process.env.DIKKAT_PYTHON, ['-B', resolve('tests/programs/capture_tiny_models.py')], { cwd: folder, stdio: 'pipe' }));
+before(
+  () =>
+    void execFileSync(process.env.DIKKAT_PYTHON, ['-B', resolve('tests/programs/capture_tiny_models.py')], {
+      cwd: folder,
+      stdio: 'pipe',
+    }),
+);
 after(() => rmSync(folder, { recursive: true }));
 
 const answers = () => JSON.parse(readFileSync(join(folder, 'answers.json'), 'utf8'));
-const read = (name, kind) => JSON.parse(execFileSync('build/bin/dikkat', ['run', `#lab=model&kind=${kind}`, '--set', `capture=@${join(folder, name)}.safetensors`])).values;
+const read = (name, kind) =>
+  JSON.parse(
+    execFileSync('build/bin/dikkat', [
+      'run',
+      `#lab=model&kind=${kind}`,
+      '--set',
+      `capture=@${join(folder, name)}.safetensors`,
+    ]),
+  ).values;
 
 test('a character that takes several tokens names each of them', () => {
   const { queries, shown_kind: kind } = read('gpt2', 'decoder');
@@ -23,7 +37,9 @@ test('M2M100 reads a given target as it does in training', () => {
   const { queries, keys, weights } = read('m2m', 'cross');
   assert.deepEqual(queries, ['</s>', '__tr__', 'kedi', 'uyuyor']);
   assert.deepEqual(keys, ['__en__', 'the', 'cat', 'sleeps', '</s>']);
-  answers().cross.forEach((row, i) => row.forEach((weight, j) => assert.ok(Math.abs(weights[i][j] - weight) < 2e-4, `${i}, ${j}`)));
+  answers().cross.forEach((row, i) =>
+    row.forEach((weight, j) => assert.ok(Math.abs(weights[i][j] - weight) < 2e-4, `${i}, ${j}`)),
+  );
 });
 
 test('M2M100 writes in the language that it is asked for, and asks for one', () => {

@@ -34,7 +34,13 @@ test('what was taken from a file is told on standard error, and flags overrule i
     return [stdout && JSON.parse(stdout).values.embeddings, stderr];
   };
   const table = 'word,0,1\nay,0.5,1\nsu,2,3\nTotal,2.5,4\n';
-  assert.deepEqual(read(table), [[[0.5, 1], [2, 3]], 'Read -: 2 words × 2 numbers; line 1 was a header (“word 0 1”); line 4 (“Total 2.5 4”) was left out as a total.\n']);
+  assert.deepEqual(read(table), [
+    [
+      [0.5, 1],
+      [2, 3],
+    ],
+    'Read -: 2 words × 2 numbers; line 1 was a header (“word 0 1”); line 4 (“Total 2.5 4”) was left out as a total.\n',
+  ]);
   assert.equal(read(table, '--header', 'no', '--total', 'no')[0].length, 4);
   assert.deepEqual(read('7,1\n9,2', '--words-column', '1')[0], [[1], [2]]);
   const turkish = Buffer.from('da\xf0;1.500\r\n', 'latin1');

@@ -7,7 +7,15 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { SIGN_IN_PAGE, standInHub } from '../models/hub.js';
 import { keepInFolder, KEPT } from '../models/released.js';
-import { PICTURE_SCENES, TIED_SCENES, TINY_DETECTIONS, TINY_READINGS, TINY_SCENES, TINY_SEARCHES, tinyModels } from '../models/tiny.js';
+import {
+  PICTURE_SCENES,
+  TIED_SCENES,
+  TINY_DETECTIONS,
+  TINY_READINGS,
+  TINY_SCENES,
+  TINY_SEARCHES,
+  tinyModels,
+} from '../models/tiny.js';
 import { assertAsTransformers, assertSame, runScripts, withTransformers } from './scripts.js';
 
 const root = tinyModels();
@@ -15,7 +23,11 @@ const scratch = mkdtempSync(join(tmpdir(), 'dikkat '));
 after(() => rmSync(scratch, { recursive: true }));
 
 const dikkat = (args, env) =>
-  new Promise((resolve) => execFile('build/bin/dikkat', args, { env, maxBuffer: 1 << 28 }, (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr })));
+  new Promise((resolve) =>
+    execFile('build/bin/dikkat', args, { env, maxBuffer: 1 << 28 }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    ),
+  );
 
 async function assertRefused(running, cause) {
   const { status, stderr } = await running;
@@ -28,7 +40,12 @@ async function setUp(context) {
   const hub = await standInHub(root);
   context.after(hub.close);
   const home = mkdtempSync(join(scratch, 'home'));
-  return { hub, home, own: join(home, '.cache/dikkat/models'), run: (...args) => dikkat(args, { HOME: home, HF_ENDPOINT: hub.address }) };
+  return {
+    hub,
+    home,
+    own: join(home, '.cache/dikkat/models'),
+    run: (...args) => dikkat(args, { HOME: home, HF_ENDPOINT: hub.address }),
+  };
 }
 
 test('each architecture and precision gives what transformers gives', () => {
@@ -47,8 +64,13 @@ test('writing stops at an end token, and says so', async () => {
   const [scene] = withTransformers([{ model: 'tiny/llama-ending', prompt: 'the cat', generate: 5 }], root);
   assertAsTransformers(scene.native, scene);
   assert.deepEqual([scene.native.generated_ids.length, scene.native.generated], [1, '']);
-  const { notices } = JSON.parse((await dikkat(['run', '#lab=gpt&model=tiny/llama-ending&generate=5'], { DIKKAT_MODELS: root })).stdout);
-  assert.deepEqual(notices.map(({ code }) => code), ['end-token']);
+  const { notices } = JSON.parse(
+    (await dikkat(['run', '#lab=gpt&model=tiny/llama-ending&generate=5'], { DIKKAT_MODELS: root })).stdout,
+  );
+  assert.deepEqual(
+    notices.map(({ code }) => code),
+    ['end-token'],
+  );
 });
 
 test('a word is found whole, in Chinese too, in a table and in sentences', async () => {
@@ -58,7 +80,12 @@ test('a word is found whole, in Chinese too, in a table and in sentences', async
     ['tiny/bert-plain', 'cat', ['the cats sat on the cat', 'the cat', 'the cats']],
   ]) {
     const scene = `#${new URLSearchParams({ lab: 'embeddings', source: 'model', model, analogy: '国王 男人 女人', context_word: word, sentences: sentences.join('\n') })}`;
-    const [run, script] = await Promise.all([['run', scene], ['export', scene, '--as', 'pytorch']].map((args) => dikkat(args, { DIKKAT_MODELS: root })));
+    const [run, script] = await Promise.all(
+      [
+        ['run', scene],
+        ['export', scene, '--as', 'pytorch'],
+      ].map((args) => dikkat(args, { DIKKAT_MODELS: root })),
+    );
     const { values } = JSON.parse(run.stdout);
     const [theirs] = runScripts([script.stdout], root);
     assert.equal(values.likeness.length, 2);
@@ -86,8 +113,15 @@ test('a model that cannot be run, or a prompt that it cannot take, is refused by
 
 test('a picture is turned, put on white and resized as Pillow does it, and a bad one is refused by its cause', async () => {
   for (const scene of withTransformers(PICTURE_SCENES, root, 'detr')) assertAsTransformers(scene.native, scene);
-  for (const [file, cause] of [['huge.png', /9000 × 9000 pixels/], ['cut.png', /cut\.png is damaged/], ['tiny/detr/config.json', /not a picture/]]) {
-    await assertRefused(dikkat(['run', '#lab=detr&model=tiny/detr', '--set', `image=@${join(root, file)}`], { DIKKAT_MODELS: root }), cause);
+  for (const [file, cause] of [
+    ['huge.png', /9000 × 9000 pixels/],
+    ['cut.png', /cut\.png is damaged/],
+    ['tiny/detr/config.json', /not a picture/],
+  ]) {
+    await assertRefused(
+      dikkat(['run', '#lab=detr&model=tiny/detr', '--set', `image=@${join(root, file)}`], { DIKKAT_MODELS: root }),
+      cause,
+    );
   }
 });
 
@@ -108,7 +142,10 @@ test('run never downloads: it has the recordings, and otherwise names the comman
   const { hub, run } = await setUp(context);
   assert.deepEqual(JSON.parse((await run('run', '#lab=gpt')).stdout).values.source, 'recorded');
   await assertRefused(run('run', '#lab=gpt&prompt=Mine'), /dikkat fetch openai-community\/gpt2/);
-  await assertRefused(run('export', '#lab=tokens&model=tiny/gpt2', '--as', 'csv'), /dikkat fetch tiny\/gpt2 --tokenizer/);
+  await assertRefused(
+    run('export', '#lab=tokens&model=tiny/gpt2', '--as', 'csv'),
+    /dikkat fetch tiny\/gpt2 --tokenizer/,
+  );
   assert.deepEqual(hub.requests, []);
 });
 
@@ -151,8 +188,15 @@ test('a busy hub is asked again, and so is one that stalls, from where it stoppe
   assert.equal(status, 0);
   assert.ok(refusals < 0);
   assert.match(stderr, /[56]\.\d of 10\.1 MB\nNothing is coming from 127/);
-  assert.deepEqual(hub.requests.filter(isWeights).map(({ range }) => range), [undefined, 'bytes=6000000-']);
-  assert.ok(readFileSync(join(own, 'tiny/llama-10mb/model.safetensors')).equals(readFileSync(join(root, 'tiny/llama-10mb/model.safetensors'))));
+  assert.deepEqual(
+    hub.requests.filter(isWeights).map(({ range }) => range),
+    [undefined, 'bytes=6000000-'],
+  );
+  assert.ok(
+    readFileSync(join(own, 'tiny/llama-10mb/model.safetensors')).equals(
+      readFileSync(join(root, 'tiny/llama-10mb/model.safetensors')),
+    ),
+  );
 });
 
 test('a listed model is asked for at its pinned revision first, and a sign-in page costs nothing of what has come', async (context) => {
@@ -194,14 +238,21 @@ test('a sentence’s vector is made as the model’s own files say, or the setti
   const scenes = withTransformers(TINY_SEARCHES, root, 'words');
   for (const scene of scenes) assertAsTransformers(scene.native, scene);
   const { own, run } = await setUp(context);
-  for (const [params, pooling, most] of [[TINY_SEARCHES[0], 'mean(1)', 256], [TINY_SEARCHES[1], '[:, 0]', 6], [TINY_SEARCHES[2], 'amax(1)', 300]]) {
+  for (const [params, pooling, most] of [
+    [TINY_SEARCHES[0], 'mean(1)', 256],
+    [TINY_SEARCHES[1], '[:, 0]', 6],
+    [TINY_SEARCHES[2], 'amax(1)', 300],
+  ]) {
     assert.equal((await run('fetch', params.model)).status, 0);
     const { stdout } = await run('export', search(params), '--as', 'pytorch');
     assert.ok(stdout.includes(pooling));
     assert.match(stdout, new RegExp(`most = \\D*${most}\\b`));
   }
   assert.ok('1_Pooling/config.json' in JSON.parse(readFileSync(join(own, 'tiny/pool-cls/dikkat.json'))));
-  for (const [model, cause] of [['tiny/pool-two', /1_Pooling\/config\.json .*pooling_mode: cls, mean/], ['tiny/pool-dense', /modules\.json .*Dense/]]) {
+  for (const [model, cause] of [
+    ['tiny/pool-two', /1_Pooling\/config\.json .*pooling_mode: cls, mean/],
+    ['tiny/pool-dense', /modules\.json .*Dense/],
+  ]) {
     await assertRefused(dikkat(['run', search({ model, search: 'cat' })], { DIKKAT_MODELS: root }), cause);
     assert.equal((await dikkat(['run', `#lab=model&model=${model}`], { DIKKAT_MODELS: root })).status, 0);
   }
@@ -215,13 +266,17 @@ test('release 1.1: the folders that its fetch wrote open whole, and today’s fe
   const link = '#lab=gpt&model=tiny/gpt2&generate=3';
   assert.deepEqual(await traced(run('run', link)), await traced(dikkat(['run', link], { DIKKAT_MODELS: root })));
   const kept = await traced(run('run', search(TINY_SEARCHES[1])));
-  assert.deepEqual(kept.values.meaning_scores, (await traced(dikkat(['run', search(TINY_SEARCHES[0])], { DIKKAT_MODELS: root }))).values.meaning_scores);
+  assert.deepEqual(
+    kept.values.meaning_scores,
+    (await traced(dikkat(['run', search(TINY_SEARCHES[0])], { DIKKAT_MODELS: root }))).values.meaning_scores,
+  );
   assert.ok(kept.notices.some(({ code }) => code === 'pooling-unstated'));
   assert.deepEqual(hub.requests, []);
 
   await run('fetch', 'tiny/gpt2', '--to', join(home, 'models'));
   const today = join(home, KEPT.program.besidePage.replace('{model}', 'tiny/gpt2'));
-  for (const file of [...KEPT.program.files, KEPT.program.list]) assert.ok(readFileSync(join(today, file)).equals(readFileSync(join(folder, file))), file);
+  for (const file of [...KEPT.program.files, KEPT.program.list])
+    assert.ok(readFileSync(join(today, file)).equals(readFileSync(join(folder, file))), file);
 });
 
 test('--half writes nearly the same model in half the room, into the folder for a page', async (context) => {
@@ -231,7 +286,9 @@ test('--half writes nearly the same model in half the room, into the folder for 
   const { size } = statSync(join(folder, 'tiny/gpt2/model.safetensors'));
   assert.ok(size < 0.52 * statSync(join(root, 'tiny/gpt2/model.safetensors')).size);
   assert.equal(JSON.parse(readFileSync(join(folder, 'tiny/gpt2/dikkat.json')))['model.safetensors'][0], size);
-  const chances = async (models) => JSON.parse((await dikkat(['run', '#lab=gpt&model=tiny/gpt2'], { DIKKAT_MODELS: models })).stdout).values.next_probabilities;
+  const chances = async (models) =>
+    JSON.parse((await dikkat(['run', '#lab=gpt&model=tiny/gpt2'], { DIKKAT_MODELS: models })).stdout).values
+      .next_probabilities;
   const [half, whole] = [await chances(folder), await chances(root)];
   half.forEach((chance, i) => assert.ok(chance !== whole[i] && Math.abs(chance - whole[i]) < 1e-3));
 });

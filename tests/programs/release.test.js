@@ -19,7 +19,11 @@ test('each section of docs/parameters.md is what its lab says', () => {
   const sections = (manual) => manual.split('\n## ').map((section) => section.trim());
   const written = sections(execFileSync('build/bin/dikkat', ['parameters'], { encoding: 'utf8' }));
   for (const section of sections(readFileSync('docs/parameters.md', 'utf8'))) {
-    assert.equal(section, written.find((other) => other.split('\n')[0] === section.split('\n')[0]), 'run ./dev format');
+    assert.equal(
+      section,
+      written.find((other) => other.split('\n')[0] === section.split('\n')[0]),
+      'run ./dev format',
+    );
   }
 });
 
@@ -30,8 +34,17 @@ test('the installed program runs after a move, with no library from the build', 
   renameSync(join(folder, 'first'), join(folder, 'second'));
   const program = join(folder, 'second/bin/dikkat');
   assert.ok(JSON.parse(execFileSync(program, ['run', '#lab=attention'], { env: {}, cwd: '/' })).values.weights);
-  const libraries = [...execFileSync('ldd', [program], { encoding: 'utf8' }).matchAll(/=> (.*) \(/g)].map(([, path]) => path);
-  assert.deepEqual(libraries.filter((path) => !path.startsWith(folder) && !/^(\/usr)?\/lib/.test(path)), []);
-  assert.deepEqual(execFileSync('llvm-readobj', ['--dynamic', program], { encoding: 'utf8' }).match(/(?<=path: \[).*(?=\])/g), ['$ORIGIN/../lib/dikkat']);
-  for (const file of ['dikkat/cjk.ttf', 'applications/dikkat.desktop']) assert.ok(existsSync(join(folder, 'second/share', file)), file);
+  const libraries = [...execFileSync('ldd', [program], { encoding: 'utf8' }).matchAll(/=> (.*) \(/g)].map(
+    ([, path]) => path,
+  );
+  assert.deepEqual(
+    libraries.filter((path) => !path.startsWith(folder) && !/^(\/usr)?\/lib/.test(path)),
+    [],
+  );
+  assert.deepEqual(
+    execFileSync('llvm-readobj', ['--dynamic', program], { encoding: 'utf8' }).match(/(?<=path: \[).*(?=\])/g),
+    ['$ORIGIN/../lib/dikkat'],
+  );
+  for (const file of ['dikkat/cjk.ttf', 'applications/dikkat.desktop'])
+    assert.ok(existsSync(join(folder, 'second/share', file)), file);
 });

@@ -23,7 +23,15 @@ print(json.dumps(results))`;
 
 /** For each script, the values that it printed, by their names. */
 export const runScripts = (scripts, cwd) =>
-  JSON.parse(execFileSync(process.env.DIKKAT_PYTHON, ['-c', RUN_SCRIPTS], { input: JSON.stringify(scripts), encoding: 'utf8', cwd, maxBuffer: 1 << 28, stdio: 'pipe' }));
+  JSON.parse(
+    execFileSync(process.env.DIKKAT_PYTHON, ['-c', RUN_SCRIPTS], {
+      input: JSON.stringify(scripts),
+      encoding: 'utf8',
+      cwd,
+      maxBuffer: 1 << 28,
+      stdio: 'pipe',
+    }),
+  );
 
 /** A whole number must be exact, since it may be an id. */
 export function assertSame(got, want, where) {
@@ -31,7 +39,11 @@ export function assertSame(got, want, where) {
     assert.equal(got.length, want.length, where);
     want.forEach((item, i) => assertSame(got[i], item, `${where}[${i}]`));
   } else if (typeof want === 'number') {
-    assert.ok(typeof got === 'number' && Math.abs(got - want) <= 1e-4 + (Number.isInteger(want) && Number.isInteger(got) ? 0 : 1e-3 * Math.abs(want)), `${where}: ${got} is not ${want}`);
+    assert.ok(
+      typeof got === 'number' &&
+        Math.abs(got - want) <= 1e-4 + (Number.isInteger(want) && Number.isInteger(got) ? 0 : 1e-3 * Math.abs(want)),
+      `${where}: ${got} is not ${want}`,
+    );
   } else {
     assert.equal(got, want, where);
   }
@@ -39,7 +51,12 @@ export function assertSame(got, want, where) {
 
 const COMPARED = {
   gpt: () => ['ids', 'generated_ids', 'next_ids', 'next_probabilities', 'lens_ids', 'lens_probabilities', 'weights'],
-  model: ({ model = '', text = '' }) => ['ids', 'weights', ...(model.includes('t5') ? ['generated_ids', 'guess_chances'] : []), ...(text.includes('[MASK]') ? ['guess_chances'] : [])],
+  model: ({ model = '', text = '' }) => [
+    'ids',
+    'weights',
+    ...(model.includes('t5') ? ['generated_ids', 'guess_chances'] : []),
+    ...(text.includes('[MASK]') ? ['guess_chances'] : []),
+  ],
   words: () => ['vocabulary', 'counts', 'tf', 'idf', 'tfidf', 'similarity', 'search_scores', 'meaning_scores'],
   detr: () => ['found_queries', 'labels', 'scores', 'boxes', 'cross_weights', 'encoder_weights'],
 };
@@ -47,12 +64,27 @@ const COMPARED = {
 /** For each scene of a lab: what the command line gives, and what transformers does. A model or an image is under `root`. */
 export function withTransformers(scenes, root, lab = 'gpt') {
   const dikkat = (args, { image, ...params }) =>
-    execFileSync(resolve('build/bin/dikkat'), [...args, ...(image ? ['--set', `image=@${image}`] : [])], { input: JSON.stringify({ format: 1, lab, params }), encoding: 'utf8', maxBuffer: 1 << 28, cwd: root, env: { DIKKAT_MODELS: root } });
-  const theirs = runScripts(scenes.map((params) => dikkat(['export', '-', '--as', 'pytorch'], params)), root);
-  return scenes.map((params, i) => ({ lab, params, want: theirs[i].values, native: JSON.parse(dikkat(['run', '-'], params)).values }));
+    execFileSync(resolve('build/bin/dikkat'), [...args, ...(image ? ['--set', `image=@${image}`] : [])], {
+      input: JSON.stringify({ format: 1, lab, params }),
+      encoding: 'utf8',
+      maxBuffer: 1 << 28,
+      cwd: root,
+      env: { DIKKAT_MODELS: root },
+    });
+  const theirs = runScripts(
+    scenes.map((params) => dikkat(['export', '-', '--as', 'pytorch'], params)),
+    root,
+  );
+  return scenes.map((params, i) => ({
+    lab,
+    params,
+    want: theirs[i].values,
+    native: JSON.parse(dikkat(['run', '-'], params)).values,
+  }));
 }
 
 export function assertAsTransformers(got, { lab, params, want }) {
   assert.deepEqual(Object.keys(want).sort(), COMPARED[lab](params).sort());
-  for (const name of COMPARED[lab](params)) assertSame(got[name], want[name], `${JSON.stringify(params).slice(0, 120)}: ${name}`);
+  for (const name of COMPARED[lab](params))
+    assertSame(got[name], want[name], `${JSON.stringify(params).slice(0, 120)}: ${name}`);
 }

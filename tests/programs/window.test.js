@@ -30,7 +30,11 @@ async function openWindow(t, folder = '.') {
   const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1366x800x24', '-nolisten', 'tcp']);
   t.after(() => server.kill());
   const env = { ...process.env, DISPLAY: `:${String(await once(server.stdout, 'data')).trim()}` };
-  const program = spawn(resolve('build/bin/dikkat'), ['#lab=self-attention&theme=light&lang=en'], { env: { ...env, PATH: `${resolve(folder)}:${env.PATH}` }, cwd: folder, stdio: 'inherit' });
+  const program = spawn(resolve('build/bin/dikkat'), ['#lab=self-attention&theme=light&lang=en'], {
+    env: { ...env, PATH: `${resolve(folder)}:${env.PATH}` },
+    cwd: folder,
+    stdio: 'inherit',
+  });
   t.after(() => program.kill());
 
   const FULL_WEIGHT = 0x4a2fc0;
@@ -54,7 +58,8 @@ if [ -e cancelled ]; then echo 'This option is not available.' >&2; else echo 'G
 exit 1`;
   writeFileSync(join(folder, 'zenity'), cancelThenFail, { mode: 0o755 });
   const env = await openWindow(t, folder);
-  const click = (x, y) => execFileSync('xdotool', ['mousemove', x, y, 'sleep', '0.3', 'click', '1', 'sleep', '0.3'], { env });
+  const click = (x, y) =>
+    execFileSync('xdotool', ['mousemove', x, y, 'sleep', '0.3', 'click', '1', 'sleep', '0.3'], { env });
   const saveScene = () => {
     click('1251', '26');
     click('1220', '144');

@@ -24,7 +24,11 @@ class DikkatLab extends HTMLElement {
   };
 
   connectedCallback() {
-    Object.assign(this.#frame, { title: this.getAttribute('label') ?? 'Dikkat', allow: 'fullscreen *', height: this.getAttribute('height') ?? '400' });
+    Object.assign(this.#frame, {
+      title: this.getAttribute('label') ?? 'Dikkat',
+      allow: 'fullscreen *',
+      height: this.getAttribute('height') ?? '400',
+    });
     this.#frame.sandbox.value = 'allow-scripts allow-downloads';
     this.#frame.style.cssText = 'display: block; width: 100%; border: 0';
     this.style.display ||= 'block';
@@ -40,7 +44,10 @@ class DikkatLab extends HTMLElement {
 
   attributeChangedCallback() {
     if (!this.#started) return;
-    const address = new URL(this.getAttribute('src') ?? 'index.html', this.hasAttribute('src') ? document.baseURI : script.src);
+    const address = new URL(
+      this.getAttribute('src') ?? 'index.html',
+      this.hasAttribute('src') ? document.baseURI : script.src,
+    );
     address.hash = this.getAttribute('scene') ?? '';
     this.#frame.src = address.href;
   }

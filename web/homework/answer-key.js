@@ -6,7 +6,11 @@ import { asDraft, guideIn } from './draft.js';
 
 /** The same for two guides that differ only in how their JSON is written. @param {DraftGuide} guide */
 const contentOf = (guide) =>
-  JSON.stringify(guide, (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value));
+  JSON.stringify(guide, (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
 
 /** The editor saves nothing but the guide. A scene with more was saved by someone who had the homework open. @param {string} text */
 function isFromEditor(text) {
@@ -15,7 +19,8 @@ function isFromEditor(text) {
 }
 
 /** The id of the homework that a hand-in answers. @param {string} text */
-export const answeredIn = (text) => (text.slice(0, 200).includes('"dikkat-hand-in"') ? /"homework"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(text)?.[1] : undefined);
+export const answeredIn = (text) =>
+  text.slice(0, 200).includes('"dikkat-hand-in"') ? /"homework"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(text)?.[1] : undefined;
 
 /** @param {DraftGuide} guide @param {Set<string | undefined>} answered */
 export const isAnswered = (guide, answered) => answered.has(JSON.stringify(asDraft(guide).homework.id));
@@ -27,10 +32,17 @@ export const isAnswered = (guide, answered) => answered.has(JSON.stringify(asDra
  */
 export function answerKeys(files, atHand) {
   const answered = new Set(files.map(({ text }) => answeredIn(text)));
-  const dropped = files.filter(({ text }) => !answeredIn(text)).sort((a, b) => (a.name + a.text < b.name + b.text ? -1 : 1));
-  const found = dropped.map(({ name, text }) => ({ guide: guideIn(text), source: name, text })).map(({ guide, source, text }) => ({ guide, source, doubtful: guide && !isFromEditor(text) }));
+  const dropped = files
+    .filter(({ text }) => !answeredIn(text))
+    .sort((a, b) => (a.name + a.text < b.name + b.text ? -1 : 1));
+  const found = dropped
+    .map(({ name, text }) => ({ guide: guideIn(text), source: name, text }))
+    .map(({ guide, source, text }) => ({ guide, source, doubtful: guide && !isFromEditor(text) }));
   let keys = /** @type {AnswerKey[]} */ ([...found, ...atHand].filter(({ guide }) => guide?.steps.length));
-  for (const isBetter of [(/** @type {AnswerKey} */ key) => isAnswered(key.guide, answered), (/** @type {AnswerKey} */ key) => !key.doubtful]) {
+  for (const isBetter of [
+    (/** @type {AnswerKey} */ key) => isAnswered(key.guide, answered),
+    (/** @type {AnswerKey} */ key) => !key.doubtful,
+  ]) {
     if (keys.some(isBetter)) keys = keys.filter(isBetter);
   }
   const contents = keys.map(({ guide }) => contentOf(asDraft(guide)));

@@ -6,7 +6,10 @@ const DRAFT_KEY = 'dikkat.draft';
 export const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 
 /** @returns {DraftGuide} */
-export const emptyGuide = () => ({ homework: { id: newId(), title: '', text: '', personal: false, once: false }, steps: [] });
+export const emptyGuide = () => ({
+  homework: { id: newId(), title: '', text: '', personal: false, once: false },
+  steps: [],
+});
 
 /** @returns {DraftGuide | undefined} */
 export const storedGuide = () => recall('localStorage', DRAFT_KEY).map((text) => JSON.parse(text))[0];
@@ -18,7 +21,10 @@ export const storeGuide = (guide) => remember('localStorage', DRAFT_KEY, [JSON.s
 export function asDraft({ homework, steps }) {
   // A step that is known by its number must keep it when it is moved.
   const numbered = steps.map((step, i) => ({ ...step, id: step?.id ?? String(i + 1), params: step?.params ?? {} }));
-  return { homework: { ...emptyGuide().homework, ...homework, id: homework.id ?? homework.title ?? '' }, steps: numbered };
+  return {
+    homework: { ...emptyGuide().homework, ...homework, id: homework.id ?? homework.title ?? '' },
+    steps: numbered,
+  };
 }
 
 /** The scene that students get. @param {DraftGuide} guide */
@@ -35,20 +41,39 @@ export function guideIn(text) {
 }
 
 /** @param {DraftStep} step */
-export const kindOf = (step) => (step.check ? 'check' : step.choices ? 'choice' : step.answer === undefined ? 'none' : 'number');
+export const kindOf = (step) =>
+  step.check ? 'check' : step.choices ? 'choice' : step.answer === undefined ? 'none' : 'number';
 
 /** @param {DraftStep} step @param {string} kind */
 export function setKind(step, kind) {
-  for (const field of /** @type {const} */ (['check', 'choices', 'right', 'because', 'answer', 'within', 'free', 'point'])) delete step[field];
+  for (const field of /** @type {const} */ ([
+    'check',
+    'choices',
+    'right',
+    'because',
+    'answer',
+    'within',
+    'free',
+    'point',
+  ]))
+    delete step[field];
   // A number that is asked for must be that of the teacher's scene.
-  Object.assign(step, { check: { check: [] }, choice: { choices: ['', ''], because: ['', ''], right: 1 }, number: { answer: '', within: 0.01, free: [] } }[kind]);
+  Object.assign(
+    step,
+    {
+      check: { check: [] },
+      choice: { choices: ['', ''], because: ['', ''], right: 1 },
+      number: { answer: '', within: 0.01, free: [] },
+    }[kind],
+  );
 }
 
 /** Makes the number the step's answer, or one more condition. @param {DraftStep} step @param {PickedNumber} picked */
 export function takeNumber(step, { reference, value }) {
   step.point ??= reference.split('.');
   const size = Math.abs(value);
-  if (step.check) return void step.check.push(`${reference} > ${Number((value + Math.max(size / 10, 0.1)).toPrecision(2))}`);
+  if (step.check)
+    return void step.check.push(`${reference} > ${Number((value + Math.max(size / 10, 0.1)).toPrecision(2))}`);
   // The page shows two decimals, or two digits of a smaller number.
   const within = size > 0 && size < 0.01 ? Number((size / 10).toPrecision(1)) : 0.01;
   Object.assign(step, { answer: reference, within, point: reference.split('.') });

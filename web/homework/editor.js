@@ -63,17 +63,19 @@ export class Editor {
   lab = (id) => JSON.parse(this.page.core.call('homework-lab', id));
 
   /** Makes a handler of a change to the draft. @param {(typed: string) => unknown} change */
-  edit = (change) => (typed = '') => {
-    this.status = '';
-    try {
-      change(typed);
-    } catch (error) {
-      this.status = /** @type {Error} */ (error).message;
-    }
-    if (storeGuide(this.guide)) this.#stored = JSON.stringify(this.guide);
-    else this.status ||= this.text('editor.not-stored');
-    this.render();
-  };
+  edit =
+    (change) =>
+    (typed = '') => {
+      this.status = '';
+      try {
+        change(typed);
+      } catch (error) {
+        this.status = /** @type {Error} */ (error).message;
+      }
+      if (storeGuide(this.guide)) this.#stored = JSON.stringify(this.guide);
+      else this.status ||= this.text('editor.not-stored');
+      this.render();
+    };
 
   /** @param {boolean} shown */
   show(shown) {
@@ -113,7 +115,8 @@ export class Editor {
     this.picking = false;
     this.labels.set(step.lab + picked.reference, picked.label);
     const scene = this.#sceneOnScreen();
-    const linkOf = (/** @type {{ lab: string, params: object }} */ { lab, params }) => this.page.core.call('link', JSON.stringify({ lab, params }));
+    const linkOf = (/** @type {{ lab: string, params: object }} */ { lab, params }) =>
+      this.page.core.call('link', JSON.stringify({ lab, params }));
     if (linkOf(scene) === linkOf(step)) return this.edit(() => takeNumber(step, picked))();
     // The number is the one that the teacher sees, so students must get the scene that it stands in.
     this.#undoably(() => {
@@ -130,7 +133,9 @@ export class Editor {
   /** Says so if the scene needs a file, which no homework can hold. */
   #leftOut() {
     const { core } = this.page;
-    return JSON.parse(core.call('cautions', JSON.stringify({ ...this.#sceneOnScreen(), view: { show: ['header'] } }))).join(' ');
+    return JSON.parse(
+      core.call('cautions', JSON.stringify({ ...this.#sceneOnScreen(), view: { show: ['header'] } })),
+    ).join(' ');
   }
 
   /** @param {DraftStep} step */
@@ -158,7 +163,10 @@ export class Editor {
   /** @param {DraftStep} step */
   #cautionsOf(step) {
     if (lacksRightChoice(step)) return [this.text('editor.no-right')];
-    return [...(step.check?.length === 0 ? [this.text('editor.no-number')] : []), ...(this.#reviews.get(this.#reviewKey(step)) ?? [])];
+    return [
+      ...(step.check?.length === 0 ? [this.text('editor.no-number')] : []),
+      ...(this.#reviews.get(this.#reviewKey(step)) ?? []),
+    ];
   }
 
   /** Has the core compute each step that has changed, a slice at a time. */
@@ -171,7 +179,9 @@ export class Editor {
       await nextTask();
       const key = this.#reviewKey(step);
       try {
-        await packs.bring([core.call('homework-pack', JSON.stringify({ lab: step.lab, params: step.params }))].filter(Boolean));
+        await packs.bring(
+          [core.call('homework-pack', JSON.stringify({ lab: step.lab, params: step.params }))].filter(Boolean),
+        );
         const found = core.call('homework-review', key);
         if (found) this.#reviews.set(key, JSON.parse(found));
       } catch (error) {
@@ -213,7 +223,11 @@ export class Editor {
 
   /** @param {DraftStep} step @param {number} i */
   #stepItem(step, i) {
-    const { text, edit, guide: { steps } } = this;
+    const {
+      text,
+      edit,
+      guide: { steps },
+    } = this;
     const isSelected = step.id === this.selected?.id;
     if (isSelected) this.selected = step;
     const choose = edit(() => {
@@ -222,54 +236,140 @@ export class Editor {
     });
     /** @param {string} sign @param {string} name @param {() => void} press @param {boolean} [usable] */
     const tool = (sign, name, press, usable = true) =>
-      h('button', { type: 'button', title: text(`editor.${name}`), 'aria-label': text(`editor.${name}`), 'data-path': `editor.${name}.${i + 1}`, disabled: !usable, onClick: () => press() }, sign);
+      h(
+        'button',
+        {
+          type: 'button',
+          title: text(`editor.${name}`),
+          'aria-label': text(`editor.${name}`),
+          'data-path': `editor.${name}.${i + 1}`,
+          disabled: !usable,
+          onClick: () => press(),
+        },
+        sign,
+      );
     /** @param {number} by */
     const move = (by) => edit(() => steps.splice(i + by, 0, ...steps.splice(i, 1)));
     return h('li', { key: step.id, class: isSelected && 'selected' }, [
       h('div', { class: 'step-head' }, [
-        h('button', { type: 'button', 'aria-expanded': isSelected, 'data-path': `editor.step.${i + 1}`, onClick: () => choose() }, `${i + 1}. ${step.title ?? ''} `, h('small', null, this.lab(step.lab).name)),
+        h(
+          'button',
+          { type: 'button', 'aria-expanded': isSelected, 'data-path': `editor.step.${i + 1}`, onClick: () => choose() },
+          `${i + 1}. ${step.title ?? ''} `,
+          h('small', null, this.lab(step.lab).name),
+        ),
         tool('↑', 'up', move(-1), i > 0),
         tool('↓', 'down', move(1), i + 1 < steps.length),
         tool('×', 'delete', () => this.#undoably(() => steps.splice(i, 1))),
       ]),
       isSelected && stepForm(this, step),
-      h('div', { class: 'cautions', 'data-path': `editor.cautions.${i + 1}`, 'aria-live': 'polite' }, this.#cautionsOf(step).map((caution) => h('p', { class: 'problem' }, caution))),
+      h(
+        'div',
+        { class: 'cautions', 'data-path': `editor.cautions.${i + 1}`, 'aria-live': 'polite' },
+        this.#cautionsOf(step).map((caution) => h('p', { class: 'problem' }, caution)),
+      ),
     ]);
   }
 
   #actions() {
     const { text, guide, page } = this;
     const usable = guide.steps.length > 0;
-    const cautions = () => guide.steps.flatMap((step, i) => this.#cautionsOf(step).map((caution) => `${i + 1}. ${caution}`));
+    const cautions = () =>
+      guide.steps.flatMap((step, i) => this.#cautionsOf(step).map((caution) => `${i + 1}. ${caution}`));
     const undo = this.edit(() => ([this.guide, this.#before] = [JSON.parse(this.#before ?? ''), undefined]));
     return [
       h('div', { class: 'row' }, [
-        button(text('editor.preview'), this.#ifUsable(() => preview(page, guide)), { path: 'editor.preview', usable }),
-        button(text('editor.hand-out'), this.#ifUsable(() => handOut(page, guide, cautions())), { path: 'editor.hand-out', usable }),
-        button(text('editor.save'), this.#ifUsable(() => download(`${stemOf(guide)}.json`, sceneOf(guide))), { path: 'editor.save', usable }),
-        button(text('editor.new'), () => this.#undoably(() => (this.guide = emptyGuide())), { path: 'editor.new', usable }),
+        button(
+          text('editor.preview'),
+          this.#ifUsable(() => preview(page, guide)),
+          { path: 'editor.preview', usable },
+        ),
+        button(
+          text('editor.hand-out'),
+          this.#ifUsable(() => handOut(page, guide, cautions())),
+          { path: 'editor.hand-out', usable },
+        ),
+        button(
+          text('editor.save'),
+          this.#ifUsable(() => download(`${stemOf(guide)}.json`, sceneOf(guide))),
+          { path: 'editor.save', usable },
+        ),
+        button(text('editor.new'), () => this.#undoably(() => (this.guide = emptyGuide())), {
+          path: 'editor.new',
+          usable,
+        }),
         this.#before && button(text('editor.bring-back'), undo, { path: 'editor.bring-back' }),
       ]),
       fileField(text('editor.open'), ([file]) => file && this.#open(file), { 'data-path': 'editor.open' }),
-      fileField(text('editor.mark'), (files) => markFiles(page, files, guide), { 'data-path': 'editor.mark', multiple: true }),
+      fileField(text('editor.mark'), (files) => markFiles(page, files, guide), {
+        'data-path': 'editor.mark',
+        multiple: true,
+      }),
     ];
   }
 
   render() {
-    const { text, edit, guide: { homework, steps } } = this;
+    const {
+      text,
+      edit,
+      guide: { homework, steps },
+    } = this;
     this.#language = document.documentElement.lang;
     this.#root.setAttribute('aria-label', text('homework.name'));
-    render([
-      h('div', { class: 'row spread' }, h('h2', null, text('homework.name')), button(text('action.close'), () => this.show(false), { path: 'editor.close' })),
-      textField(text('editor.title'), 'editor.title', homework.title, edit((typed) => (homework.title = typed))),
-      textField(text('editor.introduction'), 'editor.text', homework.text, edit((typed) => (homework.text = typed)), 2),
-      tick(text('editor.personal'), 'editor.personal', homework.personal, edit(() => (homework.personal = !homework.personal))),
-      tick(text('editor.once'), 'editor.once', homework.once, edit(() => (homework.once = !homework.once))),
-      h('ol', null, steps.map((step, i) => this.#stepItem(step, i))),
-      h('p', null, button(text('editor.add'), edit(() => this.#addStep()), { path: 'editor.add', usable: steps.length < MOST_STEPS }), ' ', h('small', null, text('editor.how'))),
-      this.#actions(),
-      h('p', { role: 'status', class: 'status-line', 'data-path': 'editor.status' }, this.status),
-    ], this.#root);
+    render(
+      [
+        h(
+          'div',
+          { class: 'row spread' },
+          h('h2', null, text('homework.name')),
+          button(text('action.close'), () => this.show(false), { path: 'editor.close' }),
+        ),
+        textField(
+          text('editor.title'),
+          'editor.title',
+          homework.title,
+          edit((typed) => (homework.title = typed)),
+        ),
+        textField(
+          text('editor.introduction'),
+          'editor.text',
+          homework.text,
+          edit((typed) => (homework.text = typed)),
+          2,
+        ),
+        tick(
+          text('editor.personal'),
+          'editor.personal',
+          homework.personal,
+          edit(() => (homework.personal = !homework.personal)),
+        ),
+        tick(
+          text('editor.once'),
+          'editor.once',
+          homework.once,
+          edit(() => (homework.once = !homework.once)),
+        ),
+        h(
+          'ol',
+          null,
+          steps.map((step, i) => this.#stepItem(step, i)),
+        ),
+        h(
+          'p',
+          null,
+          button(
+            text('editor.add'),
+            edit(() => this.#addStep()),
+            { path: 'editor.add', usable: steps.length < MOST_STEPS },
+          ),
+          ' ',
+          h('small', null, text('editor.how')),
+        ),
+        this.#actions(),
+        h('p', { role: 'status', class: 'status-line', 'data-path': 'editor.status' }, this.status),
+      ],
+      this.#root,
+    );
     this.#review();
   }
 }

@@ -21,22 +21,36 @@ export const stemOf = ({ homework }) => fileName(homework.title) || 'homework';
 export function preview(page, guide) {
   const src = `${linkTo(page, guide)}&lang=${document.documentElement.lang.slice(0, 2)}`;
   /** @type {Dialog} */
-  const dialog = new Dialog(page, 'editor.preview', () => h('iframe', { class: 'whole', name: PREVIEW_FRAME, src, title: dialog.title }));
+  const dialog = new Dialog(page, 'editor.preview', () =>
+    h('iframe', { class: 'whole', name: PREVIEW_FRAME, src, title: dialog.title }),
+  );
   dialog.open();
 }
 
 /** @param {Page} page @param {DraftGuide} guide @param {string[]} cautions */
 export function handOut(page, guide, cautions) {
   const link = linkTo(page, guide);
-  const snippet = iframeSnippet(link, guide.homework.title || page.core.call('text', 'homework.name'), FRAME_HEIGHT, true);
+  const snippet = iframeSnippet(
+    link,
+    guide.homework.title || page.core.call('text', 'homework.name'),
+    FRAME_HEIGHT,
+    true,
+  );
   /** @param {string} kind @param {string} extension @param {(html: string) => BlobPart} make */
   const offer = (kind, extension, make) =>
-    button(dialog.text(`share.${kind}`), () => dialog.attempt(async () => download(stemOf(guide) + extension, make(await singleFile()))), { path: kind });
+    button(
+      dialog.text(`share.${kind}`),
+      () => dialog.attempt(async () => download(stemOf(guide) + extension, make(await singleFile()))),
+      { path: kind },
+    );
   /** @type {Dialog} */
   const dialog = new Dialog(page, 'editor.hand-out', () => [
     cautions.map((caution) => h('p', { class: 'problem' }, caution)),
     link.length <= LONGEST_LINK
-      ? [dialog.copyable('link', dialog.text('share.link'), link, 2), dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3)]
+      ? [
+          dialog.copyable('link', dialog.text('share.link'), link, 2),
+          dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3),
+        ]
       : h('p', { class: 'notice' }, dialog.text('share.too-large')),
     location.protocol === 'file:' && h('p', { class: 'notice' }, dialog.text('share.local')),
     h('div', { class: 'row' }, [

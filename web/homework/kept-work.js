@@ -86,7 +86,10 @@ export function keepWork(page) {
     if (revision !== page.core.module._dikkat_revision()) page.surface.request();
   };
   onStorage(showing(() => kept.read()));
-  onWork(page, showing(() => kept.write()));
+  onWork(
+    page,
+    showing(() => kept.write()),
+  );
   if (window !== top) return;
   page.core.call('homework-closable');
   addEventListener('beforeunload', (event) => {

@@ -12,7 +12,13 @@ const SLICE_MS = 25;
 export async function readTexts(files) {
   const read = [];
   for (let i = 0; i < files.length; i += FILES_AT_ONCE) {
-    const some = files.slice(i, i + FILES_AT_ONCE).map(async (file) => ({ name: file.name, text: await file.slice(0, MOST_BYTES).text().catch(() => '') }));
+    const some = files.slice(i, i + FILES_AT_ONCE).map(async (file) => ({
+      name: file.name,
+      text: await file
+        .slice(0, MOST_BYTES)
+        .text()
+        .catch(() => ''),
+    }));
     read.push(...(await Promise.all(some)));
   }
   return read;

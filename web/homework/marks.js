@@ -18,7 +18,16 @@ const MOST_PROBLEMS = 10;
 
 /** @param {File[]} files */
 export async function holdsHandIn(files) {
-  for (const file of files) if ((await file.slice(0, 200).text().catch(() => '')).includes('"dikkat-hand-in"')) return true;
+  for (const file of files)
+    if (
+      (
+        await file
+          .slice(0, 200)
+          .text()
+          .catch(() => '')
+      ).includes('"dikkat-hand-in"')
+    )
+      return true;
   return false;
 }
 
@@ -49,8 +58,15 @@ class MarksDialog {
    */
   ask(question, answers) {
     return new Promise((resolve) => {
-      const buttons = answers.map(([label, path, answer]) => button(label, () => ((this.question = undefined), resolve(answer)), { path }));
-      this.question = h('div', { class: 'notice', role: 'alert' }, h('p', null, this.dialog.text(question)), h('div', { class: 'row' }, buttons));
+      const buttons = answers.map(([label, path, answer]) =>
+        button(label, () => ((this.question = undefined), resolve(answer)), { path }),
+      );
+      this.question = h(
+        'div',
+        { class: 'notice', role: 'alert' },
+        h('p', null, this.dialog.text(question)),
+        h('div', { class: 'row' }, buttons),
+      );
       this.dialog.render();
     });
   }
@@ -60,9 +76,22 @@ class MarksDialog {
     const { core } = this.page;
     const open = guideIn(core.call('scene'));
     const answered = new Set(texts.map(({ text }) => answeredIn(text)));
-    if (texts.length > 1 || !open || !isAnswered(open, answered) || workOf(core)?.inCourse || (draft && isAnswered(draft, answered))) return false;
+    if (
+      texts.length > 1 ||
+      !open ||
+      !isAnswered(open, answered) ||
+      workOf(core)?.inCourse ||
+      (draft && isAnswered(draft, answered))
+    )
+      return false;
     const { text } = this.dialog;
-    return window !== top || this.ask('marks.own-work', [[text('homework.open'), 'homework.open', true], [text('marks.mark-it'), 'marks.mark-it', false]]);
+    return (
+      window !== top ||
+      this.ask('marks.own-work', [
+        [text('homework.open'), 'homework.open', true],
+        [text('marks.mark-it'), 'marks.mark-it', false],
+      ])
+    );
   }
 
   /** @param {File[]} files @param {DraftGuide} [editing] */
@@ -74,11 +103,21 @@ class MarksDialog {
       dialog.close();
       return openWork(page, files[0]);
     }
-    const keys = answerKeys(texts, [{ guide: draft, source: dialog.text('marks.draft') }, { guide: guideIn(page.core.call('scene')), source: dialog.text('marks.open') }]);
+    const keys = answerKeys(texts, [
+      { guide: draft, source: dialog.text('marks.draft') },
+      { guide: guideIn(page.core.call('scene')), source: dialog.text('marks.open') },
+    ]);
     if (keys.length === 0) throw new Error(dialog.text('marks.no-homework'));
     const question = keys[0].doubtful ? 'marks.doubtful-key' : 'marks.which-key';
-    this.key = keys.length === 1 && !keys[0].doubtful ? keys[0] : await this.ask(question, keys.map((key, i) => [key.source, `marks.key.${i + 1}`, key]));
-    if (await mark(page, sceneOf(this.key.guide), texts, (progress) => this.show(progress))) this.show({ share: 1, done: true });
+    this.key =
+      keys.length === 1 && !keys[0].doubtful
+        ? keys[0]
+        : await this.ask(
+            question,
+            keys.map((key, i) => [key.source, `marks.key.${i + 1}`, key]),
+          );
+    if (await mark(page, sceneOf(this.key.guide), texts, (progress) => this.show(progress)))
+      this.show({ share: 1, done: true });
   }
 
   /** The table is shown as soon as only slow scenes are left, and again as each of those ends. @param {MarkingProgress} progress */
@@ -100,7 +139,10 @@ class MarksDialog {
   /** @param {string[][]} table */
   rowsView([header, ...rows]) {
     const starts = Array.from({ length: Math.ceil(rows.length / ROWS_AT_ONCE) }, (_, i) => i * ROWS_AT_ONCE);
-    const ranges = starts.map((start) => ({ value: String(start), label: `${start + 1}–${Math.min(start + ROWS_AT_ONCE, rows.length)} / ${rows.length}` }));
+    const ranges = starts.map((start) => ({
+      value: String(start),
+      label: `${start + 1}–${Math.min(start + ROWS_AT_ONCE, rows.length)} / ${rows.length}`,
+    }));
     /** @param {string} start */
     const turn = (start) => {
       Object.assign(this, { firstRow: Number(start), tableView: undefined });
@@ -108,10 +150,33 @@ class MarksDialog {
     };
     return h('div', null, [
       ranges.length > 1 && select(this.dialog.text('marks.rows'), String(this.firstRow), ranges, turn, 'marks.rows'),
-      h('div', { class: 'scroller', tabIndex: 0 }, h('table', { class: 'marks', 'data-path': 'marks' }, [
-        h('thead', null, h('tr', null, header.map((cell) => h('th', { scope: 'col' }, cell)))),
-        h('tbody', null, rows.slice(this.firstRow, this.firstRow + ROWS_AT_ONCE).map(([student, ...cells]) => h('tr', null, student ? h('th', { scope: 'row' }, student) : h('td', null), cells.map((cell) => h('td', null, cell))))),
-      ])),
+      h(
+        'div',
+        { class: 'scroller', tabIndex: 0 },
+        h('table', { class: 'marks', 'data-path': 'marks' }, [
+          h(
+            'thead',
+            null,
+            h(
+              'tr',
+              null,
+              header.map((cell) => h('th', { scope: 'col' }, cell)),
+            ),
+          ),
+          h(
+            'tbody',
+            null,
+            rows.slice(this.firstRow, this.firstRow + ROWS_AT_ONCE).map(([student, ...cells]) =>
+              h(
+                'tr',
+                null,
+                student ? h('th', { scope: 'row' }, student) : h('td', null),
+                cells.map((cell) => h('td', null, cell)),
+              ),
+            ),
+          ),
+        ]),
+      ),
     ]);
   }
 
@@ -121,14 +186,24 @@ class MarksDialog {
     if (this.problem) return h('p', { class: 'problem', role: 'alert' }, this.problem);
     const bar = !progress.done && h('progress', { value: progress.share, 'aria-label': dialog.title });
     if (!marks || !key) return this.question ?? bar;
-    const save = () => download(`${stemOf(key.guide)}-marks.csv`, `\ufeff${this.page.core.call('homework-csv', this.separator)}`);
-    const marksOfDecimals = [{ value: ',', label: '0.5' }, { value: ';', label: '0,5' }];
+    const save = () =>
+      download(`${stemOf(key.guide)}-marks.csv`, `\ufeff${this.page.core.call('homework-csv', this.separator)}`);
+    const marksOfDecimals = [
+      { value: ',', label: '0.5' },
+      { value: ';', label: '0,5' },
+    ];
     const more = marks.problems.length - MOST_PROBLEMS;
     return [
       h('p', { 'data-path': 'marks.source' }, dialog.filled('marks.source', { source: key.source })),
       h('div', { class: 'row' }, [
         button(text('marks.save'), save, { path: 'marks.save' }),
-        select(text('export.decimal'), this.separator, marksOfDecimals, (chosen) => (this.separator = chosen), 'decimal'),
+        select(
+          text('export.decimal'),
+          this.separator,
+          marksOfDecimals,
+          (chosen) => (this.separator = chosen),
+          'decimal',
+        ),
       ]),
       bar,
       h('div', { 'data-path': 'marks.problems' }, [

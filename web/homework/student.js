@@ -5,7 +5,16 @@ import { download } from '../download.js';
 export const workOf = (core) => JSON.parse(core.call('homework-work') || 'null') ?? undefined;
 
 /** Keeps letters and digits of any script. @param {string[]} parts */
-export const fileName = (...parts) => parts.map((part) => part.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '').slice(0, 40)).filter(Boolean).join('-');
+export const fileName = (...parts) =>
+  parts
+    .map((part) =>
+      part
+        .replace(/[^\p{L}\p{N}]+/gu, '-')
+        .replace(/^-|-$/g, '')
+        .slice(0, 40),
+    )
+    .filter(Boolean)
+    .join('-');
 
 /** Calls `listener` whenever the open homework's student, step or attempts change. @param {Page} page @param {(work: Work) => void} listener */
 export function onWork({ core, surface }, listener) {

@@ -19,7 +19,13 @@ function hashOf(id) {
  * @param {Map<string, Suspended>} attempts by exercise @param {number} room in characters
  */
 export function packWork(attempts, room) {
-  const rows = [...attempts].map(([id, { solved, answer, reason, scene }]) => [hashOf(id), solved ? '1' : '', answer, reason, scene]);
+  const rows = [...attempts].map(([id, { solved, answer, reason, scene }]) => [
+    hashOf(id),
+    solved ? '1' : '',
+    answer,
+    reason,
+    scene,
+  ]);
   const packed = () => PREFIX + btoa(strFromU8(deflateSync(strToU8(JSON.stringify(rows)), { level: 9 }), true));
   for (const row of [...rows].sort((a, b) => b[4].length - a[4].length)) {
     const data = packed();
@@ -33,7 +39,11 @@ export function packWork(attempts, room) {
 /** @param {string} data @returns {(id: string) => Suspended | undefined} */
 export function unpackWork(data) {
   /** @type {string[][]} */
-  const rows = data.startsWith(PREFIX) ? JSON.parse(strFromU8(inflateSync(strToU8(atob(data.slice(PREFIX.length)), true)))) : [];
-  const attempts = new Map(rows.map(([hash, solved, answer, reason, scene]) => [hash, { solved: Boolean(solved), answer, reason, scene }]));
+  const rows = data.startsWith(PREFIX)
+    ? JSON.parse(strFromU8(inflateSync(strToU8(atob(data.slice(PREFIX.length)), true))))
+    : [];
+  const attempts = new Map(
+    rows.map(([hash, solved, answer, reason, scene]) => [hash, { solved: Boolean(solved), answer, reason, scene }]),
+  );
   return (id) => attempts.get(hashOf(id));
 }

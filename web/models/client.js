@@ -23,18 +23,38 @@ function sizeOf(models) {
 
 /** The bytes that a download would go on from. Only a file with a checksum is resumed. @param {OrderedModel[]} models @param {Stock['stored']} stored */
 function sizeAlreadyIn(models, stored) {
-  const sizes = models.flatMap(({ name, files }) => files.map((file) => (file.sha256 ? Math.min(stored[pathOf(name, file.name)] ?? 0, file.bytes ?? 0) : 0)));
+  const sizes = models.flatMap(({ name, files }) =>
+    files.map((file) => (file.sha256 ? Math.min(stored[pathOf(name, file.name)] ?? 0, file.bytes ?? 0) : 0)),
+  );
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
 /** @param {Problem | undefined} problem @param {{ name: string, use: number }[]} models those that the learner asked for @returns {ModelState['failure']} */
-const failureOf = (problem, models) => problem && { problem, models: models.map(({ name }) => name), use: models[0].use };
+const failureOf = (problem, models) =>
+  problem && { problem, models: models.map(({ name }) => name), use: models[0].use };
 
 export class ModelClient {
   /** @type {ModelState} */
-  #state = { tokenizers: [], whole: [], kept: {}, stored: {}, loaded: '', onlyInMemory: false, loading: '', stage: IDLE, source: '', bytes: 0, had: 0, done: 0, arrivals: 0 };
+  #state = {
+    tokenizers: [],
+    whole: [],
+    kept: {},
+    stored: {},
+    loaded: '',
+    onlyInMemory: false,
+    loading: '',
+    stage: IDLE,
+    source: '',
+    bytes: 0,
+    had: 0,
+    done: 0,
+    arrivals: 0,
+  };
   // The preview in Share shows what a student sees, who has no model yet.
-  #listed = window.name === PREVIEW_FRAME ? undefined : new Store().stock().then((stock) => void Object.assign(this.#state, stock));
+  #listed =
+    window.name === PREVIEW_FRAME
+      ? undefined
+      : new Store().stock().then((stock) => void Object.assign(this.#state, stock));
   /** With their sources. @type {OrderedModel[]} */
   #offered = [];
   /** Counts the looks, since a later one may end sooner. */
@@ -93,7 +113,12 @@ export class ModelClient {
 
   /** The state in which the offered models wait for the learner. */
   #offer({ stored } = /** @type {Stock} */ (this.#state)) {
-    return { stage: this.#offered.length ? OFFERED : IDLE, bytes: sizeOf(this.#offered), had: sizeAlreadyIn(this.#offered, stored), stalled: false };
+    return {
+      stage: this.#offered.length ? OFFERED : IDLE,
+      bytes: sizeOf(this.#offered),
+      had: sizeAlreadyIn(this.#offered, stored),
+      stalled: false,
+    };
   }
 
   /** @param {OrderedModel[]} wanted @param {boolean} mayAsk */
@@ -137,7 +162,8 @@ export class ModelClient {
       this.#worker?.send({ errand: 'cancel', models: [] });
       await new Promise((resolve) => setTimeout(resolve, CANCEL_MS));
     }
-    if (download ? download === this.#download : this.#state.loading) await this.#stopWorker(download ? undefined : 'model-cancelled');
+    if (download ? download === this.#download : this.#state.loading)
+      await this.#stopWorker(download ? undefined : 'model-cancelled');
   }
 
   /** @param {OrderedModel[]} models */
@@ -226,7 +252,8 @@ export class ModelClient {
       this.#finish(news.stock, news.problem);
     } else {
       if (news.deleted) this.#deleting.delete(news.deleted);
-      if (news.problem && this.#question) this.#state.failure = failureOf(news.problem, [{ name: this.#question.model, use: this.#question.use }]);
+      if (news.problem && this.#question)
+        this.#state.failure = failureOf(news.problem, [{ name: this.#question.model, use: this.#question.use }]);
       this.#takeStock(news.stock, Boolean(news.deleted));
     }
   }
@@ -237,7 +264,12 @@ export class ModelClient {
     /** @param {Stock} of */
     const present = ({ tokenizers, whole }) => JSON.stringify([tokenizers.toSorted(), whole.toSorted()]);
     const arrived = changed || present(stock) !== present(this.#state);
-    this.#update({ ...stock, ...(stage === OFFERED && this.#offer(stock)), loading: loading === stock.loaded ? '' : loading, arrivals: arrivals + Number(arrived) });
+    this.#update({
+      ...stock,
+      ...(stage === OFFERED && this.#offer(stock)),
+      loading: loading === stock.loaded ? '' : loading,
+      arrivals: arrivals + Number(arrived),
+    });
   }
 
   /** The download has ended. @param {Stock} stock @param {Problem | undefined} problem */
@@ -263,10 +295,16 @@ export class ModelClient {
     const last = reply.progress === undefined;
     if (last && reply.key === this.#question?.key) this.#question = undefined;
     try {
-      if (answer) core.lend(answer, (address) => core.call('model-reply', JSON.stringify({ ...reply, address, size: answer.length })));
+      if (answer)
+        core.lend(answer, (address) =>
+          core.call('model-reply', JSON.stringify({ ...reply, address, size: answer.length })),
+        );
       else core.call('model-reply', JSON.stringify(reply));
     } catch {
-      core.call('model-reply', JSON.stringify({ key: reply.key, refusal: { reason: 'model-memory', facts: { name } } }));
+      core.call(
+        'model-reply',
+        JSON.stringify({ key: reply.key, refusal: { reason: 'model-memory', facts: { name } } }),
+      );
     }
     if (!this.#question) this.#setLoading('');
     if (last) surface.draw();

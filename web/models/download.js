@@ -13,9 +13,12 @@ import { PIECE_BYTES } from './store.js';
 /** One of the learner's own files. @param {Blob} file @param {string} name @param {number} start */
 async function* piecesOf(file, name, start) {
   for (; start < file.size; start += PIECE_BYTES) {
-    const piece = await file.slice(start, start + PIECE_BYTES).arrayBuffer().catch(() => {
-      throw new Refused('model-unreadable', { name });
-    });
+    const piece = await file
+      .slice(start, start + PIECE_BYTES)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Refused('model-unreadable', { name });
+      });
     yield new Uint8Array(piece);
   }
 }
@@ -57,7 +60,10 @@ export async function download(store, path, file, watch) {
   };
   // A size that comes without a checksum may be that of the compressed file.
   const size = file.sha256 ? file.bytes : undefined;
-  const coming = file.from instanceof Blob ? piecesOf(file.from, name, stored) : bytesFrom(file.from ?? [], name, stored, size ?? 1, watch);
+  const coming =
+    file.from instanceof Blob
+      ? piecesOf(file.from, name, stored)
+      : bytesFrom(file.from ?? [], name, stored, size ?? 1, watch);
   for await (let chunk of stored === size ? [] : coming) {
     watch.signal.throwIfAborted();
     if (file.sha256) hash.update(chunk);
@@ -70,7 +76,8 @@ export async function download(store, path, file, watch) {
     }
     watch.report(stored + filled);
   }
-  if (file.sha256 && bytesToHex(hash.digest()) !== file.sha256) await discard(new Refused('download-corrupt', { name }));
+  if (file.sha256 && bytesToHex(hash.digest()) !== file.sha256)
+    await discard(new Refused('download-corrupt', { name }));
   if (filled > 0) await flush();
   if ((await store.sizeOf(path)) !== stored) await discard(new Refused('model-gone', { name }));
   await watch.checkWhole(stored).catch(discard);

@@ -47,7 +47,10 @@ export class EngineWorker {
       if (!this.#stopped) this.#listener.hear(data);
     };
     worker.onerror = () => this.#lose();
-    worker.postMessage({ errand: 'start', wasm: [files['fused.wasm'], files['engine.wasm']].find((wasm) => WebAssembly.validate(wasm)) });
+    worker.postMessage({
+      errand: 'start',
+      wasm: [files['fused.wasm'], files['engine.wasm']].find((wasm) => WebAssembly.validate(wasm)),
+    });
     return worker;
   }
 

@@ -12,7 +12,8 @@ export class Engine {
     const compiled = await WebAssembly.compile(wasm);
     const module = await new Promise((resolve, reject) => {
       /** @type {(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void} */
-      const instantiateWasm = (imports, done) => void WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
+      const instantiateWasm = (imports, done) =>
+        void WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
       create({ instantiateWasm }).then(resolve, reject);
     });
     return new Engine(module);
@@ -30,7 +31,9 @@ export class Engine {
       module.HEAPU8.set(part, next);
       next += part.length;
     }
-    const { result, refusal } = JSON.parse(module.UTF8ToString(module._engine_call(address, address + command.length + 1, address + names.length, size)));
+    const { result, refusal } = JSON.parse(
+      module.UTF8ToString(module._engine_call(address, address + command.length + 1, address + names.length, size)),
+    );
     module._free(address);
     if (refusal) throw new Refused(refusal.reason, refusal.facts);
     return result;

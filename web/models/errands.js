@@ -11,10 +11,14 @@ export function modelErrands(page) {
       if (!window.DikkatModels) await loadScript('dikkat-models.js');
     } catch (error) {
       // The recordings still work, and the next errand asks again.
-      page.core.call('model-state', JSON.stringify({ tokenizers: [], whole: [], kept: {}, stage: 0, source: '', bytes: 0, done: 0, arrivals: 0 }));
+      page.core.call(
+        'model-state',
+        JSON.stringify({ tokenizers: [], whole: [], kept: {}, stage: 0, source: '', bytes: 0, done: 0, arrivals: 0 }),
+      );
       page.core.call('pack-failed', /** @type {Error} */ (error).message);
       page.surface.draw();
     }
-    if (window.DikkatModels) await (client ??= new window.DikkatModels(page, () => fetchPack('engine'))).run(JSON.parse(request));
+    if (window.DikkatModels)
+      await (client ??= new window.DikkatModels(page, () => fetchPack('engine'))).run(JSON.parse(request));
   };
 }

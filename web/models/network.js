@@ -27,7 +27,13 @@ export class RequestFailed extends Refused {
 }
 
 /** @param {string} address @param {string} name @param {number} status */
-const refusalOf = (address, name, status) => new RequestFailed(status === 416 ? 'short' : [401, 404].includes(status) ? 'missing' : 'refused', address, name, status);
+const refusalOf = (address, name, status) =>
+  new RequestFailed(
+    status === 416 ? 'short' : [401, 404].includes(status) ? 'missing' : 'refused',
+    address,
+    name,
+    status,
+  );
 
 /** @param {string} address @param {RequestInit} options */
 const request = (address, options) => fetch(address, { referrerPolicy: 'no-referrer', cache: 'no-store', ...options });
@@ -82,7 +88,9 @@ async function* answerFrom(address, name, { start, least, tries }, { signal, onQ
   try {
     // Where a Range is not allowed across origins, the last try goes without.
     const ranged = start > 0 && tries < TRIES_WITHOUT_PROGRESS - 1;
-    const response = await waitFor(request(address, { signal: connection.signal, headers: ranged ? { range: `bytes=${start}-` } : {} }));
+    const response = await waitFor(
+      request(address, { signal: connection.signal, headers: ranged ? { range: `bytes=${start}-` } : {} }),
+    );
     if (!response.ok || !response.body) throw refusalOf(address, name, response.status);
     const reader = response.body.getReader();
     let position = response.status === 206 ? start : 0;
@@ -104,7 +112,7 @@ async function* answerFrom(address, name, { start, least, tries }, { signal, onQ
  * @param {string} name @param {number} start @param {number} least @param {Watch} watch
  */
 export async function* bytesFrom(addresses, name, start, least, watch) {
-  for (let tries = 0; ; ) {
+  for (let tries = 0; ;) {
     const before = start;
     let failure;
     for (const address of addresses) {

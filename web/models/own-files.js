@@ -25,6 +25,8 @@ export async function chooseOwnModel({ core }, wanted) {
     return file;
   });
   /** @type {OrderedModel} */
-  const model = JSON.parse(core.call('own-model', JSON.stringify(Object.fromEntries(files.map(({ size }, i) => [names[i], size])))));
+  const model = JSON.parse(
+    core.call('own-model', JSON.stringify(Object.fromEntries(files.map(({ size }, i) => [names[i], size])))),
+  );
   return { ...model, files: neededFiles(model).map((file, i) => ({ ...file, from: files[i], bytes: files[i].size })) };
 }

@@ -2,7 +2,11 @@
 import { askBriefly, RequestFailed } from './network.js';
 
 /** A site may name a mirror. A link cannot. */
-const hub = () => new URL(document.querySelector('meta[name="dikkat-hub"]')?.getAttribute('content') ?? 'https://huggingface.co', location.href);
+const hub = () =>
+  new URL(
+    document.querySelector('meta[name="dikkat-hub"]')?.getAttribute('content') ?? 'https://huggingface.co',
+    location.href,
+  );
 
 /** Some servers answer every address with a page. @param {Response} response */
 const isPage = (response) => response.headers.get('content-type')?.startsWith('text/html');
@@ -14,7 +18,9 @@ export async function measure(model) {
     if (file.bytes || !Array.isArray(file.from)) return [file];
     try {
       const response = await askBriefly(file.from[file.from.length - 1], `${model.name}/${file.name}`, 'HEAD');
-      return file.optional && isPage(response) ? [] : [{ ...file, bytes: Number(response.headers.get('content-length')) || 1 }];
+      return file.optional && isPage(response)
+        ? []
+        : [{ ...file, bytes: Number(response.headers.get('content-length')) || 1 }];
     } catch (error) {
       if (file.optional && error instanceof RequestFailed && error.mayBeAbsent) return [];
       throw error;
@@ -26,7 +32,10 @@ export async function measure(model) {
 }
 
 /** @param {OrderedModel} model @param {string[]} folders @returns {OrderedModel} */
-const from = (model, folders) => ({ ...model, files: model.files.map((file) => ({ ...file, from: folders.map((folder) => folder + file.name) })) });
+const from = (model, folders) => ({
+  ...model,
+  files: model.files.map((file) => ({ ...file, from: folders.map((folder) => folder + file.name) })),
+});
 
 /** The site's own copy if it has one, or 'closed' if this page may not see whether it has. @param {OrderedModel} model */
 async function onSite(model) {
@@ -37,13 +46,18 @@ async function onSite(model) {
     if (isPage(await askBriefly(folder + last, last, 'HEAD'))) return undefined;
   } catch (error) {
     // A sandboxed page has no origin, so it reads its own site only where that sends CORS headers.
-    return window.origin === 'null' && /** @type {RequestFailed} */ (error).problem.reason === 'download-cut' ? 'closed' : undefined;
+    return window.origin === 'null' && /** @type {RequestFailed} */ (error).problem.reason === 'download-cut'
+      ? 'closed'
+      : undefined;
   }
   const copy = from(model, [folder]);
   // `dikkat fetch` writes this list. With --half, the files are not the published ones.
-  const list = await askBriefly(`${folder}dikkat.json`, 'dikkat.json', 'GET').then((response) => response.json()).catch(() => undefined);
+  const list = await askBriefly(`${folder}dikkat.json`, 'dikkat.json', 'GET')
+    .then((response) => response.json())
+    .catch(() => undefined);
   for (const file of copy.files) {
-    if (Array.isArray(list?.[file.name])) [file.bytes, file.sha256] = [Number(list[file.name][0]), String(list[file.name][1])];
+    if (Array.isArray(list?.[file.name]))
+      [file.bytes, file.sha256] = [Number(list[file.name][0]), String(list[file.name][1])];
   }
   await measure(copy);
   return copy;
@@ -57,6 +71,13 @@ export async function findSources(models) {
   return {
     source: copies.every(Boolean) ? '' : hub().host,
     siteClosed: found.includes('closed'),
-    models: models.map((model, i) => copies[i] ?? from(model, model.revisions.map((revision) => `${root}/${model.name}/resolve/${revision}/`))),
+    models: models.map(
+      (model, i) =>
+        copies[i] ??
+        from(
+          model,
+          model.revisions.map((revision) => `${root}/${model.name}/resolve/${revision}/`),
+        ),
+    ),
   };
 }

@@ -51,7 +51,10 @@ export class Store {
   /** @param {string} path @param {string} name @param {Blob} content */
   async #put(path, name, content) {
     const cache = this.isLoose(path) ? undefined : await this.#cache;
-    const kept = await cache?.put(`${ROOT}${path}/${name}`, new Response(content)).then(() => true, () => false);
+    const kept = await cache?.put(`${ROOT}${path}/${name}`, new Response(content)).then(
+      () => true,
+      () => false,
+    );
     if (!kept) this.#loose.set(`${path}/${name}`, content);
   }
 
@@ -76,8 +79,12 @@ export class Store {
     let start = 0;
     for (const key of pieces) {
       const stored = this.#loose.get(key) ?? (await (await this.#cache)?.match(ROOT + key).catch(() => undefined));
-      const bytes = stored && (await readPiece(stored instanceof Blob ? stored.stream() : stored.body).catch(() => undefined));
-      if (bytes?.length !== sizeIn(key)) throw (await this.#keysOf(path)).includes(key) ? new Refused('model-unreadable', { name: decodeURIComponent(path) }) : gone;
+      const bytes =
+        stored && (await readPiece(stored instanceof Blob ? stored.stream() : stored.body).catch(() => undefined));
+      if (bytes?.length !== sizeIn(key))
+        throw (await this.#keysOf(path)).includes(key)
+          ? new Refused('model-unreadable', { name: decodeURIComponent(path) })
+          : gone;
       yield { bytes, share: start / total };
       start += sizeIn(key);
       if (spend && this.#loose.delete(key)) this.#loose.delete(`${path}/${WHOLE}`);
@@ -109,7 +116,9 @@ export class Store {
     /** @type {Record<string, number>} */
     const kept = Object.create(null);
     for (const key of cached) kept[modelIn(key)] = (kept[modelIn(key)] ?? 0) + sizeIn(key);
-    const stored = Object.fromEntries([...new Set(keys.map(pathIn))].map((path) => [path, sizeOfAll(piecesIn(keys, path))]));
+    const stored = Object.fromEntries(
+      [...new Set(keys.map(pathIn))].map((path) => [path, sizeOfAll(piecesIn(keys, path))]),
+    );
     const whole = models.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors'));
     return { tokenizers, whole, kept, stored, loaded: '', onlyInMemory: this.#loose.size > 0 };
   }
@@ -133,7 +142,7 @@ function pieceReader() {
     reading.add(reader);
     try {
       if (reader instanceof Response) return new Uint8Array(await reader.arrayBuffer());
-      for (let size = 0; ; ) {
+      for (let size = 0; ;) {
         const { value, done } = await reader.read(new Uint8Array(buffer, size));
         if (!value) return undefined;
         [buffer, size] = [value.buffer, size + value.length];
@@ -148,7 +157,8 @@ function pieceReader() {
 /** The keys of a file's pieces, in order, up to the first gap. @param {string[]} keys @param {string} path */
 function piecesIn(keys, path) {
   const pieces = [];
-  for (let start = 0, key; (key = keys.find((one) => one.startsWith(`${path}/${start}-`))); start += sizeIn(key)) pieces.push(key);
+  for (let start = 0, key; (key = keys.find((one) => one.startsWith(`${path}/${start}-`))); start += sizeIn(key))
+    pieces.push(key);
   return pieces;
 }
 

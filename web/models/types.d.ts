@@ -32,7 +32,10 @@ interface ModelQuestion {
   pixels?: Uint8Array;
 }
 
-type ModelErrand = ModelQuestion | { errand: 'rest' } | { errand: 'wake' | 'look' | 'measure' | 'download' | 'cancel' | 'open' | 'delete'; models: OrderedModel[] };
+type ModelErrand =
+  | ModelQuestion
+  | { errand: 'rest' }
+  | { errand: 'wake' | 'look' | 'measure' | 'download' | 'cancel' | 'open' | 'delete'; models: OrderedModel[] };
 
 /** Models by their names. */
 interface Stock {
@@ -70,7 +73,10 @@ interface ModelReply {
 }
 
 /** From the Worker. `downloaded` ends a download, well or not, and `deleted` a deletion. */
-type WorkerNews = { reply: ModelReply } | { done: number; stalled: boolean } | { stock: Stock; downloaded?: boolean; deleted?: string; problem?: Problem };
+type WorkerNews =
+  | { reply: ModelReply }
+  | { done: number; stalled: boolean }
+  | { stock: Stock; downloaded?: boolean; deleted?: string; problem?: Problem };
 
 type FetchEngine = () => Promise<{ files: Record<string, Uint8Array<ArrayBuffer>> }>;
 

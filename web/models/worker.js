@@ -95,7 +95,8 @@ async function answer(question) {
   try {
     const engine = await starting;
     if (question !== latest) return;
-    if (use !== DETECTING && !engine.call('has-tokenizer', model)) engine.call('tokenizer', model, await smallFile(model, TOKENIZER));
+    if (use !== DETECTING && !engine.call('has-tokenizer', model))
+      engine.call('tokenizer', model, await smallFile(model, TOKENIZER));
     if (use !== TOKENS && !engine.call('has-weights', model)) await loadWeights(engine, question);
     if (question !== latest) return;
     const report = throttled((progress) => tell({ reply: { key, progress } }));
@@ -114,10 +115,12 @@ async function answer(question) {
 
 /** @param {string} model */
 function forget(model) {
-  const forgotten = turn.then(() => starting).then((engine) => {
-    engine.call('forget', model);
-    if (loaded === model) loaded = '';
-  });
+  const forgotten = turn
+    .then(() => starting)
+    .then((engine) => {
+      engine.call('forget', model);
+      if (loaded === model) loaded = '';
+    });
   turn = forgotten.catch(() => {});
   return forgotten;
 }
@@ -171,11 +174,18 @@ onmessage = async ({ data }) => {
   } else if (data.errand === 'cancel') {
     downloading.abort();
   } else if (data.errand === 'download') {
-    const problem = await downloadAll(data.models).catch((error) => (downloading.signal.aborted ? undefined : problemOf(error, data.models[0].name)));
+    const problem = await downloadAll(data.models).catch((error) =>
+      downloading.signal.aborted ? undefined : problemOf(error, data.models[0].name),
+    );
     tell({ stock: await stock(), downloaded: true, problem });
   } else {
     const [{ name }] = data.models;
-    const problem = await forget(name).then(() => store.removeModel(name)).then(() => undefined, (error) => problemOf(error, name));
+    const problem = await forget(name)
+      .then(() => store.removeModel(name))
+      .then(
+        () => undefined,
+        (error) => problemOf(error, name),
+      );
     tell({ stock: await stock(), deleted: name, problem });
   }
 };

@@ -5,7 +5,7 @@
 addToLibrary({
   charset_open__deps: ['$UTF8ToString'],
   charset_open: (name) => {
-    const decoders = (/** @type {Decoding} */ (Module).decoders ??= new Map());
+    const decoders = /** @type {Decoding} */ ((Module).decoders ??= new Map());
     const handle = Math.max(0, ...decoders.keys()) + 1;
     try {
       decoders.set(handle, new TextDecoder(UTF8ToString(name), { fatal: true }));
@@ -18,7 +18,9 @@ addToLibrary({
   charset_decode__deps: ['$stringToNewUTF8'],
   charset_decode: (handle, bytes, size, last) => {
     try {
-      const text = /** @type {Decoding} */ (Module).decoders?.get(handle)?.decode(HEAPU8.subarray(bytes, bytes + size), { stream: !last });
+      const text = /** @type {Decoding} */ (Module).decoders
+        ?.get(handle)
+        ?.decode(HEAPU8.subarray(bytes, bytes + size), { stream: !last });
       return text === undefined || text.includes('\0') ? 0 : stringToNewUTF8(text);
     } catch {
       return 0;

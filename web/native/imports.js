@@ -1,7 +1,8 @@
 // The functions of imports.hpp. Each hands over to the `host` that web/core.js gives the module.
 addToLibrary({
   browser_edit_text__deps: ['$UTF8ToString', '$stringToNewUTF8'],
-  browser_edit_text: (request) => stringToNewUTF8(JSON.stringify(Module.host.editText(JSON.parse(UTF8ToString(request))))),
+  browser_edit_text: (request) =>
+    stringToNewUTF8(JSON.stringify(Module.host.editText(JSON.parse(UTF8ToString(request))))),
 
   browser_run_command: (command, argument) => Module.host.runCommand(UTF8ToString(command), UTF8ToString(argument)),
 

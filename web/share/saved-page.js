@@ -11,7 +11,11 @@ const SAVED_SCENE = /<script type="application\/json" id="dikkat-scene"[^>]*>[^<
 export function savedPage(html, sceneJson, scorm) {
   // With every "<" escaped, no text in the scene can end the element.
   const scene = sceneJson.replaceAll('<', '\\u003c');
-  return html.replace(SAVED_SCENE, (element) => `${element.slice(0, element.indexOf('scene"'))}scene"${scorm ? ' data-scorm="yes"' : ''}>${scene}${element.slice(element.lastIndexOf('<'))}`);
+  return html.replace(
+    SAVED_SCENE,
+    (element) =>
+      `${element.slice(0, element.indexOf('scene"'))}scene"${scorm ? ' data-scorm="yes"' : ''}>${scene}${element.slice(element.lastIndexOf('<'))}`,
+  );
 }
 
 /** @param {string} html @param {string} sceneJson @param {string} title */

@@ -11,7 +11,9 @@ import { savedPage, scormPackage } from './saved-page.js';
 export const LONGEST_LINK = 8000;
 
 /** The single file holds itself; the site has it as a neighbour. It is read now, before the page is changed. */
-const ownHtml = document.getElementById('dikkat-wasm') ? `<!doctype html>\n${document.documentElement.outerHTML}` : undefined;
+const ownHtml = document.getElementById('dikkat-wasm')
+  ? `<!doctype html>\n${document.documentElement.outerHTML}`
+  : undefined;
 
 /** It comes as a script, which a sandboxed frame may load though it may not fetch. */
 export async function singleFile() {
@@ -53,7 +55,12 @@ class Sharing {
 
   /** Students get their own theme and view. @param {object} [params] */
   sceneJson(params = this.scene.params) {
-    const view = { ...this.scene.view, theme: undefined, interface: undefined, show: this.keepsAll ? undefined : [...this.kept] };
+    const view = {
+      ...this.scene.view,
+      theme: undefined,
+      interface: undefined,
+      show: this.keepsAll ? undefined : [...this.kept],
+    };
     return JSON.stringify({ ...this.scene, params, view });
   }
 
@@ -61,7 +68,9 @@ class Sharing {
     const { text } = this.dialog;
     /** @type {string[]} */
     const found = JSON.parse(this.core.call('cautions', this.sceneJson()));
-    return found.concat(this.downloadCaution || [], location.protocol === 'file:' ? [text('share.local')] : []).map((caution) => h('p', { class: 'notice' }, caution));
+    return found
+      .concat(this.downloadCaution || [], location.protocol === 'file:' ? [text('share.local')] : [])
+      .map((caution) => h('p', { class: 'notice' }, caution));
   }
 
   /** @param {string} label @param {boolean} checked @param {() => void} flip @param {string} value */
@@ -84,14 +93,30 @@ class Sharing {
     const group = (legend, boxes) => h('fieldset', null, h('legend', null, legend), boxes);
     const panels = this.parts.panels.map((panel) => [
       this.partTick(panel),
-      !this.kept.has(panel.value) && h('div', { class: 'nested' }, panel.figures.map((figure) => this.partTick(figure))),
+      !this.kept.has(panel.value) &&
+        h(
+          'div',
+          { class: 'nested' },
+          panel.figures.map((figure) => this.partTick(figure)),
+        ),
     ]);
     return h('div', { class: 'ticks' }, [
       h('h3', null, text('share.keep')),
-      this.tick(text('share.everything'), this.keepsAll, () => (this.kept = new Set(this.keepsAll ? [] : this.everything)), 'everything'),
+      this.tick(
+        text('share.everything'),
+        this.keepsAll,
+        () => (this.kept = new Set(this.keepsAll ? [] : this.everything)),
+        'everything',
+      ),
       panels,
-      group(text('text-view.controls'), this.parts.controls.map((part) => this.partTick(part))),
-      group(text('share.parts'), this.parts.around.map((part) => this.partTick(part))),
+      group(
+        text('text-view.controls'),
+        this.parts.controls.map((part) => this.partTick(part)),
+      ),
+      group(
+        text('share.parts'),
+        this.parts.around.map((part) => this.partTick(part)),
+      ),
     ]);
   }
 
@@ -100,12 +125,16 @@ class Sharing {
     const name = `dikkat-${this.scene.lab}`;
     /** @param {string} kind @param {string} extension @param {() => Promise<BlobPart>} make */
     const offer = (kind, extension, make) =>
-      button(text(`share.${kind}`), () => this.dialog.attempt(async () => download(name + extension, await make())), { path: kind });
+      button(text(`share.${kind}`), () => this.dialog.attempt(async () => download(name + extension, await make())), {
+        path: kind,
+      });
     const scormRemark = this.kept.has('guide') ? this.parts.unsolved && 'share.solved' : 'share.no-score';
     return h('div', { class: 'row', role: 'group', 'aria-label': text('share.files') }, [
       offer('save-scene', '.json', async () => this.sceneJson()),
       offer('save-page', '.html', async () => savedPage(await singleFile(), this.sceneJson())),
-      offer('save-scorm', '.zip', async () => scormPackage(await singleFile(), this.sceneJson(this.parts.unsolved), document.title)),
+      offer('save-scorm', '.zip', async () =>
+        scormPackage(await singleFile(), this.sceneJson(this.parts.unsolved), document.title),
+      ),
       scormRemark && h('small', null, text(scormRemark)),
     ]);
   }
@@ -119,16 +148,32 @@ class Sharing {
 
   content() {
     const { dialog } = this;
-    if (this.kept.size === 0) return h('div', { class: 'columns' }, h('div', null, h('p', { class: 'notice' }, dialog.text('share.nothing'))), this.ticks());
+    if (this.kept.size === 0)
+      return h(
+        'div',
+        { class: 'columns' },
+        h('div', null, h('p', { class: 'notice' }, dialog.text('share.nothing'))),
+        this.ticks(),
+      );
     const link = location.href.split('#')[0] + this.core.call('link', this.sceneJson());
     const fits = link.length <= LONGEST_LINK;
     const snippet = iframeSnippet(link, document.title, this.height, Boolean(this.scene.view?.guide?.homework));
     const ways = [
-      fits ? [dialog.copyable('link', dialog.text('share.link'), link, 2), dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3)] : h('p', { class: 'notice' }, dialog.text('share.too-large')),
+      fits
+        ? [
+            dialog.copyable('link', dialog.text('share.link'), link, 2),
+            dialog.copyable('snippet', dialog.text('share.snippet'), snippet, 3),
+          ]
+        : h('p', { class: 'notice' }, dialog.text('share.too-large')),
       this.cautions(),
       this.files(),
       fits && h('h3', null, dialog.text('share.preview')),
-      fits && h('iframe', { name: PREVIEW_FRAME, ref: (frame) => void (frame && this.preview(/** @type {HTMLIFrameElement} */ (frame), link)), title: dialog.text('share.preview') }),
+      fits &&
+        h('iframe', {
+          name: PREVIEW_FRAME,
+          ref: (frame) => void (frame && this.preview(/** @type {HTMLIFrameElement} */ (frame), link)),
+          title: dialog.text('share.preview'),
+        }),
     ];
     return h('div', { class: 'columns' }, h('div', null, ways), this.ticks());
   }

@@ -11,13 +11,26 @@ export const valueOf = (event) => /** @type {HTMLInputElement} */ (event.current
  * @param {string} label @param {() => void} press @param {{ path?: string, usable?: boolean }} [options]
  */
 export function button(label, press, { path, usable = true } = {}) {
-  return h('button', { type: 'button', 'data-path': path, 'aria-disabled': !usable, onClick: () => usable && press() }, label);
+  return h(
+    'button',
+    { type: 'button', 'data-path': path, 'aria-disabled': !usable, onClick: () => usable && press() },
+    label,
+  );
 }
 
 /** @param {string} label @param {string} value @param {Choice[]} choices @param {(value: string) => void} choose @param {string} path */
 export function select(label, value, choices, choose, path) {
   const options = choices.map((choice) => h('option', { value: choice.value }, choice.label));
-  return h('label', null, label, h('select', { value, 'data-path': path, onChange: (/** @type {Event} */ event) => choose(valueOf(event)) }, options));
+  return h(
+    'label',
+    null,
+    label,
+    h(
+      'select',
+      { value, 'data-path': path, onChange: (/** @type {Event} */ event) => choose(valueOf(event)) },
+      options,
+    ),
+  );
 }
 
 /**
@@ -36,7 +49,7 @@ export function field(view, id, value, commit, attributes, tag = 'input') {
     spellcheck: false,
     'aria-invalid': Boolean(problem),
     'aria-describedby': `${id}-note`,
-    onInput: (/** @type {Event} */ event) => (/** @type {HTMLElement} */ (event.currentTarget).dataset.typing = 'yes'),
+    onInput: (/** @type {Event} */ event) => /** @type {HTMLElement} */ ((event.currentTarget).dataset.typing = 'yes'),
     onChange: (/** @type {Event} */ event) => {
       delete (/** @type {HTMLElement} */ (event.currentTarget).dataset.typing);
       commit(valueOf(event));
@@ -66,14 +79,27 @@ function slider(view, { name, label, value, slider: range }, id) {
   };
   const place = toPlace(Math.max(Number(value), min));
   const handlers = { onInput: slide, onPointerDown: () => view.beginDrag() };
-  return h('input', { type: 'range', min: toPlace(min), max: toPlace(max), step, value: place, 'aria-label': label, 'aria-valuetext': value, ...handlers });
+  return h('input', {
+    type: 'range',
+    min: toPlace(min),
+    max: toPlace(max),
+    step,
+    value: place,
+    'aria-label': label,
+    'aria-valuetext': value,
+    ...handlers,
+  });
 }
 
 /** @param {TextView} view @param {ControlOutline} control @param {(text: string) => void} set */
 function transport(view, { name, value, playing }, set) {
   if (playing === undefined) return null;
   return h('div', { class: 'row' }, [
-    button(view.text(playing ? 'action.pause' : 'action.play'), () => view.act({ action: playing ? 'pause' : 'play', name }), { path: `${name}.play` }),
+    button(
+      view.text(playing ? 'action.pause' : 'action.play'),
+      () => view.act({ action: playing ? 'pause' : 'play', name }),
+      { path: `${name}.play` },
+    ),
     button(view.text('action.step'), () => set(String(Number(value) + 1)), { path: `${name}.step` }),
     button(view.text('action.rewind'), () => set('0'), { path: `${name}.reset` }),
   ]);
@@ -87,18 +113,53 @@ export function control(view, outline) {
   const set = (text) => view.act({ action: 'set', name, text }, id);
   let input;
   if (kind === 'flag') {
-    const box = h('input', { type: 'checkbox', checked: value === 'true', 'data-path': name, onChange: () => set(String(value !== 'true')) });
+    const box = h('input', {
+      type: 'checkbox',
+      checked: value === 'true',
+      'data-path': name,
+      onChange: () => set(String(value !== 'true')),
+    });
     input = h('label', { class: 'tick' }, box, label);
   } else if (kind === 'file') {
-    input = button(`${label}: ${value || view.text('action.choose-file')}`, () => view.page.runCommand('import', name), { path: name });
+    input = button(
+      `${label}: ${value || view.text('action.choose-file')}`,
+      () => view.page.runCommand('import', name),
+      { path: name },
+    );
   } else if (outline.options) {
     input = select(label, value, outline.options, set, name);
   } else {
     const lines = kind === 'lines';
-    input = h('label', null, label, field(view, id, value, set, { 'data-path': name, rows: lines ? 6 : undefined, list: offers && `${id}-offers` }, lines ? 'textarea' : 'input'));
+    input = h(
+      'label',
+      null,
+      label,
+      field(
+        view,
+        id,
+        value,
+        set,
+        { 'data-path': name, rows: lines ? 6 : undefined, list: offers && `${id}-offers` },
+        lines ? 'textarea' : 'input',
+      ),
+    );
   }
-  const list = offers && h('datalist', { id: `${id}-offers` }, offers.map((offer) => h('option', { value: offer })));
-  return h('div', { class: 'control', key: name }, input, list, slider(view, outline, id), transport(view, outline, set), fieldNote(view, id, value, hint));
+  const list =
+    offers &&
+    h(
+      'datalist',
+      { id: `${id}-offers` },
+      offers.map((offer) => h('option', { value: offer })),
+    );
+  return h(
+    'div',
+    { class: 'control', key: name },
+    input,
+    list,
+    slider(view, outline, id),
+    transport(view, outline, set),
+    fieldNote(view, id, value, hint),
+  );
 }
 
 /** @param {string} label @param {(files: File[]) => unknown} take @param {object} attributes of the input */

@@ -34,24 +34,50 @@ function entry(view, { text, cell, path, input, state }, { table, label, first }
   const mark = state && h('small', null, view.text(`text-view.${state}`));
   const chosen = String(view.selected) === String(cell) && 'chosen';
   if (input === undefined) {
-    const number = h('button', { type: 'button', 'data-path': path, tabIndex: first ? 0 : -1, onClick: () => explain(view, cell) }, text);
+    const number = h(
+      'button',
+      { type: 'button', 'data-path': path, tabIndex: first ? 0 : -1, onClick: () => explain(view, cell) },
+      text,
+    );
     return h('td', { class: chosen || undefined }, number, mark);
   }
   const id = `cell-${table}-${cell.join('-')}`;
   /** @param {string} typed */
   const commit = (typed) => view.act({ action: 'cell', cell, text: typed }, id);
-  return h('td', null, field(view, id, input, commit, { 'data-path': path, 'aria-label': label, size: 6 }), mark, fieldNote(view, id, input));
+  return h(
+    'td',
+    null,
+    field(view, id, input, commit, { 'data-path': path, 'aria-label': label, size: 6 }),
+    mark,
+    fieldNote(view, id, input),
+  );
 }
 
 /** @param {TextView} view @param {FigureOutline} figure @param {TableOutline} table */
 function tableOf(view, { name, title, caption }, { key, corner, columns, rows, range, pages }) {
-  const head = h('tr', null, h(corner ? 'th' : 'td', null, corner), columns.map((label) => h('th', { scope: 'col' }, label)));
+  const head = h(
+    'tr',
+    null,
+    h(corner ? 'th' : 'td', null, corner),
+    columns.map((label) => h('th', { scope: 'col' }, label)),
+  );
   const firstNumber = rows.flatMap(({ cells }) => cells).find((cell) => cell.cell && cell.input === undefined);
   const body = rows.map(({ label, cells, choice }) => {
     const entries = cells.map((cell, column) =>
       entry(view, cell, { table: key, label: `${title}: ${label}, ${columns[column]}`, first: cell === firstNumber }),
     );
-    const chooser = choice && h('button', { type: 'button', 'aria-label': `${label}: ${choice.label}`, 'aria-pressed': choice.chosen, onClick: () => view.act({ action: 'choose', sets: choice.sets }) }, label);
+    const chooser =
+      choice &&
+      h(
+        'button',
+        {
+          type: 'button',
+          'aria-label': `${label}: ${choice.label}`,
+          'aria-pressed': choice.chosen,
+          onClick: () => view.act({ action: 'choose', sets: choice.sets }),
+        },
+        label,
+      );
     return h('tr', null, h('th', { scope: 'row' }, chooser ?? label), entries);
   });
   /** @param {number[] | null} start */
@@ -59,11 +85,32 @@ function tableOf(view, { name, title, caption }, { key, corner, columns, rows, r
     view.corners[key] = start ?? [0, 0];
     view.render();
   };
-  const turners = Object.entries(pages ?? {}).map(([way, start]) => button(view.text(`text-view.${way}`), () => turnTo(start), { usable: start !== null }));
-  const heading = h('caption', null, h('b', null, title), ' ', h('small', null, [caption, range].filter(Boolean).join('. ')));
-  const table = h('table', { 'data-path': name, onKeyDown: moveFocus }, heading, h('thead', null, head), h('tbody', null, body));
+  const turners = Object.entries(pages ?? {}).map(([way, start]) =>
+    button(view.text(`text-view.${way}`), () => turnTo(start), { usable: start !== null }),
+  );
+  const heading = h(
+    'caption',
+    null,
+    h('b', null, title),
+    ' ',
+    h('small', null, [caption, range].filter(Boolean).join('. ')),
+  );
+  const table = h(
+    'table',
+    { 'data-path': name, onKeyDown: moveFocus },
+    heading,
+    h('thead', null, head),
+    h('tbody', null, body),
+  );
   // A table that scrolls sideways must be reachable by keyboard, even with nothing to press in it.
-  return [h('div', { class: 'scroller', tabIndex: rows.some(({ cells }) => cells.some(({ cell }) => cell)) ? undefined : 0 }, table), pages && h('div', { class: 'row' }, turners)];
+  return [
+    h(
+      'div',
+      { class: 'scroller', tabIndex: rows.some(({ cells }) => cells.some(({ cell }) => cell)) ? undefined : 0 },
+      table,
+    ),
+    pages && h('div', { class: 'row' }, turners),
+  ];
 }
 
 /** @param {TextView} view @param {FigureOutline} outline */
@@ -71,8 +118,15 @@ export function figure(view, outline) {
   const { name, title, caption, table, revert, note } = outline;
   if (outline.control) return control(view, outline.control);
   if (outline.opens) return h('p', null, labButton(view, { value: outline.opens, label: outline.label ?? '' }, name));
-  if (outline.button) return h('p', null, button(outline.label ?? '', () => view.act({ action: 'button', name: outline.button }), { path: outline.button }));
+  if (outline.button)
+    return h(
+      'p',
+      null,
+      button(outline.label ?? '', () => view.act({ action: 'button', name: outline.button }), { path: outline.button }),
+    );
   if (!table) return h('p', { class: 'prose', 'data-path': name || undefined }, note ?? `${title}: ${caption}`);
-  const undo = revert && button(view.text('action.revert'), () => view.act({ action: 'revert', name: revert }), { path: `${name}.revert` });
+  const undo =
+    revert &&
+    button(view.text('action.revert'), () => view.act({ action: 'revert', name: revert }), { path: `${name}.revert` });
   return h('div', { class: 'figure' }, tableOf(view, outline, table), undo);
 }

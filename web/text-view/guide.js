@@ -13,17 +13,26 @@ const toggle = (view, name) => () => {
 /** @param {TextView} view @param {string} name @param {SpanOutline[]} spans @returns {import('preact').ComponentChildren} */
 function styled(view, name, spans) {
   return spans.map(({ text, strong, maths, level, link, means }, i) => {
-    const words = h(level ? (level > 0 ? 'sup' : 'sub') : strong ? 'strong' : 'span', { class: maths && 'maths' }, text);
+    const words = h(
+      level ? (level > 0 ? 'sup' : 'sub') : strong ? 'strong' : 'span',
+      { class: maths && 'maths' },
+      text,
+    );
     if (link) return h('a', { href: link, target: '_blank', rel: 'noopener' }, words);
     if (!means) return words;
     const isOpen = view.opened.has(name + i);
-    const opener = h('button', { type: 'button', class: 'term', 'aria-expanded': isOpen, onClick: toggle(view, name + i) }, words);
+    const opener = h(
+      'button',
+      { type: 'button', class: 'term', 'aria-expanded': isOpen, onClick: toggle(view, name + i) },
+      words,
+    );
     return [opener, isOpen && h('span', { class: 'definition notice' }, styled(view, '', means))];
   });
 }
 
 /** @param {TextView} view @param {string} name @param {SpanOutline[] | undefined} spans */
-const passage = (view, name, spans) => spans && h('p', { class: 'passage', 'data-path': `lesson.${name}` }, styled(view, name, spans));
+const passage = (view, name, spans) =>
+  spans && h('p', { class: 'passage', 'data-path': `lesson.${name}` }, styled(view, name, spans));
 
 /** @param {TextView} view @param {GuideOutline} guide */
 function question(view, { choices, takesNumber, answer, mayAnswer }) {
@@ -31,23 +40,54 @@ function question(view, { choices, takesNumber, answer, mayAnswer }) {
   const give = (text, id) => mayAnswer && view.act({ action: 'answer', text }, id);
   /** @param {SpanOutline[]} spans @param {number} i */
   const choice = (spans, i) =>
-    h('button', { type: 'button', 'data-path': `choice.${i + 1}`, 'aria-pressed': answer === String(i + 1), 'aria-disabled': !mayAnswer, onClick: () => give(String(i + 1)) }, styled(view, '', spans));
+    h(
+      'button',
+      {
+        type: 'button',
+        'data-path': `choice.${i + 1}`,
+        'aria-pressed': answer === String(i + 1),
+        'aria-disabled': !mayAnswer,
+        onClick: () => give(String(i + 1)),
+      },
+      styled(view, '', spans),
+    );
   if (!takesNumber) return choices && h('div', { class: 'choices' }, choices.map(choice));
   const check = () => give(/** @type {HTMLInputElement} */ (document.getElementById('answer')).value, 'answer');
   // What is typed stays as it is until it is checked.
-  const input = h('input', { id: 'answer', defaultValue: answer, 'data-path': 'answer', 'aria-describedby': 'answer-note', onKeyDown: (/** @type {KeyboardEvent} */ event) => event.key === 'Enter' && check() });
-  return [h('div', { class: 'row' }, h('label', null, view.text('lesson.answer'), input), button(view.text('lesson.check'), check, { path: 'answer.check', usable: mayAnswer })), fieldNote(view, 'answer', '')];
+  const input = h('input', {
+    id: 'answer',
+    defaultValue: answer,
+    'data-path': 'answer',
+    'aria-describedby': 'answer-note',
+    onKeyDown: (/** @type {KeyboardEvent} */ event) => event.key === 'Enter' && check(),
+  });
+  return [
+    h(
+      'div',
+      { class: 'row' },
+      h('label', null, view.text('lesson.answer'), input),
+      button(view.text('lesson.check'), check, { path: 'answer.check', usable: mayAnswer }),
+    ),
+    fieldNote(view, 'answer', ''),
+  ];
 }
 
 /** @param {TextView} view @param {GuideOutline} guide */
 function further(view, { badge, then, why, code, glossary, address }) {
   /** @param {string} name @param {import('preact').ComponentChildren} content */
-  const fold = (name, content) => content && h('details', null, h('summary', { 'data-path': `tool.${name}` }, view.text(`lesson.${name}`)), content);
+  const fold = (name, content) =>
+    content && h('details', null, h('summary', { 'data-path': `tool.${name}` }, view.text(`lesson.${name}`)), content);
   return [
     !badge && fold('then', passage(view, 'then', then)),
     fold('why', passage(view, 'why', why)),
-    fold('code', code?.map((listing) => [h('h3', null, listing.title), h('pre', null, listing.code)])),
-    fold('glossary', glossary?.map((spans) => h('p', null, styled(view, '', spans)))),
+    fold(
+      'code',
+      code?.map((listing) => [h('h3', null, listing.title), h('pre', null, listing.code)]),
+    ),
+    fold(
+      'glossary',
+      glossary?.map((spans) => h('p', null, styled(view, '', spans))),
+    ),
     fold('address', address && h('p', null, h('a', { href: address, 'data-path': 'lesson.address' }, address))),
   ];
 }
@@ -57,7 +97,15 @@ function homeworkFront(view, { student, standing, notice }) {
   /** @param {string} text */
   const name = (text) => view.act({ action: 'student', text }, 'student');
   return [
-    student !== undefined && [h('label', null, view.text('homework.student'), field(view, 'student', student, name, { 'data-path': 'student' })), fieldNote(view, 'student', student)],
+    student !== undefined && [
+      h(
+        'label',
+        null,
+        view.text('homework.student'),
+        field(view, 'student', student, name, { 'data-path': 'student' }),
+      ),
+      fieldNote(view, 'student', student),
+    ],
     standing && h('p', { class: 'passage' }, standing),
     notice && h('p', { class: 'notice', role: 'status', 'data-path': 'homework.notice' }, notice),
   ];
@@ -95,7 +143,8 @@ export function guideCard(view, guide) {
       button(onward, goTo(step === steps ? 0 : step + 1), { path: 'guide.next', usable: guide.student !== '' }),
       strayed && button(view.text('lesson.return'), goTo(step), { path: 'guide.return' }),
       guide.hint && button(view.text('action.hint'), toggle(view, 'hint'), { path: 'guide.hint' }),
-      guide.canHandIn && button(view.text('homework.hand-in'), () => view.page.runCommand('save-work'), { path: 'guide.hand-in' }),
+      guide.canHandIn &&
+        button(view.text('homework.hand-in'), () => view.page.runCommand('save-work'), { path: 'guide.hand-in' }),
       guide.actions.map((name) => homeworkAction(view, name)),
     ]),
     h('div', { key: `further ${step}` }, further(view, guide)),

@@ -5,13 +5,26 @@ import { button, select } from './controls.js';
 /** @typedef {import('./text-view.js').TextView} TextView */
 
 /** @param {TextView} view @param {Choice} lab @param {string} path */
-export const labButton = (view, { value, label }, path) => button(label, () => view.enter({ action: 'enter', name: value }), { path });
+export const labButton = (view, { value, label }, path) =>
+  button(label, () => view.enter({ action: 'enter', name: value }), { path });
 
 /** @param {TextView} view @param {MapOutline} map */
 export function course(view, { status, start, chapters, drawing, drawings }) {
   const lists = chapters.map(({ title, labs }) => [
     h('h3', null, title),
-    h('ul', null, labs.map((lab) => h('li', null, labButton(view, lab, `path.${lab.value}`), ' ', [lab.summary, lab.progress].filter(Boolean).join('. ')))),
+    h(
+      'ul',
+      null,
+      labs.map((lab) =>
+        h(
+          'li',
+          null,
+          labButton(view, lab, `path.${lab.value}`),
+          ' ',
+          [lab.summary, lab.progress].filter(Boolean).join('. '),
+        ),
+      ),
+    ),
   ]);
   return h('section', { 'data-path': 'map' }, [
     h('h2', null, view.text('map.title')),
@@ -25,7 +38,12 @@ export function course(view, { status, start, chapters, drawing, drawings }) {
 
 /** @param {TextView} view @param {MapOutline} map */
 export function decoding(view, { written, drawing }) {
-  if (drawing === 'detr') return h('p', null, button(view.text('map.another-picture'), () => view.act({ action: 'another-sentence' }), { path: 'map.another' }));
+  if (drawing === 'detr')
+    return h(
+      'p',
+      null,
+      button(view.text('map.another-picture'), () => view.act({ action: 'another-sentence' }), { path: 'map.another' }),
+    );
   return h('section', null, [
     h('h2', null, view.text('flow.written')),
     h('p', { 'aria-live': 'polite', 'data-path': 'map.written' }, written),

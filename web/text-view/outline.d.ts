@@ -33,7 +33,11 @@ interface TableOutline {
   key: string;
   corner: string;
   columns: string[];
-  rows: { label: string; cells: CellOutline[]; choice?: { sets: Record<string, string>; label: string; chosen: boolean } }[];
+  rows: {
+    label: string;
+    cells: CellOutline[];
+    choice?: { sets: Record<string, string>; label: string; chosen: boolean };
+  }[];
   range?: string;
   pages?: Record<string, number[] | null>;
 }

@@ -35,7 +35,11 @@ export class TextView {
     this.#skip.addEventListener('click', () => this.switchTo('text'));
     page.surface.listeners.push(() => {
       const { module } = page.core;
-      if (page.surface.hidden && (this.#revision !== module._dikkat_revision() || this.#percent !== module._dikkat_percent_done())) this.render();
+      if (
+        page.surface.hidden &&
+        (this.#revision !== module._dikkat_revision() || this.#percent !== module._dikkat_percent_done())
+      )
+        this.render();
     });
     addEventListener('keydown', (event) => this.#takeShortcut(event));
     addEventListener('pointerup', () => this.#endDrag(false));
@@ -118,7 +122,14 @@ export class TextView {
   #takeShortcut(event) {
     const key = event.key?.toLowerCase();
     const target = /** @type {HTMLElement} */ (event.target);
-    if (!this.page.surface.hidden || this.page.core.call('on-map') || !(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
+    if (
+      !this.page.surface.hidden ||
+      this.page.core.call('on-map') ||
+      !(event.ctrlKey || event.metaKey) ||
+      event.altKey ||
+      (key !== 'z' && key !== 'y')
+    )
+      return;
     if (target.dataset.typing || target.closest('dialog, .homework')) return;
     event.preventDefault();
     this.act({ action: key === 'z' && !event.shiftKey ? 'undo' : 'redo' });
@@ -129,7 +140,9 @@ export class TextView {
     this.#revision = core.module._dikkat_revision();
     this.#percent = core.module._dikkat_percent_done();
     /** @type {Outline} */
-    const outline = JSON.parse(core.call('outline', JSON.stringify({ selected: this.selected, corners: this.corners })));
+    const outline = JSON.parse(
+      core.call('outline', JSON.stringify({ selected: this.selected, corners: this.corners })),
+    );
     this.problems.begin(outline.map ? 'map' : outline.lab);
     render(h(pageView, { view: this, outline }), this.#root);
     if (!outline.busy) this.problems.dropUndrawn();
@@ -140,7 +153,9 @@ export class TextView {
     /** @type {string[][]} */
     const meanings = JSON.parse(this.page.core.call('meanings', JSON.stringify(path)));
     this.page.surface.draw();
-    return meanings.map((meant) => this.#root.querySelector(`[data-path="${CSS.escape(meant.join('.'))}"]`)).find(Boolean);
+    return meanings
+      .map((meant) => this.#root.querySelector(`[data-path="${CSS.escape(meant.join('.'))}"]`))
+      .find(Boolean);
   }
 
   /** As window.dikkat.visible. @param {string[]} path */
@@ -149,7 +164,9 @@ export class TextView {
     if (!found) return null;
     const { x, y, width, height } = found.getBoundingClientRect();
     const fits = x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
-    return fits && found.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? { x, y, width, height } : null;
+    return fits && found.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+      ? { x, y, width, height }
+      : null;
   }
 
   /** As window.dikkat.locate. @param {string[]} path */

@@ -31,7 +31,9 @@ async function bundled(entry) {
 const script = await bundled('web/main.js');
 const style = await bundled('web/page.css');
 const source = await readFile('index.html', 'utf8');
-const noScript = Object.entries(statuses).map(([language, texts]) => `<span lang="${language}">${texts['no-script']}</span>`);
+const noScript = Object.entries(statuses).map(
+  ([language, texts]) => `<span lang="${language}">${texts['no-script']}</span>`,
+);
 const status = `<noscript><p class="status">${noScript.join('<br>')}</p></noscript><p id="status" hidden></p><script>${await bundled('web/loading.js')}</script>`;
 
 /** @param {string} program @param {string} [scene] comes first, since it may name the language */
@@ -63,7 +65,10 @@ for (const [name, files] of Object.entries({ ...JSON.parse(await readFile(packLi
   const scriptOf = (pack) => `(window.dikkatPacks ??= {})['${name}'] = ${JSON.stringify(pack)};\n`;
   await writeFile(join(folder, `dikkat-${name}.js`), scriptOf(files));
   // No server compresses the single file, and in base64 no text can end the element that holds it.
-  const squeezed = Object.entries(files).map(([path, file]) => [path, file.text ? { gzip: gzipSync(file.text, { level: 9 }).toString('base64') } : file]);
+  const squeezed = Object.entries(files).map(([path, file]) => [
+    path,
+    file.text ? { gzip: gzipSync(file.text, { level: 9 }).toString('base64') } : file,
+  ]);
   packs.push(scriptOf(Object.fromEntries(squeezed)));
 }
 const scene = '<script type="application/json" id="dikkat-scene"></script>';

@@ -15,7 +15,13 @@ export async function serve(folder, port) {
       const { pathname } = new URL(request.url ?? '/', 'http://localhost');
       const file = join(folder, pathname.endsWith('/') ? `${pathname}index.html` : pathname);
       const body = await readFile(file);
-      response.writeHead(200, { 'cache-control': 'no-cache', 'content-length': body.length, 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' }).end(body);
+      response
+        .writeHead(200, {
+          'cache-control': 'no-cache',
+          'content-length': body.length,
+          'content-type': TYPES[extname(file)] ?? 'application/octet-stream',
+        })
+        .end(body);
     } catch {
       response.writeHead(404).end('Not found');
     }

@@ -78,7 +78,8 @@ class Exporting {
   /** Every number, in slices that leave the page responsive. Closing the dialog stops it. @param {string} format */
   async numbers(format) {
     const { core, dialog } = this;
-    if (this.progress !== undefined) throw new Error(dialog.filled('app.computing', { percent: (100 * this.progress).toFixed() }));
+    if (this.progress !== undefined)
+      throw new Error(dialog.filled('app.computing', { percent: (100 * this.progress).toFixed() }));
     this.ask('export-begin', format);
     try {
       const parts = [];
@@ -102,14 +103,17 @@ class Exporting {
   /** @param {string} kind @param {string} file @param {() => BlobPart | Promise<BlobPart>} make */
   saveButton(kind, file, make) {
     const { dialog } = this;
-    return button(dialog.text(`export.${kind}`), () => dialog.attempt(async () => download(file, await make())), { path: kind });
+    return button(dialog.text(`export.${kind}`), () => dialog.attempt(async () => download(file, await make())), {
+      path: kind,
+    });
   }
 
   /** @param {boolean} shown @param {string} key */
   note = (shown, key) => shown && h('p', null, h('small', null, this.dialog.text(key)));
 
   /** A spreadsheet's format follows its decimal mark. @param {string} format */
-  localised = (format) => (this.decimal === 'comma' && ['csv', 'tsv'].includes(format) ? `${format}-decimal-comma` : format);
+  localised = (format) =>
+    this.decimal === 'comma' && ['csv', 'tsv'].includes(format) ? `${format}-decimal-comma` : format;
 
   numbersPart() {
     const format = this.localised(this.format);
@@ -118,7 +122,8 @@ class Exporting {
     return [
       this.dialog.copyable('numbers', this.dialog.text('export.numbers'), content, 4, whole),
       this.note(shortened, 'export.corner'),
-      this.progress !== undefined && h('progress', { value: this.progress, 'aria-label': this.dialog.text('export.numbers') }),
+      this.progress !== undefined &&
+        h('progress', { value: this.progress, 'aria-label': this.dialog.text('export.numbers') }),
     ];
   }
 
@@ -126,17 +131,45 @@ class Exporting {
     const { dialog, figure } = this;
     const picture = this.preview('svg');
     const formats = ['tsv', 'numpy', 'latex'].map((value) => ({ value, label: dialog.text(`export.${value}`) }));
-    const marks = [{ value: 'point', label: '0.5' }, { value: 'comma', label: '0,5' }];
+    const marks = [
+      { value: 'point', label: '0.5' },
+      { value: 'comma', label: '0,5' },
+    ];
     return [
-      select(dialog.text('export.figure'), figure.value, this.offer.figures, (chosen) => dialog.attempt(() => void (this.chosen = chosen)), 'figure'),
+      select(
+        dialog.text('export.figure'),
+        figure.value,
+        this.offer.figures,
+        (chosen) => dialog.attempt(() => void (this.chosen = chosen)),
+        'figure',
+      ),
       h('img', { class: 'picture', src: svgAddress(picture.content), alt: figure.label }),
       this.note(picture.shortened, 'export.sketch'),
       h('div', { class: 'row' }, [
         this.saveButton('svg', `${figure.value}.svg`, () => this.ask('export', 'svg')),
         this.saveButton('png', `${figure.value}.png`, () => toPng(this.ask('export', 'svg'))),
-        figure.numbers && this.saveButton('csv', `${figure.value}.csv`, async () => new Blob([BYTE_ORDER_MARK, await this.numbers(this.localised('csv'))])),
-        figure.numbers && select(dialog.text('export.copy-for'), this.format, formats, (chosen) => dialog.attempt(() => void (this.format = chosen)), 'format'),
-        figure.numbers && select(dialog.text('export.decimal'), this.decimal, marks, (chosen) => dialog.attempt(() => void (this.decimal = chosen)), 'decimal'),
+        figure.numbers &&
+          this.saveButton(
+            'csv',
+            `${figure.value}.csv`,
+            async () => new Blob([BYTE_ORDER_MARK, await this.numbers(this.localised('csv'))]),
+          ),
+        figure.numbers &&
+          select(
+            dialog.text('export.copy-for'),
+            this.format,
+            formats,
+            (chosen) => dialog.attempt(() => void (this.format = chosen)),
+            'format',
+          ),
+        figure.numbers &&
+          select(
+            dialog.text('export.decimal'),
+            this.decimal,
+            marks,
+            (chosen) => dialog.attempt(() => void (this.decimal = chosen)),
+            'decimal',
+          ),
       ]),
       figure.numbers && this.numbersPart(),
     ];
@@ -146,7 +179,13 @@ class Exporting {
     const { content, shortened } = this.preview('pytorch');
     const script = async () => this.ask('export', 'pytorch');
     return [
-      this.dialog.copyable('script', this.dialog.text('export.script'), content, shortened ? 2 : 18, shortened ? script : undefined),
+      this.dialog.copyable(
+        'script',
+        this.dialog.text('export.script'),
+        content,
+        shortened ? 2 : 18,
+        shortened ? script : undefined,
+      ),
       this.note(shortened, 'export.long-script'),
       this.saveButton('pytorch', 'dikkat.py', script),
     ];

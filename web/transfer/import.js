@@ -79,7 +79,8 @@ export class Importing {
     try {
       if (this.routes.length === 0) {
         const asked = { label: '', steps: [{ file: 0, target }] };
-        this.routes = target && files.length === 1 ? [asked] : await routesOf(page.core, files, this.offer.start, this.pasted);
+        this.routes =
+          target && files.length === 1 ? [asked] : await routesOf(page.core, files, this.offer.start, this.pasted);
       }
       if (this.routes.length === 1) await this.follow(this.routes[0].steps, again);
     } catch (error) {
@@ -102,7 +103,12 @@ export class Importing {
     const reports = [];
     for (const step of steps) {
       const file = this.files[step.file];
-      const taken = await readFile(this.page.core, file, step, { options, again: again && step === steps[0], atSelection: this.atSelection, goOn });
+      const taken = await readFile(this.page.core, file, step, {
+        options,
+        again: again && step === steps[0],
+        atSelection: this.atSelection,
+        goOn,
+      });
       if (taken) reports.push(this.dialog.filled('import.report', { file: file.name, taken }));
     }
     this.report = reports.join(' ');
@@ -126,17 +132,39 @@ export class Importing {
     /** @param {string} name @param {Choice} usual @param {string[]} others */
     const option = (name, usual, others) => {
       const choices = [usual, ...others.map((value) => ({ value, label: text(`import.${name}.${value}`) }))];
-      return select(text(`import.${name}.label`), this.options[name] ?? '', choices, (value) => this.overrule(name, value), name);
+      return select(
+        text(`import.${name}.label`),
+        this.options[name] ?? '',
+        choices,
+        (value) => this.overrule(name, value),
+        name,
+      );
     };
-    const words = { type: 'number', min: 0, placeholder: automatic.label, value: this.options.words, 'data-path': 'words' };
-    return h('fieldset', null, h('legend', null, text('import.how')), h('div', { class: 'read-options' }, [
-      option('header', automatic, OPTIONS.header),
-      option('total', automatic, OPTIONS.total),
-      h('label', null, text('import.words.label'), h('input', { ...words, onChange: (/** @type {Event} */ event) => this.overrule('words', valueOf(event)) })),
-      option('decimal', automatic, OPTIONS.decimal),
-      !this.pasted && option('encoding', { value: '', label: 'UTF-8' }, OPTIONS.encoding),
-      this.pasted && !this.target && option('place', { value: '', label: text('import.place.selection') }, ['whole']),
-    ]));
+    const words = {
+      type: 'number',
+      min: 0,
+      placeholder: automatic.label,
+      value: this.options.words,
+      'data-path': 'words',
+    };
+    return h(
+      'fieldset',
+      null,
+      h('legend', null, text('import.how')),
+      h('div', { class: 'read-options' }, [
+        option('header', automatic, OPTIONS.header),
+        option('total', automatic, OPTIONS.total),
+        h(
+          'label',
+          null,
+          text('import.words.label'),
+          h('input', { ...words, onChange: (/** @type {Event} */ event) => this.overrule('words', valueOf(event)) }),
+        ),
+        option('decimal', automatic, OPTIONS.decimal),
+        !this.pasted && option('encoding', { value: '', label: 'UTF-8' }, OPTIONS.encoding),
+        this.pasted && !this.target && option('place', { value: '', label: text('import.place.selection') }, ['whole']),
+      ]),
+    );
   }
 
   questionPart() {
@@ -146,8 +174,15 @@ export class Importing {
       await this.read();
       if (this.taken) this.finish();
     };
-    const choices = this.routes.map((route) => button(route.label, () => choose(route), { path: `route.${route.steps[0].target}` }));
-    return h('div', { class: 'notice', role: 'alert' }, h('p', null, this.dialog.text('import.which')), h('div', { class: 'row' }, choices));
+    const choices = this.routes.map((route) =>
+      button(route.label, () => choose(route), { path: `route.${route.steps[0].target}` }),
+    );
+    return h(
+      'div',
+      { class: 'notice', role: 'alert' },
+      h('p', null, this.dialog.text('import.which')),
+      h('div', { class: 'row' }, choices),
+    );
   }
 
   content() {
@@ -160,7 +195,8 @@ export class Importing {
     };
     const targets = [{ value: '', label: text('import.by-content') }, ...this.offer.targets];
     /** @type {(label: string, more: object) => import('preact').VNode<any>} */
-    const picture = (label, more) => fileField(text(label), (files) => this.take(files), { accept: 'image/*', ...more });
+    const picture = (label, more) =>
+      fileField(text(label), (files) => this.take(files), { accept: 'image/*', ...more });
     const forPicture = this.offer.pictures && this.target;
     const outcome = [
       h('p', null, text(forPicture ? 'import.about-picture' : 'import.about')),
@@ -175,7 +211,16 @@ export class Importing {
       ...outcome,
       targets.length > 1 && select(text('import.into'), this.target, targets, aim, 'target'),
       h('div', { class: 'row copyable' }, [
-        h('label', null, text('import.paste'), h('textarea', { rows: 5, value: this.text, onInput: (/** @type {Event} */ event) => (this.text = valueOf(event)) })),
+        h(
+          'label',
+          null,
+          text('import.paste'),
+          h('textarea', {
+            rows: 5,
+            value: this.text,
+            onInput: (/** @type {Event} */ event) => (this.text = valueOf(event)),
+          }),
+        ),
         button(text('import.use'), () => this.takeText(this.text), { path: 'use' }),
       ]),
       fileField(text('action.choose-file'), (files) => this.take(files), { multiple: true }),

@@ -12,7 +12,10 @@ const LIFETIME_MS = 7 * 24 * 3600 * 1000;
 /** @typedef {{ bytes: Blob, used: number }} Stored */
 
 /** @template Result @param {IDBRequest<Result>} request @returns {Promise<Result>} */
-const resultOf = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
+const resultOf = (request) =>
+  new Promise((resolve, reject) =>
+    Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }),
+  );
 
 /**
  * Resolves once the change is written. It rejects where storage is denied or full.
@@ -25,7 +28,9 @@ async function transact(use) {
   try {
     const transaction = database.transaction(STORE, 'readwrite');
     const request = use(transaction.objectStore(STORE));
-    await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) }));
+    await new Promise((resolve, reject) =>
+      Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) }),
+    );
     return request.result;
   } finally {
     database.close();
@@ -38,7 +43,9 @@ const put = (key, bytes) => transact((files) => files.put({ bytes, used: Date.no
 const remove = (key) => transact((files) => files.delete(key));
 
 async function removeOld() {
-  const old = await transact((files) => files.index('used').getAllKeys(IDBKeyRange.upperBound(Date.now() - LIFETIME_MS)));
+  const old = await transact((files) =>
+    files.index('used').getAllKeys(IDBKeyRange.upperBound(Date.now() - LIFETIME_MS)),
+  );
   await Promise.all(old.map(remove));
 }
 
@@ -67,7 +74,11 @@ class KeptFiles {
     const stored = await transact((files) => files.get(file.key));
     const bytes = new Uint8Array(await stored.bytes.arrayBuffer());
     core.lend(bytes, (address) => core.call('files-restore', JSON.stringify({ ...file, address, size: bytes.length })));
-    this.kept.push(...this.held().filter((one) => samePlace(one, file)).map((one) => ({ ...one, key: file.key })));
+    this.kept.push(
+      ...this.held()
+        .filter((one) => samePlace(one, file))
+        .map((one) => ({ ...one, key: file.key })),
+    );
     await put(file.key, stored.bytes);
   }
 
@@ -78,17 +89,28 @@ class KeptFiles {
     const bytes = new Blob([core.module.HEAPU8.slice(address, address + size)]);
     core.call('files-release', '{}');
     await put(file.key, bytes);
-    if (!recall('sessionStorage', this.listKey).includes(JSON.stringify(file)) && this.kept.includes(file)) throw new Error('The tab has no storage.');
+    if (!recall('sessionStorage', this.listKey).includes(JSON.stringify(file)) && this.kept.includes(file))
+      throw new Error('The tab has no storage.');
   }
 
   /** Stores what the labs have gained, and deletes what they have let go. */
   follow() {
     const before = this.kept;
-    const keyed = (/** @type {Held} */ file) => ({ ...file, key: crypto.getRandomValues(new Uint32Array(4)).join('-') });
-    this.kept = this.held().map((file) => before.find((one) => samePlace(one, file) && one.version === file.version) ?? keyed(file));
+    const keyed = (/** @type {Held} */ file) => ({
+      ...file,
+      key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+    });
+    this.kept = this.held().map(
+      (file) => before.find((one) => samePlace(one, file) && one.version === file.version) ?? keyed(file),
+    );
     const gone = before.filter((file) => !this.kept.includes(file));
     const fresh = this.kept.filter((file) => !before.includes(file));
-    if (gone.length + fresh.length > 0) remember('sessionStorage', this.listKey, this.kept.map((file) => JSON.stringify(file)));
+    if (gone.length + fresh.length > 0)
+      remember(
+        'sessionStorage',
+        this.listKey,
+        this.kept.map((file) => JSON.stringify(file)),
+      );
     for (const { key } of gone) remove(key).catch(() => {});
     for (const file of fresh) {
       this.store(file).catch(() => {
@@ -114,7 +136,12 @@ export async function keepFiles(page, resumed) {
       // Its lab then asks for the file again.
     }
   }
-  if (listed.length > 0) remember('sessionStorage', files.listKey, files.kept.map((file) => JSON.stringify(file)));
+  if (listed.length > 0)
+    remember(
+      'sessionStorage',
+      files.listKey,
+      files.kept.map((file) => JSON.stringify(file)),
+    );
   removeOld().catch(() => {});
 
   let revision = -1;

@@ -25,7 +25,9 @@ async function send(core, command, blob, more) {
  */
 export async function routesOf(core, files, start, pasted) {
   const summaries = files.map(({ name, size }) => ({ file: name, bytes: size, start: Math.min(size, start) }));
-  return JSON.parse(await send(core, 'routes', new Blob(files.map((file) => file.slice(0, start))), { files: summaries, pasted }));
+  return JSON.parse(
+    await send(core, 'routes', new Blob(files.map((file) => file.slice(0, start))), { files: summaries, pasted }),
+  );
 }
 
 /** What the browser cannot decode stays as it is, and the core says why it is refused. @param {Page['core']} core @param {File} file */
@@ -33,7 +35,10 @@ async function decoded(core, file) {
   const size = await pictureSize(file);
   if (!size) return file;
   core.call('check-picture', JSON.stringify({ name: file.name, ...size }));
-  return pixmapOf(file).then((pixmap) => new File([pixmap], file.name), () => file);
+  return pixmapOf(file).then(
+    (pixmap) => new File([pixmap], file.name),
+    () => file,
+  );
 }
 
 /**
@@ -44,7 +49,8 @@ async function decoded(core, file) {
  */
 export async function readFile(core, file, { lab, target }, { options, again, atSelection, goOn }) {
   if (!lab && !target) return send(core, 'open-scene', file.slice(0, SCENE_BYTES));
-  const begin = () => core.call('import-begin', JSON.stringify({ lab, target, file: file.name, bytes: file.size, options, again }));
+  const begin = () =>
+    core.call('import-begin', JSON.stringify({ lab, target, file: file.name, bytes: file.size, options, again }));
   try {
     if (begin() === 'picture') {
       file = await decoded(core, file);

@@ -13,7 +13,12 @@ export function showReport(text, report, change) {
   const { signal } = (shown = new AbortController());
   const element = Object.assign(document.createElement('aside'), { className: 'text-view import-report' });
   element.setAttribute('aria-label', text('import.title'));
-  const buttons = h('div', { class: 'row' }, button(text('import.change'), change, { path: 'change' }), button(text('action.close'), hideReport, { path: 'close' }));
+  const buttons = h(
+    'div',
+    { class: 'row' },
+    button(text('import.change'), change, { path: 'change' }),
+    button(text('action.close'), hideReport, { path: 'close' }),
+  );
   render([h('p', { role: 'alert' }, report), buttons], element);
   document.body.append(element);
   signal.addEventListener('abort', () => element.remove());
