@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(dikkat VERSION 1.0.0 LANGUAGES C CXX)
+project(dikkat VERSION 1.2.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -5,7 +5,9 @@
 addToLibrary({
   charset_open__deps: ['$UTF8ToString'],
   charset_open: (name) => {
-    const decoders = /** @type {Decoding} */ ((Module).decoders ??= new Map());
+    /** @type {Decoding} */
+    const module = Module;
+    const decoders = (module.decoders ??= new Map());
     const handle = Math.max(0, ...decoders.keys()) + 1;
     try {
       decoders.set(handle, new TextDecoder(UTF8ToString(name), { fatal: true }));

@@ -49,7 +49,9 @@ export function field(view, id, value, commit, attributes, tag = 'input') {
     spellcheck: false,
     'aria-invalid': Boolean(problem),
     'aria-describedby': `${id}-note`,
-    onInput: (/** @type {Event} */ event) => /** @type {HTMLElement} */ ((event.currentTarget).dataset.typing = 'yes'),
+    onInput: (/** @type {Event} */ event) => {
+      /** @type {HTMLElement} */ (event.currentTarget).dataset.typing = 'yes';
+    },
     onChange: (/** @type {Event} */ event) => {
       delete (/** @type {HTMLElement} */ (event.currentTarget).dataset.typing);
       commit(valueOf(event));
