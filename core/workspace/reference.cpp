@@ -56,6 +56,8 @@ std::string reference_text(std::string_view reference, const Trace& trace, const
   if (const auto* words = std::get_if<std::string>(&found)) return excerpt(*words, 200);
   const auto* number = std::get_if<double>(&found);
   if (number == nullptr) return "–";
+  // A lab has no other way to NaN than through an overflow.
+  if (std::isnan(*number)) return text("formula.overflowed");
   if (percent) return text("formula.percent", {{"number", fixed_text(*number * 100, 0)}});
   const bool typed = trace.find(reference.substr(0, reference.find('.'))) == nullptr;
   if (typed) return exact_text(*number);

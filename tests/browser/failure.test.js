@@ -76,7 +76,7 @@ test(
       const { instantiate } = WebAssembly;
       WebAssembly.instantiate = async (...parts) => (window.instance = await instantiate(...parts));
     });
-    await learner.open('#lab=self-attention&seed=3&lang=zh');
+    await learner.open('#lab=self-attention&seed=3&lang=zh&example=original');
     await page.evaluate(() => {
       window.full = true;
       for (let bytes = 2 ** 22; bytes >= 1; bytes /= 2) while (window.instance.exports.malloc(bytes) !== 0);

@@ -134,7 +134,11 @@ test('in Firefox the page draws, computes, and takes a drag, typing and Undo', {
     );
 
   await send('browsingContext.setViewport', { context, viewport: { width: 1200, height: 700 } });
-  await send('browsingContext.navigate', { context, url: `${address}#lab=attention&lang=en`, wait: 'complete' });
+  await send('browsingContext.navigate', {
+    context,
+    url: `${address}#lab=attention&lang=en&example=original`,
+    wait: 'complete',
+  });
   assertClose(await read('dikkat.trace().values.weights[0]'), 0.614);
   assert.equal(await read('document.querySelector("canvas").hidden'), false);
   const picture = async () => (await send('browsingContext.captureScreenshot', { context })).data;

@@ -65,6 +65,14 @@ TEST_CASE("a count of one takes the singular, in a message and in a step") {
   }
 }
 
+TEST_CASE("a step says that a number has overflowed, and never prints NaN") {
+  Workspace workspace;
+  workspace.load(scene_from_link("#lab=signal&step=explode"));
+  workspace.set("layers", 60.0);
+  const std::string said = workspace.step()->say("text", Messages("en"), &workspace.finish(), workspace.params());
+  CHECK(contains(said, "up to (too large to hold)"));
+}
+
 TEST_CASE("every step has the same parts in each language, naming the same numbers") {
   for (const Lab& lab : labs()) {
     for (const GuideStep& step : read_guide(lab)) {

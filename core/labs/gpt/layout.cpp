@@ -172,6 +172,8 @@ void gpt_layout(Layout& layout) {
   layout.flows.push_back({{"generate"}, {{"text", "next"}}, {{"text", "next"}}, {"generate"}, {"text"}});
   layout.flows.push_back(
       {{"generate"}, {{"key_picture", "saving"}, {"value_picture", "saving"}}, {}, {"generate"}, {"saving"}});
+  // For a longer text.
+  layout.flows.push_back({{"generate"}, {{"key_picture", "saving"}}, {}, {"generate"}, {"saving"}});
   layout.flows.push_back(
       {{"layer"}, {{"head-row", "helpers"}, {"next", "helpers"}}, {{"head-row", "next"}}, {"head-row"}, {"next"}});
   for (const std::string chooser : {"head-row", "copying"})
