@@ -11,12 +11,18 @@ const LONGEST_ADDRESS = 1_000_000;
 const SESSION_KEY = 'dikkat.session';
 /** Release 1.0.0 kept a link for each lab here. */
 const LINKS_KEY = 'dikkat.labs';
+const ENTRY_KEY = 'dikkat.entry';
+/** The labs need the tab's storage more. */
+const LONGEST_ENTRY = 200_000;
+const ADDRESSES_KEPT = 3;
 const MAP_MARK = { map: true };
 
 /** @param {string} link */
 const labOf = (link) => link.split('&')[0];
 /** @param {string} link */
 const fitted = (link) => (link.length <= LONGEST_ADDRESS ? link : labOf(link));
+/** @param {string} link */
+const addressOf = (link) => location.href.split('#')[0] + fitted(link);
 
 /** @returns {string[]} each lab's entry of the session, as JSON */
 function storedLabs() {
@@ -26,6 +32,18 @@ function storedLabs() {
     : recall('sessionStorage', LINKS_KEY).map((scene) => JSON.stringify({ scene, start: labOf(scene) }));
 }
 
+/**
+ * A reload takes the address as it was when the reload began, and drops the entry's state if the address is written
+ * meanwhile. This puts back both as the page left them, and so must come before anything reads them.
+ */
+export function restoreEntryAfterReload() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  const [state, link, ...addresses] = recall('sessionStorage', ENTRY_KEY);
+  // Any other address is a new link, which was refused or had not yet opened.
+  if (window === top && navigation?.type === 'reload' && addresses.includes(location.href))
+    history.replaceState(JSON.parse(state), '', addressOf(link));
+}
+
 /** @param {Page} page @param {string | undefined} savedScene the JSON that a saved page opens on */
 export function attachAddress({ core, surface }, savedScene) {
   const alone = window === top;
@@ -33,6 +51,8 @@ export function attachAddress({ core, surface }, savedScene) {
   let revision = -1;
   let written = '';
   let waiting = false;
+  /** A reload that is under way began at one of these. @type {string[]} */
+  let latestAddresses = [];
 
   /** @param {string} entry @returns {boolean} false if another version of the page wrote it, and this one cannot read it */
   const restore = (entry) => {
@@ -43,6 +63,8 @@ export function attachAddress({ core, surface }, savedScene) {
       return false;
     }
   };
+  /** In a frame a bare address means the default lab, so there the map leaves the address alone. */
+  const currentLink = () => (alone && core.call('on-map') ? '' : core.call('link'));
   const store = () => {
     if (!alone) return;
     /** @type {object[]} */
@@ -52,6 +74,10 @@ export function attachAddress({ core, surface }, savedScene) {
       SESSION_KEY,
       labs.map((lab) => JSON.stringify(lab)),
     );
+    if (history.state) latestAddresses = [...new Set([location.href, ...latestAddresses])].slice(0, ADDRESSES_KEPT);
+    const link = currentLink();
+    const entry = [JSON.stringify(link ? mark() : MAP_MARK), link, ...latestAddresses];
+    remember('sessionStorage', ENTRY_KEY, entry.join('').length <= LONGEST_ENTRY ? entry : []);
   };
   /** What marks an entry as this page's: the link that its lab was opened with. */
   const mark = () => ({ start: fitted(core.call('start')) });
@@ -81,18 +107,13 @@ export function attachAddress({ core, surface }, savedScene) {
     waiting = false;
     if (!due()) return;
     revision = core.module._dikkat_revision();
-    // In a frame a bare address means the default lab, so there the map leaves the address alone.
-    const link = alone && core.call('on-map') ? '' : core.call('link');
+    const link = currentLink();
     if (link && link === written && (!history.state || mark().start === history.state.start)) return;
     // Back returns to the previous lab. In a frame it would be the host's Back, so nothing is added there.
     const newEntry = alone && labOf(link) !== labOf(written);
     written = link;
     store();
-    history[newEntry ? 'pushState' : 'replaceState'](
-      link ? mark() : MAP_MARK,
-      '',
-      location.href.split('#')[0] + fitted(link),
-    );
+    history[newEntry ? 'pushState' : 'replaceState'](link ? mark() : MAP_MARK, '', addressOf(link));
     waiting = true;
     setTimeout(write, INTERVAL_MS);
   };

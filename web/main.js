@@ -1,4 +1,4 @@
-import { attachAddress } from './address.js';
+import { attachAddress, restoreEntryAfterReload } from './address.js';
 import { createApi } from './api.js';
 import { attachAppearance } from './appearance.js';
 import { Core } from './core.js';
@@ -64,6 +64,7 @@ async function start() {
   attachPresenting(page);
 
   const saved = document.getElementById('dikkat-scene');
+  restoreEntryAfterReload();
   const resumed = Boolean(history.state);
   if (!saved?.dataset.scorm) keepWork(page);
   attachAddress(page, saved?.textContent || undefined);

@@ -27,7 +27,7 @@ const IN_A_FIGURE = {
   'attention/justly': (person) => person.dragOnto(['plane', 'query', 0], ['plane', 'states', 2]),
   'attention/even': typeCells,
   'embeddings/apple': async (person) => {
-    await person.drag(['plane', 'vectors', 1], -150, 0);
+    await person.dragOnto(['plane', 'vectors', 1], ['plane', 'vectors', 4]);
     await person.dragOnto(['plane', 'vectors', 6], ['plane', 'analogy_vector', 0]);
   },
   'self-attention/still': typeCells,

@@ -32,10 +32,12 @@ test('a bare address opens the map, which trains, comes to rest, and leads into 
   await page.waitForFunction(() => document.title.startsWith('Harita'));
 });
 
-test('a frame and a link that names anything open on a lab, with its released words', async (learner, page) => {
+test('a frame and a link that names anything open on a lab, and not on the map', async (learner, page) => {
   await learner.open('#lang=zh');
   await assert.rejects(learner.locate('map'));
   await learner.locate('embeddings', 2, 0);
+  assert.deepEqual(await learner.params(), { example: 'zh' });
+  await learner.open('#theme=dark');
   assert.deepEqual(await learner.params(), {});
   await host(learner, '<iframe src="index.html" sandbox="allow-scripts" width="900" height="600"></iframe>');
   await heard(page, 'ready');

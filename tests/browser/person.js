@@ -22,6 +22,11 @@ export class Person {
       await this.learner.touch(middleOf(words), [0, -direction * 15], [0, -direction * words.height * 0.45]);
       if ((place = await this.sees(...path))) break;
     }
+    // A person gives the page a moment to answer their last press.
+    for (let look = 0; !place && look < 50; look++) {
+      await this.page.waitForTimeout(100);
+      place = await this.sees(...path);
+    }
     assert.ok(place, `${path.join('.')} is not in sight`);
     return place;
   }

@@ -60,6 +60,23 @@ test("a reload keeps the very last edit, another lab's step, and the teacher's s
   assert.equal((await scene(page)).view.step, 1);
 });
 
+test('a reload keeps an edit that reaches the address only after the reload has begun', async (learner, page) => {
+  await learner.open('#lab=self-attention&seed=9');
+  await page.route(learner.address, async (route) => {
+    await new Promise((resolve) => setTimeout(resolve, 800));
+    await route.continue();
+  });
+  await learner.click('seed', 'up');
+  await page.mouse.click(...(await learner.middle('seed', 'up')));
+  await reload(page);
+  assert.deepEqual(await learner.params(), { seed: 11 });
+  assert.equal(await page.evaluate(() => location.hash), '#lab=self-attention&seed=11');
+
+  await page.evaluate(() => history.replaceState(null, '', '#lab=self-attention&seed=4'));
+  await reload(page);
+  assert.deepEqual(await learner.params(), { seed: 4 });
+});
+
 test("a teacher's exercise stays solved after a reload, and only in that guide", async (learner, page) => {
   const guide = (check) => ({ step: 1, guide: { steps: [{ title: 'Task', check: [check] }] } });
   await learner.open();
