@@ -122,8 +122,8 @@ test('from the map one click opens a lab, and its guide sets the scene', async (
 
 test('an exercise can be done on the canvas by keyboard alone, and is still solved after a reload', async (learner, page) => {
   await learner.open('#lab=attention&step=6&show=guide+figure.query');
-  // The text-view button, Next, and then the query.
-  for (let stop = 0; stop < 3; stop++) await page.keyboard.press('Tab');
+  // The text-view button, the guide's five buttons, and then the query.
+  for (let stop = 0; stop < 7; stop++) await page.keyboard.press('Tab');
   for (const key of ['ArrowRight', 'ArrowRight', 'Enter', '3', 'Enter']) await page.keyboard.press(key);
   await learner.locate('guide', 'solved');
   await learner.open('#lab=attention&step=6');
