@@ -15,15 +15,6 @@ async function begin(learner, name, guide = QUIZ) {
   return student;
 }
 
-/** The address follows the scene a moment later, and a reload opens what it names. */
-async function reload(page) {
-  await page.waitForFunction(
-    () =>
-      !location.hash.includes('step=') && location.hash.includes('scale=') === 'scale' in window.dikkat.scene().params,
-  );
-  await page.reload();
-}
-
 async function inFrame(learner, iframe) {
   await host(learner, iframe);
   await heard(learner.page, 'ready');
@@ -134,7 +125,7 @@ test('a stale tab does not put a corrected answer back', async (learner, page) =
   const stale = await begin(other, '', guide);
   await first.answer(2);
   await stale.answer(0, 2);
-  await reload(page);
+  await page.reload();
   assert.deepEqual(await answersIn(page, first), ['own-a 2', 'own-b 2']);
 });
 
@@ -145,7 +136,7 @@ test('a corrected name keeps its work through a reload, and handing in offers to
   await student.reads('0 of 3 exercises solved');
   await student.answer(2, 2, true);
   await student.giveName('Ayşe');
-  await reload(page);
+  await page.reload();
   await student.reads('3 of 3 exercises solved');
   await student.reads('begun under the name “Ayse”');
   const other = await begin(new Learner(await page.context().newPage(), learner.address));
@@ -153,7 +144,7 @@ test('a corrected name keeps its work through a reload, and handing in offers to
   await answersIn(page, student);
   await student.press('homework.clear');
   await other.reads('0 of 3 exercises solved');
-  await reload(page);
+  await page.reload();
   assert.equal(await page.inputValue(at('student')), '');
   assert.doesNotMatch(await stored(page), /Ay[sş]e|own-b|own-c/);
   assert.deepEqual(await learner.params(), {});
