@@ -66,8 +66,11 @@ class KeptWork {
     for (const attempt of work.attempts) attempts.set(attempt.id, JSON.stringify(attempt));
     const student = [work.student, JSON.stringify(work.formerNames)];
     if (cleared.length > 0) forgetSolved(cleared);
-    const hasWork = remember('localStorage', WORK_KEY, [...attempts.values()]);
-    const hasStudent = remember('localStorage', STUDENT_KEY, student);
+    // Another tab's two keys arrive one after the other, so writing back an unchanged one could undo its change.
+    const entries = [...attempts.values()];
+    const hasWork =
+      entries.join('\n') === [...this.#attempts.values()].join('\n') || remember('localStorage', WORK_KEY, entries);
+    const hasStudent = student.join('\n') === this.#student || remember('localStorage', STUDENT_KEY, student);
     if (hasWork) this.#attempts = attempts;
     if (hasStudent) this.#student = student.join('\n');
     if (work.kept !== (hasWork && hasStudent)) this.#tell('homework-kept', hasWork && hasStudent ? 'yes' : '');
