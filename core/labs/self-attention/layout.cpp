@@ -72,6 +72,8 @@ void add_flow(Layout& layout) {
     if (grid.front().size() > 2) flow.wires.push_back({"embeddings", "k", "weights"});
     layout.flows.push_back(std::move(flow));
   }
+  layout.flows.push_back(
+      {.controls = {"head"}, .grid = {{"panel.heads", "lines"}}, .wires = {{"panel.heads", "lines"}}});
 }
 
 }  // namespace

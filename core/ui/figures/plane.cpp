@@ -177,7 +177,8 @@ void move_tip_by_keys(Ui& ui, const PlaneFigure& figure, const Slot& slot, const
     move_tip(ui, figure, slot, {vector.tensor, {0, vector.row}}, moved, stride / 100);
   }
   ui.focus_ring(hit, around(tips[chosen], 10), 10);
-  tooltip(ui, plane.area, ui.text("plane.keys"), ui.theme.text, ui.theme.card);
+  // Under the names of the axes.
+  tooltip(ui, inset(plane.area, 0, -16), ui.text("plane.keys"), ui.theme.text, ui.theme.card);
 }
 
 void drag_tips(Ui& ui, const PlaneFigure& figure, const Slot& slot, const Plane& plane,
