@@ -50,12 +50,12 @@ layer(gl PUBLIC dikkat_draw PRIVATE dikkat_resources)
 # Kernels are built for speed and the rest for size. Never -ffast-math: masks rely on infinity.
 target_compile_options(dikkat_math PRIVATE $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
 set_source_files_properties(nn/tape.cpp nn/batched_attention.cpp models/gemm.cpp models/stored_matrix.cpp
-  models/vision/convolution.cpp PROPERTIES
+  models/threads.cpp models/vision/convolution.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS $<$<NOT:$<BOOL:${DIKKAT_SANITIZE}>>:-O3>)
 if(NOT EMSCRIPTEN AND NOT DIKKAT_SANITIZE)
   find_library(DIKKAT_OPENMP omp HINTS "${DIKKAT_PACKAGES}/lib" REQUIRED)
-  set_property(SOURCE models/stored_matrix.cpp APPEND PROPERTY COMPILE_OPTIONS -fopenmp)
+  set_property(SOURCE models/threads.cpp APPEND PROPERTY COMPILE_OPTIONS -fopenmp)
   target_link_libraries(dikkat_models PRIVATE "${DIKKAT_OPENMP}")
 endif()
 # The plain versions are for reading and for tests.

@@ -20,6 +20,12 @@ target_link_libraries(bench_kernels PRIVATE dikkat_packs dikkat_format)
 if(EMSCRIPTEN)
   target_link_options(bench_kernels PRIVATE -O2 --no-entry -sMODULARIZE -sENVIRONMENT=node -sEXPORTED_RUNTIME_METHODS=HEAPF32,stringToNewUTF8)
   set_target_properties(bench_kernels PROPERTIES SUFFIX .cjs)
+  add_kernels(bench_limits bench/limits.cpp -mrelaxed-simd)
+  add_kernels(bench_limits_unfused bench/limits.cpp)
+  add_dependencies(bench_limits bench_limits_unfused)
+else()
+  # So that clang-tidy has its compile command.
+  add_library(bench_limits OBJECT EXCLUDE_FROM_ALL bench/limits.cpp)
 endif()
 
 add_executable(bench_gpt EXCLUDE_FROM_ALL bench/gpt.cpp)

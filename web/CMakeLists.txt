@@ -19,18 +19,29 @@ if(NOT EMSCRIPTEN)
   return()
 endif()
 
-# The second has the products' inner loops with fused multiply-add, for browsers that have relaxed SIMD.
+set(engine_imports "${CMAKE_CURRENT_SOURCE_DIR}/native/threads.js")
 add_executable(dikkat_engine)
-add_executable(dikkat_engine_fused ../core/models/gemm.cpp)
-target_compile_options(dikkat_engine_fused PRIVATE -O3 -mrelaxed-simd)
-foreach(engine dikkat_engine dikkat_engine_fused)
-  target_link_libraries(${engine} PRIVATE dikkat_engine_shell)
-  # Memory grows in small steps, since a phone may not have the next fifth to spare.
-  target_link_options(${engine} PRIVATE --no-entry -O2 -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
-    -sDYNAMIC_EXECUTION=0 -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_LINEAR_STEP=8MB -sINCOMING_MODULE_JS_API=instantiateWasm
-    -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString)
-  set_target_properties(${engine} PROPERTIES SUFFIX .cjs)
-endforeach()
+target_link_libraries(dikkat_engine PRIVATE dikkat_engine_shell)
+# Memory grows in small steps, since a phone may not have the next fifth to spare. models/memory.js has the same limits.
+target_link_options(dikkat_engine PRIVATE --no-entry -O2 -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
+  -sDYNAMIC_EXECUTION=0 -sIMPORTED_MEMORY -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_LINEAR_STEP=8MB
+  -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8
+  "--js-library=${engine_imports}")
+set_target_properties(dikkat_engine PROPERTIES SUFFIX .cjs LINK_DEPENDS "${engine_imports}")
+
+# A module of a few loops with no library, which any number of threads can run in another module's memory.
+function(add_kernels target source)
+  add_executable(${target} EXCLUDE_FROM_ALL ${source})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/core")
+  target_compile_options(${target} PRIVATE -O3 -fPIC ${ARGN})
+  target_link_options(${target} PRIVATE -O2 -sSIDE_MODULE=1 -Wl,--max-memory=2147483648)
+  set_target_properties(${target} PROPERTIES SUFFIX .wasm)
+endfunction()
+
+# The second has fused multiply-add, for browsers that have relaxed SIMD.
+add_kernels(dikkat_gemm ../core/models/gemm.cpp)
+add_kernels(dikkat_gemm_fused ../core/models/gemm.cpp -mrelaxed-simd)
+add_dependencies(dikkat_engine dikkat_gemm dikkat_gemm_fused)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.js *.css *.html)
 
@@ -54,7 +65,7 @@ function(add_page target module folder)
 
   set(dist "${CMAKE_BINARY_DIR}/../${folder}")
   add_custom_command(OUTPUT "${dist}/index.html" VERBATIM
-    DEPENDS ${module} dikkat_engine dikkat_engine_fused "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
+    DEPENDS ${module} dikkat_engine dikkat_gemm dikkat_gemm_fused "${CMAKE_BINARY_DIR}/packs.json" ${page_sources} ../index.html ../package-lock.json
       ../cmake/icons.py
     COMMAND "${DIKKAT_PYTHON3}" -B cmake/icons.py "${dist}"
     COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:${module}>" "$<TARGET_FILE:dikkat_engine>"

@@ -5,7 +5,21 @@
 #include <cmath>
 #include <xtensor/containers/xtensor.hpp>
 
+#include "math/lanes.hpp"
+
 namespace dikkat {
+namespace {
+
+// Not memcpy. A browser leaves WebAssembly for each call of that, and copies shared memory a word at a time.
+[[clang::no_builtin]] void copy_row(float* to, const float* from, int count) {
+  int at = 0;
+#pragma nounroll
+  for (; at + kLanes <= count; at += kLanes) store_lanes(to + at, load_lanes(from + at));
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (; at < count; ++at) to[at] = from[at];
+}
+
+}  // namespace
 
 Matrix::Matrix(const Matrix& other) noexcept = default;
 Matrix& Matrix::operator=(const Matrix& other) noexcept = default;
@@ -76,7 +90,7 @@ Matrix Matrix::clone() const {
 void Matrix::copy_from(const Matrix& source) {
   assert(same_shape(source));
   if (empty()) return;
-  for (int i = 0; i < rows_; ++i) std::ranges::copy(source.row(i), row(i).begin());
+  for (int i = 0; i < rows_; ++i) copy_row(start_of(i), source.start_of(i), columns_);
 }
 
 void Matrix::fill(float value) {

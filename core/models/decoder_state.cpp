@@ -65,6 +65,17 @@ std::vector<int> DecoderState::tokens_shared_with(const std::vector<int>& ids, c
   return counts;
 }
 
+void DecoderState::release_cut_batches() {
+  for (const Layer& layer : layers_) {
+    for (const std::shared_ptr<Token>& one : layer.tokens) {
+      if (one->batch_end <= count_of(layer.tokens)) continue;
+      for (Matrix* row : {&one->stream, &one->context, &one->values}) *row = row->clone();
+      for (auto& [name, row] : one->products) row = row.clone();
+      one->batch_end = 0;
+    }
+  }
+}
+
 void DecoderState::adopt(const DecoderState& other) {
   const std::vector<int> shared = other.tokens_shared_with(ids_, changes_);
   for (int index = 0; index < count_of(layers_); ++index) {
@@ -79,7 +90,8 @@ void DecoderState::adopt(const DecoderState& other) {
       }
       layer.tokens.insert(layer.tokens.end(), theirs.tokens.begin() + own, theirs.tokens.begin() + shared[index]);
     }
-    if (count_of(layer.tokens) == length() && theirs.answer.of == layer.tokens.back()) layer.answer = theirs.answer;
+    if (count_of(layer.tokens) == length() && theirs.answer.of.lock() == layer.tokens.back())
+      layer.answer = theirs.answer;
   }
 }
 
@@ -106,7 +118,7 @@ void DecoderState::add_tokens(int layer, int count) {
     if (operation.kind == Operation::kLinear) products.push_back(name);
     if (operation.kind == Operation::kLinear || name == "weights" || name == "context" || name == "attended")
       results[name] = result;
-    if (name == "head_v") results[name] = result.slice_rows(first, count);
+    if (name == "head_v") results[name] = result.slice_rows(first, count).clone();
     return false;
   };
   cache.resize(first, cache.capacity);
@@ -117,9 +129,8 @@ void DecoderState::add_tokens(int layer, int count) {
   pass.require_changes_applied();
 
   for (int i = 0; i < count; ++i) {
-    // A copy, since a view would keep the rows of the other tokens alive.
-    const auto own_row = [i](const Matrix& result) { return result.slice_rows(i, 1).clone(); };
-    Token made{own_row(stream)};
+    const auto own_row = [i](const Matrix& result) { return result.slice_rows(i, 1); };
+    Token made{.stream = own_row(stream), .batch_end = first + count};
     if (layer > 0) {
       made.context = own_row(results.at("context"));
       made.values = own_row(results.at(results.contains("head_v") ? "head_v" : "v"));
@@ -144,9 +155,11 @@ Task<> DecoderState::run(std::vector<int> ids, Changes changes, std::vector<cons
   changes_ = std::move(changes);
   for (Layer& layer : layers_)
     layer.cache.resize(count_of(layer.tokens), (length() / kTokensAtOnce + 1) * kTokensAtOnce);
+  release_cut_batches();
   for (const DecoderState* other : others) {
     if (other != this) adopt(*other);
   }
+  release_cut_batches();
 
   int missing = 0;
   for (const Layer& layer : layers_) missing += length() - count_of(layer.tokens);
@@ -220,7 +233,7 @@ const DecoderState::Answer& DecoderState::answer_from(int first_layer) {
   std::vector<Layer*> missing;
   std::vector<Matrix> streams;
   for (Layer& layer : std::span(layers_).subspan(first_layer)) {
-    if (layer.answer.of == layer.tokens.back()) continue;
+    if (layer.answer.of.lock() == layer.tokens.back()) continue;
     missing.push_back(&layer);
     streams.push_back(layer.tokens.back()->stream);
   }

@@ -69,11 +69,13 @@ class DecoderState {
     // These two are empty until `moved` is asked for.
     Matrix head_products;
     Matrix moved;
+    // Its rows are slices of the results of the tokens that were computed with it, up to this position. 0 for copies.
+    int batch_end = 0;
   };
 
   // What the output layer has made of a token's stream.
   struct Answer {
-    std::shared_ptr<Token> of;
+    std::weak_ptr<Token> of;
     LensRow row;
     Matrix logits;  // only after the last layer
   };
@@ -90,6 +92,8 @@ class DecoderState {
   // For each layer, how many of its tokens another run would compute just as they are.
   std::vector<int> tokens_shared_with(const std::vector<int>& ids, const Changes& changes) const;
   void adopt(const DecoderState& other);
+  // A token that has outlived the end of its batch copies its rows, so that it does not keep all the others in memory.
+  void release_cut_batches();
   void add_tokens(int layer, int count);
   // Makes sure of the answers of this layer and the later ones, and returns the last.
   const Answer& answer_from(int first_layer);

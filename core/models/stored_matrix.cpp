@@ -6,26 +6,16 @@
 
 #include "files/half.hpp"
 #include "math/shapes.hpp"
-#include "models/gemm.hpp"
+#include "models/threads.hpp"
 
 namespace dikkat {
 namespace {
 
-int rounded_up(int count, int step) { return (count + step - 1) / step * step; }
+int rounded_up(int count, int step) { return divided_up(count, step) * step; }
 
 void copy_number(char* to, const char* from, int bytes) {
   // With a constant size, each is one move.
   bytes == 4 ? std::memcpy(to, from, 4) : std::memcpy(to, from, 2);
-}
-
-Matrix in_strips(const Matrix& x, int height) {
-  Matrix strips = Matrix::uninitialized(rounded_up(x.rows(), height), x.columns());
-  StripRows rows{};
-  for (int top = 0; top < x.rows(); top += height) {
-    for (int i = 0; i < height; ++i) rows[i] = &x(std::min(top + i, x.rows() - 1), 0);
-    fill_strip(&strips(top, 0), rows, x.columns());
-  }
-  return strips;
 }
 
 }  // namespace
@@ -41,7 +31,7 @@ StoredMatrix::StoredMatrix(int rows, int columns, Precision precision)
     : rows_(rows),
       columns_(columns),
       precision_(precision),
-      panel_width_(panel_kernel().width),
+      panel_width_(panel_width()),
       panels_(Matrix::uninitialized(rounded_up(columns, panel_width_) / panel_width_,
                                     rows * panel_width_ * bytes_each(precision) / 4)) {
   // The last panel may have columns to spare.
@@ -97,45 +87,34 @@ Matrix StoredMatrix::unpacked() const {
   return out;
 }
 
+Panels StoredMatrix::panels_from(int row) const {
+  return {panels_.data() + offset_of(row, 0) / 4, panels_.rows(), panels_.stride(), precision_};
+}
+
 Matrix StoredMatrix::multiply_from(int first_row, const Matrix& x) const {
-  const Matrix result =
-      multiply_strips(x.rows() == 1 ? x : in_strips(x, panel_kernel().height), first_row).slice_rows(0, x.rows());
+  Matrix out = Matrix::uninitialized(x.rows(), panels_.rows() * panel_width_);
+  multiply_into(out, {x.data(), x.stride(), x.columns(), x.rows()}, {}, first_row);
+  const Matrix result = out.slice_columns(0, columns_);
   return result.contiguous() ? result : result.clone();
 }
 
+void StoredMatrix::multiply_into(MatrixRef out, const Windows& left, const Epilogue& epilogue, int first_row) const {
+  Matrix widened =
+      Matrix::uninitialized(precision_ == Precision::kF32 ? 0 : thread_count(), left.terms() * panel_width_);
+  const Product product{out.data(), left, panels_from(first_row), epilogue, widened.data()};
+  run_on_threads(product, product.jobs());
+}
+
 Matrix StoredMatrix::multiply_transposed(const Matrix& x) const {
-  constexpr int kRowsOfJob = 16 * kRowsAtOnce;
   const int lanes = rounded_up(x.rows(), panel_width_ / 2);
   Matrix right(panels_.rows() * panel_width_, lanes);
   for (int column = 0; column < columns_; ++column) {
     for (int i = 0; i < x.rows(); ++i) right(column, i) = x(i, column);
   }
-  Matrix out(rounded_up(rows_, kRowsAtOnce), lanes);
-#pragma omp parallel for schedule(static)
-  for (int top = 0; top < rows_; top += kRowsOfJob) {
-    panel_kernel().multiply_transposed({&out(top, 0), right.data(), lanes, panels_.data() + offset_of(top, 0) / 4,
-                                        std::min(kRowsOfJob, rows_ - top), panels_.rows(), panels_.stride(),
-                                        precision_});
-  }
+  Matrix out(rounded_up(rows_, TransposedProduct::kRowsAtOnce), lanes);
+  const TransposedProduct product{out.data(), right.data(), lanes, panels_from(0), rows_};
+  run_on_threads(product, product.jobs());
   return transposed(out.slice_rows(0, rows_).slice_columns(0, x.rows()));
-}
-
-Matrix StoredMatrix::multiply_strips(const Matrix& strips, int first_row) const {
-  const PanelKernel& kernel = panel_kernel();
-  const int top = static_cast<int>(offset_of(first_row, 0) / 4);
-  Matrix out = Matrix::uninitialized(strips.rows(), panels_.rows() * panel_width_);
-  const int spacing = strips.rows() == 1 ? panels_.rows() / kPanelsAtOnce : 0;
-  const int jobs = panels_.rows() - (kPanelsAtOnce - 1) * spacing;
-#pragma omp parallel for schedule(static)
-  for (int job = 0; job < jobs; ++job) {
-    // The panels that are left over go one by one.
-    const bool alone = job >= spacing;
-    const int panel = job + (alone ? (kPanelsAtOnce - 1) * spacing : 0);
-    kernel.multiply({&out(0, panel * panel_width_), out.stride(), strips.data(), strips.rows(), &panels_(panel, top),
-                     &panels_(std::min(panel + 1, panels_.rows() - 1), top), strips.columns(), precision_,
-                     alone ? 0 : spacing, panels_.stride()});
-  }
-  return out.slice_columns(0, columns_);
 }
 
 }  // namespace dikkat

@@ -1,13 +1,11 @@
 // A large weight matrix in its published precision, laid out once in the order in which products read it.
 #pragma once
 
+#include "models/gemm.hpp"
 #include "nn/tape.hpp"
 
 namespace dikkat {
 
-enum class Precision { kF32, kBf16, kF16 };
-
-inline int bytes_each(Precision precision) { return precision == Precision::kF32 ? 4 : 2; }
 float read_number(const char* bytes, Precision precision);
 
 class StoredMatrix final : public FrozenWeights {
@@ -27,8 +25,8 @@ class StoredMatrix final : public FrozenWeights {
   Matrix multiply(const Matrix& x) const override { return multiply_from(0, x); }
   // The same with only as many rows as x has columns, from `first_row` on.
   Matrix multiply_from(int first_row, const Matrix& x) const;
-  // The same for an x that has been packed into strips (see gemm.hpp). The result has a row for each of theirs.
-  Matrix multiply_strips(const Matrix& strips, int first_row = 0) const;
+  // The same for the windows of a map, into `out`. Its columns must be this matrix's, rounded up to whole panels.
+  void multiply_into(MatrixRef out, const Windows& left, const Epilogue& epilogue, int first_row = 0) const;
   // x: n × columns -> n × rows
   Matrix multiply_transposed(const Matrix& x) const override;
   // columns.size() × rows
@@ -36,6 +34,7 @@ class StoredMatrix final : public FrozenWeights {
   Matrix unpacked() const;
 
  private:
+  Panels panels_from(int row) const;
   // Where a number lies in `panels_`, in bytes.
   std::ptrdiff_t offset_of(int row, int column) const;
   char* place(int row, int column) { return reinterpret_cast<char*>(panels_.data()) + offset_of(row, column); }

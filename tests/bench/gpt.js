@@ -1,86 +1,96 @@
-// GPT-2 on one thread of WebAssembly beside ONNX Runtime Web, taking turns in one run; then the
-// desktop beside PyTorch.
+// GPT-2 in Chromium beside ONNX Runtime Web, and then the desktop beside PyTorch.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as ort from 'onnxruntime-web';
-import { fetchTensors, loadModel, startEngine, tensorsOf } from '../models/engine.js';
-import { fetched, GPT2 } from '../models/published.js';
+import { fetchTensors, GENERATION, loadModel, startEngine, tensorsOf } from '../models/engine.js';
+import { fetched, GPT2, ROOT } from '../models/published.js';
 import { onDesktop, requestFor, SUMMARY } from './gpt-requests.js';
 import { embedded, gpt2Graph } from './gpt2-graph.js';
-import { median, timed } from './timing.js';
+import { openRace, THREADS } from './race.js';
+import { median } from './timing.js';
 
-const [ROUNDS, FURTHER] = [11, 16];
-/** 63 tokens. Each round puts another before them, so that nothing is in the cache. */
+const [ROUNDS, FURTHER] = [9, 16];
+/** 63 tokens. Each round puts another number before them, so that nothing is in a cache. */
 const REST = ' cat sat on the mat and then'.repeat(9);
-const run = (one, text, fetch, generate = 0) => fetchTensors(one, requestFor(text, fetch, { generate }));
+const [LAYERS, WIDTH, VOCABULARY] = [12, 768, 50_257];
+const [IN_LAYERS, IN_TABLE] = [LAYERS * 12 * WIDTH ** 2, VOCABULARY * WIDTH];
+/** In billions, for 64 tokens with this many rows through the output table. */
+const operations = (guesses) => (2 * (64 * IN_LAYERS + guesses * IN_TABLE + LAYERS * 2 * 64 * 64 * WIDTH)) / 1e9;
+const gigabytes = (bytesEach) => (bytesEach * (IN_LAYERS + IN_TABLE)) / 1e9;
 
 const folder = fetched(GPT2);
+const halves = join(ROOT, 'half');
+if (!existsSync(join(halves, GPT2, 'dikkat.json')))
+  execFileSync('build/bin/dikkat', ['fetch', GPT2, '--half', '--to', halves], { stdio: 'pipe' });
 
-const [engine, unfused] = [await startEngine(), await startEngine('dikkat_engine')];
-for (const one of [engine, unfused]) loadModel(one, GPT2, folder);
-const ours = run(engine, `A${REST}`, SUMMARY);
+const checker = await startEngine();
+loadModel(checker, GPT2, folder);
+const ours = fetchTensors(checker, requestFor(`0${REST}`, SUMMARY));
 assert.equal(ours('ids').length, 64);
-console.log(`The engine's memory at 64 tokens, loading included: ${(engine.module.HEAPU8.length / 1e6).toFixed(0)} MB`);
 
-ort.env.wasm.numThreads = 1;
+const race = await openRace();
 const tensor = tensorsOf(readFileSync(join(folder, 'model.safetensors')));
 const [prompt, single] = [ours('ids'), [32]].map((ids) => ({
-  x: new ort.Tensor(embedded(tensor, ids), [ids.length, 768]),
+  input: race.publish(embedded(tensor, ids)),
+  shape: [ids.length, WIDTH],
 }));
-const [exact, rounded] = [
-  await ort.InferenceSession.create(gpt2Graph(tensor, false)),
-  await ort.InferenceSession.create(gpt2Graph(tensor, true)),
-];
-const [theirs] = Object.values(await exact.run(prompt));
-ours('logits').forEach((logit, i) => assert.ok(Math.abs(logit - theirs.data[i]) < 2e-3));
+const graph = race.publish(gpt2Graph(tensor));
 
-const rows = {};
-for (let round = 0; round < ROUNDS; round++) {
-  const text = (round % 2 ? 'A' : 'The') + REST;
-  const note = (row, column, time) => ((rows[row] ??= {})[column] ??= []).push(time);
-  for (const [name, one] of [
-    ['Dikkat', engine],
-    ['Dikkat, without relaxed SIMD', unfused],
-  ]) {
-    note(name, '64 tokens', await timed(() => run(one, text, SUMMARY)));
-    note(name, 'another layer', await timed(() => run(one, text, [`decoder.${1 + round}.weights`])));
-    note(name, 'a further token', (await timed(() => run(one, text, ['decoder.1.weights'], FURTHER))) / FURTHER);
-  }
-  for (const [name, session] of [
-    ['ONNX Runtime Web, float32', exact],
-    ['ONNX Runtime Web, int8', rounded],
-  ]) {
-    note(name, '64 tokens', await timed(() => session.run(prompt)));
-    // A text of one token, which spares it the cache's cost.
-    note(
-      name,
-      'a further token',
-      (await timed(async () => {
-        for (let i = 0; i < FURTHER; i++) await session.run(single);
-      })) / FURTHER,
-    );
-  }
+const [engines, rivals] = [[], []];
+for (const threads of THREADS) {
+  for (const [name, from, bytesEach, fused] of [
+    ['Dikkat', folder, 4, true],
+    ['Dikkat, F16', join(halves, GPT2), 2, true],
+    ...(threads === 1 ? [['Dikkat, no relaxed SIMD', folder, 4, false]] : []),
+  ])
+    engines.push({ name, threads, bytesEach, call: await race.engine(GPT2, GENERATION, from, { threads, fused }) });
+  rivals.push({ name: 'ONNX Runtime Web', threads, call: await race.rival(graph, threads) });
 }
-const { times: desktop } = onDesktop(
-  Array.from({ length: ROUNDS }, (_, round) => (round % 2 ? 'A' : 'The') + REST).flatMap((text) => [
+const theirs = await rivals[0].call('runRival', { ...prompt, wantsOutput: true });
+ours('logits').forEach((logit, i) => assert.ok(Math.abs(logit - theirs[i]) < 2e-3));
+
+const time = (call, ...request) => call('fetch', { request: requestFor(...request) });
+await race.run('GPT-2, 64 tokens', ROUNDS, 'multiplyAndAdd', [
+  ...engines.map((one) => ({
+    ...one,
+    work: operations(LAYERS),
+    run: (round) => time(one.call, round + REST, SUMMARY),
+  })),
+  ...rivals.map((one) => ({ ...one, work: operations(1), run: () => one.call('runRival', prompt) })),
+]);
+console.log(
+  `The engine's memory at 64 tokens, loading included: ${((await engines[0].call('memory')) / 1e6).toFixed(0)} MB`,
+);
+
+async function further(call, round) {
+  await time(call, `${round} cats`, ['next_ids']);
+  return (await time(call, `${round} cats`, ['next_ids'], { generate: FURTHER })) / FURTHER;
+}
+// ONNX Runtime's further token is a text of one token, which spares it a cache.
+await race.run('GPT-2, one more token', ROUNDS, 'readMemory', [
+  ...engines.map((one) => ({ ...one, work: gigabytes(one.bytesEach), run: (round) => further(one.call, round) })),
+  ...rivals.map((one) => ({
+    ...one,
+    work: gigabytes(4),
+    run: () => one.call('runRival', { ...single, times: FURTHER }),
+  })),
+]);
+await race.close();
+
+const { times } = onDesktop(
+  Array.from({ length: ROUNDS }, (_, round) => round + REST).flatMap((text) => [
     requestFor(text, SUMMARY),
     requestFor(text, ['decoder.1.weights'], { generate: FURTHER }),
   ]),
 );
-rows['Dikkat, desktop'] = {
-  '64 tokens': desktop.filter((_, i) => i % 2 === 0),
-  'a further token': desktop.filter((_, i) => i % 2 === 1).map((time) => time / FURTHER),
-};
+const [ourPass, ourTokens] = [0, 1].map((turn) => median(times.filter((_, i) => i % 2 === turn)));
 const [pass, token] = execFileSync(process.env.DIKKAT_PYTHON, ['-B', 'tests/bench/gpt_pytorch.py', folder, REST], {
   encoding: 'utf8',
   stdio: 'pipe',
 })
   .split('\n')
   .map(Number);
-rows['PyTorch'] = { '64 tokens': [pass], 'a further token': [token] };
-const mapValues = (object, change) =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
-console.log('GPT-2, median milliseconds');
-console.table(mapValues(rows, (row) => mapValues(row, (times) => Number(median(times).toFixed(1)))));
+const row = (...both) => ({ '64 tokens': Number(both[0].toFixed(1)), 'one more token': Number(both[1].toFixed(1)) });
+console.log('GPT-2 on every core, median milliseconds');
+console.table({ 'Dikkat, desktop': row(ourPass, ourTokens / FURTHER), PyTorch: row(pass, token) });

@@ -12,28 +12,12 @@ export function embedded(tensor, ids) {
   );
 }
 
-/** With `int8`, as ONNX Runtime's dynamic quantisation makes it. */
-export function gpt2Graph(tensor, int8) {
+export function gpt2Graph(tensor) {
   const graph = new Graph();
   const op = graph.op.bind(graph);
   const scalar = (value) => graph.floats([value], []);
   const vector = (name) => graph.floats(tensor(name), [tensor(name).length]);
-  const product = (x, weights, inputs) => {
-    const dims = [inputs, weights.length / inputs];
-    if (!int8) return op('MatMul', [x, graph.floats(weights, dims)]);
-    const step = weights.reduce((most, weight) => Math.max(most, Math.abs(weight))) / 127;
-    const [bytes, scale, zero] = op('DynamicQuantizeLinear', [x], {}, 3);
-    const sums = op('MatMulInteger', [
-      bytes,
-      graph.bytes(
-        weights.map((weight) => Math.round(weight / step)),
-        dims,
-      ),
-      zero,
-      graph.bytes([0], []),
-    ]);
-    return op('Mul', [op('Cast', [sums], { to: 1 }), op('Mul', [scale, scalar(step)])]);
-  };
+  const product = (x, weights, inputs) => op('MatMul', [x, graph.floats(weights, [inputs, weights.length / inputs])]);
   const linear = (x, name, inputs) => op('Add', [product(x, tensor(`${name}.weight`), inputs), vector(`${name}.bias`)]);
   const norm = (x, name) => op('LayerNormalization', [x, vector(`${name}.weight`), vector(`${name}.bias`)]);
   const gelu = (x) => {

@@ -2,7 +2,7 @@
 import proto from 'onnx-proto';
 
 const { ModelProto, TensorProto, AttributeProto } = proto.onnx;
-const { FLOAT, INT8, INT64 } = TensorProto.DataType;
+const { FLOAT, INT64 } = TensorProto.DataType;
 const { INT, INTS, FLOAT: REAL } = AttributeProto.AttributeType;
 
 export class Graph {
@@ -11,10 +11,6 @@ export class Graph {
 
   floats(values, dims) {
     return this.#constant({ dims, dataType: FLOAT, rawData: new Uint8Array(Float32Array.from(values).buffer) });
-  }
-
-  bytes(values, dims) {
-    return this.#constant({ dims, dataType: INT8, rawData: new Uint8Array(Int8Array.from(values).buffer) });
   }
 
   integers(values) {

@@ -4,4 +4,4 @@ export async function timed(work) {
   return performance.now() - start;
 }
 
-export const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
+export const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];

@@ -20,7 +20,7 @@ async function hostedSite(t) {
   const root = await mkdtemp(join(tmpdir(), 'dikkat-site-'));
   const folder = join(root, 'course');
   await cp('build/dist', folder, { recursive: true });
-  const { server, address } = await serve(root, 0, { offline: true });
+  const { server, address } = await serve(root, 0, { offline: true, isolated: false });
   const context = await launched.browser.newContext({ viewport: { width: 1366, height: 768 }, locale: 'en-US' });
   const disconnect = () => (server.close(), server.closeAllConnections());
   t.after(async () => {
@@ -82,6 +82,23 @@ test('after one visit, a new lab, a lesson, a recording and a kept model all ope
   await learner.page.waitForFunction(() => document.body.textContent.includes('Çıkar ve böl'));
   await learner.open('#first_hour=zh&lang=zh&interface=text');
   await learner.page.waitForFunction(() => /Paris.*7/.test(document.body.textContent));
+});
+
+test('from the second load the page may have threads, and its preview and a host’s calls still work', async (t) => {
+  const site = await hostedSite(t);
+  const learner = await site.tab('#lab=attention');
+  const isIsolated = () => learner.page.evaluate(() => crossOriginIsolated);
+  await untilKept(learner);
+  assert.equal(await isIsolated(), false);
+  await reload(learner);
+  assert.equal(await isIsolated(), true);
+  await learner.click('share');
+  await learner.page.frameLocator('iframe').locator('canvas').first().waitFor();
+
+  await writeFile(join(site.root, 'host.html'), '<iframe src="course/#lab=batchnorm"></iframe>');
+  await learner.page.goto(`${site.address}host.html`);
+  const lab = () => frames[0].dikkat.ready.then(() => frames[0].dikkat.scene().lab);
+  assert.equal(await learner.page.evaluate(lab), 'batchnorm');
 });
 
 test('a new version leaves an open tab as it is, and comes with its next load', async (t) => {
@@ -177,7 +194,7 @@ test('the browser can install it', async (t) => {
   }
 });
 
-test('an embed, the single file and a browser that saves data register nothing', async (t) => {
+test('an embed, a platform’s window, the single file and a browser that saves data register nothing', async (t) => {
   const site = await hostedSite(t);
   await site.context.addInitScript(() => {
     ServiceWorkerContainer.prototype.register = async () => void (window.registered = true);
@@ -195,4 +212,7 @@ test('an embed, the single file and a browser that saves data register nothing',
   for (const path of ['host.html', 'course/dikkat.html', 'course/?saving'])
     assert.equal(await registers(path), false, path);
   assert.equal(await registers('course/'), true);
+  const [opened] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open(location.href))]);
+  await opened.waitForLoadState();
+  assert.equal(await opened.evaluate(() => window.dikkat.ready.then(() => Boolean(window.registered))), false);
 });

@@ -1,16 +1,29 @@
 // The page's engine, under Node.
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import createEngine from '../../build/web/web/dikkat_engine.cjs';
 import { Engine } from '../../web/models/engine.js';
 
 /** As Use in core/library/catalogue.hpp. */
 export const [TOKENIZER, GENERATION, ENCODING, DETECTION] = [0, 1, 2, 3];
 
-/** @param {'dikkat_engine' | 'dikkat_engine_fused'} build */
-export function startEngine(build = 'dikkat_engine_fused') {
+const built = (name) => readFileSync(`build/web/web/dikkat_${name}.wasm`);
+
+function startHelper(setup) {
+  const pool = new URL('../../web/models/thread-pool.js', import.meta.url);
+  const code = `import(${JSON.stringify(pool)}).then(({ help }) => help(require('node:worker_threads').workerData))`;
+  new Worker(code, { eval: true, workerData: setup }).unref();
+}
+
+/** It resolves once all its threads have started. */
+export async function startEngine({ fused = true, threads = 1 } = {}) {
   globalThis.self ??= { location: { href: import.meta.url } };
-  return Engine.load(createEngine, readFileSync(`build/web/web/${build}.wasm`));
+  const wasm = { engine: built('engine'), gemm: built(fused ? 'gemm_fused' : 'gemm') };
+  const engine = await Engine.load(createEngine, wasm, threads, startHelper);
+  while (engine.threads.started < threads) await setTimeout(10);
+  return engine;
 }
 
 export function loadModel(engine, model, folder, use = GENERATION) {

@@ -15,6 +15,7 @@ export const SIGN_IN_PAGE = {
  * - `cutAfter` or `stallAfter`, a count of bytes in each answer;
  * - `ranges`, false to ignore them, and `cors`, false to send no such header;
  * - `revisions`, those that it has;
+ * - `pageHeaders`, for the built page;
  * - `alias`, a model whose files are given for any name;
  * - `instead`, which is given each request, and may return the `status`, `type` and `body` of another answer.
  */
@@ -27,7 +28,9 @@ export async function standInHub(root) {
     if (request.method === 'OPTIONS') return response.writeHead(204).end();
     if (/^\/(index\.html|dikkat[\w-]*\.(js|wasm))$/.test(pathname)) {
       const type = { html: 'text/html', js: 'text/javascript', wasm: 'application/wasm' }[pathname.split('.').at(-1)];
-      return response.writeHead(200, { 'content-type': type }).end(readFileSync(join('build/dist', pathname)));
+      return response
+        .writeHead(200, { 'content-type': type, ...hub.pageHeaders })
+        .end(readFileSync(join('build/dist', pathname)));
     }
     const [resolve, revision] = /\/resolve\/(\w+)/.exec(pathname) ?? [];
     if (revision) {

@@ -22,6 +22,7 @@ import {
   SMOLLM,
   T5,
 } from './published.js';
+import { BROWSER_NAMES, siteIn } from './threads.js';
 import { tinyModels } from './tiny.js';
 
 const TOKENIZERS = [GPT2, SMOLLM, PYTHIA_14M, T5, MINILM, BERT];
@@ -144,6 +145,7 @@ function missesIn(got, { name, values, tolerance }) {
 // Scores in Pythia-14m's last layer reach −26,078, where float32 has steps of 0.002. This case allows 0.0005, and
 // its own weights are 0.0009 from those of float64, so it is met only by rounding just as PyTorch does.
 const ROUNDED_APART = 'GPT-NeoX, a head off: weights';
+const isUnexplained = ({ what, error }) => what !== ROUNDED_APART || !(error < 0.005);
 const pictureMisses = [];
 
 inPage('the picture’s cases, natively and in the page', async ({ learner, modelPanel }) => {
@@ -157,11 +159,22 @@ inPage('the picture’s cases, natively and in the page', async ({ learner, mode
       pictureMisses.push(...missesIn(native, one), ...missesIn(await learner.values(), one));
     }
   }
-  assert.deepEqual(
-    pictureMisses.filter(({ what, error }) => what !== ROUNDED_APART || !(error < 0.005)),
-    [],
-  );
+  assert.deepEqual(pictureMisses.filter(isUnexplained), []);
 });
+
+for (const browser of BROWSER_NAMES) {
+  test(`the picture’s cases in ${browser}, on one thread and on two`, async (t) => {
+    const run = await siteIn(t, browser, ROOT);
+    const scenes = PICTURE_CASES.map(({ scene }) => scene);
+    const alone = await run(scenes, { cores: 2, isolated: false });
+    const shared = await run(scenes, { cores: 2, isolated: true });
+    assert.deepEqual([alone.threads, shared.threads], [1, 2]);
+    for (const [i, one] of PICTURE_CASES.entries()) {
+      for (const name of Object.keys(one.values)) assert.deepEqual(shared.values[i][name], alone.values[i][name], name);
+      assert.deepEqual(missesIn(shared.values[i], one).filter(isUnexplained), []);
+    }
+  });
+}
 
 test(`${ROUNDED_APART}, to the case’s own tolerance`, { todo: 'it is finer than float32' }, () => {
   assert.deepEqual(pictureMisses, []);

@@ -33,7 +33,7 @@ TEST_CASE("each kind of tokenizer cuts by its own rule") {
 TEST_CASE("stored weights multiply as their numbers do, in every precision and shape") {
   Random random(1);
   for (const Precision precision : {Precision::kF32, Precision::kBf16, Precision::kF16}) {
-    for (const int rows : {1, 2, 7, 13, 17, 40}) {
+    for (const int rows : {1, 2, 7, 13, 17, 40, 97, 200}) {
       const int inputs = 1 + random.below(rows < 17 ? 21 : 150);
       const int outputs = 1 + random.below(70);
       StoredMatrix stored(inputs, outputs, precision);
@@ -52,6 +52,8 @@ TEST_CASE("stored weights multiply as their numbers do, in every precision and s
       multiply_into(expected, x, numbers);
       CHECK(stored.unpacked() == numbers);
       CHECK(largest_difference(stored.multiply(x), expected) < 2e-5F);
+      // A token gets the same numbers alone as among others.
+      CHECK(stored.multiply(x.slice_rows(rows - 1, 1)) == stored.multiply(x).slice_rows(rows - 1, 1));
       const int first = inputs / 3;
       const Matrix part = x.slice_columns(0, inputs - first);
       CHECK(largest_difference(stored.multiply_from(first, part),

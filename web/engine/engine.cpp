@@ -2,9 +2,18 @@
 #include "models/engine.hpp"
 
 #include "base/refusal.hpp"
+#include "models/threads.hpp"
 #include "text/json_reader.hpp"
 
+// web/native/threads.js
+extern "C" int threads_count();
+extern "C" void threads_run(const dikkat::Work* work, int jobs);
+
 namespace dikkat {
+
+int thread_count() { return threads_count(); }
+void run_on_threads(const Work& work, int jobs) { threads_run(&work, jobs); }
+
 namespace {
 
 class EngineShell {

@@ -1,4 +1,5 @@
 // The page's handle on one Worker. It is stopped if it fails, or if it sends nothing for a minute while something waits for it.
+import { MOST_THREADS } from './thread-pool.js';
 
 /** At work, the Worker sends a message many times a second. Its longest step is one layer of DETR on a slow phone. */
 const MOST_SILENT_SECONDS = 60;
@@ -41,16 +42,18 @@ export class EngineWorker {
   /** The script comes from a Blob, since a page on disk or in a sandbox may not start a Worker from a URL. @param {FetchEngine} fetchEngine */
   async #start(fetchEngine) {
     const { files } = await fetchEngine();
-    const worker = new Worker(URL.createObjectURL(new Blob([files['worker.js']], { type: 'text/javascript' })));
+    const [script, helper] = ['worker.js', 'helper.js'].map(
+      (name) => new Blob([files[name]], { type: 'text/javascript' }),
+    );
+    const worker = new Worker(URL.createObjectURL(script));
     worker.onmessage = ({ data }) => {
       this.#silentSeconds = 0;
       if (!this.#stopped) this.#listener.onMessage(data);
     };
     worker.onerror = () => this.#lose();
-    worker.postMessage({
-      command: 'start',
-      wasm: [files['fused.wasm'], files['engine.wasm']].find((wasm) => WebAssembly.validate(wasm)),
-    });
+    const gemm = [files['gemm-fused.wasm'], files['gemm.wasm']].find((wasm) => WebAssembly.validate(wasm));
+    const threads = crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
+    worker.postMessage({ command: 'start', wasm: { engine: files['engine.wasm'], gemm }, helper, threads });
     return worker;
   }
 

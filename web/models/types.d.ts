@@ -65,6 +65,18 @@ type WorkerMessage =
   | { done: number; stalled: boolean }
   | { inventory: Inventory; downloaded?: boolean; deleted?: string; problem?: Problem };
 
+/** The engine, and the inner loops of its products. */
+type EngineModules = Record<'engine' | 'gemm', Uint8Array<ArrayBuffer>>;
+
+/** What a thread needs to run those loops. The engine's own thread is number 0. */
+interface KernelSetup {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  control: Int32Array;
+  stackTop: number;
+  thread: number;
+}
+
 type FetchEngine = () => Promise<{ files: Record<string, Uint8Array<ArrayBuffer>> }>;
 
 declare module 'dikkat-engine' {

@@ -165,10 +165,17 @@ async function downloadAll(models) {
   return notKept ? { reason: 'model-not-kept', facts: { name: notKept } } : undefined;
 }
 
-/** @param {MessageEvent<ModelCommand | { command: 'start', wasm: Uint8Array<ArrayBuffer> }>} event */
+/** The engine does without a helper that cannot start. @param {Blob} script @param {KernelSetup} setup */
+function startHelper(script, setup) {
+  const helper = new Worker(URL.createObjectURL(script), { name: 'dikkat-helper' });
+  helper.onerror = (event) => event.preventDefault();
+  helper.postMessage(setup);
+}
+
+/** @param {MessageEvent<ModelCommand | { command: 'start', wasm: EngineModules, helper: Blob, threads: number }>} event */
 onmessage = async ({ data }) => {
   if (data.command === 'start') {
-    starting = Engine.load(createEngine, data.wasm);
+    starting = Engine.load(createEngine, data.wasm, data.threads, (setup) => startHelper(data.helper, setup));
   } else if (data.command === 'fetch') {
     latest = data;
     queue = queue.then(() => compute(data));

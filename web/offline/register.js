@@ -5,7 +5,8 @@ import { hasOpaqueOrigin, inlineModule } from '../core.js';
 const link = (rel, href) => document.head.append(Object.assign(document.createElement('link'), { rel, href }));
 
 export function keepOffline() {
-  if (window !== top || hasOpaqueOrigin || inlineModule) return;
+  // The service worker isolates a page, which would cut it off from a course platform that has opened it.
+  if (window !== top || opener || hasOpaqueOrigin || inlineModule) return;
   link('manifest', 'dikkat.webmanifest');
   link('apple-touch-icon', 'dikkat-192.png');
   // Where it is refused, the site works as any other does.

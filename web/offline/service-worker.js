@@ -1,5 +1,6 @@
 // Keeps one whole version of the site, and answers from it. A tab keeps the version that it was opened with.
 // The build defines SITE. docs/architecture.md has the reasons.
+import { isolationHeaders } from './isolation.js';
 
 const worker = /** @type {ServiceWorkerScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
@@ -55,6 +56,16 @@ async function answer(name, version) {
   return version === SITE.version ? fetch(checkedRequest(name, integrity)) : Response.error();
 }
 
+/** Few static hosts let a teacher add the headers that threads need. @param {Request} request */
+async function answerWithIndex(request) {
+  const kept = await caches.match(scope, { cacheName: PREFIX + SITE.version });
+  if (!kept) return fetch(request);
+  const headers = new Headers(kept.headers);
+  for (const [name, value] of Object.entries(isolationHeaders(request.destination)))
+    if (!headers.has(name)) headers.set(name, value);
+  return new Response(kept.body, { headers });
+}
+
 worker.addEventListener('install', (event) => event.waitUntil(install()));
 worker.addEventListener('activate', (event) => event.waitUntil(activate()));
 worker.addEventListener('fetch', (event) => {
@@ -62,7 +73,7 @@ worker.addEventListener('fetch', (event) => {
   if (request.method !== 'GET' || !request.url.startsWith(scope)) return;
   const name = request.url.slice(scope.length).split(/[?#]/)[0];
   if (request.mode === 'navigate' && ['', 'index.html'].includes(name)) {
-    event.respondWith(caches.match(scope, { cacheName: PREFIX + SITE.version }).then((kept) => kept ?? fetch(request)));
+    event.respondWith(answerWithIndex(request));
     // An edit of it shows at the next load.
     event.waitUntil(keepIndex().catch(() => {}));
   } else if (Object.hasOwn(SITE.kept, name) || Object.hasOwn(SITE.onDemand, name)) {

@@ -1,6 +1,6 @@
 // Makes the site and the single file from the compiled core: node bundle.js CORE.cjs ENGINE.cjs PACKS.json OUTPUT_FOLDER
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { addOffline } from './offline.js';
@@ -63,12 +63,14 @@ const models = await bundled('web/models/client.js');
 await writeFile(join(folder, 'dikkat-models.js'), models);
 const panels = await bundled('web/panels.js');
 await writeFile(join(folder, 'dikkat-panels.js'), panels);
-/** The two builds differ only inside, so one script starts either. @param {string} ending */
-const engineBuild = async (ending) => ({ gzip: await zipped(engine.replace(/\.cjs$/, ending)) });
+/** @param {string} name */
+const besideEngine = async (name) => ({ gzip: await zipped(join(dirname(engine), name)) });
 const enginePack = {
   'worker.js': { text: await bundled('web/models/worker.js') },
-  'engine.wasm': await engineBuild('.wasm'),
-  'fused.wasm': await engineBuild('_fused.wasm'),
+  'helper.js': { text: await bundled('web/models/helper.js') },
+  'engine.wasm': await besideEngine('dikkat_engine.wasm'),
+  'gemm.wasm': await besideEngine('dikkat_gemm.wasm'),
+  'gemm-fused.wasm': await besideEngine('dikkat_gemm_fused.wasm'),
 };
 const packs = [models, panels];
 for (const [name, files] of Object.entries({ ...corePacks, engine: enginePack })) {

@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
+import { isolationHeaders } from '../offline/isolation.js';
 import { SERVICE_WORKER } from './offline.js';
 
 /** @type {Record<string, string>} */
 const TYPES = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
   '.png': 'image/png',
   '.wasm': 'application/wasm',
   '.webmanifest': 'application/manifest+json',
@@ -16,11 +18,11 @@ const TYPES = {
 
 /**
  * Unless `offline`, the site's service worker is withheld. It would show the last build in place of a new one, and
- * answer for whatever else is later served on this port.
+ * answer for whatever else is later served on this port. Unless `isolated` is false, a page may have threads.
  * @param {string} folder
  * @param {number} port 0 for any free one
  */
-export async function serve(folder, port, { offline = false } = {}) {
+export async function serve(folder, port, { offline = false, isolated = true } = {}) {
   const server = createServer(async (request, response) => {
     try {
       // Parsing resolves "..", so the path cannot leave the folder.
@@ -33,6 +35,7 @@ export async function serve(folder, port, { offline = false } = {}) {
           'cache-control': 'no-cache',
           'content-length': body.length,
           'content-type': TYPES[extname(file)] ?? 'application/octet-stream',
+          ...(isolated && isolationHeaders(String(request.headers['sec-fetch-dest']))),
         })
         .end(body);
     } catch {

@@ -1,4 +1,4 @@
-// A convolution as a matrix product (im2col): the window round each place of the map, times the filters.
+// A convolution as a matrix product: the window round each place of the map, times the filters.
 #pragma once
 
 #include "models/stored_matrix.hpp"
@@ -9,26 +9,15 @@ struct FeatureMap {
   int height = 0;
   int width = 0;
   Matrix values;  // (height × width) × channels
+
+  // An uninitialised map of the size that this window makes from this one.
+  FeatureMap after(Window window, int channels) const;
 };
 
-// A square window, with zeros round the map so that at a stride of 1 nothing shrinks.
-struct Window {
-  int side = 1;
-  int stride = 1;
-
-  int shrunk(int length) const { return (length - 1) / stride + 1; }
-  // An uninitialised map of the size that this window makes from `in`.
-  FeatureMap map_after(const FeatureMap& in, int channels) const;
-};
-
-// How many places to work on at once, so that their windows stay in the cache.
-int places_at_once(const StoredMatrix& filters);
-
-// count × filters, for the result's places from `first` on. filters: (side × side × channels) × filters.
-Matrix convolve(const FeatureMap& in, const StoredMatrix& filters, Window window, int first, int count);
-
-// out = x × scale + shift, plus what `out` held if `adds`, and then no less than `floor`.
-void scale_into(MatrixRef out, const Matrix& x, const Matrix& scale, const Matrix& shift, bool adds, float floor);
+// Writes into `out`, which has a row for each place of the result. filters: (side × side × channels) × filters, where
+// the filters fill whole panels.
+void convolve(MatrixRef out, const FeatureMap& in, const StoredMatrix& filters, Window window,
+              const Epilogue& epilogue);
 
 // Max pooling.
 FeatureMap pooled(const FeatureMap& in, Window window);

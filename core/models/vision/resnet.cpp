@@ -78,7 +78,7 @@ Matrix norm_sample(const ModelWeights& weights, const Unit& unit, const Matrix& 
 
 // Writes into `out`, and returns a sample of the BatchNorm. The last unit of a block adds to `out`, which then starts
 // as the skip connection.
-Task<Matrix> run_unit(const ModelWeights& weights, const Unit& unit, FeatureMap in, FeatureMap out) {
+Matrix run_unit(const ModelWeights& weights, const Unit& unit, const FeatureMap& in, FeatureMap out) {
   const auto stored = [&](const char* name) { return weights.vectors.at(unit.norm + name); };
   Matrix scale(1, unit.outputs);
   Matrix shift(1, unit.outputs);
@@ -88,18 +88,11 @@ Task<Matrix> run_unit(const ModelWeights& weights, const Unit& unit, FeatureMap 
                          [](float a, float mean) { return -a * mean; });
   add_scaled(shift, stored("_beta"));
 
-  const StoredMatrix& filters = weights.matrices.at(unit.filters);
-  const int places = out.values.rows();
-  Matrix seen = Matrix::uninitialized(places, kSampledChannels);
-  for (int first = 0, count = 0; first < places; first += count) {
-    count = std::min(places_at_once(filters), places - first);
-    const Matrix sums = convolve(in, filters, unit.window, first, count);
-    seen.slice_rows(first, count).copy_from(sums.slice_columns(0, kSampledChannels));
-    scale_into(out.values.slice_rows(first, count), sums, scale, shift, unit.job == Unit::kLast,
-               unit.job == Unit::kShortcut ? -kInfinity : 0);
-    if (first / count % 8 == 0) co_yield share(first, places);
-  }
-  co_return norm_sample(weights, unit, seen, out.width);
+  Matrix seen = Matrix::uninitialized(out.values.rows(), panel_width());
+  const float floor = unit.job == Unit::kShortcut ? -kInfinity : 0;
+  convolve(out.values, in, weights.matrices.at(unit.filters), unit.window,
+           {scale.data(), shift.data(), unit.job == Unit::kLast, floor, seen.data()});
+  return norm_sample(weights, unit, seen.slice_columns(0, kSampledChannels), out.width);
 }
 
 }  // namespace
@@ -121,14 +114,12 @@ Task<FeatureMap> ResNet::run(const ModelWeights& weights, const Picture& picture
   FeatureMap skip;
   for (const Unit& unit : units) {
     if (unit.job == Unit::kFirst && skip.values.empty()) skip = stream;
-    const FeatureMap made =
-        unit.job == Unit::kLast ? std::exchange(skip, {}) : unit.window.map_after(stream, unit.outputs);
-    const int done = count_of(samples);
-    samples.push_back(co_await run_unit(weights, unit, stream, made)
-                          .spanning(share(done, count_of(units)), share(done + 1, count_of(units))));
+    const FeatureMap made = unit.job == Unit::kLast ? std::exchange(skip, {}) : stream.after(unit.window, unit.outputs);
+    samples.push_back(run_unit(weights, unit, stream, made));
     (unit.job == Unit::kShortcut ? skip : stream) = unit.job == Unit::kStem ? pooled(made, {3, 2}) : made;
     results["norms"].words.push_back(unit.norm);
     if (unit.ends_stage > 0) results["features_" + std::to_string(unit.ends_stage)] = {mean_feature(stream)};
+    co_yield share(count_of(samples), count_of(units));
   }
   results["norms"].values = stack_of(samples);
   co_return stream;
