@@ -1,4 +1,4 @@
-# Third-party libraries, as targets. Header-only ones come from DIKKAT_PACKAGES; the two that
+# Third-party libraries, as targets. Header-only ones come from DIKKAT_PACKAGES; the three that
 # WebAssembly needs as source come through FetchContent.
 include(FetchContent)
 
@@ -25,12 +25,13 @@ header_library(json nlohmann)
 target_compile_definitions(json INTERFACE JSON_NO_IO)
 header_library(doctest doctest)
 
-# SOURCE_SUBDIR names no folder, so neither library's own build is run.
+# SOURCE_SUBDIR names no folder, so no library's own build is run.
 FetchContent_Declare(imgui GIT_REPOSITORY https://github.com/ocornut/imgui.git
   GIT_TAG 45acd5e0e82f4c954432533ae9985ff0e1aad6d5 SOURCE_SUBDIR none) # v1.92.2b
 FetchContent_Declare(utf8proc GIT_REPOSITORY https://github.com/JuliaStrings/utf8proc.git
   GIT_TAG v2.11.3 SOURCE_SUBDIR none)
-FetchContent_MakeAvailable(imgui utf8proc)
+FetchContent_Declare(oniguruma GIT_REPOSITORY https://github.com/kkos/oniguruma.git GIT_TAG v6.9.10 SOURCE_SUBDIR none)
+FetchContent_MakeAvailable(imgui utf8proc oniguruma)
 
 # core/ui/draw/imgui_internals.cpp is written against one version, and the rest of its series has the same internals.
 file(STRINGS "${imgui_SOURCE_DIR}/imgui.h" imgui_version REGEX "^#define IMGUI_VERSION +\"")
@@ -46,6 +47,24 @@ endif()
 add_library(utf8proc STATIC "${utf8proc_SOURCE_DIR}/utf8proc.c")
 target_include_directories(utf8proc SYSTEM PUBLIC "${utf8proc_SOURCE_DIR}")
 target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
+
+# Hugging Face's tokenizers run their patterns with it, so a pattern means the same here. Only UTF-8 is built.
+set(oniguruma_sources regcomp regenc regerror regexec regparse regsyntax st onig_init ascii utf8 unicode
+  unicode_unfold_key unicode_fold1_key unicode_fold2_key unicode_fold3_key)
+list(TRANSFORM oniguruma_sources REPLACE ".+" "${oniguruma_SOURCE_DIR}/src/\\0.c")
+add_library(oniguruma STATIC ${oniguruma_sources})
+file(CONFIGURE OUTPUT oniguruma/config.h CONTENT [[
+#define HAVE_ALLOCA_H 1
+#define HAVE_INTTYPES_H 1
+#define HAVE_STDINT_H 1
+#define HAVE_SYS_TYPES_H 1
+#define SIZEOF_INT __SIZEOF_INT__
+#define SIZEOF_LONG __SIZEOF_LONG__
+#define SIZEOF_LONG_LONG __SIZEOF_LONG_LONG__
+#define SIZEOF_VOIDP __SIZEOF_POINTER__
+]])
+target_include_directories(oniguruma SYSTEM PUBLIC "${oniguruma_SOURCE_DIR}/src" PRIVATE "${CMAKE_BINARY_DIR}/oniguruma")
+target_compile_options(oniguruma PRIVATE -w -fno-sanitize=undefined)
 
 set(imgui_sources imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp)
 list(TRANSFORM imgui_sources PREPEND "${imgui_SOURCE_DIR}/")

@@ -20,8 +20,8 @@ Files = dict[str, bytes]
 PACKED = re.compile(r"languages/(\w+)/.*|core/labs/([^/]+)/[^/]+\.(?:safetensors|ppm)")
 CODE = re.compile(r"core/plain/.*|.*\.py\.in|fonts/Mono\.ttf")
 LESSON = re.compile(r"languages/(\w+)/(?:lessons/.*|glossary\.json)")
-# Of the shared messages, the front page needs neither of these two files.
-LAB_TEXTS = re.compile(r"languages/(\w+)/(?:lab-texts/.*|messages/(?:training|recorded-lanes)\.json)")
+# Of the shared messages, the front page needs none of these files.
+LAB_TEXTS = re.compile(r"languages/(\w+)/(?:lab-texts/.*|messages/(?:training|recorded-lanes|own-model)\.json)")
 # The front page shows the first, and lies over the second. Of the other labs it needs only what the menu says.
 FRONT_LABS = ("labs/gpt.json", "labs/self-attention.json")
 MENU_KEYS = ("name", "summary")
@@ -69,6 +69,8 @@ def pack_of(name: str) -> str:
         return f"lessons-{lesson[1]}"
     if texts := LAB_TEXTS.fullmatch(name):
         return f"labs-{texts[1]}"
+    if name.endswith("/notebook.json"):
+        return "notebook"
     if CODE.fullmatch(name):
         return "code"
     match = PACKED.fullmatch(name)

@@ -1,4 +1,4 @@
-"""Prints the licences of all that the packages hold: licences.py IMGUI_FOLDER UTF8PROC_FOLDER CONDA_PREFIX..."""
+"""Prints the licences of what is packaged: licences.py IMGUI_FOLDER UTF8PROC_FOLDER ONIGURUMA_FOLDER CONDA_PREFIX..."""
 
 import json
 import sys
@@ -44,15 +44,17 @@ def conda_licences(prefix: Path) -> Iterator[tuple[str, str]]:
             yield f"{package['name']} {package['version']} ({package['license']})", texts
 
 
-def main(imgui: Path, utf8proc: Path, *prefixes: Path) -> None:
+def main(imgui: Path, utf8proc: Path, oniguruma: Path, *prefixes: Path) -> None:
     licences = [
         ("Dear ImGui", (imgui / "LICENSE.txt").read_text()),
         ("utf8proc", (utf8proc / "LICENSE.md").read_text()),
+        ("Oniguruma", (oniguruma / "COPYING").read_text()),
         *((name, Path("node_modules", file).read_text()) for name, file in NPM_LICENCES.items()),
         (
             (
                 "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased, facebook/detr-resnet-50, "
-                "sentence-transformers/all-MiniLM-L6-v2 and HuggingFaceTB/SmolLM2-135M-Instruct"
+                "sentence-transformers/all-MiniLM-L6-v2, sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 "
+                "and HuggingFaceTB/SmolLM2-135M-Instruct"
             ),
             "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0",
         ),

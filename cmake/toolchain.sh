@@ -15,7 +15,9 @@ binaryen_packages=(binaryen=121)
 lint_packages=(clang-tools=22 clang-22=22 shellcheck=0.11 ruff=0.16 mypy=2)
 ccache_packages=(ccache=4)
 cjk_font_packages=(font-ttf-noto-cjk=2.004)
-pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece timm scikit-image)
+pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece timm scikit-image
+  jupyterlab=4 nbconvert ipykernel pip)
+wheel_packages=(python=3.12 pip flit-core=3)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
 fail() {
@@ -41,14 +43,15 @@ conda_environment() {
   echo "$prefix"
 }
 
-# Unpacks Debian's source packages of Dear ImGui and utf8proc, without root and without touching apt's state.
-# Elsewhere CMake's FetchContent downloads both from upstream, at the commits in cmake/dependencies.cmake.
+# Unpacks Debian's source packages of the libraries that WebAssembly needs as source, without root and without touching apt's state.
+# Elsewhere CMake's FetchContent downloads them from upstream, at the commits in cmake/dependencies.cmake.
 debian_sources() {
-  local folder=$cache/debian-sources mirror name
+  local names=(imgui utf8proc libonig) folder mirror name
+  folder=$cache/debian-sources-$(cksum <<<"${names[*]}" | cut -d' ' -f1)
   source_options=()
   grep -qsx 'ID=debian' /etc/os-release || return 0
   if [[ ! -e $folder/.complete ]]; then
-    say "Fetching the sources of Dear ImGui and utf8proc"
+    say "Fetching the sources of Dear ImGui, utf8proc and Oniguruma"
     # shellcheck disable=SC2016 # apt expands $(REPO_URI)
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$') ||
       fail "apt lists no Debian mirror; add one to /etc/apt/sources.list."
@@ -57,15 +60,15 @@ debian_sources() {
     echo "deb-src $mirror forky main" >"$folder/sources.list"
     local apt=(apt-get -q "-oDir::Etc::SourceList=$folder/sources.list" -oDir::Etc::SourceParts=/dev/null
       "-oDir::State::Lists=$folder/lists" "-oDir::Cache=$folder" "-oAPT::Sandbox::User=$(id -un)")
-    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --download-only imgui utf8proc) >&2
-    for name in imgui utf8proc; do
+    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --download-only "${names[@]}") >&2
+    for name in "${names[@]}"; do
       mkdir "$folder/$name"
       tar -xf "$folder/$name"_*.orig.tar.?z -C "$folder/$name" --strip-components=1
     done
     rm -rf "$folder/lists" "$folder"/*.bin
     touch "$folder/.complete"
   fi
-  source_options=("-DFETCHCONTENT_SOURCE_DIR_UTF8PROC=$folder/utf8proc")
+  source_options=("-DFETCHCONTENT_SOURCE_DIR_UTF8PROC=$folder/utf8proc" "-DFETCHCONTENT_SOURCE_DIR_ONIGURUMA=$folder/libonig")
   # Debian's testing suite moves on. Another ImGui than the tested one is taken only where upstream is out of reach.
   if grep -q 'define IMGUI_VERSION  *"1.92.2b"' "$folder/imgui/imgui.h" ||
     ! timeout 20 git ls-remote https://github.com/ocornut/imgui.git HEAD &>/dev/null; then

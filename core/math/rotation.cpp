@@ -13,8 +13,8 @@ Matrix turned(const Matrix& x, const Rotation& rotation, float way) {
     const float frequency = rotation.frequency(pair);
     for (int place = 0; place < length; ++place) {
       const float angle = static_cast<float>(rotation.first + place) * frequency;
-      const float cosine = std::cos(angle);
-      const float sine = way * std::sin(angle);
+      const float cosine = rotation.gain * std::cos(angle);
+      const float sine = way * rotation.gain * std::sin(angle);
       for (int row = place; row < x.rows(); row += length) {
         for (int i = pair; i < x.columns(); i += rotation.head_width) {
           out(row, i) = x(row, i) * cosine - x(row, i + half) * sine;
@@ -29,6 +29,7 @@ Matrix turned(const Matrix& x, const Rotation& rotation, float way) {
 }  // namespace
 
 float Rotation::frequency(int pair) const {
+  if (!frequencies.empty()) return frequencies(0, pair);
   return 1 / std::pow(base, static_cast<float>(pair) / static_cast<float>(pairs()));
 }
 

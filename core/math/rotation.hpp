@@ -12,6 +12,9 @@ struct Rotation {
   int first = 0;    // the position of the first row
   int length = 0;   // where sequences are stacked, the rows of each
   int partial = 0;  // if it is not 0, only so many of each head's first numbers are turned
+  // Scaled RoPE gives each pair a frequency of its own, 1 × pairs(), and may also lengthen what it turns.
+  Matrix frequencies;
+  float gain = 1;
 
   int pairs() const { return (partial > 0 ? partial : head_width) / 2; }
   // The angle for each step of position.

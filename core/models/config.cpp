@@ -1,6 +1,7 @@
 #include "models/config.hpp"
 
-#include "base/refusal.hpp"
+#include <map>
+
 #include "models/file_checks.hpp"
 #include "text/unicode.hpp"
 
@@ -8,16 +9,17 @@ namespace dikkat {
 
 struct Config::Fields {
   Json json;
+  std::string file;
 
   Json at(const char* name) const { return json.value(name, Json()); }
   Refusal wrong(const char* name) const {
-    return {"config.json", "model-file", {{"detail", std::string(name) + ": " + excerpt(at(name).dump())}}};
+    return {file, "model-file", {{"detail", std::string(name) + ": " + excerpt(at(name).dump())}}};
   }
 };
 
-Config::Config(std::string_view json)
-    : fields_(std::make_shared<Fields>(Fields{parse_model_json(json, "config.json")})) {
-  if (!fields_->json.is_object()) throw Refusal("config.json", "model-damaged");
+Config::Config(std::string_view json, const std::string& file)
+    : fields_(std::make_shared<Fields>(Fields{parse_model_json(json, file), file})) {
+  if (!fields_->json.is_object()) throw Refusal(file, "model-damaged");
 }
 
 int Config::size(const char* name, int most, std::optional<int> fallback) const {
@@ -25,7 +27,7 @@ int Config::size(const char* name, int most, std::optional<int> fallback) const 
   if (value.is_null() && fallback) return *fallback;
   if (!value.is_number_integer() || value < 1) throw fields_->wrong(name);
   if (value > most) {
-    throw Refusal("config.json", "model-unsupported",
+    throw Refusal(fields_->file, "model-unsupported",
                   {{"what", std::string(name) + ": " + value.dump() + " > " + std::to_string(most)}});
   }
   return value;
@@ -67,11 +69,29 @@ std::string Config::text(const char* name) const {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-void Config::require(const char* name, const std::string& only) const {
-  if (!text(name).empty() && text(name) != only)
-    throw Refusal("config.json", "model-unsupported", {{"what", std::string(name) + ": " + excerpt(text(name))}});
+std::string Config::whole() const { return fields_->json.dump(); }
+
+Activation Config::activation(const char* name, Activation fallback) const {
+  const std::map<std::string, Activation> known{{"", fallback},
+                                                {"gelu", Activation::kExactGelu},
+                                                {"gelu_new", Activation::kGelu},
+                                                {"gelu_fast", Activation::kGelu},
+                                                {"gelu_pytorch_tanh", Activation::kGelu},
+                                                {"relu", Activation::kRelu},
+                                                {"silu", Activation::kSilu},
+                                                {"swish", Activation::kSilu}};
+  if (!known.contains(text(name))) throw unsupported(name);
+  return known.at(text(name));
 }
 
-Config Config::section(const char* name) const { return Config(text(name).empty() ? "{}" : text(name)); }
+Refusal Config::unsupported(const char* name) const {
+  return {fields_->file, "model-unsupported", {{"what", std::string(name) + ": " + excerpt(text(name))}}};
+}
+
+void Config::require(const char* name, const std::string& only) const {
+  if (!text(name).empty() && text(name) != only) throw unsupported(name);
+}
+
+Config Config::section(const char* name) const { return Config(text(name).empty() ? "{}" : text(name), fields_->file); }
 
 }  // namespace dikkat

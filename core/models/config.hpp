@@ -1,4 +1,4 @@
-// A model's config.json. Each reader throws a Refusal that names its field.
+// A model's config.json, or another file of settings. Each reader throws a Refusal that names its field.
 #pragma once
 
 #include <memory>
@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "base/refusal.hpp"
+#include "math/elementwise.hpp"
+
 namespace dikkat {
 
 class Config {
  public:
-  explicit Config(std::string_view json);
+  explicit Config(std::string_view json, const std::string& file = "config.json");
 
   std::string architecture() const { return text("model_type"); }
   // A token's id: a whole number from 0, below `vocabulary`.
@@ -23,6 +26,10 @@ class Config {
   bool flag(const char* name, bool fallback) const;
   // As JSON, with a string's quotes left off. Empty if it is absent or null.
   std::string text(const char* name) const;
+  std::string whole() const;
+  // By its name in transformers.
+  Activation activation(const char* name, Activation fallback) const;
+  Refusal unsupported(const char* name) const;
   // The setting must be absent or `only`, since any other would change the arithmetic.
   void require(const char* name, const std::string& only) const;
   // The object under this name, or an empty one.

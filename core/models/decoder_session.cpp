@@ -205,7 +205,8 @@ class DecoderSession final : public Session {
 }  // namespace
 
 ModelPlan decoder_plan(Architecture architecture, WeightList weights) {
-  return {std::move(weights), [architecture = std::move(architecture)](LoadedFiles files) {
+  const ModelShape shape = architecture.shape;
+  return {shape, std::move(weights), [architecture = std::move(architecture)](LoadedFiles files) {
             return std::make_unique<DecoderSession>(architecture, std::move(files));
           }};
 }

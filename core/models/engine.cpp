@@ -44,6 +44,11 @@ void Engine::feed_weights(std::string_view bytes) {
   loading_ = std::move(loading);
 }
 
+void Engine::end_weights_file() {
+  loading_->stream.end_file();
+  loading_->begun = false;
+}
+
 void Engine::finish_weights() {
   const std::unique_ptr<Loading> complete = std::move(loading_);
   const bool reads_text = use_of(architecture_) != Use::kDetection;

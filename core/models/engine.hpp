@@ -21,6 +21,8 @@ class Engine {
   // One of `pooling_files`, for the model whose weights are being loaded.
   void add_pooling_file(const std::string& file, std::string_view text) { pooling_files_[file] = text; }
   void feed_weights(std::string_view bytes);
+  // Between two files of weights.
+  void end_weights_file();
   // The model's tokenizer must be there, if it has one.
   void finish_weights();
   void abandon_weights() { loading_.reset(); }

@@ -60,7 +60,7 @@ void check_model_file(const std::string& file, std::string_view bytes, double si
   } else if (file == "tokenizer.json") {
     check_tokenizer_text(bytes);
     const Tokenizer tried(bytes);
-  } else if (file == "model.safetensors") {
+  } else if (is_weights_file(file)) {
     read_model_file(file, [&] { check_weights_size(file, bytes, size); });
   }
 }

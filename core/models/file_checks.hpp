@@ -10,6 +10,8 @@ namespace dikkat {
 
 inline constexpr std::size_t kLargestTokenizer = std::size_t{32} << 20U;
 
+inline bool is_weights_file(const std::string& file) { return file.ends_with(".safetensors"); }
+
 // Each function throws a Refusal that names the file.
 
 // Refuses the start of a web page, or of a Git LFS pointer.

@@ -47,6 +47,15 @@ bool step_ends(std::optional<Task<Result>>& task) {
 
 }  // namespace
 
+ModelFolder files_in(const path& folder) {
+  const auto size_of = [folder](const std::string& file) {
+    std::error_code absent;
+    const std::uintmax_t size = std::filesystem::file_size(folder / file, absent);
+    return absent ? std::nullopt : std::optional(static_cast<double>(size));
+  };
+  return {size_of, [folder](const std::string& file) { return small_file(folder / file); }};
+}
+
 path own_model_root() { return user_cache() / "dikkat/models"; }
 
 std::vector<path> model_roots() {
@@ -65,8 +74,10 @@ path FolderHost::folder_of(const std::string& model, Use use) const {
   }
   const auto whole = std::ranges::find_if(folders, [&](const path& folder) {
     std::error_code absent;
-    return std::ranges::all_of(model_files(use),
-                               [&](const std::string& file) { return is_regular_file(folder / file, absent); });
+    const auto has = [&](const char* file) { return is_regular_file(folder / file, absent); };
+    const bool has_weights = has("config.json") && (has("model.safetensors") || has(kShardIndex));
+    return (use == Use::kDetection || has("tokenizer.json") || has("vocab.txt")) &&
+           (use == Use::kTokenizer || has_weights);
   });
   return whole == folders.end() ? path() : *whole;
 }
@@ -88,22 +99,26 @@ Task<> FolderHost::load(std::string model, Use use) {
   const path folder = folder_of(model, use);
   if (folder.empty()) throw Refusal(model, "model-gone");
   if (use != Use::kTokenizer) engine_.begin_weights(model, small_file(folder / "config.json"), use);
-  if (use != Use::kDetection) engine_.add_tokenizer(model, small_file(folder / "tokenizer.json"));
+  if (use != Use::kDetection) engine_.add_tokenizer(model, read_tokenizer(files_in(folder)));
   if (use == Use::kTokenizer) co_return;
   for (const std::string& name : pooling_files(model, use)) {
     std::error_code absent;
     if (is_regular_file(folder / name, absent)) engine_.add_pooling_file(name, small_file(folder / name));
   }
-  const path file = folder / "model.safetensors";
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw Refusal(file.string(), "model-unreadable");
-  const auto size = static_cast<float>(std::filesystem::file_size(file));
+  const Words files = weight_files(files_in(folder));
   std::string chunk(1U << 20U, 0);
-  for (float done = 0; stream;) {
-    stream.read(chunk.data(), std::ssize(chunk));
-    engine_.feed_weights(std::string_view(chunk).substr(0, stream.gcount()));
-    done += static_cast<float>(stream.gcount());
-    co_yield done / std::max(size, 1.0F);
+  for (int index = 0; index < count_of(files); ++index) {
+    const path file = folder / files[index];
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) throw Refusal(file.string(), "model-unreadable");
+    if (index > 0) engine_.end_weights_file();
+    const auto size = static_cast<float>(std::filesystem::file_size(file));
+    for (float done = 0; stream;) {
+      stream.read(chunk.data(), std::ssize(chunk));
+      engine_.feed_weights(std::string_view(chunk).substr(0, stream.gcount()));
+      done += static_cast<float>(stream.gcount());
+      co_yield (static_cast<float>(index) + done / std::max(size, 1.0F)) / static_cast<float>(files.size());
+    }
   }
   engine_.finish_weights();
 }

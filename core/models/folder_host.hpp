@@ -5,8 +5,11 @@
 
 #include "library/model_host.hpp"
 #include "models/engine.hpp"
+#include "models/model_folder.hpp"
 
 namespace dikkat {
+
+ModelFolder files_in(const std::filesystem::path& folder);
 
 // $DIKKAT_MODELS, Hugging Face's cache, and last Dikkat's own.
 std::vector<std::filesystem::path> model_roots();
@@ -18,12 +21,12 @@ class FolderHost : public ModelHost {
 
   Presence presence(const std::string& model, Use use) override;
   Reply poll(const Request& request) override;
+  // Takes the model from this folder from now on. With an empty path, it is looked for in the roots again.
+  void place(const std::string& model, const std::filesystem::path& folder);
 
  protected:
   // The first folder that has all the files for this use. Empty if there is none.
   std::filesystem::path folder_of(const std::string& model, Use use) const;
-  // Takes the model from this folder from now on. With an empty path, it is looked for in the roots again.
-  void place(const std::string& model, const std::filesystem::path& folder);
   // The request that waits for the model is refused.
   void cancel_loading();
 

@@ -5,7 +5,7 @@
 namespace dikkat {
 namespace {
 
-Named gpt2_layer(Pass& pass, const Named& x, int first, int heads, float epsilon) {
+Named gpt2_layer(Pass& pass, const Named& x, int first, int heads, float epsilon, Activation activation) {
   const Named normed = pass.layer_norm("attention", x, epsilon);
   const Named q = pass.linear("q", normed);
   const Named k = pass.linear("k", normed);
@@ -14,7 +14,7 @@ Named gpt2_layer(Pass& pass, const Named& x, int first, int heads, float epsilon
   const Named attended = pass.add("attended", x, pass.linear("attention_out", context));
 
   const Named hidden = pass.linear("hidden", pass.layer_norm("mlp", attended, epsilon));
-  const Named neurons = pass.activate("neurons", hidden, Activation::kGelu);
+  const Named neurons = pass.activate("neurons", hidden, activation);
   return pass.add("stream_out", attended, pass.linear("mlp_out", neurons));
 }
 
@@ -54,7 +54,8 @@ std::vector<WeightSource> gpt2_sources(const ModelShape& shape, bool tied) {
 }  // namespace
 
 ModelPlan gpt2(const Config& config) {
-  if (config.text("activation_function") != "gelu_pytorch_tanh") config.require("activation_function", "gelu_new");
+  const Activation activation = config.activation("activation_function", Activation::kGelu);
+  config.require("add_cross_attention", "false");
   config.require("scale_attn_weights", "true");
   config.require("scale_attn_by_inverse_layer_idx", "false");
   ModelShape shape{.architecture = "gpt2",
@@ -68,11 +69,13 @@ ModelPlan gpt2(const Config& config) {
   shape.head_width = shape.width / shape.heads;
   shape.hidden = config.size("n_inner", kMostModelHidden, 4 * shape.width);
   const float epsilon = config.positive("layer_norm_epsilon", 1e-5F);
-  return decoder_plan(
-      {shape, [=](Pass& pass, const Named& x, int first) { return gpt2_layer(pass, x, first, shape.heads, epsilon); },
-       [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); },
-       config.ids("eos_token_id", 50'256)},
-      {gpt2_sources(shape, config.flag("tie_word_embeddings", true)), {{"transformer.", ""}}});
+  return decoder_plan({shape,
+                       [=](Pass& pass, const Named& x, int first) {
+                         return gpt2_layer(pass, x, first, shape.heads, epsilon, activation);
+                       },
+                       [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); },
+                       config.ids("eos_token_id", 50'256)},
+                      {gpt2_sources(shape, config.flag("tie_word_embeddings", true)), {{"transformer.", ""}}});
 }
 
 }  // namespace dikkat

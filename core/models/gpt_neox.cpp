@@ -1,6 +1,7 @@
 // GPT-NeoX, which Pythia is: only a part of each head is rotated, and the MLP may work beside attention, not after it.
 #include "base/refusal.hpp"
 #include "models/architecture.hpp"
+#include "models/rope_scaling.hpp"
 
 namespace dikkat {
 namespace {
@@ -54,25 +55,19 @@ WeightList neox_weights(const ModelShape& shape, const Config& config) {
   return list;
 }
 
-// transformers 5 writes these settings under rope_parameters, and earlier releases wrote them beside the others.
-Rotation neox_rotation(const Config& config, int head_width) {
-  config.require("rope_scaling", "");
-  const Config rope = config.section("rope_parameters");
-  rope.require("rope_type", "default");
+Rotation neox_rotation(const Config& config, const ModelShape& shape) {
+  const Config rope = rope_settings(config);
+  const int head_width = shape.head_width;
   const float part = rope.positive("partial_rotary_factor", config.positive("rotary_pct", 0.25F));
   const int turned = part <= 1 ? static_cast<int>(static_cast<float>(head_width) * part) : 0;
   if (turned == 0 || turned % 2 != 0) throw Refusal("config.json", "model-file", {{"detail", "rotary_pct"}});
-  return {.head_width = head_width,
-          .base = rope.positive("rope_theta", config.positive("rotary_emb_base", 10'000)),
-          .partial = turned};
+  const float base = rope.positive("rope_theta", config.positive("rotary_emb_base", 10'000));
+  return with_scaling({.head_width = head_width, .base = base, .partial = turned}, config, shape.positions);
 }
 
 }  // namespace
 
 ModelPlan gpt_neox(const Config& config) {
-  const std::string activation = config.text("hidden_act");
-  const bool by_tanh = activation == "gelu_new" || activation == "gelu_fast" || activation == "gelu_pytorch_tanh";
-  if (!by_tanh) config.require("hidden_act", "gelu");
   ModelShape shape{.architecture = "gpt_neox",
                    .decoder_layers = config.size("num_hidden_layers", kMostModelLayers),
                    .heads = config.size("num_attention_heads", kMostModelHeads),
@@ -86,8 +81,8 @@ ModelPlan gpt_neox(const Config& config) {
   shape.key_heads = shape.heads;
   shape.head_width = shape.width / shape.heads;
   const float epsilon = config.positive("layer_norm_eps", 1e-5F);
-  const NeoxLayer layer{shape.heads, neox_rotation(config, shape.head_width), epsilon,
-                        by_tanh ? Activation::kGelu : Activation::kExactGelu,
+  const NeoxLayer layer{shape.heads, neox_rotation(config, shape), epsilon,
+                        config.activation("hidden_act", Activation::kExactGelu),
                         config.flag("use_parallel_residual", true)};
   return decoder_plan({shape, layer, [=](Pass& pass, const Named& x) { return pass.layer_norm("final", x, epsilon); },
                        config.ids("eos_token_id", 2)},

@@ -13,12 +13,17 @@ struct Supported {
   ModelPlan (*plan)(const Config&);
 };
 
-constexpr std::array<Supported, 6> kSupported{{{"gpt2", Use::kGeneration, gpt2},
-                                               {"llama", Use::kGeneration, llama},
-                                               {"gpt_neox", Use::kGeneration, gpt_neox},
-                                               {"bert", Use::kEncoding, bert},
-                                               {"t5", Use::kEncoding, t5},
-                                               {"detr", Use::kDetection, detr}}};
+constexpr auto kSupported = std::to_array<Supported>({{"gpt2", Use::kGeneration, gpt2},
+                                                      {"llama", Use::kGeneration, llama},
+                                                      {"gpt_neox", Use::kGeneration, gpt_neox},
+                                                      {"qwen2", Use::kGeneration, llama},
+                                                      {"qwen3", Use::kGeneration, llama},
+                                                      {"bert", Use::kEncoding, bert},
+                                                      {"distilbert", Use::kEncoding, bert},
+                                                      {"roberta", Use::kEncoding, bert},
+                                                      {"xlm-roberta", Use::kEncoding, bert},
+                                                      {"t5", Use::kEncoding, t5},
+                                                      {"detr", Use::kDetection, detr}});
 
 const Supported& supported(const std::string& architecture, std::optional<Use> use = std::nullopt) {
   Words names;

@@ -20,6 +20,7 @@ struct LoadedFiles {
 };
 
 struct ModelPlan {
+  ModelShape shape;
   WeightList weights;
   std::function<std::unique_ptr<Session>(LoadedFiles)> open;
 };

@@ -96,26 +96,23 @@ void WeightStream::plan(const std::vector<TensorEntry>& entries) {
     unused[name] = &entry;
     end_ = std::max(end_, entry.end);
   }
-  for (const WeightSource& source : list_.sources) {
-    if (source.tied_to.empty() || unused.contains(source.tied_to)) continue;
-    if (const auto only = unused.extract(source.tensor)) unused[source.tied_to] = only.mapped();
-  }
   std::vector<Part> parts;
   for (const WeightSource& source : list_.sources) {
     const auto found = unused.extract(source.tensor);
-    if (!found && !source.tied_to.empty()) continue;
-    if (!found || found.mapped()->shape != shape_of(source)) {
-      throw Refusal(kWeightFile, found ? "model-shape" : "model-tensor",
+    if (!found) continue;
+    if (is_loaded(source)) throw Refusal(kWeightFile, "tensor-entry", {{"tensor", source.tensor}});
+    if (found.mapped()->shape != shape_of(source)) {
+      throw Refusal(kWeightFile, "model-shape",
                     {{"tensor", source.tensor},
                      {"want", shape_text(shape_of(source))},
-                     {"got", found ? shape_text(found.mapped()->shape) : ""}});
+                     {"got", shape_text(found.mapped()->shape)}});
     }
     parts.push_back({*found.mapped(), &source, precision_of(*found.mapped())});
   }
   // A config with too few layers would otherwise run, and be wrong.
   for (const auto& [name, entry] : unused) {
     const auto begins_it = [&name](const std::string& start) { return name.starts_with(start); };
-    if (name.ends_with(".weight") && std::ranges::none_of(list_.ignored, begins_it))
+    if ((name.ends_with(".weight") || name.ends_with("_proj.bias")) && std::ranges::none_of(list_.ignored, begins_it))
       throw Refusal(kWeightFile, "model-extra", {{"tensor", excerpt(name)}});
   }
   std::ranges::sort(parts, {}, [](const Part& part) { return part.entry.begin; });
@@ -181,11 +178,20 @@ void WeightStream::feed(std::string_view bytes) {
   }
 }
 
-void WeightStream::drop_tied_copies() {
+bool WeightStream::is_loaded(const WeightSource& source) const {
+  return weights_.matrices.contains(source.names.front()) || weights_.vectors.contains(source.names.front());
+}
+
+void WeightStream::join_tied_tensors() {
   for (const WeightSource& source : list_.sources) {
     if (source.tied_to.empty()) continue;
     const std::string& name = source.names.front();
-    const std::string& twin = std::ranges::find(list_.sources, source.tied_to, &WeightSource::tensor)->names.front();
+    const WeightSource& other = *std::ranges::find(list_.sources, source.tied_to, &WeightSource::tensor);
+    const std::string& twin = other.names.front();
+    if (!is_loaded(other)) {
+      if (auto only = weights_.matrices.extract(name)) weights_.matrices.emplace(twin, std::move(only.mapped()));
+      if (auto only = weights_.vectors.extract(name)) weights_.vectors.emplace(twin, std::move(only.mapped()));
+    }
     bool same = weights_.matrices.contains(name);
     for (int row = 0; same && row < source.outputs; ++row)
       same = weights_.look_up(name, row, 1) == weights_.look_up(twin, row, 1);
@@ -197,9 +203,20 @@ void WeightStream::drop_tied_copies() {
   }
 }
 
-ModelWeights WeightStream::finish() {
+void WeightStream::end_file() {
   if (!parts_ || position_ < end_) throw Refusal(kWeightFile, "model-cut");
-  drop_tied_copies();
+  header_size_.reset();
+  parts_.reset();
+  part_ = position_ = end_ = 0;
+}
+
+ModelWeights WeightStream::finish() {
+  end_file();
+  join_tied_tensors();
+  for (const WeightSource& source : list_.sources) {
+    if (source.tied_to.empty() && !is_loaded(source))
+      throw Refusal(kWeightFile, "model-tensor", {{"tensor", source.tensor}});
+  }
   return std::move(weights_);
 }
 

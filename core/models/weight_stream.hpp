@@ -1,4 +1,5 @@
-// Reads model.safetensors as it arrives, and puts each number straight into its place.
+// Reads model.safetensors as it arrives, or the files that it is split into, and puts each number straight into its
+// place.
 #pragma once
 
 #include <map>
@@ -72,8 +73,10 @@ class WeightStream {
   // Tensors that are not listed are skipped.
   explicit WeightStream(WeightList list) : list_(std::move(list)) {}
 
-  // Both throw a Refusal for a file that is damaged, cut short or made for another config.
+  // Each throws a Refusal for a file that is damaged, cut short or made for another config.
   void feed(std::string_view bytes);
+  // Between two files, which may come in any order.
+  void end_file();
   ModelWeights finish();
 
  private:
@@ -86,7 +89,9 @@ class WeightStream {
   // Takes the next `size` bytes. If `bytes` ends first, it keeps what there is for the next call, and returns nothing.
   std::optional<std::string_view> take(std::string_view& bytes, std::size_t size);
   void plan(const std::vector<TensorEntry>& entries);
-  void drop_tied_copies();
+  bool is_loaded(const WeightSource& source) const;
+  // Of two tied tensors, one that stands alone serves as both, and one that repeats the other is dropped.
+  void join_tied_tensors();
   void put_line(const Part& part, std::string_view line);
 
   WeightList list_;

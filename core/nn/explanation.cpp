@@ -25,13 +25,18 @@ Expr weighted_sum(const Operation& operation, const Trace& trace, Index at) {
 }
 
 Expr row_size(const Operation& operation, const Trace& trace, Index at) {
-  const int n = trace[operation.inputs[0]].columns();
-  return apply(Op::kSqrt, series(n, square(along_row(operation.inputs[0], {0, at.column, 0}))) / number(n) +
-                              number(operation.epsilon));
+  const int d = operation.head_width;
+  const int n = d > 0 ? d : trace[operation.inputs[0]].columns();
+  const Index first = d > 0 ? Index{0, at.row, at.column * d} : Index{0, at.column, 0};
+  return apply(Op::kSqrt,
+               series(n, square(along_row(operation.inputs[0], first))) / number(n) + number(operation.epsilon));
 }
 
 Expr rotated_cell(const Operation& operation, Index at) {
-  const Rotation rotation{.head_width = operation.head_width, .base = operation.base, .partial = operation.partial};
+  const Rotation rotation{.head_width = operation.head_width,
+                          .base = operation.base,
+                          .partial = operation.partial,
+                          .frequencies = operation.frequencies};
   const int half = rotation.pairs();
   const int place = at.column % operation.head_width;
   if (place >= 2 * half) return term(operation.inputs[0], at);
@@ -39,7 +44,8 @@ Expr rotated_cell(const Operation& operation, Index at) {
   const Expr angle = number(operation.first + at.row) * number(rotation.frequency(place % half));
   const Expr own = term(operation.inputs[0], at) * apply(Op::kCos, angle);
   const Expr partner = term(operation.inputs[0], at.row, at.column + (leads ? half : -half)) * apply(Op::kSin, angle);
-  return leads ? own - partner : own + partner;
+  const Expr turned = leads ? own - partner : own + partner;
+  return operation.gain == 1 ? turned : number(operation.gain) * turned;
 }
 
 Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
@@ -61,7 +67,11 @@ Expr arithmetic_of(const Operation& operation, const Trace& trace, Index at) {
       return rule::normalized({in[0], in[1], in[2]}, norm)(trace, at) * term(in[3], 0, at.column) +
              term(in[4], 0, at.column);
     case Operation::kRowSize: return row_size(operation, trace, at);
-    case Operation::kRmsNorm: return same_cell(0) / term(in[1], 0, at.row) * term(in[2], 0, at.column);
+    case Operation::kRmsNorm: {
+      const int d = operation.head_width;
+      return same_cell(0) / (d > 0 ? term(in[1], at.row, at.column / d) : term(in[1], 0, at.row)) *
+             term(in[2], 0, d > 0 ? at.column % d : at.column);
+    }
     case Operation::kRotate: return rotated_cell(operation, at);
     case Operation::kScores: return score(operation, at);
     case Operation::kMask: return operation.allowed(at.row, at.column) != 0 ? same_cell(0) : number(-kInfinity);
@@ -111,7 +121,9 @@ Tensor& explain_as(Tensor& tensor, const Operation& operation, const Trace& trac
   switch (operation.kind) {
     case Operation::kMean: return tensor.as_list(groups).about("mean");
     case Operation::kRowSize:
-    case Operation::kSpread: return tensor.as_list(groups).about("spread");
+    case Operation::kSpread:
+      return (operation.head_width > 0 ? tensor.over(groups, {.name = "head"}) : tensor.as_list(groups))
+          .about("spread");
     case Operation::kScores:
       tensor.about(operation.scaled ? "scaled_scores" : "scores", {{"d", std::to_string(operation.head_width)}});
       return tensor.stacked(operation.heads).over(first.row_axis.as(Role::kQuery), last().row_axis.as(Role::kKey));

@@ -47,7 +47,7 @@ struct Operation {
   // Settings, which only some kinds of operation have.
   int heads = 1;
   int group = 1;       // how many heads share their keys and values
-  int head_width = 0;  // d, of the queries and keys
+  int head_width = 0;  // d, of the queries and keys; for an RMSNorm, 0 unless each head is normed alone
   bool scaled = true;  // scores are divided by √d
   int first = 0;       // the position of the first new row
   Activation activation = Activation::kLinear;
@@ -55,6 +55,8 @@ struct Operation {
   bool per_row = true;   // false for BatchNorm, which takes each column together
   float base = 0;        // of a rotation
   int partial = 0;       // as in a Rotation
+  Matrix frequencies;    // likewise
+  float gain = 1;        // likewise
   std::vector<int> ids;  // the rows that an embedding looks up
   Matrix allowed;        // (sentences × queries) × keys; empty without a mask
 };

@@ -149,13 +149,25 @@ Named Pass::batch_norm(const std::string& name, const Named& x, NormStatistics& 
   return norm(name, x, {}, statistics);
 }
 
-Named Pass::rms_norm(const std::string& name, const Named& x, float epsilon) {
+Named Pass::rms_norm(const std::string& name, const Named& x, float epsilon, int head_width) {
   const Named gamma = weight(name + "_gamma");
+  const int rows = x.value.rows();
   Matrix sizes;
-  Variable result = tape_.rms_norm(x, gamma, epsilon, sizes);
-  const Named size =
-      emit({.name = name + "_spread", .kind = Operation::kRowSize, .inputs = {x.name}, .epsilon = epsilon}, {sizes});
-  return emit({name + "_norm", Operation::kRmsNorm, {x.name, size.name, gamma.name}}, std::move(result));
+  Variable result =
+      head_width == 0
+          ? tape_.rms_norm(x, gamma, epsilon, sizes)
+          : tape_.rms_norm(x.with_columns(head_width), gamma, epsilon, sizes).with_columns(x.value.columns());
+  const Named size = emit({.name = name + "_spread",
+                           .kind = Operation::kRowSize,
+                           .inputs = {x.name},
+                           .head_width = head_width,
+                           .epsilon = epsilon},
+                          {head_width == 0 ? sizes : sizes.reshaped(rows, sizes.size() / rows)});
+  return emit({.name = name + "_norm",
+               .kind = Operation::kRmsNorm,
+               .inputs = {x.name, size.name, gamma.name},
+               .head_width = head_width},
+              std::move(result));
 }
 
 Named Pass::rotate(const std::string& name, const Named& x, const Rotation& rotation) {
@@ -165,7 +177,9 @@ Named Pass::rotate(const std::string& name, const Named& x, const Rotation& rota
                .head_width = rotation.head_width,
                .first = rotation.first,
                .base = rotation.base,
-               .partial = rotation.partial},
+               .partial = rotation.partial,
+               .frequencies = rotation.frequencies,
+               .gain = rotation.gain},
               tape_.rotate(x, rotation));
 }
 

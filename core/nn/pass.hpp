@@ -82,8 +82,8 @@ class Pass {
   Named layer_norm(const std::string& name, const Named& x, float epsilon = kNormEpsilon);
   // The same over each column. Empty `statistics` are filled with the batch's, as in training. Others are used.
   Named batch_norm(const std::string& name, const Named& x, NormStatistics& statistics);
-  // <name>_spread and <name>_norm, with the weight <name>_gamma.
-  Named rms_norm(const std::string& name, const Named& x, float epsilon);
+  // <name>_spread and <name>_norm, with the weight <name>_gamma. With a `head_width`, each head is normed alone.
+  Named rms_norm(const std::string& name, const Named& x, float epsilon, int head_width = 0);
   Named rotate(const std::string& name, const Named& x, const Rotation& rotation);
   // <name>_scores, <name>_masked if anything is hidden, <name>_weights and <name>_context. With no name,
   // they are plain "scores" and so on. A bias is <name>_position_bias, and makes <name>_biased.

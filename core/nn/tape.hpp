@@ -26,6 +26,12 @@ struct Variable {
   // it even where the value is const.
   mutable Matrix gradient;
   const FrozenWeights* frozen = nullptr;  // a published matrix has this, and neither of the above
+
+  // The same numbers and gradients, in rows of another length.
+  Variable with_columns(int columns) const {
+    const int rows = value.size() / columns;
+    return {value.reshaped(rows, columns), gradient.empty() ? gradient : gradient.reshaped(rows, columns)};
+  }
 };
 
 class Tape {

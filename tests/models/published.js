@@ -15,6 +15,14 @@ export const [T5, MINILM, BERT, DETR] = [
   'google-bert/bert-base-uncased',
   'facebook/detr-resnet-50',
 ];
+export const [FLAN_T5, DISTILBERT, ROBERTA] = [
+  'google/flan-t5-small',
+  'distilbert/distilbert-base-uncased',
+  'FacebookAI/roberta-base',
+];
+export const MULTILINGUAL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
+/** It has a vocab.txt, and no tokenizer.json. */
+export const NAME_FINDER = 'dslim/bert-base-NER';
 export const ROOT = resolve(process.env.DIKKAT_MODELS ?? 'build/models');
 
 /** Its folder. */

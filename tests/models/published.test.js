@@ -1,31 +1,36 @@
 // The published models themselves, natively and in the page. `./dev test models` runs this.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertClose } from '../browser/harness.js';
 import { assertAsTransformers, assertSame, runScripts, withTransformers } from '../programs/scripts.js';
 import { assertAsAutograd } from './contributions.js';
-import { fetchTensors, startEngine, TOKENIZER } from './engine.js';
 import { hubTests, makeGarbage } from './page.js';
 import {
   BERT,
   DETR,
+  DISTILBERT,
   DISTILGPT2,
   fetched,
+  FLAN_T5,
   GPT2,
   MINILM,
+  MULTILINGUAL,
+  NAME_FINDER,
   PYTHIA_14M,
   PYTHIA_70M,
+  ROBERTA,
   ROOT,
   SMOLLM,
   T5,
 } from './published.js';
 import { BROWSER_NAMES, siteIn } from './threads.js';
 import { tinyModels } from './tiny.js';
+import { assertAsTokenizers } from './tokenizers.js';
 
-const TOKENIZERS = [GPT2, SMOLLM, PYTHIA_14M, T5, MINILM, BERT];
+const TOKENIZERS = [GPT2, SMOLLM, PYTHIA_14M, T5, MINILM, BERT, FLAN_T5, ROBERTA, MULTILINGUAL];
 const SCENES = [
   { model: GPT2, layer: 10 },
   { model: GPT2, prompt: 'Kedi masaya çıktı. 猫在桌子上 🙂\n', layer: 12, ablate: ['1.1', '10.7'], generate: 4 },
@@ -58,21 +63,12 @@ const DETECTIONS = [
   { model: DETR, sample: 'cat', size: 200, layer: 3 },
   { model: DETR, sample: 'astronaut', size: 333, threshold: 0.5, query: 4, place: 9 },
 ];
-for (const model of [DETR, DISTILGPT2, PYTHIA_70M, ...TOKENIZERS]) fetched(model);
+for (const model of [DETR, DISTILBERT, DISTILGPT2, NAME_FINDER, PYTHIA_70M, ...TOKENIZERS]) fetched(model);
 
 test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () => {
   const files = TOKENIZERS.map((model) => join(ROOT, model, 'tokenizer.json'));
-  const { texts, ids } = JSON.parse(
-    execFileSync(process.env.DIKKAT_PYTHON, ['-B', 'tests/models/mixed_texts.py', '4000', ...files], {
-      maxBuffer: 1 << 28,
-    }),
-  );
-  const engine = await startEngine();
+  const { texts, ids } = await assertAsTokenizers(files, 4000);
   TOKENIZERS.forEach((model, i) => {
-    engine.call('tokenizer', model, readFileSync(files[i]));
-    const idsOf = (text) => fetchTensors(engine, { model, use: TOKENIZER, text, fetch: ['ids'] })('ids');
-    const wrong = texts.filter((text, j) => idsOf(text).join() !== ids[i][j].join());
-    assert.deepEqual(wrong.sort((a, b) => a.length - b.length).slice(0, 5), [], `${model}: ${wrong.length}`);
     const input = JSON.stringify({ format: 1, lab: 'tokens', params: { model, text: texts[1] } });
     assert.deepEqual(
       JSON.parse(execFileSync('build/bin/dikkat', ['run', '-'], { input, env: { DIKKAT_MODELS: ROOT } })).values.ids,
@@ -197,13 +193,16 @@ inPage(
   },
 );
 
-test('Flan-T5 is refused for its tokenizer, before its weights move', () => {
-  const model = 'google/flan-t5-small';
-  assert.throws(() => fetched(model), /tokenizer\.json asks for something that Dikkat cannot run/);
-  assert.deepEqual(
-    ['model.safetensors', 'model.safetensors.part'].filter((file) => existsSync(join(ROOT, model, file))),
-    [],
-  );
+test('published variants of BERT and T5 give what transformers gives', () => {
+  const readings = [
+    { model: FLAN_T5, text: 'Translate to German: Good morning.', kind: 'cross', layer: 4, head: 2 },
+    { model: DISTILBERT, text: 'The cat [MASK] down.', layer: 3, head: 5 },
+    { model: ROBERTA, text: 'The cat sat down.', layer: 3, head: 5 },
+    { model: ROBERTA, text: 'The capital of France is <mask>.', layer: 12, ablate: ['3.5'] },
+    { model: NAME_FINDER, text: 'Ankara is in Turkey.', layer: 8, head: 2 },
+    { model: MULTILINGUAL, text: 'Işığı gördüm. 猫在桌子上。', layer: 9, head: 4 },
+  ];
+  for (const scene of withTransformers(readings, ROOT, 'model')) assertAsTransformers(scene.native, scene);
 });
 
 test('a phone’s photograph gives the objects that transformers finds with its own image processor', () => {

@@ -9,14 +9,7 @@ const FAULTY = {
   mamba: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), model_type: 'mamba' })],
   wider: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_embd: 48 })],
   shallow: ['config.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), n_layer: 1 })],
-  regex: [
-    'tokenizer.json',
-    (bytes) =>
-      JSON.stringify({
-        ...JSON.parse(bytes),
-        normalizer: { type: 'Replace', pattern: { Regex: '\\d+' }, content: '0' },
-      }),
-  ],
+  nmt: ['tokenizer.json', (bytes) => JSON.stringify({ ...JSON.parse(bytes), normalizer: { type: 'Nmt' } })],
   cut: ['model.safetensors', (bytes) => bytes.subarray(0, -100)],
   pointer: ['model.safetensors', () => 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'],
 };
@@ -73,6 +66,25 @@ export const TINY_SCENES = [
   { model: 'tiny/llama-10mb', prompt: '0123456789'.repeat(13), layer: 2, generate: 2 },
   { model: 'tiny/neox', prompt: 'the cat sat on the mat', layer: 3, ablate: ['2.2'], generate: 3 },
 ];
+
+/** The variants of each architecture, and the ways in which a model may be saved. */
+export const VARIANT_SCENES = {
+  gpt: [
+    ...['qwen2', 'qwen3', 'qwen3-yarn', 'gpt2-relu', 'neox-linear']
+      .concat(['split', 'linear', 'dynamic', 'llama3', 'yarn'].map((kind) => `llama-${kind}`))
+      .map((name) => ({ model: `tiny/${name}`, prompt: 'the cat sat on the mat '.repeat(3), layer: 2, generate: 2 })),
+    { model: 'tiny/qwen3', prompt: 'the cat sat', layer: 2, edits: ['key.2.2.2.4=5'], ablate: ['1.2'] },
+    { model: 'tiny/characters', prompt: 'the cat s', generate: 9 },
+    { model: 'tiny/words', prompt: 'kedi masaya', generate: 1 },
+  ],
+  model: [
+    ...['distilbert', 'roberta', 'bert-vocabulary'].flatMap((name) => [
+      { model: `tiny/${name}`, text: 'The cat [PAD] sat on the [MASK]', layer: 2, head: 2 },
+      { model: `tiny/${name}`, text: 'the [MASK] sat', layer: 2, ablate: ['1.1'], edits: ['query.2.1.3.2=9'] },
+    ]),
+    { model: 'tiny/xlm-roberta', text: 'kedi masaya çıktı 猫', layer: 2, head: 3 },
+  ],
+};
 
 /** Each kind of change, as the gpt lab takes it, in each architecture. */
 export const CHANGED_SCENES = ['gpt2', 'llama', 'neox', 'neox-serial'].flatMap((name) =>

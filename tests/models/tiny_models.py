@@ -8,7 +8,15 @@ from pathlib import Path
 import torch
 import transformers as hf
 from safetensors.torch import load_file, save_file
-from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer, Tokenizer, models, pre_tokenizers, processors
+from tokenizers import (
+    BertWordPieceTokenizer,
+    ByteLevelBPETokenizer,
+    Tokenizer,
+    decoders,
+    models,
+    pre_tokenizers,
+    processors,
+)
 
 TEXTS = ["the cat sat on the mat", "kedi masaya çıktı", "猫在桌子上"] * 2
 
@@ -23,14 +31,17 @@ pieces.post_processor = processors.TemplateProcessing("[CLS] $A [SEP]", special_
 bert_tokenizer = hf.PreTrainedTokenizerFast(tokenizer_object=pieces._tokenizer, mask_token="[MASK]")
 
 
-def gpt2():
-    return hf.GPT2LMHeadModel(hf.GPT2Config(n_embd=36, n_head=3, n_layer=2, **common))
+def gpt2(**design):
+    return hf.GPT2LMHeadModel(hf.GPT2Config(n_embd=36, n_head=3, n_layer=2, **common, **design))
 
 
-def llama(width, tied):
+def llama(width, tied, family="Llama", **design):
     sizes = {"hidden_size": width, "intermediate_size": 3 * width + 1, "num_hidden_layers": 3}
     heads = {"num_attention_heads": 4, "num_key_value_heads": 2}
-    return hf.LlamaForCausalLM(hf.LlamaConfig(tie_word_embeddings=tied, rope_theta=5e4, **sizes, **heads, **common))
+    config = getattr(hf, f"{family}Config")(
+        tie_word_embeddings=tied, rope_theta=5e4, **sizes, **heads, **common, **design
+    )
+    return getattr(hf, f"{family}ForCausalLM")(config)
 
 
 def neox(**design):
@@ -38,9 +49,9 @@ def neox(**design):
     return hf.GPTNeoXForCausalLM(hf.GPTNeoXConfig(**sizes, **common, **design))
 
 
-def bert(kind):
+def bert(kind, **design):
     sizes = {"hidden_size": 36, "intermediate_size": 50, "num_hidden_layers": 2, "num_attention_heads": 3}
-    return kind(hf.BertConfig(vocab_size=len(bert_tokenizer), **sizes))
+    return kind(kind.config_class(vocab_size=len(bert_tokenizer), **sizes, **design))
 
 
 def t5(**design):
@@ -62,13 +73,13 @@ def detr():
     return model
 
 
-def save(name: str, model: hf.PreTrainedModel, precision: torch.dtype) -> None:
+def save(name: str, model: hf.PreTrainedModel, precision: torch.dtype, **saving: str) -> None:
     # As initialised, biases are zero, norms are one and attention is flat, which would hide mistakes.
     for weight in model.parameters():
         if weight.dim() < 4:
             weight.data += torch.randn_like(weight) * (0.2 if weight.dim() == 1 else model.config.hidden_size**-0.5)
-    model.to(precision).save_pretrained(Path(sys.argv[1], "tiny", name))
-    (bert_tokenizer if name.startswith("bert") else tokenizer).save_pretrained(Path(sys.argv[1], "tiny", name))
+    model.to(precision).save_pretrained(Path(sys.argv[1], "tiny", name), **saving)
+    (bert_tokenizer if "bert" in name else tokenizer).save_pretrained(Path(sys.argv[1], "tiny", name))
 
 
 torch.manual_seed(0)
@@ -87,6 +98,14 @@ for name, model, precision in [
 save("neox", neox(), torch.float16)
 serial = {"use_parallel_residual": False, "attention_bias": False, "hidden_act": "gelu_fast"}
 save("neox-serial", neox(rotary_pct=0.5, rotary_emb_base=500, **serial), torch.float32)
+save("gpt2-relu", gpt2(activation_function="relu"), torch.float32)
+save("qwen2", llama(40, True, "Qwen2"), torch.bfloat16)
+save("qwen3", llama(40, False, "Qwen3", head_dim=12), torch.float32)
+save("llama-split", llama(40, False), torch.float32, max_shard_size="60KB")
+save("roberta", bert(hf.RobertaForMaskedLM, pad_token_id=0, layer_norm_eps=1e-5), torch.float32)
+save("xlm-roberta", bert(hf.XLMRobertaForSequenceClassification, type_vocab_size=1, hidden_act="relu"), torch.float32)
+distilled = hf.DistilBertConfig(vocab_size=len(bert_tokenizer), dim=36, hidden_dim=50, n_layers=2, n_heads=3)
+save("distilbert", hf.DistilBertForMaskedLM(distilled), torch.float32)
 
 
 def copy_of(original: str, name: str, **config: object) -> Path:
@@ -119,3 +138,44 @@ spelled = ["<unk>", "▁", "国王", "男人", "女人", "王后", "的", "▁ba
 unigram = Tokenizer(models.Unigram([(piece, -1.0) for piece in spelled], unk_id=0))
 unigram.pre_tokenizer = pre_tokenizers.Metaspace()
 hf.PreTrainedTokenizerFast(tokenizer_object=unigram).save_pretrained(Path(sys.argv[1], "tiny/bert-unigram"))
+
+# Scaled RoPE, as transformers 5 writes it and as earlier releases did.
+short = {"factor": 4.0, "original_max_position_embeddings": 64}
+for kind, scaling in [
+    ("linear", {"factor": 4.0}),
+    ("dynamic", {"factor": 4.0}),
+    ("llama3", short | {"low_freq_factor": 1.0, "high_freq_factor": 4.0}),
+    ("yarn", short),
+]:
+    copy_of("llama", f"llama-{kind}", rope_parameters={"rope_type": kind, "rope_theta": 100.0} | scaling)
+older = {"type": "yarn", "beta_fast": 4, "mscale": 2.0, "mscale_all_dim": 0.5, "truncate": False} | short
+copy_of("qwen3", "qwen3-yarn", rope_parameters=None, rope_theta=100.0, rope_scaling=older)
+copy_of("neox", "neox-linear", rope_parameters=None, rope_scaling={"type": "linear", "factor": 3.0})
+
+# A bare vocab.txt, as Windows saves it.
+bare = copy_of("bert", "bert-vocabulary").parent
+(bare / "tokenizer.json").unlink()
+(bare / "tokenizer_config.json").write_text('{"do_lower_case": false}')
+(bare / "vocab.txt").write_text("".join(f"{pieces.id_to_token(i)}\r\n" for i in range(pieces.get_vocab_size())))
+
+
+def train_and_save(name: str, text: str, tokens: list[str], splitter: object, decoder: object = None) -> None:
+    """As a student would: a tokenizer of the text's own characters or words, and a GPT-2 that learns the text."""
+    own = Tokenizer(models.WordLevel({token: i for i, token in enumerate(sorted(set(tokens)))}))
+    own.pre_tokenizer = splitter
+    if decoder:
+        own.decoder = decoder
+    ids = torch.tensor([own.encode(text).ids])
+    sizes = {"vocab_size": own.get_vocab_size(), "n_positions": 32, "bos_token_id": None, "eos_token_id": None}
+    model = hf.GPT2LMHeadModel(hf.GPT2Config(n_embd=32, n_head=2, n_layer=2, **sizes))
+    optimiser = torch.optim.Adam(model.parameters(), 0.01)
+    for _ in range(60):
+        optimiser.zero_grad()
+        model(ids, labels=ids).loss.backward()
+        optimiser.step()
+    model.save_pretrained(Path(sys.argv[1], "tiny", name))
+    hf.PreTrainedTokenizerFast(tokenizer_object=own).save_pretrained(Path(sys.argv[1], "tiny", name))
+
+
+train_and_save("characters", TEXTS[0], list(TEXTS[0]), pre_tokenizers.Split("", "isolated"), decoders.Fuse())
+train_and_save("words", TEXTS[1], TEXTS[1].split(), pre_tokenizers.Whitespace())

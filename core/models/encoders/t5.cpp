@@ -15,6 +15,7 @@ struct T5 {
   bool gated = false;  // as Flan-T5 is
   int buckets = 0;
   int furthest = 0;
+  Activation activation = Activation::kRelu;
 
   // Each small distance has a bucket of its own, and large ones share buckets. A decoder has none for later tokens.
   int bucket(int distance, bool both_ways) const {
@@ -73,9 +74,8 @@ struct T5 {
     const Named normed = pass.rms_norm("mlp", x, epsilon);
     const Named hidden = pass.linear("hidden", normed);
     const Named neurons =
-        gated
-            ? pass.multiply("neurons", pass.activate("opening", pass.linear("gate", normed), Activation::kGelu), hidden)
-            : pass.activate("neurons", hidden, Activation::kRelu);
+        gated ? pass.multiply("neurons", pass.activate("opening", pass.linear("gate", normed), activation), hidden)
+              : pass.activate("neurons", hidden, activation);
     return pass.add("stream_out", x, pass.linear("mlp_out", neurons));
   }
 
@@ -133,11 +133,15 @@ ModelPlan t5(const Config& config) {
                    .vocabulary = config.size("vocab_size", kMostModelVocabulary, 32'128),
                    .positions = kMostModelPositions};
   shape.decoder_layers = config.size("num_decoder_layers", kMostModelLayers, shape.encoder_layers);
-  const T5 model{shape.heads, config.positive("layer_norm_epsilon", 1e-6F),
-                 config.text("feed_forward_proj") == "gated-gelu",
+  const bool gated = config.text("feed_forward_proj") == "gated-gelu";
+  const T5 model{shape.heads,
+                 config.positive("layer_norm_epsilon", 1e-6F),
+                 gated,
                  config.size("relative_attention_num_buckets", 1024, 32),
-                 config.size("relative_attention_max_distance", kMostModelPositions, 128)};
+                 config.size("relative_attention_max_distance", kMostModelPositions, 128),
+                 config.activation("dense_act_fn", gated ? Activation::kGelu : Activation::kRelu)};
   if (!model.gated) config.require("feed_forward_proj", "relu");
+  config.require("is_gated_act", model.gated ? "true" : "false");
   if (model.buckets < 4 || model.furthest <= model.buckets / 2)
     throw Refusal("config.json", "model-file", {{"detail", "relative_attention_num_buckets"}});
   const bool tied = config.flag("tie_word_embeddings", true);

@@ -73,7 +73,7 @@ class TextSession final : public Session {
   void fill_masks(const std::vector<int>& ids, const Matrix& last, Guesses& guesses) {
     std::vector<int> places;
     for (int place = 0; place < count_of(ids); ++place) {
-      if (model_.tokenizer.bytes_of(ids[place]) != "[MASK]") continue;
+      if (ids[place] != mask_) continue;
       places.push_back(place);
       if (model_.network.output) guesses.add(logits(last.slice_rows(place, 1)));
     }
@@ -204,6 +204,7 @@ class TextSession final : public Session {
   }
 
   TextModel model_;
+  int mask_ = model_.tokenizer.mask();
   std::map<std::string, std::string> pooling_files_;
   Embeddings embeddings_{model_};
   ActivationCache activations_{weights(), {}};
@@ -216,7 +217,8 @@ class TextSession final : public Session {
 }  // namespace
 
 ModelPlan text_plan(TextNetwork network, WeightList weights) {
-  return {std::move(weights), [network = std::move(network)](LoadedFiles files) {
+  const ModelShape shape = network.shape;
+  return {shape, std::move(weights), [network = std::move(network)](LoadedFiles files) {
             return std::make_unique<TextSession>(network, std::move(files));
           }};
 }

@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <ranges>
 
 namespace dikkat::tokenizers {
@@ -35,6 +36,15 @@ Refusal unsupported(const std::string& what) {
 
 bool is_whitespace(char32_t character) {
   return (character >= '\t' && character <= '\r') || character == 0x85 || category_of(character) == 'Z';
+}
+
+std::string_view stripped(std::string_view text, bool front, bool back) {
+  const std::u32string characters = characters_of(text);
+  std::u32string_view kept = characters;
+  while (front && !kept.empty() && is_whitespace(kept.front())) kept.remove_prefix(1);
+  text.remove_prefix(text.size() - std::min(text.size(), text_of(kept).size()));
+  while (back && !kept.empty() && is_whitespace(kept.back())) kept.remove_suffix(1);
+  return text.substr(0, text_of(kept).size());
 }
 
 char category_of(char32_t character) { return *utf8proc_category_string(static_cast<int>(character)); }

@@ -36,9 +36,10 @@ std::string from_byte_characters(std::string_view token);
 
 // The vocabulary, and the algorithm that splits one word into its tokens.
 struct SubwordModel {
-  std::string kind;  // BPE, Unigram or WordPiece
+  std::string kind;  // BPE, Unigram, WordPiece or WordLevel
   std::unordered_map<std::string, int> ids;
   int unknown = -1;
+  std::string word_end;  // what a token of BPE has after it if it ends a word
   // Adds the ids of one word.
   std::function<void(const SubwordModel&, const std::string& word, std::vector<int>& out)> encode;
 
@@ -50,5 +51,7 @@ SubwordModel subword_model_from(const Spec& model);
 // Unicode's White_Space, and its general categories by their first letter: L, M, N, P, S, Z or C.
 bool is_whitespace(char32_t character);
 char category_of(char32_t character);
+// Without the white space at its front, its back or both.
+std::string_view stripped(std::string_view text, bool front, bool back);
 
 }  // namespace dikkat::tokenizers

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "models/tokenizers/components.hpp"
+#include "models/tokenizers/pattern.hpp"
 
 namespace dikkat::tokenizers {
 namespace {
@@ -72,6 +72,14 @@ Normalizer bert_normalizer(const Spec& component) {
   };
 }
 
+Normalizer replacing(const Pattern& pattern, const std::string& content) {
+  return [=](std::string_view text) {
+    std::string result;
+    for (const Pattern::Span& span : pattern.spans(text)) result += span.is_match ? content : span.text;
+    return result;
+  };
+}
+
 }  // namespace
 
 Normalizer normalizer_from(const Spec& component) {
@@ -90,10 +98,11 @@ Normalizer normalizer_from(const Spec& component) {
       return text.empty() ? "" : start + std::string(text);
     };
   }
-  if (type == "Replace" && component.at("pattern").contains("String")) {
-    return
-        [from = component.at("pattern").at("String").get<std::string>(),
-         to = component.at("content").get<std::string>()](std::string_view text) { return replaced(text, from, to); };
+  if (type == "Replace") return replacing(Pattern::from(component.at("pattern")), component.at("content"));
+  if (type == "StripAccents") return replacing(Pattern(R"(\p{M})"), "");
+  if (type == "Strip") {
+    return [front = flag(component, "strip_left", true), back = flag(component, "strip_right", true)](
+               std::string_view text) { return std::string(stripped(text, front, back)); };
   }
   throw unsupported("normalizer: " + type);
 }

@@ -1,44 +1,46 @@
 // Pre-tokenizers split text into words, before the vocabulary is used.
 #include <algorithm>
+#include <utility>
 
-#include "models/tokenizers/components.hpp"
+#include "models/tokenizers/pattern.hpp"
 
 namespace dikkat::tokenizers {
 namespace {
 
-// What happens at a character: no split, or a split that drops it, makes it a word, or starts a word with it.
-enum class SplitBehavior { kNone, kRemoved, kIsolated, kMergedWithNext };
+constexpr const char* kGpt2Words = R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+constexpr const char* kPunctuation = R"([\p{P}!-/:-@\[-`{-~])";
+// Hugging Face's library runs this one pattern with another engine, whose \w is spelled out here.
+constexpr const char* kWordsAndMarks =
+    R"([\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]+|[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}\s]+)";
 
-Words split_by(const std::string& piece, const std::function<SplitBehavior(char32_t)>& behavior_at) {
-  Words words(1);
-  for (const char32_t character : characters_of(piece)) {
-    const SplitBehavior behavior = behavior_at(character);
-    if (behavior != SplitBehavior::kNone) words.emplace_back();
-    if (behavior != SplitBehavior::kRemoved) append_character(words.back(), character);
-    if (behavior == SplitBehavior::kIsolated) words.emplace_back();
-  }
-  std::erase(words, "");
-  return words;
+// What becomes of a match: it is dropped, is a word, ends or starts one, or is a word with the matches beside it.
+enum class Behavior { kRemoved, kIsolated, kMergedWithPrevious, kMergedWithNext, kContiguous };
+
+Behavior behavior_of(const Spec& component) {
+  const Words names{"Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"};
+  const std::string name = component.value("behavior", "Isolated");
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw unsupported("behavior: " + name);
+  return static_cast<Behavior>(found - names.begin());
 }
 
-// L for a letter, N for a number, Z for white space, and P for anything else.
-char character_class(char32_t character) {
-  const char category = category_of(character);
-  if (category == 'L' || category == 'N') return category;
-  return is_whitespace(character) ? 'Z' : 'P';
-}
-
-// The length of the first match of GPT-2's pattern:
-// 's|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+
-std::size_t first_match_length(std::u32string_view text) {
-  for (const std::u32string_view ending : {U"'s", U"'t", U"'re", U"'ve", U"'m", U"'ll", U"'d"}) {
-    if (text.starts_with(ending)) return ending.size();
-  }
-  std::size_t end = text[0] == ' ' && text.size() > 1 ? 1 : 0;
-  const char kind = character_class(text[end]);
-  while (end < text.size() && character_class(text[end]) == kind) ++end;
-  // The last of several spaces goes with the word after it.
-  return kind == 'Z' && end > 1 && end < text.size() ? end - 1 : end;
+// With `invert`, what lies between the matches is treated as they would be.
+PreTokenizer splitting(const Pattern& pattern, Behavior behavior, bool invert = false) {
+  return [=](const std::string& piece, bool /*is_first*/) {
+    Words words;
+    bool after_match = false;
+    for (const Pattern::Span& span : pattern.spans(piece)) {
+      const bool is_match = span.is_match != invert;
+      const bool joins = (behavior == Behavior::kMergedWithPrevious && is_match && !after_match) ||
+                         (behavior == Behavior::kMergedWithNext && !is_match && after_match) ||
+                         (behavior == Behavior::kContiguous && is_match == after_match);
+      if (!joins || words.empty()) words.emplace_back();
+      if (!is_match || behavior != Behavior::kRemoved) words.back() += span.text;
+      after_match = is_match;
+    }
+    std::erase(words, "");
+    return words;
+  };
 }
 
 // GPT-2's bytes_to_unicode: a printable byte maps to itself, and the others map in order to U+0100 and up.
@@ -54,19 +56,17 @@ const std::u32string& byte_characters() {
 }
 
 PreTokenizer byte_level(const Spec& component) {
-  return [add_prefix_space = flag(component, "add_prefix_space", true), use_regex = flag(component, "use_regex", true)](
-             const std::string& piece, bool /*is_first*/) {
-    const std::u32string text = characters_of(add_prefix_space && !piece.starts_with(' ') ? " " + piece : piece);
-    Words words;
-    for (std::u32string_view rest = text; !rest.empty();) {
-      const std::size_t length = use_regex ? first_match_length(rest) : rest.size();
-      words.emplace_back();
-      for (const unsigned char byte : text_of(rest.substr(0, length)))
-        append_character(words.back(), byte_characters()[byte]);
-      rest.remove_prefix(length);
-    }
-    return words;
-  };
+  const PreTokenizer split =
+      flag(component, "use_regex", true) ? splitting(Pattern(kGpt2Words), Behavior::kIsolated) : nullptr;
+  return
+      [split, add_prefix_space = flag(component, "add_prefix_space", true)](const std::string& piece, bool is_first) {
+        const std::string text = add_prefix_space && !piece.starts_with(' ') ? " " + piece : piece;
+        Words words = split ? split(text, is_first) : Words{text};
+        for (std::string& word : words) {
+          for (const unsigned char byte : std::exchange(word, "")) append_character(word, byte_characters()[byte]);
+        }
+        return words;
+      };
 }
 
 // SentencePiece replaces each space by a mark, usually ▁, which starts the next word.
@@ -76,41 +76,36 @@ PreTokenizer metaspace(const Spec& component) {
   const Spec& named = field(component, "prepend_scheme");
   std::string scheme = named.is_null() ? "always" : named.get<std::string>();
   if (!flag(component, "add_prefix_space", true)) scheme = "never";
-  return [mark, scheme, splits = flag(component, "split", true)](const std::string& piece, bool is_first) {
+  const PreTokenizer split =
+      flag(component, "split", true) ? splitting(Pattern(mark, true), Behavior::kMergedWithNext) : nullptr;
+  return [mark, scheme, split](const std::string& piece, bool is_first) {
     std::string text = replaced(piece, " ", mark);
     if (!text.starts_with(mark) && (scheme == "always" || (scheme == "first" && is_first))) text.insert(0, mark);
-    const char32_t space = characters_of(mark).front();
-    return split_by(text, [&](char32_t character) {
-      return splits && character == space ? SplitBehavior::kMergedWithNext : SplitBehavior::kNone;
-    });
+    return split ? split(text, is_first) : Words{text};
   };
-}
-
-SplitBehavior at_spaces(char32_t character) {
-  return is_whitespace(character) ? SplitBehavior::kRemoved : SplitBehavior::kNone;
-}
-
-SplitBehavior at_spaces_and_punctuation(char32_t character) {
-  const char category = category_of(character);
-  return category == 'P' || (category == 'S' && character < 0x80) ? SplitBehavior::kIsolated : at_spaces(character);
-}
-
-SplitBehavior at_digits(char32_t character) {
-  return category_of(character) == 'N' ? SplitBehavior::kIsolated : SplitBehavior::kNone;
 }
 
 }  // namespace
 
 PreTokenizer pre_tokenizer_from(const Spec& component) {
-  const auto splitting = [](SplitBehavior (*behavior_at)(char32_t)) {
-    return [behavior_at](const std::string& piece, bool /*is_first*/) { return split_by(piece, behavior_at); };
-  };
   const std::string type = component.at("type");
   if (type == "ByteLevel") return byte_level(component);
   if (type == "Metaspace") return metaspace(component);
-  if (type == "WhitespaceSplit") return splitting(at_spaces);
-  if (type == "BertPreTokenizer") return splitting(at_spaces_and_punctuation);
-  if (type == "Digits" && flag(component, "individual_digits", false)) return splitting(at_digits);
+  if (type == "Split")
+    return splitting(Pattern::from(component.at("pattern")), behavior_of(component), flag(component, "invert", false));
+  if (type == "Whitespace") return splitting(Pattern(kWordsAndMarks), Behavior::kRemoved, true);
+  if (type == "WhitespaceSplit") return splitting(Pattern(R"(\s)"), Behavior::kRemoved);
+  if (type == "CharDelimiterSplit") return splitting(Pattern(component.at("delimiter"), true), Behavior::kRemoved);
+  if (type == "Punctuation") return splitting(Pattern(kPunctuation), behavior_of(component));
+  if (type == "BertPreTokenizer") {
+    const std::string mark = kPunctuation;
+    return splitting(Pattern(mark + R"(|[^\s)" + mark + "]+"), Behavior::kRemoved, true);
+  }
+  if (type == "Digits")
+    return splitting(Pattern(flag(component, "individual_digits", false) ? R"(\p{N})" : R"(\p{N}+)"),
+                     Behavior::kIsolated);
+  if (type == "FixedLength")
+    return splitting(Pattern("(?m).{1," + std::to_string(component.value("length", 5)) + "}"), Behavior::kIsolated);
   throw unsupported("pre_tokenizer: " + type);
 }
 

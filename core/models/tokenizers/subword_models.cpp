@@ -1,4 +1,4 @@
-// BPE, Unigram and WordPiece: the algorithms that split one word into tokens.
+// BPE, Unigram, WordPiece and WordLevel: the algorithms that split one word into tokens.
 #include <algorithm>
 #include <limits>
 
@@ -27,6 +27,7 @@ struct Bpe {
   bool byte_fallback = false;
   bool fuse_unknown = false;
   bool ignore_merges = false;
+  std::string continuing_prefix;
 
   static std::uint64_t key(unsigned left, unsigned right) { return (std::uint64_t{left} << 32U) | right; }
 
@@ -34,7 +35,8 @@ struct Bpe {
     std::vector<int> ids;
     const std::vector<std::size_t> at = boundaries_of(word);
     for (std::size_t i = 0; i + 1 < at.size(); ++i) {
-      const std::string character = word.substr(at[i], at[i + 1] - at[i]);
+      const std::string character = (i > 0 ? continuing_prefix : "") + word.substr(at[i], at[i + 1] - at[i]) +
+                                    (i + 2 == at.size() ? vocabulary.word_end : "");
       std::vector<int> own{vocabulary.find(character)};
       if (own[0] < 0 && byte_fallback) {
         own.clear();
@@ -125,18 +127,31 @@ struct WordPiece {
   }
 };
 
+// A word is one token, or is unknown.
+void look_up_word(const SubwordModel& vocabulary, const std::string& word, std::vector<int>& out) {
+  const int id = vocabulary.find(word);
+  if (id < 0 && vocabulary.unknown < 0) throw Refusal("tokenizer.json", "no-token", {{"got", excerpt(word)}});
+  out.push_back(id < 0 ? vocabulary.unknown : id);
+}
+
+std::string text_in(const Spec& model, const char* name) {
+  return field(model, name).is_null() ? "" : model.at(name).get<std::string>();
+}
+
 Bpe bpe_from(const Spec& model, const SubwordModel& vocabulary) {
-  for (const char* affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
-    if (!field(model, affix).is_null() && !model.at(affix).get<std::string>().empty()) throw unsupported(affix);
-  }
-  Bpe pairs{
-      {}, flag(model, "byte_fallback", false), flag(model, "fuse_unk", false), flag(model, "ignore_merges", false)};
+  if (field(model, "dropout").is_number() && model.at("dropout") > 0) throw unsupported("dropout");
+  Bpe pairs{{},
+            flag(model, "byte_fallback", false),
+            flag(model, "fuse_unk", false),
+            flag(model, "ignore_merges", false),
+            text_in(model, "continuing_subword_prefix")};
   int rank = 0;
   for (const Spec& merge : model.at("merges")) {
     const Words sides = merge.is_string() ? split(merge.get_ref<const std::string&>(), ' ') : merge.get<Words>();
     if (sides.size() != 2) throw unsupported("merges: " + join(sides, " "));
     pairs.merges[Bpe::key(vocabulary.require(sides[0]), vocabulary.require(sides[1]))] = {
-        rank++, vocabulary.require(sides[0] + sides[1])};
+        rank++,
+        vocabulary.require(sides[0] + sides[1].substr(std::min(pairs.continuing_prefix.size(), sides[1].size())))};
   }
   return pairs;
 }
@@ -172,15 +187,21 @@ int SubwordModel::require(const std::string& token) const {
 // Older files have no "type", so the algorithm is recognised by its fields.
 SubwordModel subword_model_from(const Spec& model) {
   if (model.at("vocab").is_array()) return unigram_model(model);
-  const bool merges = model.contains("merges");
-  if (!merges && !model.contains("max_input_chars_per_word")) throw unsupported("model: WordLevel");
-  SubwordModel vocabulary{merges ? "BPE" : "WordPiece"};
+  SubwordModel vocabulary;
   for (const auto& [token, id] : model.at("vocab").items()) vocabulary.ids[token] = id;
-  if (!merges || !field(model, "unk_token").is_null()) vocabulary.unknown = vocabulary.require(model.at("unk_token"));
-  if (merges) {
+  if (model.contains("merges")) {
+    vocabulary.kind = "BPE";
+    if (!field(model, "unk_token").is_null()) vocabulary.unknown = vocabulary.require(model.at("unk_token"));
+    vocabulary.word_end = text_in(model, "end_of_word_suffix");
     vocabulary.encode = bpe_from(model, vocabulary);
-  } else {
+  } else if (model.contains("max_input_chars_per_word")) {
+    vocabulary.kind = "WordPiece";
+    vocabulary.unknown = vocabulary.require(model.at("unk_token"));
     vocabulary.encode = WordPiece{model.at("continuing_subword_prefix"), model.at("max_input_chars_per_word")};
+  } else {
+    vocabulary.kind = "WordLevel";
+    vocabulary.unknown = vocabulary.find(text_in(model, "unk_token"));
+    vocabulary.encode = look_up_word;
   }
   return vocabulary;
 }

@@ -25,15 +25,6 @@ struct Segment {
   int id = -1;  // −1 unless it is an added token
 };
 
-std::string_view stripped(std::string_view text, bool front, bool back) {
-  const std::u32string characters = characters_of(text);
-  std::u32string_view kept = characters;
-  while (front && !kept.empty() && is_whitespace(kept.front())) kept.remove_prefix(1);
-  text.remove_prefix(text.size() - std::min(text.size(), text_of(kept).size()));
-  while (back && !kept.empty() && is_whitespace(kept.back())) kept.remove_suffix(1);
-  return text.substr(0, text_of(kept).size());
-}
-
 // Takes the leftmost match, and of those the longest. `added` must be sorted longest first.
 std::vector<Segment> split_at_added_tokens(std::string_view text, const std::vector<AddedToken>& added) {
   std::vector<Segment> segments;
@@ -68,7 +59,10 @@ struct Tokenizer::Pipeline {
       pre_tokenizers.push_back(pre_tokenizer_from(*component));
       byte_level = byte_level || component->at("type") == "ByteLevel";
     }
-    for (const auto& [token, id] : model.ids) set_bytes(id, bytes_in(token));
+    // Whole words, none of which has a space of its own, are read with one between them.
+    const auto has_space = [&](const auto& entry) { return bytes_in(entry.first).find(' ') != std::string::npos; };
+    const char* gap = model.kind == "WordLevel" && std::ranges::none_of(model.ids, has_space) ? " " : "";
+    for (const auto& [token, id] : model.ids) set_bytes(id, gap + bytes_in(token));
     for (const Spec& token : field(file, "added_tokens")) add_token(token);
     for (std::vector<AddedToken>* list : {&raw_added, &normalized_added})
       std::ranges::stable_sort(*list, std::greater(), [](const AddedToken& one) { return one.text.size(); });
@@ -77,6 +71,8 @@ struct Tokenizer::Pipeline {
   }
 
   std::string bytes_in(const std::string& token) const {
+    if (!model.word_end.empty() && token.ends_with(model.word_end))
+      return bytes_in(token.substr(0, token.size() - model.word_end.size())) + " ";
     if (byte_level) return from_byte_characters(token);
     const bool one_byte = token.size() == 6 && token.starts_with("<0x") && token.ends_with('>');
     return one_byte ? bytes_of_hex(token.substr(3, 2)) : replaced(token, "▁", " ");
@@ -179,7 +175,11 @@ std::vector<int> Tokenizer::encode(std::string_view text) const {
 
 std::string Tokenizer::bytes_of(int id) const { return id < size() ? pipeline_->bytes[id] : ""; }
 int Tokenizer::id_of(const std::string& token) const { return pipeline_->model.find(token); }
-const std::string& Tokenizer::kind() const { return pipeline_->model.kind; }
+int Tokenizer::mask() const {
+  const auto found = std::ranges::find_if(
+      pipeline_->bytes, [](const std::string& token) { return token == "[MASK]" || token == "<mask>"; });
+  return found == pipeline_->bytes.end() ? -1 : static_cast<int>(found - pipeline_->bytes.begin());
+}
 int Tokenizer::size() const { return static_cast<int>(pipeline_->bytes.size()); }
 int Tokenizer::unknown() const { return pipeline_->model.unknown; }
 

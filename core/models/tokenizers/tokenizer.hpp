@@ -19,9 +19,9 @@ class Tokenizer {
   // The id of a token as tokenizer.json spells it. −1 if there is none.
   int id_of(const std::string& token) const;
 
-  const std::string& kind() const;  // BPE, Unigram or WordPiece
-  int size() const;                 // one more than the largest id
-  int unknown() const;              // −1 if it has no such token
+  int mask() const;     // the token that stands for a gap; −1 if it has none
+  int size() const;     // one more than the largest id
+  int unknown() const;  // −1 if it has no such token
 
  private:
   struct Pipeline;

@@ -68,7 +68,8 @@ class DetectorSession final : public Session {
 }  // namespace
 
 ModelPlan detector_plan(Detr model, WeightList weights) {
-  return {std::move(weights), [model = std::move(model)](LoadedFiles files) {
+  const ModelShape shape = model.shape;
+  return {shape, std::move(weights), [model = std::move(model)](LoadedFiles files) {
             return std::make_unique<DetectorSession>(model, std::move(files.weights));
           }};
 }
