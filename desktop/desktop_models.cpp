@@ -1,6 +1,7 @@
 #include "desktop_models.hpp"
 
 #include "file_dialog.hpp"
+#include "labs/shared/published.hpp"
 #include "library/catalogue.hpp"
 
 namespace dikkat {
@@ -31,7 +32,7 @@ void DesktopModels::list_kept() {
   }
 }
 
-void DesktopModels::start(StoreState::Stage stage, std::function<double(const DownloadProgress&)> job) {
+void DesktopModels::start(StoreState::Stage stage, std::function<ModelVerdict(const DownloadProgress&)> job) {
   store_.stage = stage;
   store_.problem.reset();
   done_ = store_.done = store_.resumable;
@@ -49,7 +50,7 @@ void DesktopModels::offer(const ModelSet& wanted) {
   store_.wanted = wanted;
   store_.stage = StoreState::kOffered;
   store_.source = hub_host();
-  store_.bytes = 0;
+  store_.bytes = store_.memory = 0;
   for (const std::string& model : wanted.models) store_.bytes += listed_size(model, wanted.use);
   store_.resumable = size_already_in(own_model_root(), wanted);
   store_.quick = {store_.source, listed_size(kQuickModel, Use::kGeneration)};
@@ -83,61 +84,97 @@ void DesktopModels::run(StoreCommand command, const ModelSet& wanted) {
     offer(wanted);
     asked_to_open_ = command == StoreCommand::kOpen;
   } else if (command == StoreCommand::kMeasure) {
-    start(StoreState::kLocating, [wanted](const DownloadProgress& progress) { return measure(wanted, progress); });
+    asked_to_inspect_ = true;
   } else if (command == StoreCommand::kDownload) {
     if (wanted != store_.wanted) offer(wanted);
     awaits_tokenizer_ = !has_wanted_tokenizer();
-    start(StoreState::kDownloading, [wanted, bytes = store_.bytes](const DownloadProgress& progress) {
-      download(wanted, own_model_root(), progress);
-      return bytes;
-    });
+    start(StoreState::kDownloading,
+          [wanted, known = ModelVerdict{wanted.use, store_.bytes, store_.memory}](const DownloadProgress& progress) {
+            download(wanted, own_model_root(), progress);
+            return known;
+          });
   } else if (command == StoreCommand::kDelete) {
     remove(wanted.models.front());
   }
+}
+
+void DesktopModels::start_inspection(bool takes_any_use) {
+  start(StoreState::kLocating, [wanted = store_.wanted, takes_any_use](const DownloadProgress& progress) {
+    return inspect(wanted, takes_any_use, progress);
+  });
+}
+
+void DesktopModels::open_by_name(std::string_view name_or_address) {
+  const std::string name = model_named_by(name_or_address);
+  check_model_name("model", name);
+  if (is_busy()) throw Refusal(name, "model-busy");
+  offer({{name}, Use::kGeneration});
+  asked_by_name_ = true;
+  start_inspection(true);
+}
+
+void DesktopModels::open_folder(App& app, const std::filesystem::path& folder) {
+  const OwnFolder own = inspect_folder(folder);
+  place(own.model.name, own.path);
+  ++store_.arrivals;
+  app.open_model(own.model);
+  app.tell(Message{"model-store.verdict", {{"memory", megabytes(own.memory)}}});
 }
 
 bool DesktopModels::has_wanted_tokenizer() const {
   return !folder_of(store_.wanted.models.front(), Use::kTokenizer).empty();
 }
 
-void DesktopModels::finish_job() {
+void DesktopModels::finish_job(App& app) {
   awaits_tokenizer_ = false;
-  store_.problem = refusal_from([this] { store_.bytes = job_.get(); });
+  const bool was_download = std::exchange(store_.stage, StoreState::kOffered) == StoreState::kDownloading;
+  const bool by_name = std::exchange(asked_by_name_, false);
+  store_.problem = refusal_from([&] {
+    const ModelVerdict verdict = job_.get();
+    store_.bytes = verdict.bytes;
+    store_.memory = verdict.memory;
+    if (std::exchange(store_.wanted.use, verdict.use) != verdict.use || by_name)
+      app.open_model({store_.wanted.models.front(), verdict.use, verdict.text});
+  });
   store_.failed = store_.wanted;
-  if (std::exchange(store_.stage, StoreState::kOffered) != StoreState::kDownloading) return;
+  if (by_name && store_.problem) app.tell(store_.problem);
+  if (!was_download) return;
   for (const std::string& model : store_.wanted.models) place(model, {});
   refresh_inventory();
 }
 
-// Any file of the folder will do.
-void DesktopModels::open_files(Workspace& workspace) {
+// Any file of the folder will do. They may be those of a listed model, which the lab on screen then takes as that.
+void DesktopModels::open_files(App& app) {
   const std::optional<std::string> chosen = choose_file("");
   if (!chosen) throw Refusal("DIKKAT_MODELS", "no-model-dialog");
   if (chosen->empty()) return;
   const std::filesystem::path folder = std::filesystem::path(*chosen).parent_path();
-  const Words files = model_files(store_.wanted.use);
+  const ModelFolder files = files_in(folder);
+  const Use use = store_.wanted.use;
+  if (use == Use::kTokenizer) read_tokenizer(files);
+  if (use != Use::kTokenizer && judge_model(files).use != use) return open_folder(app, folder);
   std::map<std::string, double> sizes;
-  for (const std::string& file : files) {
-    if (!is_regular_file(folder / file)) throw Refusal(file, "model-files", {{"files", join(files, ", ")}});
-    sizes[file] = static_cast<double>(file_size(folder / file));
-  }
-  const std::string name = name_for_files(sizes);
-  for (const std::string& file : files) {
+  for (const std::string& file : model_files(use)) sizes[file] = files.size_of(file).value_or(0);
+  const std::string name = name_for_files(folder.filename().string(), sizes);
+  for (const std::string& file : model_files(use)) {
     const ListedModel* listed = listed_model(name);
     if (listed != nullptr && sha256_of(folder / file) != listed->files.at(file).sha256)
       throw Refusal(file, "model-damaged");
   }
   place(name, folder);
   ++store_.arrivals;
-  workspace.set("model", name);
+  app.shown_workspace().set("model", name);
 }
 
-bool DesktopModels::work(Workspace& workspace) {
+bool DesktopModels::work(App& app) {
   if (std::exchange(asked_to_open_, false)) {
-    store_.problem = refusal_from([&] { open_files(workspace); });
+    store_.problem = refusal_from([&] { open_files(app); });
     store_.failed = store_.wanted;
+  } else if (std::exchange(asked_to_inspect_, false) && !is_busy()) {
+    // A lab that shows a whole model hands one of another kind to the lab that is for it.
+    start_inspection(&app.shown_workspace().lab() == &lab_for(store_.wanted.use));
   } else if (is_busy() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-    finish_job();
+    finish_job(app);
   } else if (awaits_tokenizer_ && has_wanted_tokenizer()) {
     // A lab can show its tokens while the weights are still coming.
     awaits_tokenizer_ = false;

@@ -6,7 +6,8 @@
 
 #include "hub.hpp"
 #include "models/folder_host.hpp"
-#include "workspace/workspace.hpp"
+#include "own_folder.hpp"
+#include "ui/app/app.hpp"
 
 namespace dikkat {
 
@@ -18,27 +19,32 @@ class DesktopModels : public FolderHost {
   ~DesktopModels() override;
 
   void run(StoreCommand command, const ModelSet& wanted) override;
-  // Between frames. True if the store's state has changed. A model whose files the learner opens is chosen in
-  // `workspace`.
-  bool work(Workspace& workspace);
+  // Between frames. True if the store's state has changed. A model that the learner brings is opened in `app`.
+  bool work(App& app);
+  // Both throw a Refusal. The second asks the hub, and opens the model once that has answered.
+  void open_folder(App& app, const std::filesystem::path& folder);
+  void open_by_name(std::string_view name_or_address);
   bool is_busy() const { return job_.valid(); }
 
  private:
-  void start(StoreState::Stage stage, std::function<double(const DownloadProgress&)> job);
+  void start(StoreState::Stage stage, std::function<ModelVerdict(const DownloadProgress&)> job);
   void offer(const ModelSet& wanted);
+  void start_inspection(bool takes_any_use);
   void remove(const std::string& model);
   bool has_wanted_tokenizer() const;
-  void finish_job();
-  void open_files(Workspace& workspace);
+  void finish_job(App& app);
+  void open_files(App& app);
   void list_kept();
   void refresh_inventory();
 
   bool asked_to_open_ = false;
+  bool asked_by_name_ = false;
+  bool asked_to_inspect_ = false;
   bool awaits_tokenizer_ = false;  // of the download that is under way
   std::atomic<double> done_ = 0;
   std::atomic<bool> stalled_ = false;
   std::atomic<bool> cancelled_ = false;
-  std::future<double> job_;  // gives the size of the download
+  std::future<ModelVerdict> job_;
 };
 
 }  // namespace dikkat

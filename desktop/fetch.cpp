@@ -11,6 +11,7 @@
 #include "files.hpp"
 #include "format/json.hpp"
 #include "hub.hpp"
+#include "labs/shared/published.hpp"
 #include "library/catalogue.hpp"
 #include "models/folder_host.hpp"
 #include "text/numbers.hpp"
@@ -66,6 +67,7 @@ void halve_weights(const std::filesystem::path& file) {
 void write_file_list(const std::string& model, const std::filesystem::path& folder) {
   Words names = model_files(Use::kEncoding);
   std::ranges::copy(pooling_files(model, Use::kEncoding), std::back_inserter(names));
+  if (exists(folder / kShardIndex)) std::ranges::copy(weight_files(files_in(folder)), std::back_inserter(names));
   Json files;
   for (const std::string& file : names) {
     if (exists(folder / file)) files[file] = Json::array({file_size(folder / file), sha256_of(folder / file)});
@@ -99,13 +101,18 @@ std::string fetch_model(const FetchOptions& fetch) {
     std::cerr << text("model-store.coming", amounts) << (terminal ? '\r' : '\n');
     return true;
   };
-  const ModelSet wanted{{fetch.model}, fetch.tokenizer_only ? Use::kTokenizer : use_on_hub(fetch.model, report)};
-  size = measure(wanted, report);
+  const ModelVerdict verdict = inspect({{fetch.model}, fetch.tokenizer_only ? Use::kTokenizer : Use::kGeneration},
+                                       !fetch.tokenizer_only, report);
+  const ModelSet wanted{{fetch.model}, verdict.use};
+  size = verdict.bytes;
+  if (verdict.memory > 0) std::cerr << text("model-store.verdict", {{"memory", megabytes(verdict.memory)}}) << '\n';
   std::cerr << text(listed != nullptr ? "model-store.licence" : "model-store.unknown-licence", facts) << '\n';
   download(wanted, root, report);
   if (terminal) std::cerr << "\r\033[K";
   const std::filesystem::path folder = root / fetch.model;
-  if (fetch.half && !fetch.tokenizer_only) halve_weights(folder / "model.safetensors");
+  if (fetch.half && !fetch.tokenizer_only) {
+    for (const std::string& file : weight_files(files_in(folder))) halve_weights(folder / file);
+  }
   write_file_list(fetch.model, folder);
   return folder;
 }

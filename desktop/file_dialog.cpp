@@ -40,6 +40,10 @@ std::optional<std::string> choose_file(const std::string& suggestion) {
                     {"--getsavefilename", suggestion});
 }
 
+std::optional<std::string> ask_text(const std::string& question) {
+  return ask_dialog({"--entry", "--text=" + question}, {"--inputbox", question});
+}
+
 std::optional<int> choose_one(const std::string& question, const Words& choices) {
   Words zenity{"--list", "--hide-header", "--column=choice", "--text=" + question};
   Words kdialog{"--combobox", question};

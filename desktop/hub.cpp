@@ -10,7 +10,6 @@
 #include "files.hpp"
 #include "models/file_checks.hpp"
 #include "models/plan.hpp"
-#include "text/limits.hpp"
 #include "text/pieces.hpp"
 
 namespace dikkat {
@@ -42,7 +41,7 @@ bool is_intact(const fs::path& file, const ListedModel::File& wanted) {
 // `stored` is where the model's file `file` lies.
 void check_stored(const std::string& file, const fs::path& stored, Use use) {
   const double size = size_on_disk(stored);
-  const std::size_t most = file == "model.safetensors" ? std::size_t{4} << 20U : kLargestTokenizer + 1;
+  const std::size_t most = is_weights_file(file) ? std::size_t{4} << 20U : kLargestTokenizer + 1;
   std::string bytes(std::min(static_cast<std::size_t>(size), most), 0);
   std::ifstream(stored, std::ios::binary).read(bytes.data(), std::ssize(bytes));
   check_model_file(file, bytes, size, use);
@@ -100,19 +99,61 @@ bool says_absent(const Refusal& refusal) {
          std::ranges::count(facts, Facts::value_type("status", "403")) > 0;
 }
 
+ModelFolder on_hub(const std::string& model, const DownloadProgress& progress) {
+  const auto size_of = [=](const std::string& file) -> std::optional<double> {
+    try {
+      if (const std::optional<double> size = size_on_hub(model, file, progress)) return size;
+    } catch (const Refusal& refusal) {
+      // Without a config it is the model that is missing, and the hub's answer says more.
+      if (file != "config.json" && says_absent(refusal)) return std::nullopt;
+      throw;
+    }
+    throw Refusal(model, "model-cancelled");
+  };
+  const auto read = [=](const std::string& file) {
+    std::string bytes;
+    const auto append = [&](std::string_view more) {
+      bytes += more;
+      if (bytes.size() > kLargestTokenizer)
+        throw Refusal(file, "file-too-large", {{"most", std::to_string(kLargestTokenizer >> 20U)}});
+    };
+    const DownloadProgress only_stalls = [&](double /*done*/, bool stalled) { return progress(0, stalled); };
+    if (!read_from_hub(model, file, 0, 1, append, only_stalls)) throw Refusal(model, "model-cancelled");
+    return bytes;
+  };
+  return {size_of, read};
+}
+
+// The weights come last, after all that could show that the model cannot be run. The index of weights in several files
+// comes after those, so a folder that has it is whole.
+Words files_to_download(const std::string& model, Use use, const ModelFolder& hub) {
+  Words files = model_files(use);
+  if (use == Use::kTokenizer) return files;
+  files.pop_back();
+  std::ranges::copy(pooling_files(model, use), std::back_inserter(files));
+  const Words weights = listed_model(model) != nullptr ? Words{"model.safetensors"} : weight_files(hub);
+  std::ranges::copy(weights, std::back_inserter(files));
+  if (weights.front() != "model.safetensors") files.emplace_back(kShardIndex);
+  return files;
+}
+
 bool download_model(const std::string& model, Use use, const fs::path& folder, const DownloadProgress& progress,
                     double& before) {
-  const Words optional = pooling_files(model, use);
-  Words files = model_files(use);
-  // The weights come last, after all that could show that the model cannot be run.
-  files.insert(files.end() - 1, optional.begin(), optional.end());
   const DownloadProgress in_all = [&](double done, bool stalled) { return progress(before + done, stalled); };
+  const ModelFolder hub = on_hub(model, in_all);
+  const Words files = files_to_download(model, use, hub);
+  // Files of an earlier version must not pass for a whole model meanwhile.
+  if (files.back() == kShardIndex) {
+    for (const char* old : {"model.safetensors", kShardIndex}) fs::remove(folder / old);
+  }
   for (const std::string& file : files) {
     try {
       if (!download_file(model, file, use, folder / file, in_all)) return false;
     } catch (const Refusal& refusal) {
-      if (std::ranges::count(optional, file) == 0 || !says_absent(refusal)) throw;
-      fs::remove(folder / file);
+      const bool may_be_made = file == "tokenizer.json" && listed_model(model) == nullptr;
+      const bool is_optional = std::ranges::count(pooling_files(model, use), file) > 0;
+      if (!says_absent(refusal) || !(is_optional || (may_be_made && hub.size_of("vocab.txt")))) throw;
+      is_optional ? static_cast<void>(fs::remove(folder / file)) : save_file(folder / file, read_tokenizer(hub));
     }
     before += size_on_disk(folder / file);
   }
@@ -121,17 +162,24 @@ bool download_model(const std::string& model, Use use, const fs::path& folder, c
 
 }  // namespace
 
-double measure(const ModelSet& wanted, const DownloadProgress& progress) {
-  double total = 0;
+ModelVerdict inspect(const ModelSet& wanted, bool takes_any_use, const DownloadProgress& progress) {
+  ModelVerdict verdict{wanted.use};
   for (const std::string& model : wanted.models) {
-    for (const std::string& file : model_files(wanted.use)) {
-      const ListedModel::File* listed = listed_file(model, file);
-      const std::optional<double> size = listed != nullptr ? listed->bytes : size_on_hub(model, file, progress);
-      if (!size) return 0;
-      total += *size;
+    const ModelFolder hub = on_hub(model, progress);
+    if (listed_model(model) != nullptr) {
+      if (takes_any_use) verdict.use = use_of(Config(hub.read("config.json")).architecture());
+      verdict.bytes += listed_size(model, verdict.use);
+    } else if (wanted.use == Use::kTokenizer) {
+      std::optional<double> size = hub.size_of("tokenizer.json");
+      if (!size) size = hub.size_of("vocab.txt");
+      // With neither, the hub's own answer is the refusal.
+      verdict.bytes += size ? *size : size_on_hub(model, "tokenizer.json", progress).value_or(0);
+    } else {
+      if (!takes_any_use) check_use(Config(hub.read("config.json")).architecture(), wanted.use);
+      verdict = judge_model(hub);
     }
   }
-  return total;
+  return verdict;
 }
 
 double size_already_in(const fs::path& root, const ModelSet& wanted) {
@@ -145,16 +193,6 @@ double size_already_in(const fs::path& root, const ModelSet& wanted) {
     }
   }
   return total;
-}
-
-Use use_on_hub(const std::string& model, const DownloadProgress& progress) {
-  std::string config;
-  const auto append = [&](std::string_view bytes) {
-    config += bytes;
-    if (config.size() > limit::kSceneBytes) throw Refusal("config.json", "model-damaged");
-  };
-  read_from_hub(model, "config.json", 0, 1, append, progress);
-  return use_of(Config(config).architecture());
 }
 
 bool download(const ModelSet& wanted, const fs::path& root, const DownloadProgress& progress) try {

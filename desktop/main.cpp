@@ -44,6 +44,13 @@ std::string traced(const dikkat::Scene& scene, dikkat::ModelLibrary& models) {
   return trace_to_json(*trace, language) + "\n";
 }
 
+std::string link_to(const dikkat::OwnModel& model) {
+  using namespace dikkat;
+  Scene scene{Params(lab_for(model.use)), Params(view_settings())};
+  for (const auto& [name, value] : settings_for(model, scene.params)) scene.params.set(name, value);
+  return scene_to_link(scene);
+}
+
 void take_read_options(CLI::App& command, dikkat::ReadOptions& options) {
   const dikkat::Messages text;
   const auto choose = [&](const std::string& name, const dikkat::Words& choices, auto set) {
@@ -101,7 +108,8 @@ int run_program(int argc, char** argv) {
   grade_command->add_option("-o,--output", grading.csv_path, text("cli.marks"))->type_name("FILE");
   grade_command->add_flag("--decimal-comma", grading.decimal_comma, text("cli.marks-decimal-comma"));
   grade_command->add_flag("--wait", grading.waits, text("cli.wait"));
-  const CLI::App* manual_command = program.add_subcommand("parameters", text("cli.parameters"));
+  CLI::App* manual_command = program.add_subcommand("parameters", text("cli.parameters"));
+  const CLI::Option* as_json = manual_command->add_flag("--json");
   FetchOptions fetch;
   const CLI::App* fetch_command = add_fetch_command(program, fetch);
 
@@ -111,19 +119,22 @@ int run_program(int argc, char** argv) {
     return program.exit(error) == 0 ? 0 : kRefused;
   }
   if (manual_command->parsed()) {
-    std::cout << parameter_manual();
+    std::cout << (as_json->count() > 0 ? parameter_tables() : parameter_manual());
     return 0;
   }
   if (fetch_command->parsed()) {
     std::cout << fetch_model(fetch) << '\n';
     return 0;
   }
-  const Scene scene = read_scene(source, settings, options);
+  std::optional<OwnFolder> own;
+  if (const auto folder = model_folder_among({source})) own = inspect_folder(*folder);
+  const Scene scene = read_scene(own ? link_to(own->model) : source, settings, options);
   if (program.get_subcommands().empty()) {
-    open_window(scene, options, source.empty() && settings.empty());
+    open_window(scene, options, source.empty() && settings.empty(), own);
     return 0;
   }
   FolderHost host(model_roots());
+  if (own) host.place(own->model.name, own->path);
   ModelLibrary models(&host);
   if (grade_command->parsed()) {
     grade(scene, models, grading);

@@ -61,4 +61,29 @@ std::string parameter_manual() {
   return text;
 }
 
+std::string parameter_tables() {
+  // In the order of Kind.
+  constexpr std::array kKinds{"flag",  "integer", "integer", "real",   "choice", "text",
+                              "words", "lines",   "indices", "vector", "matrix", "file"};
+  Json tables;
+  for (const Lab& lab : labs()) {
+    tables[lab.id]["uses_models"] = lab.uses_models;
+    for (const Parameter& parameter : lab.parameters) {
+      const bool has_default = !parameter.is_table() && parameter.kind != Kind::kFile;
+      tables[lab.id]["parameters"][parameter.name] = {
+          {"kind", kKinds.at(static_cast<std::size_t>(parameter.kind))},
+          {"low", parameter.low},
+          {"high", parameter.high},
+          {"choices", parameter.choices},
+          {"rows", parameter.any_rows ? "" : parameter.rows},
+          {"columns", parameter.columns},
+          {"sets_shape", parameter.sets_shape},
+          {"per_word", parameter.per_word},
+          {"follows", parameter.default_from.empty() ? parameter.default_chooser : parameter.default_from},
+          {"default", has_default ? value_to_json(parameter, Params(lab).value(parameter.name)) : Json()}};
+    }
+  }
+  return tables.dump() + "\n";
+}
+
 }  // namespace dikkat

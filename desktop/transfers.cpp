@@ -57,6 +57,10 @@ void Transfers::run(const std::string& command, const std::string& argument) {
     app_.tell(Message{"share.copied"});
   } else if (const char* pasted = command == "paste" ? ImGui::GetClipboardText() : nullptr) {
     paste(pasted);
+  } else if (command == "own-model") {
+    const std::optional<std::string> name = ask_text(app_.messages()("own-model.ask"));
+    if (!name) app_.tell(Message{"own-model.paste"});
+    if (name && !name->empty()) models_.open_by_name(*name);
   } else if (command == "import" || command == "open-work") {
     const std::optional<std::string> path = choose_file("");
     if (!path) app_.tell(Message{"import.drop"});
@@ -112,6 +116,8 @@ void Transfers::tell_taken(const std::string& file, const Import& import) {
 }
 
 void Transfers::paste(const std::string& text) {
+  if (text.find('\n') >= trimmed(text).size() && model_named_by(text) != trimmed(text))
+    return models_.open_by_name(text);
   const std::string name = app_.messages()("import.pasted");
   const std::vector<Route> routes = routes_of_paste({name, text.size(), text.substr(0, kFileStart)}, app_.workspace(),
                                                     app_.table_target(), app_.pinned_cell());
@@ -127,6 +133,7 @@ void Transfers::paste(const std::string& text) {
 }
 
 void Transfers::open(const Words& paths) {
+  if (const auto folder = model_folder_among(paths)) return models_.open_folder(app_, *folder);
   std::vector<DroppedFile> files;
   for (const std::string& path : paths) {
     FileReader file(path);

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "desktop_models.hpp"
 #include "desktop_platform.hpp"
 #include "files.hpp"
 #include "ui/app/app.hpp"
@@ -14,8 +15,8 @@ namespace dikkat {
 
 class Transfers {
  public:
-  Transfers(App& app, DesktopPlatform& platform, ReadOptions options)
-      : app_(app), platform_(platform), options_(std::move(options)) {}
+  Transfers(App& app, DesktopPlatform& platform, DesktopModels& models, ReadOptions options)
+      : app_(app), platform_(platform), models_(models), options_(std::move(options)) {}
 
   void drop(const Words& paths) { dropped_ = paths; }
   // Between frames. True if it did something, and so needs another.
@@ -42,6 +43,7 @@ class Transfers {
 
   App& app_;
   DesktopPlatform& platform_;
+  DesktopModels& models_;
   ReadOptions options_;
   Words dropped_;
   std::deque<OpenImport> imports_;

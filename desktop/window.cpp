@@ -83,14 +83,16 @@ bool any_key_down() {
   return false;
 }
 
-void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& options, bool on_map) {
+void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& options, bool on_map,
+                const std::optional<OwnFolder>& own) {
   DesktopModels models;
+  if (own) models.place(own->model.name, own->path);
   ModelLibrary library(&models);
   DesktopPlatform platform(library);
   platform.dark = desktop_is_dark();
   platform.renderer.emplace();
   App app(platform);
-  Transfers transfers(app, platform, options);
+  Transfers transfers(app, platform, models, options);
   glfwSetWindowUserPointer(window, &transfers);
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** paths) {
     static_cast<Transfers*>(glfwGetWindowUserPointer(target))->drop({paths, paths + count});
@@ -107,7 +109,7 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
     platform.renderer->render(app.theme().page);
     glfwSwapBuffers(window);
     follow_presenting(window, app.workspace().view().flag("present"), windowed);
-    if (transfers.work() || models.work(app.shown_workspace()) || app.busy()) {
+    if (transfers.work() || models.work(app) || app.busy()) {
       glfwPollEvents();
     } else if (app.is_typing() || any_key_down() || models.is_busy()) {
       glfwWaitEventsTimeout(0.04);  // for the caret, key repeat and downloads
@@ -119,11 +121,11 @@ void run_frames(GLFWwindow* window, const Scene& scene, const ReadOptions& optio
 
 }  // namespace
 
-void open_window(const Scene& scene, const ReadOptions& options, bool on_map) {
+void open_window(const Scene& scene, const ReadOptions& options, bool on_map, const std::optional<OwnFolder>& own) {
   GLFWwindow* window = create_window();
   start_imgui();
   ImGui_ImplGlfw_InitForOpenGL(window, true);
-  run_frames(window, scene, options, on_map);
+  run_frames(window, scene, options, on_map, own);
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
   glfwTerminate();

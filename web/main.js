@@ -40,7 +40,7 @@ async function start() {
   const loading = Core.load({
     editText: (request) => editor.edit(request),
     runCommand,
-    runModelCommand: (command) => queueMicrotask(() => modelCommand(command)),
+    runModelCommand: (command) => queueMicrotask(() => page.runModelCommand(command)),
     measureGlyph,
     drawGlyph,
   });
@@ -49,7 +49,7 @@ async function start() {
   packs.add(language);
   const surface = new Surface(canvas, core);
   /** @type {Page} */
-  const page = { core, surface, packs, runCommand };
+  const page = { core, surface, packs, runCommand, runModelCommand: (command) => modelCommand(command) };
   const modelCommand = modelCommands(page);
   editor.onChange = () => surface.draw();
   surface.listeners.push(() => core.call('typing') || editor.close());

@@ -53,7 +53,10 @@ export class Packs {
     return this.load(this.core.call('missingPacks'));
   }
 
-  /** The same for these. @param {string[]} names */
+  /** The front page comes without them. */
+  loadLabTexts = () => this.load([`labs-${document.documentElement.lang.slice(0, 2)}`]);
+
+  /** As `loadMissing`, for these. @param {string[]} names */
   load(names) {
     const missing = names.filter((name) => !this.#added.has(name));
     for (const name of missing.filter((one) => !this.#loading.has(one))) {

@@ -8,6 +8,7 @@ import { share } from './share/share.js';
 import { TextView } from './text-view/text-view.js';
 import { openExport } from './transfer/export.js';
 import { Importing } from './transfer/import.js';
+import { openOwnModel } from './transfer/own-model.js';
 
 export class Panels {
   /** @param {Page} page */
@@ -21,6 +22,7 @@ export class Panels {
       'save-work': () => saveWork(page),
       'open-work': () => openWork(page),
       follow: (address = '') => followLink(page, address),
+      'own-model': () => void openOwnModel(page),
       export: () => openExport(page),
       import: (target) => new Importing(page, target).dialog.open(),
       'text-view': () => this.textView.switchTo('text'),

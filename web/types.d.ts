@@ -36,6 +36,7 @@ interface Page {
   surface: import('./surface.js').Surface;
   packs: import('./packs.js').Packs;
   runCommand(command: PageCommand, argument?: string): void;
+  runModelCommand(command: ModelCommand): Promise<void>;
 }
 
 /** Files by their paths. */

@@ -52,6 +52,7 @@ void check_shown_parts(const Params& view) {
 }  // namespace
 
 bool shows_part(const Params& view, std::string_view part) {
+  if (view.flag("alone") && (part == "header" || part == "guide")) return false;
   return view.words("show").empty() || std::ranges::count(view.words("show"), part) > 0;
 }
 
@@ -76,6 +77,7 @@ const Lab& view_settings() {
                        param::text("presented", ""),
                        param::choice("first_hour", {"off", "en", "tr", "zh"}),
                        param::text("way_back", ""),
+                       param::flag("alone", false),
                    },
                .check = check_shown_parts};
   }();

@@ -1,6 +1,7 @@
 #include "format/value_text.hpp"
 
 #include "format/json.hpp"
+#include "library/catalogue.hpp"
 #include "scene/edits.hpp"
 #include "text/numbers.hpp"
 #include "text/tokens.hpp"
@@ -114,6 +115,7 @@ Value value_from_plain_text(const Parameter& parameter, std::string_view text) {
 
 Value value_from_typed_text(const Parameter& parameter, std::string_view text) {
   Value value = value_from_plain_text(parameter, text);
+  if (parameter.name == "model" && parameter.kind == Kind::kText) return model_named_by(text);
   if (!parameter.is_number()) return value;
   // Three digits after a mark may be thousands. After a point they are taken as decimals, where those are allowed.
   const std::string_view typed = trimmed(text);

@@ -9,6 +9,10 @@
 namespace dikkat {
 namespace {
 
+constexpr std::size_t kLongestName = 96;
+
+bool may_be_in_name(unsigned char c) { return (c < 0x80 && std::isalnum(c) != 0) || c == '-' || c == '_' || c == '.'; }
+
 const std::vector<ListedModel>& listed_models() {
   static const std::vector<ListedModel> all = [] {
     std::vector<ListedModel> models;
@@ -30,13 +34,33 @@ const ListedModel* listed_model(std::string_view name) {
   return found == listed_models().end() ? nullptr : &*found;
 }
 
-std::string name_for_files(const std::map<std::string, double>& sizes) {
+std::string name_for_files(std::string_view folder, const std::map<std::string, double>& sizes) {
   const auto found = std::ranges::find_if(listed_models(), [&](const ListedModel& model) {
     return std::ranges::all_of(sizes, [&](const auto& size) {
       return model.files.contains(size.first) && model.files.at(size.first).bytes == size.second;
     });
   });
-  return found == listed_models().end() ? "local/files" : found->name;
+  if (!sizes.empty() && found != listed_models().end()) return found->name;
+  std::string name;
+  for (const char byte : folder.substr(0, kLongestName)) {
+    if (may_be_in_name(byte) && (byte != '.' || !name.empty())) name += byte;
+    if (byte == ' ') name += '-';
+  }
+  return "local/" + (name.empty() ? "files" : name);
+}
+
+std::string model_named_by(std::string_view text) {
+  text = trimmed(text);
+  Words parts = split(text.substr(0, text.find_first_of("?#")), '/');
+  const auto hub = std::ranges::find_if(parts, [](const std::string& part) {
+    return part == "huggingface.co" || part == "www.huggingface.co" || part == "hf.co";
+  });
+  if (hub == parts.end()) return std::string(text);
+  parts.erase(parts.begin(), hub + 1);
+  // An old name has no owner, and what follows a name is a page of that model.
+  const bool has_owner = parts.size() > 1 && !parts[1].empty() && parts[1] != "tree" && parts[1] != "blob";
+  parts.resize(has_owner ? 2 : 1);
+  return join(parts, "/");
 }
 
 std::string model_label(const std::string& name) {
@@ -50,8 +74,11 @@ Words model_files(Use use) {
 }
 
 Words pooling_files(const std::string& model, Use use) {
-  if (use != Use::kEncoding || listed_model(model) != nullptr) return {};
-  return {"modules.json", "1_Pooling/config.json", "sentence_bert_config.json", "tokenizer_config.json"};
+  if (use != Use::kEncoding) return {};
+  Words files{"modules.json", "1_Pooling/config.json", "sentence_bert_config.json", "tokenizer_config.json"};
+  if (const ListedModel* listed = listed_model(model))
+    std::erase_if(files, [&](const std::string& file) { return !listed->files.contains(file); });
+  return files;
 }
 
 Words revisions_of(const std::string& model) {
@@ -71,10 +98,8 @@ double listed_size(const std::string& model, Use use) {
 
 void check_model_name(const std::string& parameter, const std::string& name) {
   const auto is_plain = [](const std::string& part) {
-    const auto allowed = [](unsigned char c) {
-      return (c < 0x80 && std::isalnum(c) != 0) || c == '-' || c == '_' || c == '.';
-    };
-    return !part.empty() && part.size() <= 96 && part.front() != '.' && std::ranges::all_of(part, allowed);
+    return !part.empty() && part.size() <= kLongestName && part.front() != '.' &&
+           std::ranges::all_of(part, may_be_in_name);
   };
   const Words parts = split(name, '/');
   if (name.empty() || parts.size() > 2 || join(parts, "/") != name || !std::ranges::all_of(parts, is_plain))

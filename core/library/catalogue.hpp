@@ -10,8 +10,8 @@ namespace dikkat {
 // What a lab needs a model for. It decides which files are downloaded, and which architectures are accepted.
 enum class Use {
   kTokenizer,   // its tokenizer alone
-  kGeneration,  // GPT-2, GPT-NeoX and Llama
-  kEncoding,    // BERT and T5
+  kGeneration,  // GPT-2, GPT-NeoX, Llama and Qwen
+  kEncoding,    // BERT, its kin, and T5
   kDetection,   // DETR, which has no tokenizer
 };
 
@@ -35,13 +35,20 @@ const ListedModel* listed_model(std::string_view name);
 // "GPT-2", or the name of one that is not listed.
 std::string model_label(const std::string& name);
 
-// The name for a learner's own files: that of the listed model whose files have these sizes, or else "local/files".
-std::string name_for_files(const std::map<std::string, double>& sizes);
+inline constexpr const char* kMultilingualModel = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+// The name for a learner's own files: that of the listed model whose files have these sizes, if any sizes are given,
+// or else "local/" and what a name can hold of the folder's.
+std::string name_for_files(std::string_view folder, const std::map<std::string, double>& sizes = {});
+inline bool is_local_model(std::string_view name) { return name.starts_with("local/"); }
+// The model that an address on the hub is about, such as https://huggingface.co/OWNER/NAME/tree/main. Any other text
+// is only trimmed.
+std::string model_named_by(std::string_view text);
 
 // The files that this use needs, in the order in which they are loaded.
 Words model_files(Use use);
-// The files that say how an encoder makes the vector of a whole text. A model may lack any of them. A listed model
-// needs none, since its files only repeat the defaults of `Pooling`.
+// The files that say how an encoder makes the vector of a whole text. A model may lack any of them. The catalogue lists
+// them only for a model whose files do more than repeat the defaults of `Pooling`.
 Words pooling_files(const std::string& model, Use use);
 // The revisions to ask a hub for, in turn. A mirror may have only main.
 Words revisions_of(const std::string& model);

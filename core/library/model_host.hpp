@@ -49,7 +49,8 @@ struct StoreState {
   double bytes = 0;      // 0 while the source has not been asked about a model that is not listed
   double resumable = 0;  // the part of those bytes that an earlier download left
   double done = 0;
-  bool stalled = false;      // nothing is coming from the source, and the download is still trying
+  double memory = 0;     // what a model that is not listed will need, once its config and tokenizer have been checked
+  bool stalled = false;  // nothing is coming from the source, and the download is still trying
   bool site_closed = false;  // the page is in a sandbox, and may not read its own site's files
   // Where `quick_model` would come from. It is looked for together with any download that has it as an alternative.
   std::optional<QuickOffer> quick;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "library/own_recording.hpp"
 #include "library/recordings.hpp"
 
 namespace dikkat {
@@ -13,6 +14,11 @@ constexpr int kMostCachedNumbers = 12'000'000;
 
 std::string cache_key(const Run& run, const Fetch& fetch) { return fetch.key() + run_key_for(run, fetch); }
 
+std::optional<TensorData> from_recordings(const Run& run, const Fetch& fetch) {
+  if (const DataFile* own = own_recording()) return tensor_in(*own, run, fetch);
+  return recorded_tensor(run_key_for(run, fetch), fetch.key());
+}
+
 }  // namespace
 
 ModelLibrary& models_of(const Trace& trace) {
@@ -20,22 +26,24 @@ ModelLibrary& models_of(const Trace& trace) {
   return trace.models() != nullptr ? *trace.models() : recordings_only;
 }
 
+ModelHost* ModelLibrary::host() const { return own_recording() != nullptr ? nullptr : host_; }
+
 const StoreState& ModelLibrary::store() const {
   static const StoreState empty;
-  return host_ != nullptr ? host_->store() : empty;
+  return host() != nullptr ? host_->store() : empty;
 }
 
 bool ModelLibrary::is_present(const std::string& model, Use use) const {
-  return host_ != nullptr && host_->presence(model, use) == Presence::kPresent;
+  return host() != nullptr && host_->presence(model, use) == Presence::kPresent;
 }
 
 void ModelLibrary::pause() {
-  if (host_ != nullptr) host_->pause();
+  if (host() != nullptr) host_->pause();
 }
 
 void ModelLibrary::run(StoreCommand command, const ModelSet& wanted) {
   if (command != StoreCommand::kLocate) to_delete_.clear();
-  if (host_ != nullptr) host_->run(command, wanted);
+  if (host() != nullptr) host_->run(command, wanted);
 }
 
 void ModelLibrary::ask_before_deleting(std::string model) {
@@ -45,6 +53,7 @@ void ModelLibrary::ask_before_deleting(std::string model) {
 
 void ModelLibrary::offer(const ModelSet& wanted) {
   offered_ = wanted;
+  if (is_local_model(wanted.models.front())) return;
   if (store().stage != StoreState::kDownloading && (store().wanted != wanted || store().stage == StoreState::kIdle))
     run(StoreCommand::kLocate, wanted);
 }
@@ -69,13 +78,12 @@ void ModelLibrary::add_to_cache(const Run& run, const Fetch& fetch, TensorData d
 }
 
 Task<Response> ModelLibrary::fetch(Run run, std::vector<Fetch> fetches) {
-  while (!only_recordings && host_ != nullptr && host_->presence(run.model, run.use) == Presence::kUnknown)
+  while (!only_recordings && host() != nullptr && host_->presence(run.model, run.use) == Presence::kUnknown)
     co_yield Pause{0, true};
   Response response{.recorded = only_recordings || !is_present(run.model, run.use)};
   Request request{run};
   for (const Fetch& fetch : fetches) {
-    const std::optional<TensorData> known =
-        response.recorded ? recorded_tensor(run_key_for(run, fetch), fetch.key()) : cached(run, fetch);
+    const std::optional<TensorData> known = response.recorded ? from_recordings(run, fetch) : cached(run, fetch);
     if (known) response.tensors[fetch.name] = *known;
     if (!known && !(response.recorded && fetch.optional)) request.fetches.push_back(fetch);
   }

@@ -46,6 +46,8 @@ class ModelLibrary {
     TensorData data;
   };
 
+  // A page that came with a recording of its own has no engine.
+  ModelHost* host() const;
   void add_to_cache(const Run& run, const Fetch& fetch, TensorData data);
 
   ModelHost* host_ = nullptr;

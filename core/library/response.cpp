@@ -9,8 +9,8 @@
 namespace dikkat {
 namespace {
 
-// Calls `visit` with the fields that an operation's text holds, in order. Then comes `partial`, unless it is 0, and
-// then its inputs.
+// Calls `visit` with the fields that an operation's text holds, in order. Then come `partial`, unless it is 0,
+// any frequencies as a list that ends with the gain, and its inputs.
 template <class AnyOperation, class Visit>
 void with_fields(AnyOperation& of, Visit visit) {
   visit(of.name, of.kind, of.planes, of.rows, of.columns, of.heads, of.group, of.head_width, of.first, of.activation,
@@ -29,6 +29,11 @@ std::string operation_text(const Operation& operation) {
   Json json = Json::array();
   with_fields(operation, [&](const auto&... fields) { (json.push_back(fields), ...); });
   if (operation.partial > 0) json.push_back(operation.partial);
+  if (!operation.frequencies.empty()) {
+    Json& scaling = json.emplace_back();
+    for (const float frequency : operation.frequencies.flat()) scaling.push_back(frequency);
+    scaling.push_back(operation.gain);
+  }
   for (const std::string& input : operation.inputs) json.push_back(input);
   return json.dump();
 }
@@ -77,6 +82,12 @@ std::vector<Operation> Response::operations(const std::string& name) const {
     Operation& operation = all.emplace_back();
     with_fields(operation, [&](auto&... fields) { (json.at(at++).get_to(fields), ...); });
     if (at < json.size() && json.at(at).is_number()) json.at(at++).get_to(operation.partial);
+    if (at < json.size() && json.at(at).is_array()) {
+      const Json& scaling = json.at(at++);
+      operation.frequencies = Matrix(1, count_of(scaling) - 1);
+      for (int pair = 0; pair < operation.frequencies.size(); ++pair) operation.frequencies(0, pair) = scaling.at(pair);
+      operation.gain = scaling.back();
+    }
     while (at < json.size()) operation.inputs.push_back(json.at(at++));
   }
   return all;

@@ -132,8 +132,8 @@ test('a pointer that was kept as weights is named, and the model can be got agai
 
 test('a tokenizer that cannot be run is refused before any weights move', async ({ learner, hub, modelPanel }) => {
   await learner.open(START);
-  await modelPanel.start({ model: 'tiny/regex' });
-  await modelPanel.says(/tokenizer\.json asks for something that Dikkat cannot run \(normalizer: Replace\)/);
+  await modelPanel.start({ model: 'tiny/nmt' });
+  await modelPanel.says(/tokenizer\.json asks for something that Dikkat cannot run \(normalizer: Nmt\)/);
   assert.deepEqual(hub.requests.filter(isWeights), []);
 });
 

@@ -231,7 +231,7 @@ test('a listed model is asked for at its pinned revision first, and a sign-in pa
 
 test('what is not a model’s weights is not kept, and none are asked for if its tokenizer cannot be run', async (context) => {
   const { hub, own, run } = await setUp(context);
-  await assertRefused(run('fetch', 'tiny/regex'), /tokenizer\.json asks for something that Dikkat cannot run/);
+  await assertRefused(run('fetch', 'tiny/nmt'), /tokenizer\.json asks for something that Dikkat cannot run/);
   assert.deepEqual(hub.requests.filter(isWeights), []);
   for (const [model, answer, cause] of [
     ['tiny/gpt2', SIGN_IN_PAGE, /A web page came/],

@@ -55,7 +55,7 @@ const COMPARED = {
     'ids',
     'weights',
     ...(model.includes('t5') ? ['generated_ids', 'guess_chances'] : []),
-    ...(text.includes('[MASK]') ? ['guess_chances'] : []),
+    ...(/\[MASK]|<mask>/.test(text) ? ['guess_chances'] : []),
   ],
   words: () => ['vocabulary', 'counts', 'tf', 'idf', 'tfidf', 'similarity', 'search_scores', 'meaning_scores'],
   detr: () => ['found_queries', 'labels', 'scores', 'boxes', 'cross_weights', 'encoder_weights'],

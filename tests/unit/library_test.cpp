@@ -108,3 +108,13 @@ TEST_CASE("a lab switches a head off, and names one that the model lacks") {
   CHECK(
       contains(refusal_of([&] { refused.throw_if_lacking(); }), "“1.3” in ablate names a head that this model lacks"));
 }
+
+TEST_CASE("an address on the hub names its model, and a folder's name becomes one that a link can hold") {
+  for (const char* text :
+       {" a/b ", "https://huggingface.co/a/b", "hf.co/a/b/", "https://huggingface.co/a/b/blob/main/config.json?x#y"})
+    CHECK(model_named_by(text) == "a/b");
+  CHECK(model_named_by("https://huggingface.co/gpt2/tree/main") == "gpt2");
+  CHECK(model_named_by("https://example.org/a/b") == "https://example.org/a/b");
+  CHECK(name_for_files("..my model v1.2") == "local/my-model-v1.2");
+  CHECK(name_for_files("模型") == "local/files");
+}

@@ -2,7 +2,9 @@
 #include "models/engine.hpp"
 
 #include "base/refusal.hpp"
+#include "models/model_folder.hpp"
 #include "models/threads.hpp"
+#include "models/tokenizers/bare_vocabulary.hpp"
 #include "text/json_reader.hpp"
 
 // web/native/threads.js
@@ -23,10 +25,14 @@ class EngineShell {
     if (command == "step") return step();
     if (command == "has-tokenizer") return engine_.has_tokenizer(model);
     if (command == "has-weights") return engine_.has_weights(model);
-    // These two, and "pooling-file", name a file instead of a model. They do not interrupt a fetch.
+    // These two, and "pooling-file", name a file instead of a model. They and the next four do not interrupt a fetch.
     if (command == "check-start") check_file_start(model, bytes);
     if (command == "check-file") check_file(model, bytes);
     if (command.starts_with("check-")) return {};
+    if (command == "use") return use_of(plan_from(Config(bytes)).shape.architecture);
+    if (command == "shards") return shards_in(bytes);
+    if (command == "vocabulary") return convert_vocabulary(bytes);
+    if (command == "judge") return judge(bytes);
     fetching_.reset();
     std::string().swap(encoded_);
     if (command == "tokenizer") engine_.add_tokenizer(model, bytes);
@@ -34,6 +40,7 @@ class EngineShell {
     if (command == "begin") engine_.begin_weights(model, bytes.substr(1), static_cast<Use>(bytes.at(0)));
     if (command == "pooling-file") engine_.add_pooling_file(model, bytes);
     if (command == "feed") engine_.feed_weights(bytes);
+    if (command == "end-file") engine_.end_weights_file();
     if (command == "finish") engine_.finish_weights();
     if (command == "abandon") engine_.abandon_weights();
     if (command == "forget") engine_.forget(model);
@@ -42,6 +49,24 @@ class EngineShell {
   }
 
  private:
+  // Three texts, with a zero between them.
+  static std::array<std::string_view, 3> three_texts(std::string_view bytes) {
+    const std::size_t first = bytes.find('\0');
+    const std::size_t second = bytes.find('\0', first + 1);
+    return {bytes.substr(0, first), bytes.substr(first + 1, second - first - 1), bytes.substr(second + 1)};
+  }
+
+  static Json convert_vocabulary(std::string_view bytes) {
+    const auto [settings, added, vocabulary] = three_texts(bytes);
+    return tokenizer_from_vocabulary(vocabulary, settings, added);
+  }
+
+  static Json judge(std::string_view bytes) {
+    const auto [weight_bytes, config, tokenizer] = three_texts(bytes);
+    const ModelVerdict verdict = judge_model(config, tokenizer, Json::parse(weight_bytes));
+    return {{"use", verdict.use}, {"memory", verdict.memory}, {"text", verdict.text}};
+  }
+
   // `bytes` holds a JSON list of the use and the whole file's size, a zero, and then the file's own bytes.
   static void check_file(const std::string& file, std::string_view bytes) {
     const std::size_t end = bytes.find('\0');

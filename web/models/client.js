@@ -1,15 +1,14 @@
 // The page's side of models. It finds where they can be downloaded, sends work to the Worker, and reports to the core.
 import { PREVIEW_FRAME } from '../storage.js';
 import { EngineWorker } from './engine-worker.js';
-import { chooseOwnModel } from './own-files.js';
-import { problemOf } from './problem.js';
-import { findSources, measure } from './sources.js';
+import { CONFIG, ENCODING, TOKENIZER, TOKENIZER_ONLY, WEIGHTS } from './names.js';
+import { chooseFiles, ownFilesOf } from './own-files.js';
+import { problemOf, Refused } from './problem.js';
+import { findSources } from './sources.js';
 import { pathOf, Store } from './store.js';
 
 /** As StoreState::Stage. */
 const [IDLE, LOCATING, OFFERED, DOWNLOADING] = [0, 1, 2, 3];
-/** As Use::kTokenizer. */
-const TOKENIZER_ONLY = 0;
 /** A Worker that has not ended its download this long after Cancel is stopped. */
 const CANCEL_MS = 2000;
 /** A glance at another lab should not cost loading the model again. */
@@ -67,10 +66,12 @@ export class ModelClient {
   // What the Worker has been asked for, and has not yet done.
   /** @type {ModelRequest | undefined} */
   #request;
-  /** `own` names the learner's own files. `place` is where the download was begun. @type {{ wanted: WantedModel[], own?: string, place: string } | undefined} */
+  /** `own` names the learner's own files, if the lab is to take them once they are in. `place` is where the download was begun. @type {{ wanted: WantedModel[], own?: string, place: string } | undefined} */
   #download;
   /** @type {Set<string>} */
   #deleting = new Set();
+  /** @type {{ id: number, name: string, resolve: (inspected: Inspected) => void, reject: (error: Refused) => void } | undefined} */
+  #inspection;
 
   /** The lab and model that last used the Worker. #secondsAway counts the time since the learner left them. @type {string | undefined} */
   #usedAt;
@@ -86,6 +87,7 @@ export class ModelClient {
   async run(message) {
     if (message.command === 'fetch') return this.#fetch(message);
     if (message.command === 'pause') return this.#pause();
+    if (message.command === 'bring') return this.#bring(message);
     const { command, models, quick } = message;
     try {
       // A file dialog opens only straight after a click.
@@ -127,13 +129,17 @@ export class ModelClient {
   async #locate(wanted, withSizes, quick) {
     const search = ++this.#searches;
     if (!withSizes) this.#offered = [];
-    this.#update({ stage: LOCATING, ...(withSizes && { failure: undefined }) });
+    this.#update({ stage: LOCATING, memory: 0, ...(withSizes && { failure: undefined }) });
     try {
       const [{ models, ...source }] = await Promise.all([findSources(wanted), quick && this.#locateQuick(quick)]);
-      if (withSizes) await Promise.all(models.map(measure));
+      const unknown = withSizes ? models.findIndex((model) => sizeOf([model]) === 0) : -1;
+      // A lab that shows a whole model hands one of another kind to the lab that is for it.
+      const takesAnyUse = this.page.core.call('isLabFor', wanted[0].use);
+      const inspected = unknown < 0 ? undefined : await this.#inspect(models[unknown], takesAnyUse);
       if (search !== this.#searches) return;
-      this.#offered = models;
-      this.#update({ ...this.#offer(), ...source });
+      this.#offered = inspected ? models.with(unknown, inspected.model) : models;
+      this.#update({ ...this.#offer(), ...source, memory: inspected?.memory });
+      if (inspected && inspected.model.use !== wanted[0].use) this.#show(inspected);
     } catch (error) {
       if (search === this.#searches) throw error;
     }
@@ -156,10 +162,93 @@ export class ModelClient {
     this.#startDownload(wanted, this.#offered);
   }
 
-  /** @param {WantedModel[]} wanted */
+  /** @param {WantedModel} model with its source, unless `own` files are given @param {boolean} takesAnyUse @param {OwnFiles} [own] @returns {Promise<Inspected>} */
+  #inspect(model, takesAnyUse, own) {
+    const { name, addresses, checksums } = model;
+    const { files } = this.page.core.call('wantedModel', name, ENCODING);
+    const poolingFiles = files.filter(({ optional }) => optional).map((file) => file.name);
+    this.#inspection?.reject(new Refused('model-cancelled', { name: this.#inspection.name }));
+    return new Promise((resolve, reject) => {
+      this.#inspection = { id: this.#searches, name, resolve, reject };
+      this.#send({
+        command: 'inspect',
+        id: this.#searches,
+        model,
+        takesAnyUse,
+        poolingFiles,
+        own,
+        addresses,
+        checksums,
+      });
+    });
+  }
+
+  /** @param {Inspected} inspected */
+  #show({ model, text }) {
+    this.page.core.call('openModel', model.name, model.use, text);
+    this.page.surface.draw();
+  }
+
+  /** @param {string} name @param {number} use @param {OwnFiles} files @param {boolean} takesAnyUse */
+  async #inspectOwn(name, use, files, takesAnyUse) {
+    if (this.#download) throw new Refused('model-busy', { name });
+    this.#searches++;
+    const wanted = this.page.core.call('wantedModel', name, use);
+    const inspected = await this.#inspect(wanted, takesAnyUse, files);
+    // The files of a listed model must be the published ones.
+    for (const file of inspected.model.files) file.sha256 = wanted.files.find((one) => one.name === file.name)?.sha256;
+    this.#state.memory = inspected.memory;
+    return inspected;
+  }
+
+  /** Files for the lab that is on screen. They may be those of a listed model. @param {WantedModel[]} wanted */
   async #open(wanted) {
-    const model = await chooseOwnModel(this.page, wanted[0]);
-    if (model) this.#startDownload(wanted, [model], model.name);
+    const chosen = await chooseFiles();
+    if (chosen.length === 0) return;
+    await this.page.packs.loadLabTexts();
+    const { files } = ownFilesOf(chosen);
+    const [{ use }] = wanted;
+    const sizes = [CONFIG, TOKENIZER, WEIGHTS].flatMap((name) => (files[name] ? [[name, files[name].size]] : []));
+    const name = this.page.core.call('nameForFiles', '', Object.fromEntries(sizes));
+    const inspected = await this.#inspectOwn(name, use, files, this.page.core.call('isLabFor', use));
+    if (inspected.model.use === use && !this.page.core.call('onMap'))
+      return this.#startDownload(wanted, [inspected.model], name);
+    this.#copyAndShow(inspected);
+  }
+
+  /** @param {Inspected} inspected */
+  #copyAndShow(inspected) {
+    this.#startDownload([inspected.model], [inspected.model]);
+    this.#show(inspected);
+    if (this.#download) this.#download.place = this.#place;
+  }
+
+  /** @param {BroughtModel} brought */
+  async #bring(brought) {
+    const { core } = this.page;
+    const name =
+      'typed' in brought ? core.call('modelNamedBy', brought.typed) : core.call('nameForFiles', brought.folder, {});
+    try {
+      await this.#listed;
+      if ('files' in brought) this.#copyAndShow(await this.#inspectOwn(name, ENCODING, brought.files, true));
+      else await this.#offerByName(name);
+    } catch (error) {
+      throw new Error(core.call('problemText', problemOf(error, name)), { cause: error });
+    }
+  }
+
+  /** @param {string} name */
+  async #offerByName(name) {
+    if (this.#download) throw new Refused('model-busy', { name });
+    const wanted = this.page.core.call('wantedModel', name, ENCODING);
+    this.#searches++;
+    const { models, ...source } = await findSources([wanted]);
+    const inspected = await this.#inspect(models[0], true);
+    // The lab locates a listed model by itself, with its checksums.
+    const isListed = wanted.files[0].sha256 !== undefined;
+    this.#offered = isListed ? [] : [inspected.model];
+    this.#update({ ...this.#offer(), ...source, memory: isListed ? 0 : inspected.memory, failure: undefined });
+    this.#show(inspected);
   }
 
   /** @param {WantedModel[]} wanted @param {WantedModel[]} models with their sources @param {string} [own] */
@@ -224,12 +313,12 @@ export class ModelClient {
     if (loading !== this.#state.loading) this.#update({ loading });
   }
 
-  /** @param {ModelCommand} command */
+  /** @param {WorkerCommand} command */
   #send(command) {
     this.#secondsAway = 0;
     this.#worker ??= new EngineWorker(this.fetchEngine, {
       onMessage: (message) => this.#receive(message),
-      isWaiting: () => Boolean(this.#request ?? this.#download ?? this.#deleting.size),
+      isWaiting: () => Boolean(this.#request ?? this.#download ?? this.#inspection ?? this.#deleting.size),
       onIdleSecond: () => this.#releaseIfLeft(),
       onLost: () => void this.#stopWorker('model-engine'),
     });
@@ -249,7 +338,8 @@ export class ModelClient {
   async #stopWorker(reason) {
     const [request, download, deleted] = [this.#request, this.#download, [...this.#deleting]];
     this.#worker?.stop();
-    this.#worker = this.#request = this.#usedAt = undefined;
+    this.#inspection?.reject(new Refused(reason ?? 'model-cancelled', { name: this.#inspection.name }));
+    this.#worker = this.#request = this.#usedAt = this.#inspection = undefined;
     this.#deleting.clear();
     Object.assign(this.#state, { loaded: '', loading: '', onlyInMemory: false });
     const store = new Store();
@@ -268,6 +358,8 @@ export class ModelClient {
       // After a crash inside it, the engine's memory cannot be trusted.
       if (message.reply.refusal?.reason === 'model-engine') void this.#stopWorker('model-engine');
       else this.#replyToCore(message.reply);
+    } else if ('inspection' in message) {
+      this.#endInspection(message.inspection, message.inspected, message.problem);
     } else if ('done' in message) {
       this.#update({ done: Math.max(message.done, this.#state.resumable), stalled: message.stalled });
     } else if (message.problem?.reason === 'model-engine') {
@@ -280,6 +372,15 @@ export class ModelClient {
         this.#state.failure = failureOf(message.problem, [{ name: this.#request.model, use: this.#request.use }]);
       this.#setInventory(message.inventory, Boolean(message.deleted));
     }
+  }
+
+  /** @param {number} id @param {Inspected} [inspected] @param {Problem} [problem] */
+  #endInspection(id, inspected, problem) {
+    const inspection = this.#inspection;
+    if (inspection?.id !== id) return;
+    this.#inspection = undefined;
+    if (inspected) inspection.resolve(inspected);
+    if (problem) inspection.reject(new Refused(problem.reason, problem.facts));
   }
 
   /** The labs compute again if what is present has changed. @param {Inventory} inventory @param {boolean} changed true makes them do so even if the lists are the same */

@@ -27,7 +27,7 @@ export class EngineWorker {
     this.#starting = this.#start(fetchEngine).catch(() => void this.#lose());
   }
 
-  /** @param {ModelCommand} command */
+  /** @param {WorkerCommand} command */
   send(command) {
     this.#starting.then((worker) => worker?.postMessage(command)).catch(() => this.#lose());
   }

@@ -35,6 +35,9 @@ const refusalOf = (address, name, status) =>
     status,
   );
 
+/** Some servers answer every address with a page. @param {Response} response */
+export const isPage = (response) => response.headers.get('content-type')?.startsWith('text/html');
+
 /** @param {string} address @param {RequestInit} options */
 const request = (address, options) => fetch(address, { referrerPolicy: 'no-referrer', cache: 'no-store', ...options });
 

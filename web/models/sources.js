@@ -1,5 +1,6 @@
 // Where a model's files come from: models/ beside the page, or else the hub.
-import { smallRequest, RequestFailed } from './network.js';
+import { SHARD_INDEX, WEIGHTS } from './names.js';
+import { isPage, smallRequest, RequestFailed } from './network.js';
 
 /** A site may name a mirror. A link cannot. */
 const hub = () =>
@@ -8,11 +9,8 @@ const hub = () =>
     location.href,
   );
 
-/** Some servers answer every address with a page. @param {Response} response */
-const isPage = (response) => response.headers.get('content-type')?.startsWith('text/html');
-
 /** Gives each file a size, by asking for those that have none. An optional file that is not there is left out. @param {WantedModel} model */
-export async function measure(model) {
+async function measure(model) {
   /** @param {WantedFile} file */
   const measured = async (file) => {
     if (file.bytes || !Array.isArray(file.from)) return [file];
@@ -34,6 +32,7 @@ export async function measure(model) {
 /** @param {WantedModel} model @param {string[]} folders @returns {WantedModel} */
 const from = (model, folders) => ({
   ...model,
+  addresses: folders,
   files: model.files.map((file) => ({ ...file, from: folders.map((folder) => folder + file.name) })),
 });
 
@@ -41,20 +40,25 @@ const from = (model, folders) => ({
 async function onSite(model) {
   if (!location.protocol.startsWith('http')) return undefined;
   const folder = new URL(`models/${model.name}/`, location.href).href;
-  const last = model.files[model.files.length - 1].name;
+  const last = model.files[model.files.length - 1];
+  /** @param {string} name */
+  const has = async (name) => !isPage(await smallRequest(folder + name, name, 'HEAD'));
+  let isSplit = false;
   try {
-    if (isPage(await smallRequest(folder + last, last, 'HEAD'))) return undefined;
+    if (!(await has(last.name))) return undefined;
   } catch (error) {
     // A sandboxed page has no origin, so it reads its own site only where that sends CORS headers.
-    return window.origin === 'null' && /** @type {RequestFailed} */ (error).problem.reason === 'download-cut'
-      ? 'closed'
-      : undefined;
+    const isClosed = window.origin === 'null' && /** @type {RequestFailed} */ (error).problem.reason === 'download-cut';
+    isSplit = last.name === WEIGHTS && !last.sha256 && (await has(SHARD_INDEX).catch(() => false));
+    if (!isSplit) return isClosed ? 'closed' : undefined;
   }
   const copy = from(model, [folder]);
   // `dikkat fetch` writes this list. With --half, the files are not the published ones.
   const list = await smallRequest(`${folder}dikkat.json`, 'dikkat.json', 'GET')
     .then((response) => response.json())
     .catch(() => undefined);
+  // Its files are known only once its index has been read.
+  if (isSplit) return { ...copy, checksums: list };
   for (const file of copy.files) {
     if (Array.isArray(list?.[file.name]))
       [file.bytes, file.sha256] = [Number(list[file.name][0]), String(list[file.name][1])];

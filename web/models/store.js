@@ -1,5 +1,6 @@
 // Keeps models' files in pieces, so that none is ever in memory whole. They go to the browser's Cache, or where
 // that is full or denied, to memory.
+import { CONFIG, isWeights, SHARD_INDEX, TOKENIZER, WEIGHTS } from './names.js';
 import { Refused } from './problem.js';
 
 export const PIECE_BYTES = 4 << 20;
@@ -111,15 +112,18 @@ export class Store {
     const keys = [...cached, ...this.#inMemory.keys()];
     /** @type {(model: string, file: string) => boolean} */
     const has = (model, file) => keys.includes(`${model}/${file}/${WHOLE}`);
+    /** Pieces that are only in memory are freed as they are loaded. @param {string} model */
+    const hasAllShards = (model) =>
+      has(model, SHARD_INDEX) && keys.some((key) => modelIn(key) === model && isWeights(pathIn(key)));
     const models = [...new Set(keys.map(modelIn))];
-    const tokenizers = models.filter((model) => has(model, 'tokenizer.json'));
+    const tokenizers = models.filter((model) => has(model, TOKENIZER));
     /** @type {Record<string, number>} */
     const kept = Object.create(null);
     for (const key of cached) kept[modelIn(key)] = (kept[modelIn(key)] ?? 0) + sizeIn(key);
     const stored = Object.fromEntries(
       [...new Set(keys.map(pathIn))].map((path) => [path, sizeOfAll(piecesIn(keys, path))]),
     );
-    const whole = models.filter((model) => has(model, 'config.json') && has(model, 'model.safetensors'));
+    const whole = models.filter((model) => has(model, CONFIG) && (has(model, WEIGHTS) || hasAllShards(model)));
     return { tokenizers, whole, kept, stored, loaded: '', onlyInMemory: this.#inMemory.size > 0 };
   }
 }

@@ -16,7 +16,40 @@ interface WantedModel {
   use: number;
   revisions: string[];
   files: WantedFile[];
+  /** Its folder's addresses, once it has been located. */
+  addresses?: string[];
+  checksums?: Checksums;
 }
+
+/** The dikkat.json of a site's copy: each file's size and SHA-256. */
+type Checksums = Record<string, [number, string?]>;
+
+/** A learner's files, by their paths in the model's folder. */
+type OwnFiles = Record<string, File>;
+
+interface Inspection {
+  command: 'inspect';
+  id: number;
+  model: WantedModel;
+  /** Otherwise a model that is not for `model.use` is refused. */
+  takesAnyUse: boolean;
+  poolingFiles: string[];
+  own?: OwnFiles;
+  addresses?: string[];
+  checksums?: Checksums;
+}
+
+/** A model that can be run, with its true use and its files. */
+interface Inspected {
+  model: WantedModel;
+  /** In bytes. */
+  memory: number;
+  /** One that it can read. */
+  text: string;
+}
+
+/** A model that the learner brings: a name or an address, or the files of a folder. It fails with an Error in the learner's language. */
+type BroughtModel = { command: 'bring'; typed: string } | { command: 'bring'; folder: string; files: OwnFiles };
 
 interface ModelRequest {
   command: 'fetch';
@@ -29,6 +62,7 @@ interface ModelRequest {
 
 type ModelCommand =
   | ModelRequest
+  | BroughtModel
   | { command: 'pause' }
   | {
       command: 'status' | 'locate' | 'measure' | 'download' | 'cancel' | 'open' | 'delete';
@@ -36,6 +70,8 @@ type ModelCommand =
       /** A smaller model that is located too, so that one press can download it instead. */
       quick?: WantedModel;
     };
+
+type WorkerCommand = Exclude<ModelCommand, BroughtModel> | Inspection;
 
 /** The bytes that each model takes in the browser's storage, in the order in which the page lists them. */
 type StoredSizes = Record<string, number>;
@@ -62,6 +98,7 @@ interface ModelReply extends ModelResult {
 /** From the Worker. `downloaded` says that a download has ended, with or without a problem, and `deleted` that a deletion has. */
 type WorkerMessage =
   | { reply: ModelReply }
+  | { inspection: number; inspected?: Inspected; problem?: Problem }
   | { done: number; stalled: boolean }
   | { inventory: Inventory; downloaded?: boolean; deleted?: string; problem?: Problem };
 

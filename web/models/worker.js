@@ -2,12 +2,11 @@
 import createEngine from 'dikkat-engine';
 import { download } from './download.js';
 import { Engine } from './engine.js';
-import { problemOf } from './problem.js';
+import { inspect } from './inspection.js';
+import { CONFIG, DETECTION, isWeights, SHARD_INDEX, TOKENIZER, TOKENIZER_ONLY } from './names.js';
+import { problemOf, Refused } from './problem.js';
 import { pathOf, Store } from './store.js';
 
-const [CONFIG, TOKENIZER, WEIGHTS] = ['config.json', 'tokenizer.json', 'model.safetensors'];
-/** As Use in core/library/catalogue.hpp. */
-const [TOKENIZER_ONLY, DETECTION] = [0, 3];
 /** How often it reports progress, and lets waiting messages in. */
 const REPORT_MS = 40;
 /** Just over the largest tokenizer that the engine takes. */
@@ -73,13 +72,20 @@ async function loadWeights(engine, { key, model, use }) {
   try {
     engine.call('begin', model, [use], await smallFile(model, CONFIG));
     loaded = '';
-    for (const file of await store.filesOf(model)) {
-      if (![CONFIG, TOKENIZER, WEIGHTS].includes(file)) engine.call('pooling-file', file, await smallFile(model, file));
+    const files = await store.filesOf(model);
+    for (const file of files) {
+      if (![CONFIG, TOKENIZER, SHARD_INDEX].includes(file) && !isWeights(file))
+        engine.call('pooling-file', file, await smallFile(model, file));
     }
-    for await (const { bytes, share } of store.read(pathOf(model, WEIGHTS), { whole: true, release: true })) {
-      if (latest && latest.use !== TOKENIZER_ONLY && latest.model !== model) return;
-      engine.call('feed', model, bytes);
-      report(share);
+    const weights = files.filter(isWeights);
+    if (weights.length === 0) throw new Refused('model-gone', { name: model });
+    for (const [index, file] of weights.entries()) {
+      if (index > 0) engine.call('end-file', model);
+      for await (const { bytes, share } of store.read(pathOf(model, file), { whole: true, release: true })) {
+        if (latest && latest.use !== TOKENIZER_ONLY && latest.model !== model) return;
+        engine.call('feed', model, bytes);
+        report((index + share) / weights.length);
+      }
     }
     engine.call('finish', model);
     loaded = model;
@@ -152,7 +158,7 @@ async function downloadAll(models) {
         onQuiet: () => post({ done, stalled: true }),
         checkStart: (bytes) => engine.call('check-start', file.name, bytes.subarray(0, 256)),
         checkWhole: async (size) => {
-          const bytes = await joined(store.read(path), file.name === WEIGHTS ? 1 : MOST_SMALL_PIECES);
+          const bytes = await joined(store.read(path), isWeights(file.name) ? 1 : MOST_SMALL_PIECES);
           engine.call('check-file', file.name, new TextEncoder().encode(JSON.stringify([use, size])), [0], bytes);
         },
       });
@@ -165,6 +171,23 @@ async function downloadAll(models) {
   return notKept ? { reason: 'model-not-kept', facts: { name: notKept } } : undefined;
 }
 
+/** @param {Inspection} inspection */
+async function answerInspection(inspection) {
+  try {
+    const engine = await starting;
+    // Either message shows that the Worker is alive.
+    const inspected = await inspect(engine, inspection, {
+      signal: new AbortController().signal,
+      report: throttled(() => post({ inspection: 0 })),
+      onQuiet: () => post({ inspection: 0 }),
+      checkStart: (bytes) => engine.call('check-start', inspection.model.name, bytes.subarray(0, 256)),
+    });
+    post({ inspection: inspection.id, inspected });
+  } catch (error) {
+    post({ inspection: inspection.id, problem: problemOf(error, inspection.model.name) });
+  }
+}
+
 /** The engine does without a helper that cannot start. @param {Blob} script @param {KernelSetup} setup */
 function startHelper(script, setup) {
   const helper = new Worker(URL.createObjectURL(script), { name: 'dikkat-helper' });
@@ -172,13 +195,15 @@ function startHelper(script, setup) {
   helper.postMessage(setup);
 }
 
-/** @param {MessageEvent<ModelCommand | { command: 'start', wasm: EngineModules, helper: Blob, threads: number }>} event */
+/** @param {MessageEvent<WorkerCommand | { command: 'start', wasm: EngineModules, helper: Blob, threads: number }>} event */
 onmessage = async ({ data }) => {
   if (data.command === 'start') {
     starting = Engine.load(createEngine, data.wasm, data.threads, (setup) => startHelper(data.helper, setup));
   } else if (data.command === 'fetch') {
     latest = data;
     queue = queue.then(() => compute(data));
+  } else if (data.command === 'inspect') {
+    await answerInspection(data);
   } else if (data.command === 'pause') {
     latest = undefined;
   } else if (data.command === 'cancel') {

@@ -7,14 +7,16 @@
 namespace dikkat {
 namespace {
 
-Refusal refusal_in(const js::Problem& problem) {
-  return {problem.facts.at("name"), problem.reason, Facts(problem.facts.begin(), problem.facts.end())};
-}
-
 void send_command(const char* name) {
   Json message;
   message["command"] = name;
   host::run_model_command(message);
+}
+
+}  // namespace
+
+Refusal refusal_in(const js::Problem& problem) {
+  return {problem.facts.at("name"), problem.reason, Facts(problem.facts.begin(), problem.facts.end())};
 }
 
 Json wanted_model(const std::string& model, Use use) {
@@ -37,8 +39,6 @@ Json wanted_model(const std::string& model, Use use) {
   }
   return json;
 }
-
-}  // namespace
 
 Presence BrowserModels::presence(const std::string& model, Use use) {
   if (!std::exchange(status_requested_, true)) send_command("status");
@@ -99,6 +99,7 @@ void BrowserModels::take_state(const js::ModelStoreState& state) {
   store_.bytes = state.bytes;
   store_.resumable = state.resumable;
   store_.done = state.done;
+  store_.memory = state.memory.value_or(0);
   store_.stalled = state.stalled.value_or(false);
   store_.site_closed = state.site_closed.value_or(false);
   store_.quick.reset();
@@ -130,10 +131,6 @@ void BrowserModels::tell_failure(App& app) const {
   app.tell(Message{"model-store.failed",
                    {{"model", model_label(store_.failed.models.front())}},
                    std::make_shared<const Message>(*store_.problem)});
-}
-
-Json BrowserModels::own_model(const std::map<std::string, double>& sizes) const {
-  return wanted_model(name_for_files(sizes), store_.wanted.use);
 }
 
 }  // namespace dikkat

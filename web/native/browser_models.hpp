@@ -8,6 +8,10 @@
 
 namespace dikkat {
 
+Refusal refusal_in(const js::Problem& problem);
+// As a WantedModel.
+Json wanted_model(const std::string& model, Use use);
+
 class BrowserModels : public ModelHost {
  public:
   Presence presence(const std::string& model, Use use) override;
@@ -18,8 +22,8 @@ class BrowserModels : public ModelHost {
   // Messages from the client.
   void take_state(const js::ModelStoreState& state);
   void take_reply(const js::ModelResult& reply, std::string_view tensors);
-  // Works out which model the learner's own files are, from their sizes by name. Returns a WantedModel.
-  Json own_model(const std::map<std::string, double>& sizes) const;
+  // The download that the client's next state describes.
+  void set_wanted(ModelSet wanted) { store_.wanted = std::move(wanted); }
   // The pixels of this request's picture. Empty if another request has replaced it.
   std::string_view asked_picture(std::string_view key) const;
   // The lab that is on screen, and its model.

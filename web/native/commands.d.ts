@@ -239,8 +239,16 @@ interface Commands {
   modelReply(reply: ModelResult, tensors: Bytes): void;
   /** The pixels of this request's picture. Empty if another request has replaced it. */
   askedPicture(key: string): Bytes;
-  /** The model that the learner's own files are, from their sizes by their names. */
-  ownModel(sizes: Record<string, number>): WantedModel;
+  /** The name for the learner's own files, from that of their folder, and perhaps their sizes by their names. */
+  nameForFiles(folder: string, sizes: Record<string, number>): string;
+  /** The model that a typed name or a pasted address stands for. */
+  modelNamedBy(text: string): string;
+  wantedModel(model: string, use: Int): WantedModel;
+  /** Shows a model in the lab that is for its use, on `text` unless that is empty. */
+  openModel(model: string, use: Int, text: string): void;
+  /** Whether the lab on screen is the one that `openModel` chooses for this use. */
+  isLabFor(use: Int): boolean;
+  problemText(problem: Problem): string;
   chooseModel(model: string): void;
   /** The lab that is on screen, and its model. */
   modelPlace(): string;
@@ -264,7 +272,16 @@ interface Host {
 
 /** `import` takes a parameter's name, and `follow` an address. */
 type PageCommand =
-  'share' | 'export' | 'import' | 'homework' | 'text-view' | 'save-work' | 'open-work' | 'follow' | 'present';
+  | 'share'
+  | 'export'
+  | 'import'
+  | 'homework'
+  | 'own-model'
+  | 'text-view'
+  | 'save-work'
+  | 'open-work'
+  | 'follow'
+  | 'present';
 
 /** In CSS pixels. */
 interface Box {
@@ -492,6 +509,7 @@ interface ModelStoreState {
   resumable: number;
   done: number;
   stalled?: boolean;
+  memory?: number;
   siteClosed?: boolean;
   /** Both are given once the quick model has been located. */
   quickSource?: string;

@@ -54,7 +54,7 @@ function entry(view, { text, cell, path, input, state }, { table, label, first }
 }
 
 /** @param {TextView} view @param {FigureOutline} figure @param {TableOutline} table */
-function tableOf(view, { name, title, caption }, { key, corner, columns, rows, range, pages }) {
+function tableOf(view, { name, title, caption, source }, { key, corner, columns, rows, range, pages }) {
   const head = h(
     'tr',
     null,
@@ -93,7 +93,7 @@ function tableOf(view, { name, title, caption }, { key, corner, columns, rows, r
     null,
     h('b', null, title),
     ' ',
-    h('small', null, [caption, range].filter(Boolean).join('. ')),
+    h('small', null, [source, caption, range].filter(Boolean).join('. ')),
   );
   const table = h(
     'table',

@@ -44,6 +44,8 @@ interface FigureOutline {
   name: string;
   title: string;
   caption: string;
+  /** The model that the picture shows, and whether it is recorded. */
+  source?: string;
   table?: TableOutline;
   revert?: string;
   note?: string;

@@ -8,7 +8,7 @@ import { stillPictures } from './still.js';
 
 const [core, engine, packList, folder] = process.argv.slice(2);
 const wasm = core.replace(/\.cjs$/, '.wasm');
-const corePacks = JSON.parse(await readFile(packList, 'utf8'));
+const { notebook: notebookTexts, ...corePacks } = JSON.parse(await readFile(packList, 'utf8'));
 
 /** What the page says without the core, by language. @type {typeof STATUS_MESSAGES} */
 const statuses = {};
@@ -87,9 +87,24 @@ for (const [name, files] of Object.entries({ ...corePacks, engine: enginePack })
 const scene = '<script type="application/json" id="dikkat-scene"></script>';
 const inlineWasm = `<script type="application/wasm" id="dikkat-wasm">${base64}</script>`;
 // The scene comes first, since it may name the language. With no module to wait for, it needs no still picture.
-const single = page(`${scene}${status('')}${inlineWasm}<script>${packs.join('')}</script><script>${script}</script>`);
+/** @param {string} scripts */
+const singleWith = (scripts) =>
+  page(`${scene}${status('')}${inlineWasm}<script>${scripts}</script><script>${script}</script>`);
+const single = singleWith(packs.join(''));
 await writeFile(join(folder, 'dikkat.html'), single);
 await writeFile(join(folder, 'dikkat-page.js'), `window.dikkatPage = ${JSON.stringify(single)};\n`);
 await writeFile(join(folder, 'dikkat-lab.js'), await bundled('web/embed/dikkat-lab.js'));
 await copyFile('web/embed/course.html', join(folder, 'course.html'));
 await addOffline(folder);
+
+// The Python package makes a single file of only those parts that it needs.
+const parts = `${folder}-parts`;
+await mkdir(parts, { recursive: true });
+for (const [name, text] of Object.entries({
+  'shell.html': singleWith('/* packs */'),
+  'models.js': models,
+  'panels.js': panels,
+}))
+  await writeFile(join(parts, name), text);
+for (const [name, files] of Object.entries({ ...corePacks, engine: enginePack, notebook: notebookTexts }))
+  await writeFile(join(parts, `${name}.json`), JSON.stringify(files));

@@ -11,7 +11,9 @@ export function attachDropAndPaste(page, panels) {
     page.core.call('pointerMove', event.clientX, event.clientY, false);
     page.surface.draw();
     const files = [...event.dataTransfer.files];
-    panels.use(({ importing }) => importing().take(files));
+    const entry = event.dataTransfer.items[0]?.webkitGetAsEntry();
+    const folder = entry?.isDirectory && /** @type {FileSystemDirectoryEntry} */ (entry);
+    panels.use(({ importing }) => (folder ? importing().takeFolder(folder) : importing().take(files)));
   });
   addEventListener('paste', (event) => {
     const text = event.clipboardData?.getData('text/plain');

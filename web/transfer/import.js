@@ -2,8 +2,10 @@
 import { h } from 'preact';
 import { Dialog } from '../dialog.js';
 import { holdsHandIn, markFiles } from '../homework/marks.js';
+import { filesIn, isModel, ownFilesOf } from '../models/own-files.js';
 import { button, fileField, select, valueOf } from '../text-view/controls.js';
 import { importFile, routesOf } from './import-files.js';
+import { bringFiles, openOwnModel } from './own-model.js';
 import { hideReport, showReport } from './report.js';
 
 /** The reader's guesses that the learner can override, with their choices. Messages: import.<name>.label and .<choice>. */
@@ -13,6 +15,8 @@ const OPTIONS = {
   decimal: ['point', 'comma'],
   encoding: ['windows-1254', 'gb18030', 'big5', 'windows-1252', 'windows-1251', 'utf-16le'],
 };
+
+const HUB_ADDRESS = /^\s*(https?:\/\/)?(www\.)?(huggingface|hf)\.co\/\S+\s*$/;
 
 export class Importing {
   text = '';
@@ -45,6 +49,10 @@ export class Importing {
   /** @param {File[]} files @param {boolean} [pasted] */
   async take(files, pasted = false) {
     if (files.length === 0 || this.reading) return;
+    if (files.length > 1 && isModel(ownFilesOf(files).files)) {
+      this.dialog.close();
+      return bringFiles(this.page, ownFilesOf(files));
+    }
     if (!pasted && (await holdsHandIn(files))) {
       this.dialog.close();
       return markFiles(this.page, files);
@@ -54,8 +62,20 @@ export class Importing {
     if (this.imported) this.finish();
   }
 
+  /** @param {FileSystemDirectoryEntry} folder */
+  async takeFolder(folder) {
+    const files = await filesIn(folder);
+    const all = Object.values(files);
+    if (!isModel(files) && all.length > 0 && (await holdsHandIn(all))) return markFiles(this.page, all);
+    return bringFiles(this.page, { folder: folder.name, files });
+  }
+
   /** @param {string} text */
   takeText(text) {
+    if (HUB_ADDRESS.test(text)) {
+      this.dialog.close();
+      return openOwnModel(this.page, text.trim());
+    }
     this.text = text;
     return this.take([new File([text], this.dialog.text('import.pasted'))], true);
   }

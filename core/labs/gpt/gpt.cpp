@@ -199,7 +199,7 @@ Task<> add_unchanged_part(Trace& trace, Response summary, Interventions changes,
     co_await add_changed_head(part, columns, opened, shape, changes);
   for (const Tensor& tensor : part.listing())
     (trace.add(tensor.name, {}) = tensor).published = tensor.name == "weights";
-  for (const char* name : {"source", "model_name"}) trace.keep_words(name, *part.find_words(name));
+  for (const char* name : {"source", "model_name", "millions"}) trace.keep_words(name, *part.find_words(name));
 }
 
 // The script reads these, since what the learner typed may have commas in it.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "scene/rules.hpp"
+#include "text/numbers.hpp"
 #include "text/pieces.hpp"
 
 namespace dikkat {
@@ -73,6 +74,7 @@ void add_sizes(Trace& trace, const ModelShape& shape) {
                                     {"vocabulary", shape.vocabulary}})
     add_count(trace, name, count);
   add_count(trace, "million_weights", std::round(shape.parameters / 1e6));
+  trace.keep_words("millions", {fixed_text(shape.parameters / 1e6, shape.parameters < 1e6 ? 3 : 0)});
 
   // Without a cache, each token that is written would send the whole text through again.
   const int prompt = trace["ids"].columns();

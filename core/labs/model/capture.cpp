@@ -1,4 +1,4 @@
-// A model's attention, as tools/capture_attention.py records it.
+// A model's attention, as the Python package saves it.
 #include <algorithm>
 
 #include "files/safetensors.hpp"
@@ -14,8 +14,9 @@ std::pair<std::string, std::string> token_lists(const std::string& kind) {
 const DataFile& capture_of(const Params& params) {
   static const DataFile nothing;
   if (params.file("capture")) return *params.file("capture");
-  if (!has_pack("model")) return nothing;
-  static const SharedFile shipped = read_safetensors("t5-small", resource("core/labs/model/t5-small.safetensors"));
+  const auto found = resources().find("core/labs/model/capture.safetensors");
+  if (found == resources().end()) return nothing;
+  static const SharedFile shipped = read_safetensors("capture", found->second);
   return *shipped;
 }
 

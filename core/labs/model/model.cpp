@@ -20,10 +20,11 @@ struct Opening {
   const char* text;  // it is recorded
 };
 
-constexpr std::array<Opening, 3> kOpenings{{
+constexpr std::array<Opening, 4> kOpenings{{
     {"google-t5/t5-small", "translate English to German: The cat sleeps."},
     {"google-bert/bert-base-uncased", "The capital of France is [MASK]."},
     {"sentence-transformers/all-MiniLM-L6-v2", "The animal didn't cross the street because it was too tired."},
+    {kMultilingualModel, "The cat sleeps. Kedi uyuyor. 猫在睡觉。"},
 }};
 
 struct HeadMeasures {
@@ -185,6 +186,11 @@ std::optional<Value> opening_text(const Params& params) {
   return std::string(found->text);
 }
 
+// A link could name the multilingual model before it was listed, and then had T5's text.
+std::optional<Value> implied_text(const Params& params) {
+  return params.text("model") == kMultilingualModel ? std::nullopt : opening_text(params);
+}
+
 std::optional<Value> model_for_text(const Params& params) {
   return params.given("text") ? std::optional<Value>(std::string(kOpenings.front().model)) : std::nullopt;
 }
@@ -229,10 +235,11 @@ Parameter for_a_model(Parameter parameter) {
 }  // namespace
 
 Lab model_lab() noexcept {
-  Parameter model = model_parameter({"", kOpenings[0].model, kOpenings[1].model, kOpenings[2].model});
+  Parameter model =
+      model_parameter({"", kOpenings[0].model, kOpenings[1].model, kOpenings[2].model, kOpenings[3].model});
   model.implied = model_for_text;
   Parameter text = verbatim_text("text", kOpenings.front().text);
-  text.implied = opening_text;
+  text.implied = implied_text;
   Parameter kind = param::choice("kind", {"encoder", "decoder", "cross"});
   // The listed models after the first have only an encoder.
   kind.applies = [](const Params& params) { return !runs_a_model(params) || !opening_text(params); };

@@ -20,7 +20,7 @@ std::string kind_to_show(const DataFile& file, const Params& params);
 
 // The learner's, or the one that comes with the lab, which is empty until its pack has come.
 const DataFile& capture_of(const Params& params);
-// Throws a Refusal for one that is not as tools/capture_attention.py writes it.
+// Throws a Refusal for one that is not as docs/data.md describes it.
 void check_capture(const DataFile& file);
 
 inline bool runs_a_model(const Params& params) { return !params.text("model").empty() && !params.file("capture"); }

@@ -23,6 +23,11 @@ void add_tokens(Trace& trace, const Response& response, const DataFile& file) {
   if (std::ranges::count(ids, response.integers("unknown_id").front()) > 0)
     trace.notice("unknown-token", source_facts(trace));
 
+  const std::string& text = trace.params().text("text");
+  if (word_in(trace, "architecture").ends_with("roberta") && !response.has("mask_places") &&
+      text.find("[MASK]") != std::string::npos)
+    trace.add_notice({.code = "other-mask", .remedy = {{"text", replaced(text, "[MASK]", "<mask>")}}});
+
   const std::vector<int> written = response.integers("written_ids");
   if (written.empty()) return;
   const Words pieces = response.tokens("written_ids");
@@ -33,7 +38,6 @@ void add_tokens(Trace& trace, const Response& response, const DataFile& file) {
   trace.add_words("generated_tokens", labels);
   trace.add_word("generated", written_text(response));
   if (!ended) trace.notice("unfinished", {{"most", std::to_string(kMostGeneratedTokens)}});
-  const std::string& text = trace.params().text("text");
   if (trace.params().text("model").starts_with("google-t5/") && text.find(':') == std::string::npos)
     trace.notice("no-task");
 }

@@ -97,6 +97,7 @@ std::optional<Message> download_caution(const Params& params) {
   const double bytes = listed_size(wanted->models.front(), wanted->use);
   Facts facts = facts_about(*wanted);
   facts.emplace_back("size", megabytes(bytes));
+  if (is_local_model(wanted->models.front())) return Message{"model-store.share-local", facts};
   return Message{bytes > 0 ? "model-store.share-needs" : "model-store.share-needs-unlisted", facts};
 }
 

@@ -226,23 +226,24 @@ Lab words_lab() noexcept {
   sklearn_words.applies = [](const Params& params) {
     return params.text("formula") == "sklearn" || params.flag("sklearn_words");
   };
-  return {.id = "words",
-          .parameters =
-              {
-                  param::lines("documents", {}).defaults_by("language", documents),
-                  param::choice("language", {"tr", "en", "zh"}),
-                  param::choice("formula", {"textbook", "sklearn"}),
-                  sklearn_words,
-                  param::words("one_hot_words", {}).defaults_by("language", words).at(Place::kInFigure),
-                  param::flag("shuffled", false).at(Place::kInFigure),
-                  param::text("search", "").at(Place::kInFigure),
-                  model_parameter({"", "sentence-transformers/all-MiniLM-L6-v2"}).at(Place::kInFigure),
-              },
-          .check = check_words,
-          .follow = follow_documents,
-          .compute = compute_words,
-          .needs_recordings = searches_by_meaning,
-          .uses_models = true};
+  return {
+      .id = "words",
+      .parameters =
+          {
+              param::lines("documents", {}).defaults_by("language", documents),
+              param::choice("language", {"tr", "en", "zh"}),
+              param::choice("formula", {"textbook", "sklearn"}),
+              sklearn_words,
+              param::words("one_hot_words", {}).defaults_by("language", words).at(Place::kInFigure),
+              param::flag("shuffled", false).at(Place::kInFigure),
+              param::text("search", "").at(Place::kInFigure),
+              model_parameter({"", "sentence-transformers/all-MiniLM-L6-v2", kMultilingualModel}).at(Place::kInFigure),
+          },
+      .check = check_words,
+      .follow = follow_documents,
+      .compute = compute_words,
+      .needs_recordings = searches_by_meaning,
+      .uses_models = true};
 }
 
 }  // namespace dikkat

@@ -112,6 +112,15 @@ void App::enter(const Lab& lab, bool from_menu) {
   workspace_.replace(carried);
 }
 
+void App::open_model(const OwnModel& model) {
+  close_map();
+  editor_.close();
+  workspace_.open(lab_for(model.use));
+  if (session_.lesson.step() != nullptr && session_.lesson.homework() == nullptr) session_.lesson.go_to_step(0);
+  workspace_.set_all(settings_for(model, workspace_.params()));
+  scroll_ = 0;
+}
+
 void App::open_first_hour() {
   close_map();
   go_on_with_first_hour(session_, language());

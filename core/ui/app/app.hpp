@@ -1,6 +1,7 @@
 // The whole canvas. A shell feeds ImGui its input, calls `frame`, and renders ImGui's draw data.
 #pragma once
 
+#include "labs/shared/own_model.hpp"
 #include "ui/context/motion.hpp"
 #include "ui/map/map_model.hpp"
 #include "ui/page/page.hpp"
@@ -58,6 +59,8 @@ class App {
   // Opens a lab on the example for the reader's language. If the reader came by a link without such an example, a lab
   // picked `from_menu` opens on its defaults, as that link did.
   void enter(const Lab& lab, bool from_menu = false);
+  // In the lab that shows its whole picture, as an edit that can be undone.
+  void open_model(const OwnModel& model);
   // Where the learner left it.
   void open_first_hour();
 

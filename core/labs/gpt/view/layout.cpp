@@ -139,8 +139,8 @@ void gpt_layout(Layout& layout) {
   add_head_measures(layout);
   add_results(layout, "entry", {"token_vectors", "position_vectors", "embedded"});
   add_results(layout, "inside-attention",
-              {"stream_in", "attention_norm", "q", "q_turned", "k", "k_turned", "v", "scores", "masked", "context",
-               "attention_out", "attended"});
+              {"stream_in", "attention_norm", "q", "q_norm", "q_turned", "k", "k_norm", "k_turned", "v", "scores",
+               "masked", "context", "attention_out", "attended"});
   add_results(layout, "inside-mlp", {"mlp_norm", "gate", "opening", "hidden", "neurons", "mlp_out", "stream_out"});
   add_results(layout, "exit", {"final_stream", "final_norm", "next_logits"});
 

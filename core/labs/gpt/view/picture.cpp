@@ -42,7 +42,7 @@ void describe_model(LanesSpec& spec, const Layout& layout) {
   spec.hidden = count_in(trace, "hidden_width");
   spec.parallel = trace.find_words("parallel") != nullptr;
   spec.source = {"stream.source", source_facts(trace)};
-  spec.source.facts.emplace_back("weights", std::to_string(count_in(trace, "million_weights")));
+  spec.source.facts.emplace_back("weights", word_in(trace, "millions"));
   const int last = count_of(group.tokens) - 1;
   spec.opened = {"", std::min(trace.params().integer("layer"), group.layers) - 1, layout.chosen("head", spec.heads),
                  layout.shown.integer("query") == 0 ? last : layout.chosen("query", last + 1)};
@@ -80,7 +80,8 @@ Panel obstacle_of(const Layout& layout, bool is_brief) {
   const bool is_of_scene = trace.repair || trace.lacking->subject() == "other_prompt";
   Words kept{"model-state"};
   if (is_absent)
-    kept = {"download", "measure", "find-model", "downloading", "cancel-download", "model-problem", "stalled"};
+    kept = {"download",        "measure",       "find-model", "downloading",
+            "cancel-download", "model-problem", "stalled",    "own-recording"};
   std::erase_if(panel.figures, [&](const std::unique_ptr<Figure>& figure) {
     const bool is_aside = figure->name == "licence" || figure->name.starts_with("delete-");
     return is_brief || is_of_scene ? std::ranges::count(kept, figure->name) == 0

@@ -12,6 +12,7 @@ namespace dikkat::lanes {
 namespace {
 
 constexpr float kUsualHeight = 600;
+constexpr float kObstacleMargin = 14;
 
 Picture make_picture(const Context& context, const LanesSpec& spec, const Slot& slot) {
   Picture picture{spec, context.trace(), state_of(context), {context.params(), !spec.groups.front().own.part.empty()}};
@@ -66,9 +67,15 @@ class ArrangedLanes : public ArrangedFigure {
         camera_("lanes", picture_.plan.body, picture_.plan.body, 4),
         answer_(picture_.plan.answer) {
     if (!plan().narrow) answer_.max.y = answer_.min.y + answer_height(picture_, answer_.height());
+    height_ = std::max(plan().foot.max.y, plan().answer.max.y);
+    const Group obstacle = spec.obstacle.group();
+    if (plan().has_results || obstacle.empty()) return;
+    const float width = obstacle_width();
+    const float needed = ArrangedGroup(context, obstacle, {width, {width}, 1}).height() + 2 * kObstacleMargin;
+    height_ = std::max(height_, room_without_results().min.y + needed);
   }
 
-  float height() const override { return std::max(plan().foot.max.y, plan().answer.max.y); }
+  float height() const override { return height_; }
 
   void hit(Ui& ui) override {
     const std::optional<Rect> to_reveal = ui.requests.to_reveal;
@@ -189,23 +196,28 @@ class ArrangedLanes : public ArrangedFigure {
         font::kSmall, ui.theme.muted);
   }
 
+  Rect room_without_results() const {
+    Rect room = joined(plan().body, plan().answer);
+    if (!plan().lanes.empty()) (plan().frame.downward ? room.min.y : room.min.x) = plan().labels.high + 22;
+    return room;
+  }
+  float obstacle_width() const { return std::min(room_without_results().width() - 2 * kObstacleMargin, 560.0F); }
+
   // With nothing to show it stands in the lanes' place. Otherwise it takes the place of the foot.
   void draw_obstacle(Ui& ui) {
     const Group figures = picture_.spec.obstacle.group();
     if (figures.empty()) return;
     has_strip_ = plan().has_results;
     hides_answer_ = plan().narrow && has_strip_ && !picture_.trace.has(picture_.spec.answer.probabilities);
-    Rect room = has_strip_ ? plan().foot : joined(plan().body, plan().answer);
+    Rect room = has_strip_ ? plan().foot : room_without_results();
     if (hides_answer_) room = joined(room, plan().answer);
-    if (!has_strip_ && !plan().lanes.empty())
-      (plan().frame.downward ? room.min.y : room.min.x) = plan().labels.high + 22;
-    const float width = has_strip_ ? room.width() : std::min(room.width() - 28, 560.0F);
+    const float width = has_strip_ ? room.width() : obstacle_width();
     ArrangedGroup group(ui, figures, {width, {width}, 1});
-    Rect place = box(floored(room.center() - Point(width, std::min(group.height(), room.height() - 28)) / 2), width,
-                     group.height());
+    const Point centred(width, std::min(group.height(), room.height() - 2 * kObstacleMargin));
+    Rect place = box(floored(room.center() - centred / 2), width, group.height());
     if (has_strip_) place = box(room.min.x, room.max.y - group.height(), width, group.height());
     if (has_strip_ && place.min.y < plan().body.max.y) covered_ = place;
-    if (!has_strip_) ui.paint.fill(inset(place, -14), mix(ui.theme.card, ui.theme.accent_soft, 0.5F), 12);
+    if (!has_strip_) ui.paint.fill(inset(place, -kObstacleMargin), mix(ui.theme.card, ui.theme.accent_soft, 0.5F), 12);
     ui.anchor(kName, "obstacle", place);
     draw_figure(ui, group, place.min);
   }
@@ -241,6 +253,7 @@ class ArrangedLanes : public ArrangedFigure {
   Picture picture_;
   Camera camera_;
   Rect answer_;
+  float height_ = 0;
   std::optional<Rect> covered_;  // the end of the body that a card lies over
   bool has_strip_ = false;       // the obstacle stands in the foot's place
   bool hides_answer_ = false;    // and on a phone in that of an answer that is not known
@@ -256,7 +269,11 @@ class LanesFigure : public Figure {
   std::unique_ptr<ArrangedFigure> arrange(const Context& context, const Slot& slot) const override {
     return std::make_unique<ArrangedLanes>(context, spec_, slot);
   }
-  Json outline(const Outliner& out) const override { return outline_of(out, spec_); }
+  Json outline(const Outliner& out) const override {
+    Json json = outline_of(out, spec_);
+    json["source"] = out.text(spec_.source);
+    return json;
+  }
   bool fills_stage() const override { return true; }
   bool has_control(const std::string& parameter) const override {
     return parameter == "level" || parameter == "numbers" || parameter == spec_.controls.text ||

@@ -162,6 +162,9 @@ std::vector<MenuItem> model_items(Ui& ui, const std::string& name) {
         ui.text.optional("lanes.model-note." + model_label(model));
     items.push_back({{model, label, model == ui.params().text(name)}, [&ui, name, model] { ui.set(name, model); }});
   }
+  items.push_back({{"own", ui.text("lanes.own-model"),
+                    std::ranges::none_of(items, [](const MenuItem& item) { return item.option.selected; })},
+                   [&ui] { ui.platform.run_command("own-model", ""); }});
   return items;
 }
 

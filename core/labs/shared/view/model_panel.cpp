@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "library/catalogue.hpp"
+#include "library/own_recording.hpp"
 
 namespace dikkat {
 namespace {
@@ -25,13 +26,21 @@ std::pair<std::string, std::string> source_fact(const std::string& source) {
   return {"source", source};
 }
 
+void add_verdict(Panel& panel, const StoreState& store) {
+  if (store.memory == 0) return;
+  say(panel, "verdict", {{"model-store.verdict", {{"memory", megabytes(store.memory)}}}});
+}
+
 void add_download(Panel& panel, ModelLibrary& models) {
   const StoreState& store = models.store();
   Facts facts = facts_about(store.wanted);
   facts.insert(facts.end(),
                {{"done", megabytes(store.done)}, {"size", megabytes(store.bytes)}, source_fact(store.source)});
+  const bool copies = !store.wanted.models.empty() && is_local_model(store.wanted.models.front());
+  add_verdict(panel, store);
   say(panel, "downloading",
-      {.text = {"model-store.coming", facts}, .progress = static_cast<float>(store.done / std::max(store.bytes, 1.0))});
+      {.text = {copies ? "model-store.copying" : "model-store.coming", facts},
+       .progress = static_cast<float>(store.done / std::max(store.bytes, 1.0))});
   add_store_button(panel, models, "cancel-download", {"model-store.cancel"}, StoreCommand::kCancel, store.wanted)
       .new_row();
   if (store.stalled) say(panel, "stalled", {.text = {"model-store.stalled", facts}, .warning = true});
@@ -58,13 +67,15 @@ void add_offer(Panel& panel, ModelLibrary& models, const ModelSet& wanted, bool 
   const StoreState& store = models.store();
   const StoreState::Stage stage = store.wanted == wanted ? store.stage : StoreState::kIdle;
   const bool with_quick =
-      !again && has_quick_alternative(wanted) &&
+      !again && store.memory == 0 && has_quick_alternative(wanted) &&
       ((stage == StoreState::kOffered && store.quick) || models.is_present(kQuickModel, wanted.use));
   const bool resumes = !again && store.resumable > 0;
   const Facts facts{
       {"size", megabytes(store.bytes)}, {"rest", megabytes(store.bytes - store.resumable)}, source_fact(store.source)};
   if (stage == StoreState::kLocating) return say(panel, "looking", {{"model-store.looking"}});
-  if (stage == StoreState::kIdle) {
+  if (is_local_model(wanted.models.front())) {
+    say(panel, "local-model", {{"model-store.local", facts_about(wanted)}});
+  } else if (stage == StoreState::kIdle) {
     const char* first = wanted.use == Use::kTokenizer ? "model-store.find-tokenizer" : "model-store.find-model";
     add_store_button(panel, models, "find-model", {again ? "model-store.find-again" : first}, StoreCommand::kLocate,
                      wanted)
@@ -73,6 +84,7 @@ void add_offer(Panel& panel, ModelLibrary& models, const ModelSet& wanted, bool 
     add_store_button(panel, models, "measure", {"model-store.measure", facts}, StoreCommand::kMeasure, wanted)
         .new_row();
   } else {
+    add_verdict(panel, store);
     add_store_button(panel, models, "download", {resumes ? "model-store.resume" : "model-store.download", facts},
                      StoreCommand::kDownload, wanted, !with_quick)
         .new_row();
@@ -159,14 +171,21 @@ Panel& add_model_panel(Layout& layout, const ModelSet& wanted) {
   // The trace on screen is the last whole one, so while a model loads it may still tell of what went before.
   const bool loading = !store.loading.empty() && store.loading == layout.shown.text("model");
   const bool refused = lacking && !is_absence(*lacking) && !loading;
+  if (own_recording() != nullptr && !refused) {
+    say(panel, "own-recording", {{lacking ? "model-store.needed" : "model-store.recorded", facts}});
+    return panel;
+  }
+  const bool is_local = std::ranges::any_of(wanted.models, is_local_model);
   if (refused) {
     say(panel, "model-state", {.text = in_words(*lacking, layout.shown), .warning = true});
-  } else {
+  } else if (present || !is_local) {
     const std::string state =
         present ? "model-store.present" : (lacking ? "model-store.needed" : "model-store.recorded");
     say(panel, "model-state", {.text = {state, facts}, .prominent = lacking.has_value()});
   }
-  say(panel, "licence", {{facts.back().second.empty() ? "model-store.unknown-licence" : "model-store.licence", facts}});
+  if (!is_local)
+    say(panel, "licence",
+        {{facts.back().second.empty() ? "model-store.unknown-licence" : "model-store.licence", facts}});
   if (store.problem && is_about(store.failed, wanted))
     say(panel, "model-problem", {.text = *store.problem, .warning = true});
   if (store.stage == StoreState::kDownloading) {
