@@ -17,6 +17,7 @@ ccache_packages=(ccache=4)
 cjk_font_packages=(font-ttf-noto-cjk=2.004)
 pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece timm scikit-image
   jupyterlab=4 nbconvert ipykernel pip)
+# shellcheck disable=SC2034  # ./dev reads it
 wheel_packages=(python=3.12 pip flit-core=3)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }

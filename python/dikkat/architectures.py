@@ -56,7 +56,7 @@ def decoder_wiring(model: Any) -> Wiring:
         raise UnknownArchitecture("it has no output layer; load it with AutoModelForCausalLM")
     final_norm = model.base_model.get_submodule(final)
     stages = [
-        Stage(layer, *map(layer.get_submodule, (attention_out, norm, mlp_out)), exit=layer)
+        Stage(layer, layer.get_submodule(attention_out), layer.get_submodule(norm), layer.get_submodule(mlp_out), layer)
         for layer in model.base_model.get_submodule(layers)
     ]
     return Wiring(

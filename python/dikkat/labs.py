@@ -85,9 +85,9 @@ def check_shapes(params: dict[str, Any], table: Table) -> None:
     sizes = adopted.copy()
     for name, rule in table.items():
         # A default that follows another parameter is left for the page to work out.
-        if name not in sizes and rule["kind"] in ("integer", "words"):
-            if name in params or not (rule["follows"] in params or rule["follows"] in adopted):
-                sizes[name] = size_of(params.get(name, rule["default"]))
+        follows = name not in params and (rule.get("follows") in params or rule.get("follows") in adopted)
+        if name not in sizes and rule["kind"] in ("integer", "words") and not follows:
+            sizes[name] = size_of(params.get(name, rule["default"]))
     for name, rule in tables.items():
         shape = np.shape(params[name])
         for size, count in zip((rule["columns"], rule["rows"]), reversed(shape), strict=False):

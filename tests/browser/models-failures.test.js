@@ -66,10 +66,13 @@ test('a server that stays silent ends the download with a message, which a learn
 }) => {
   await hurryWorker(page, 40);
   await learner.open(START);
+  await modelPanel.show({ model: SMALL });
+  await modelPanel.press('measure');
+  await modelPanel.says(/It needs about/);
   hub.stallAfter = 0;
-  await modelPanel.start({ model: SMALL });
+  await modelPanel.press('download');
   await learner.load('attention', {}, { interface: 'text' });
-  await modelPanel.says(/tiny\/gpt2 was not downloaded\. Nothing more of tiny\/gpt2\/config\.json came from 127/);
+  await modelPanel.says(/tiny\/gpt2 was not downloaded\. Nothing more of tiny\/gpt2\/model\.safetensors came from 127/);
   await modelPanel.show({ model: 'tiny/llama' });
   await modelPanel.show({ model: SMALL });
   await page.locator('[data-path="model-problem"]').getByText('Nothing more').waitFor({ state: 'attached' });
@@ -220,7 +223,8 @@ test(
     ]) {
       await modelPanel.start({ model: LARGE });
       await modelPanel.says(/Downloading tiny\/llama-10mb: (?!0\.0)/);
-      await Promise.all([workerEnds(page), page.workers().at(-1).evaluate(death)]);
+      // Any later Worker is a helper of the first.
+      await Promise.all([workerEnds(page), page.workers()[0].evaluate(death)]);
       await then();
       await modelPanel.says(outcome);
     }
@@ -270,7 +274,7 @@ test('the Worker ends once the learner has left its lab, and the model loads aga
   await modelPanel.get({ model: SMALL });
   await pass(100);
   await learner.frame();
-  assert.equal(page.workers().length, 1);
+  assert.notEqual(page.workers().length, 0);
   await learner.load('attention', {}, { interface: 'text' });
   await Promise.all([workerEnds(page), pass(10)]);
   hub.status = 500;
@@ -318,9 +322,10 @@ test('Share names the download that a scene needs, and its preview loads no mode
   assert.match(await cautions(), /must first download GPT-2: 549 MB/);
   await learner.open(START);
   await modelPanel.get({ model: SMALL });
+  const workers = page.workers().length;
   assert.match(await cautions(), /must first get tiny\/gpt2/);
   const preview = page.frames()[1];
   await preview.waitForFunction(() => window.dikkat);
   await new ModelPanel(new Learner(preview)).says(/needs tiny\/gpt2 itself/);
-  assert.equal(page.workers().length, 1);
+  assert.equal(page.workers().length, workers);
 });

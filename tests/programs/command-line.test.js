@@ -16,7 +16,7 @@ test('a scene can be standard input, a link or settings, with no display', () =>
 test('a refusal goes to standard error with status 2', () => {
   for (const [args, cause] of [
     [['run', 'missing.json'], /missing\.json.*No such file/],
-    [['run', 'tests'], /tests.*directory/],
+    [['run', 'tests'], /config\.json is not among the files/],
     [['run', '/dev/zero'], /16 MB/],
     [['run', '#lab=signal', '--set', 'layers=0'], /layers must be/],
     [['run', '#lab=signal', '--set', 'layers'], /NAME=VALUE/],

@@ -8,6 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
+import dikkat
 import numpy as np
 import sentencepiece
 import torch
@@ -15,8 +16,6 @@ import torch.nn.functional as F
 import transformers as hf
 from tokenizers.pre_tokenizers import ByteLevel
 from torch import nn
-
-import dikkat
 
 TINY = Path(os.environ["DIKKAT_MODELS"], "tiny")
 hf.logging.set_verbosity_error()
