@@ -21,7 +21,7 @@ PACKED = re.compile(r"languages/(\w+)/.*|core/labs/([^/]+)/[^/]+\.(?:safetensors
 CODE = re.compile(r"core/plain/.*|.*\.py\.in|fonts/Mono\.ttf")
 LESSON = re.compile(r"languages/(\w+)/(?:lessons/.*|glossary\.json)")
 # Of the shared messages, the front page needs none of these files.
-LAB_TEXTS = re.compile(r"languages/(\w+)/(?:lab-texts/.*|messages/(?:training|recorded-lanes|own-model)\.json)")
+LAB_TEXTS = re.compile(r"languages/(\w+)/(?:lab-texts/.*|messages/(?:training|recorded-lanes|own-model|teacher)\.json)")
 # The front page shows the first, and lies over the second. Of the other labs it needs only what the menu says.
 FRONT_LABS = ("labs/gpt.json", "labs/self-attention.json")
 MENU_KEYS = ("name", "summary")
@@ -71,6 +71,8 @@ def pack_of(name: str) -> str:
         return f"labs-{texts[1]}"
     if name.endswith("/notebook.json"):
         return "notebook"
+    if name.endswith(("/teachers.json", "/plans.json")):
+        return "teachers"
     if CODE.fullmatch(name):
         return "code"
     match = PACKED.fullmatch(name)
@@ -86,13 +88,18 @@ def table(files: Files) -> str:
     return "{\n" + "".join(entry(name, data) for name, data in files.items()) + "}"
 
 
+def base85(data: bytes) -> str:
+    """In the digits of web/base85.js."""
+    return base64.b85encode(data).translate(bytes.maketrans(b"$&<>`", b"[:,.]")).decode()
+
+
 def for_page(name: str, data: bytes) -> dict[str, str]:
     """Text compresses better as text."""
     if name.endswith((".json", ".cpp", ".py.in")):
         return {"text": data.decode()}
     if name.endswith(".ppm"):
-        return {"jpeg": base64.b64encode(data).decode()}
-    return {"gzip": base64.b64encode(gzip.compress(data, mtime=0)).decode()}
+        return {"jpeg": base85(data)}
+    return {"gzip": base85(gzip.compress(data, mtime=0))}
 
 
 def main(folder: str, *pairs: str) -> None:

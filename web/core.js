@@ -9,9 +9,9 @@ export const inlineModule = document.getElementById('dikkat-wasm');
 export const hasOpaqueOrigin = origin === 'null' || location.protocol === 'file:';
 
 async function wasmBytes() {
-  const base64 =
+  const base85 =
     inlineModule?.textContent ?? (hasOpaqueOrigin && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
-  if (base64) return unzipped(base64);
+  if (base85) return unzipped(base85);
   const response = await fetch('dikkat.wasm');
   if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);
   return response.arrayBuffer();

@@ -1,12 +1,13 @@
 // Languages, lessons and recordings, loaded when a scene first needs them: core/resources/resources.hpp.
+import { fromBase85 } from './base85.js';
 import { pixmapOf } from './pictures.js';
-import { bytesOfBase64, loadScript, unzipped } from './scripts.js';
+import { loadScript, unzipped } from './scripts.js';
 
 /** @param {PackedFile} file */
 async function bytesOf(file) {
   if ('text' in file) return new TextEncoder().encode(file.text);
   if ('gzip' in file) return unzipped(file.gzip);
-  return new Uint8Array(await (await pixmapOf(new Blob([bytesOfBase64(file.jpeg)]))).arrayBuffer());
+  return new Uint8Array(await (await pixmapOf(new Blob([fromBase85(file.jpeg)]))).arrayBuffer());
 }
 
 /** @param {Pack} pack @returns {Promise<Record<string, Uint8Array<ArrayBuffer>>>} */
@@ -55,6 +56,17 @@ export class Packs {
 
   /** The front page comes without them. */
   loadLabTexts = () => this.load([`labs-${document.documentElement.lang.slice(0, 2)}`]);
+
+  /** Resolves to whether the labs' texts and these are there. If not, the page says why. @param {string[]} [names] */
+  async require(names = []) {
+    try {
+      await Promise.all([this.loadLabTexts(), this.load(names)]);
+      return true;
+    } catch (error) {
+      this.core.call('reportPackFailure', /** @type {Error} */ (error).message);
+      return false;
+    }
+  }
 
   /** As `loadMissing`, for these. @param {string[]} names */
   load(names) {

@@ -35,7 +35,8 @@ def texts_in(lang: str) -> dict[str, dict[str, str]]:
 
 
 def zipped(data: bytes) -> str:
-    return base64.b64encode(gzip.compress(data, mtime=0)).decode()
+    """In the digits of web/base85.js."""
+    return base64.b85encode(gzip.compress(data, mtime=0)).translate(bytes.maketrans(b"$&<>`", b"[:,.]")).decode()
 
 
 def file_pack(path: str, data: bytes) -> Pack:
@@ -53,7 +54,7 @@ def language_packs(lang: str, wording: str = "") -> dict[str, Pack]:
 def pack_script(name: str, pack: Pack) -> str:
     texts = {path: file for path, file in pack.items() if "text" in file}
     others = {path: file for path, file in pack.items() if "text" not in file}
-    # In base64, no text can end the element that holds it.
+    # In base85, no text can end the element that holds it.
     packed = others | {"texts": {"pack": zipped(json.dumps(texts).encode())}}
     return f"(window.dikkatPacks ??= {{}})[{json.dumps(name)}] = {json.dumps(packed)};"
 

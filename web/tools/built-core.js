@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { gunzipSync } from 'node:zlib';
+import { fromBase85 } from '../base85.js';
 import { EMPTY_STORE } from '../models/empty-store.js';
 
 /** ValueKind in native/wire.cpp. */
@@ -56,9 +57,7 @@ export async function loadBuiltCore(script, packs) {
   for (const [name, files] of Object.entries(packs)) {
     const copied = Object.entries(files).map(([path, file]) => ({
       path,
-      ...allocate(
-        'text' in file ? Buffer.from(file.text) : gunzipSync(Buffer.from('gzip' in file ? file.gzip : '', 'base64')),
-      ),
+      ...allocate('text' in file ? Buffer.from(file.text) : gunzipSync(fromBase85('gzip' in file ? file.gzip : ''))),
     }));
     call('addPack', name, copied);
   }

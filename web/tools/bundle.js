@@ -3,6 +3,7 @@ import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { toBase85 } from '../base85.js';
 import { addOffline } from './offline.js';
 import { stillPictures } from './still.js';
 
@@ -56,9 +57,9 @@ await writeFile(join(folder, 'dikkat.js'), script);
 const still = await stillPictures(resolve(core), languagePacks);
 await writeFile(join(folder, 'index.html'), page(`${status(still)}<script src="dikkat.js"></script>`));
 /** @param {string} file */
-const zipped = async (file) => gzipSync(await readFile(file), { level: 9 }).toString('base64');
-const base64 = await zipped(wasm);
-await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base64}';\n`);
+const zipped = async (file) => toBase85(gzipSync(await readFile(file), { level: 9 }));
+const base85 = await zipped(wasm);
+await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base85}';\n`);
 const models = await bundled('web/models/client.js');
 await writeFile(join(folder, 'dikkat-models.js'), models);
 const panels = await bundled('web/panels.js');
@@ -77,15 +78,15 @@ for (const [name, files] of Object.entries({ ...corePacks, engine: enginePack })
   /** @param {Pack} pack */
   const scriptOf = (pack) => `(window.dikkatPacks ??= {})['${name}'] = ${JSON.stringify(pack)};\n`;
   await writeFile(join(folder, `dikkat-${name}.js`), scriptOf(files));
-  // No server compresses the single file, and in base64 no text can end the element that holds it. Texts compress
+  // No server compresses the single file, and in base85 no text can end the element that holds it. Texts compress
   // better together.
   const texts = Object.fromEntries(Object.entries(files).filter(([, file]) => file.text));
   const others = Object.fromEntries(Object.entries(files).filter(([, file]) => !file.text));
-  const pack = gzipSync(JSON.stringify(texts), { level: 9 }).toString('base64');
+  const pack = toBase85(gzipSync(JSON.stringify(texts), { level: 9 }));
   packs.push(scriptOf({ ...others, texts: { pack } }));
 }
 const scene = '<script type="application/json" id="dikkat-scene"></script>';
-const inlineWasm = `<script type="application/wasm" id="dikkat-wasm">${base64}</script>`;
+const inlineWasm = `<script type="application/wasm" id="dikkat-wasm">${base85}</script>`;
 // The scene comes first, since it may name the language. With no module to wait for, it needs no still picture.
 /** @param {string} scripts */
 const singleWith = (scripts) =>
