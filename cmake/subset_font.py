@@ -11,7 +11,8 @@ from fontTools.ttLib import TTFont
 
 LATIN = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
 CODE = "".join(map(chr, range(0x20, 0x7F))) + "×·−"
-SYMBOLS = "–—‘’“”•…←↑→↓−√∞≈≠≤≥∂Σβγεμσπᵀ✓‹›␣↵"
+GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+SYMBOLS = "–—‘’“”•…←↑→↓−√∞≈≠≤≥∂∫′‖ℓᵀ✓‹›␣↵"
 
 
 def use_tabular_digits(font: TTFont) -> None:
@@ -50,7 +51,7 @@ def main(source: str, output: str, *languages: str) -> None:
     options = subset.Options(layout_features=[], hinting=False, notdef_outline=True, name_IDs=[0, 1, 2, 4, 6, 13, 14])
     options.drop_tables += ["GSUB", "GPOS", "GDEF"]
     subsetter = subset.Subsetter(options)
-    subsetter.populate(text=CODE if is_for_code else LATIN + letters + SYMBOLS)
+    subsetter.populate(text=CODE if is_for_code else LATIN + GREEK + letters + SYMBOLS)
     subsetter.subset(font)
     font.flavor = None
     Path(output).parent.mkdir(exist_ok=True)

@@ -58,6 +58,13 @@ if(NOT EMSCRIPTEN AND NOT DIKKAT_SANITIZE)
   set_property(SOURCE models/threads.cpp APPEND PROPERTY COMPILE_OPTIONS -fopenmp)
   target_link_libraries(dikkat_models PRIVATE "${DIKKAT_OPENMP}")
 endif()
+# These layers only lay out and paint, and hold nothing but memory. They catch nothing, and an exception passes through them
+# only when a whole frame fails. A page does without the code that would then free their temporaries, which saves 36 kB gzipped.
+if(EMSCRIPTEN)
+  foreach(name figures views stage outline)
+    target_compile_options(dikkat_${name} PRIVATE -fignore-exceptions)
+  endforeach()
+endif()
 # The plain versions are for reading and for tests.
 target_compile_options(dikkat_plain PRIVATE -O0)
 # Apart, or the rest of its folder would see ImGui's internals too.

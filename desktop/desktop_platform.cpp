@@ -5,6 +5,9 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/refusal.hpp"
+#include "files/pictures.hpp"
+#include "text/base64.hpp"
 #include "ui/draw/imgui_internals.hpp"
 
 namespace dikkat {
@@ -48,6 +51,15 @@ std::string DesktopPlatform::preferred_language() const {
     if (locale != nullptr && *locale != '\0') return locale;
   }
   return "";
+}
+
+SharedPicture DesktopPlatform::decoded_picture(const std::string& id, const std::string& address) {
+  if (step_picture_.first == id) return step_picture_.second;
+  step_picture_ = {id, nullptr};
+  refusal_from([&] {
+    step_picture_.second = read_picture("picture", from_base64(address.substr(address.find(',') + 1)))->picture;
+  });
+  return step_picture_.second;
 }
 
 TextReply DesktopPlatform::edit_text(const TextRequest& request) {

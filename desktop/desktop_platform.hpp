@@ -17,6 +17,7 @@ class DesktopPlatform : public Platform {
   std::string preferred_language() const override;
   bool scrolls_page() const override { return false; }
   TextReply edit_text(const TextRequest& request) override;
+  SharedPicture decoded_picture(const std::string& id, const std::string& address) override;
   void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override { renderer->add_heatmap(list, heatmap); }
   void draw_bands(ImDrawList& list, std::span<const Band> bands) override { Renderer::add_bands(list, bands); }
   Words commands() const override {
@@ -34,6 +35,7 @@ class DesktopPlatform : public Platform {
   int serial_ = 0;
   bool was_active_ = false;
   std::string text_;
+  std::pair<std::string, SharedPicture> step_picture_;  // the latest, with its id
 };
 
 }  // namespace dikkat

@@ -37,16 +37,28 @@ std::string aligned(const std::vector<Words>& rows) {
   return table;
 }
 
+std::string for_terminal(const Marking& marking, const Messages& text) {
+  const std::vector<Words> table = marking.table(text);
+  const Words mistakes = marking.commonest_mistakes(text);
+  std::string lines;
+  for (int i = 0; i < count_of(mistakes); ++i) {
+    if (!mistakes[i].empty())
+      lines += printable(table[0][Marking::kColumnsBeforeMarks + i] + ": " + mistakes[i]) + "\n";
+  }
+  return aligned(table) + (lines.empty() ? "" : "\n" + text("marks.mistakes") + "\n" + lines);
+}
+
 }  // namespace
 
 void grade(const Scene& homework, ModelLibrary& models, const GradeOptions& options) {
   const Messages text(printed_language(homework));
   Marking marking(homework, &models);
+  marking.require_answers();
   if (!options.waits) marking.time_limit = Milliseconds(5000);
   for (const std::string& file : options.files) {
     if (const auto why = refusal_from([&] { marking.add(file, read_scene_text(file)); })) marking.refuse(file, *why);
   }
-  const auto csv = [&] { return to_csv(marking.table(text), options.decimal_comma); };
+  const auto csv = [&] { return to_csv(marking.spreadsheet(text, options.decimal_comma), options.decimal_comma); };
   const auto save = [&] {
     if (!options.csv_path.empty()) save_file(options.csv_path, csv_file(csv()));
   };
@@ -62,7 +74,7 @@ void grade(const Scene& homework, ModelLibrary& models, const GradeOptions& opti
   }
   for (const std::string& problem : marking.problems(text)) std::cerr << printable(problem) << '\n';
   save();
-  std::cout << (isatty(STDOUT_FILENO) == 1 || !options.csv_path.empty() ? aligned(marking.table(text)) : csv())
+  std::cout << (isatty(STDOUT_FILENO) == 1 || !options.csv_path.empty() ? for_terminal(marking, text) : csv())
             << std::flush;
 }
 

@@ -19,7 +19,11 @@ std::string to_csv(const std::vector<Words>& rows, bool decimal_comma) {
   const char separator = decimal_comma ? ';' : ',';
   std::string csv;
   for (Words row : rows) {
-    for (std::string& cell : row) cell = spreadsheet_cell(cell, separator);
+    for (std::string& cell : row) {
+      const bool is_number =
+          cell.find_first_not_of(decimal_comma ? "0123456789," : "0123456789.", 1) == std::string::npos;
+      if (!(cell.starts_with('-') && cell.size() > 1 && is_number)) cell = spreadsheet_cell(cell, separator);
+    }
     csv += join(row, {&separator, 1}) + "\n";
   }
   return csv;

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "base/refusal.hpp"
 #include "text/latex_maths.hpp"
 #include "text/unicode.hpp"
 
@@ -30,9 +31,8 @@ class RichReader {
     while (!source.empty()) {
       const std::string_view ahead = source.substr(0, kLongestMarked);
       std::size_t used = ahead.starts_with('{') ? read_reference(ahead, style) : 0;
-      // The braces of a LaTeX command name no live value.
-      if (const std::size_t command = latex_command_length(ahead)) add(ahead.substr(0, used = command), style);
       if (used == 0 && marked_) used = style.maths ? read_level(ahead, style) : read_mark(ahead, style);
+      if (used == 0) used = read_bare_command(ahead, style);
       if (used == 0) add(ahead.substr(0, used = 1), style);
       source.remove_prefix(used);
     }
@@ -43,7 +43,8 @@ class RichReader {
  private:
   void add(std::string_view text, const Span& style) {
     const Span* last = spans.empty() ? nullptr : &spans.back();
-    if (last == nullptr || last->is_reference || style.is_reference || last->strong != style.strong ||
+    const auto stands_alone = [](const Span& span) { return span.is_reference || span.formula || span.problem; };
+    if (last == nullptr || stands_alone(*last) || stands_alone(style) || last->strong != style.strong ||
         last->maths != style.maths || last->level != style.level || last->link != style.link)
       spans.push_back(style);
     spans.back().text += text;
@@ -56,6 +57,44 @@ class RichReader {
     style.is_reference = ahead.find('{', 1) > close;
     add(style.is_reference ? ahead.substr(1, close - 1) : ahead.substr(0, close + 1), style);
     return close + 1;
+  }
+
+  // The braces of a LaTeX command name no live value.
+  std::size_t read_bare_command(std::string_view ahead, Span style) {
+    const std::string_view command = ahead.substr(0, latex_command_length(ahead));
+    if (marked_ && command.find('{') != kNowhere)
+      style.problem = std::make_shared<const Message>(Refusal(excerpt(command), "latex-bare").message());
+    if (!command.empty()) add(command, style);
+    return command.size();
+  }
+
+  // `ahead` starts with the formula and its marks, which take `length` bytes.
+  std::size_t read_latex(std::string_view ahead, std::size_t length, std::string_view latex, bool display, Span style) {
+    style.maths = true;
+    if (const auto why = refusal_from([&] { style.formula = std::make_shared<const Formula>(parse_latex(latex)); })) {
+      style.problem = std::make_shared<const Message>(*why);
+      add(ahead.substr(0, length), style);
+      return length;
+    }
+    style.display = display;
+    add(trimmed(plain_text(*style.formula)), style);
+    return display ? std::min(ahead.find_first_not_of(" \r\n", length), ahead.size()) : length;
+  }
+
+  // \( \), \[ \], $$ $$, and an environment that stands in the text.
+  std::size_t read_latex_marks(std::string_view ahead, const Span& style) {
+    if (ahead.starts_with("\\begin{")) {
+      const std::string ending = "\\end" + std::string(ahead.substr(6, ahead.find('}') - 5));
+      const std::size_t close = ahead.find(ending);
+      return close == kNowhere
+                 ? 0
+                 : read_latex(ahead, close + ending.size(), ahead.substr(0, close + ending.size()), true, style);
+    }
+    for (const auto& [opening, closing] : {std::pair("\\(", "\\)"), {"\\[", "\\]"}, {"$$", "$$"}}) {
+      const std::size_t close = ahead.starts_with(opening) ? ahead.find(closing, 3) : kNowhere;
+      if (close != kNowhere) return read_latex(ahead, close + 2, ahead.substr(2, close - 2), ahead[1] != '(', style);
+    }
+    return 0;
   }
 
   std::size_t read_level(std::string_view ahead, Span style) {
@@ -73,16 +112,20 @@ class RichReader {
 
   std::size_t read_mark(std::string_view ahead, Span style) {
     if (ahead.starts_with('[')) return style.link.empty() ? read_link(ahead, style) : 0;
-    std::string_view mark = ahead.starts_with("$$") ? "$$" : "$";
-    if (ahead.starts_with("**") && !style.strong) mark = "**";
+    if (const std::size_t used = read_latex_marks(ahead, style)) return used;
+    const std::string_view mark = ahead.starts_with("**") && !style.strong ? "**" : "$";
     const std::size_t close = ahead.starts_with(mark) ? ahead.find(mark, mark.size() + 1) : kNowhere;
-    // So "$5 or $6" and "2 ** 3 ** 4" stay as they are.
-    if (close == kNowhere || ahead[mark.size()] == ' ' || ahead[close - 1] == ' ') return 0;
+    if (close == kNowhere) return 0;
     const std::size_t end = close + mark.size();
+    const std::string_view inside = ahead.substr(mark.size(), close - mark.size());
+    if (mark == "$" &&
+        (inside.find('\\') != kNowhere || inside.find("^{") != kNowhere || inside.find("_{") != kNowhere))
+      return read_latex(ahead, end, inside, false, style);
+    // So "$5 or $6" and "2 ** 3 ** 4" stay as they are.
+    if (inside.starts_with(' ') || inside.ends_with(' ')) return 0;
     if (mark == "$" && end < ahead.size() && std::isdigit(static_cast<unsigned char>(ahead[end])) != 0) return 0;
     (mark == "**" ? style.strong : style.maths) = true;
-    const std::string_view inside = ahead.substr(mark.size(), close - mark.size());
-    read(style.maths ? maths_from_latex(inside) : std::string(inside), style);
+    read(inside, style);
     return end;
   }
 

@@ -5,6 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/message.hpp"
+#include "text/formula.hpp"
+
 namespace dikkat {
 
 struct Span {
@@ -15,11 +18,15 @@ struct Span {
   bool is_reference = false;  // `text` names a live value
   std::string link;           // an http or https address
   std::string term;           // an entry of the glossary
+  // LaTeX, which `text` then has on one line. With `display` it has a line of its own.
+  std::shared_ptr<const Formula> formula;
+  bool display = false;
+  std::shared_ptr<const Message> problem;  // why this LaTeX is shown as it was typed
 };
 
 using RichText = std::vector<Span>;
 
-// Finds each {reference}; and with `marked`, **strong**, $x^2 + x_(i+1)$ and [text](https://address).
+// Finds each {reference}; and with `marked`, **strong**, $x^2 + x_(i+1)$, LaTeX and [text](https://address).
 // A mark that is not closed is plain text.
 RichText parse_rich_text(std::string_view source, bool marked);
 std::string without_styles(const RichText& text);

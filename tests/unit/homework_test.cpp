@@ -25,8 +25,10 @@ Words review_of(const std::string& step, bool personal = false) {
   Scheduler scheduler;
   const std::string guide = R"({"homework": {"personal": )" + Json(personal).dump() + R"(}, "steps": [)" + step + "]}";
   Words keys;
-  for (const Message& one : review_draft(guide, scheduler, Milliseconds::max()).value_or(std::vector<Message>(1)))
-    keys.push_back(one.key);
+  const Review review = review_draft(guide, scheduler, Milliseconds::max()).value();
+  for (const std::vector<Message>& messages : {review.cautions, review.notes}) {
+    for (const Message& one : messages) keys.push_back(one.key);
+  }
   return keys;
 }
 

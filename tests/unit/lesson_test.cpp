@@ -44,16 +44,6 @@ TEST_CASE("marks become styles, and anything else stays as it was typed") {
   CHECK(parse_rich_text("**a** $b$", false).size() == 1);
 }
 
-TEST_CASE("LaTeX is set on one line, and what is not understood stays as it was typed") {
-  const auto shown = [](std::string_view source) { return without_styles(parse_rich_text(source, true)); };
-  CHECK(shown(R"($\frac{a}{b}$)") == "a/b");
-  CHECK(shown(R"($$\frac{1}{2n} \cdot \sqrt{x + 1}$$)") == "1/(2n) · √(x + 1)");
-  CHECK(styles_of(R"($\frac{Q K^\top}{\sqrt{d_k}}$)") == "$(Q K|$^T|$)/(√d|$_k|$)");
-  CHECK(styles_of(R"($e^{f(x)} \approx \frac{{loss}}{2}$)") == "$e|$^f(x)|$ ≈ (|$=loss|$)/2");
-  for (const std::string typed : {R"(\frac{a}{b})", R"(\binom{n}{k})"}) CHECK(styles_of(typed) == typed);
-  CHECK(styles_of(R"($\binom{n}{k} + \frac{a}$)") == R"($\binom{n}{k} + \frac{a})");
-}
-
 TEST_CASE("a count of one takes the singular, in a message and in a step") {
   const Messages english("en");
   CHECK(english("lesson.progress", {{"solved", "0"}, {"total", "1"}}) == "0 of 1 exercise solved");

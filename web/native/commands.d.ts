@@ -114,6 +114,8 @@ interface Commands {
   missingPacks(): string[];
   addPack(name: string, files: PackFile[]): void;
   reportPackFailure(detail: string): void;
+  /** What `decodePicture` asked for, as PPM. */
+  setDecodedPicture(id: string, bytes: Bytes): void;
 
   // The HTML view: text_view.cpp.
 
@@ -181,14 +183,31 @@ interface Commands {
   pickedNumber(selected: CellAddress | null): PickedNumber | null;
   clearSelection(): void;
   packsOf(scene: string): string[];
-  /** `guide` is the JSON of a homework with one step. Null until its scene is computed, so call it again. */
-  reviewStep(guide: string): string[] | null;
+  /** The lab and the parameters of what is on screen, which on the front page is its drawing. */
+  shownScene(): string;
+  /** The path for `locate` of the selected cell, or of a selected line or dot. Empty if nothing is selected. */
+  pickedPlace(selected: CellAddress | null): string[];
+  /** In the next three, `guide` is the JSON of a homework with one step. Null means that it must be called again. */
+  reviewStep(guide: string): StepReview | null;
+  trySeeds(guide: string): StepReview | null;
+  /** The JSON of the step's solution, from the scene on screen. Throws if that does not solve it. */
+  solutionOnScreen(guide: string): string;
+  /** A text of a step, with its marks read. */
+  previewText(text: string): TextPreview;
+  /** The first hour, and then each lab. */
+  lessons(): Choice[];
+  /** The packs that the next three need. */
+  teachingPacks(): string[];
+  copyOfLesson(lesson: string): DraftSteps;
+  teachingPlans(): TeachingPlans;
+  readyHomework(id: string): DraftGuide;
   /** Replaces any marking that is under way. The next six work on this one. */
   beginMarking(homework: string): void;
   addHandIn(name: string, text: string): void;
   markingPacks(): string[];
   continueMarking(): MarkingProgress;
-  marks(): Marks;
+  /** `scores` are the teacher's, by the key of their answer. */
+  marks(scores: Record<string, number>): Marks;
   marksCsv(semicolons: boolean): string;
   /** Puts the work of the first file back into the open homework. */
   resumeFromHandIn(): void;
@@ -264,6 +283,8 @@ interface Host {
   runCommand(command: PageCommand, argument: string): void;
   /** The same for web/models. */
   runModelCommand(command: ModelCommand): void;
+  /** A picture of a step, from its data: address. */
+  decodePicture(id: string, address: string): void;
   /** The advance of a character in the system's font, at an em of `pixels`. */
   measureGlyph(character: Int, pixels: number, bold: boolean): number;
   /** One byte of coverage for each pixel of the box. */
@@ -276,6 +297,7 @@ type PageCommand =
   | 'export'
   | 'import'
   | 'homework'
+  | 'teachers'
   | 'own-model'
   | 'text-view'
   | 'save-work'
@@ -378,6 +400,8 @@ interface Work {
   attempts: StoredAttempt[];
   /** The ids of all the attempts that the core has, of any homework or student. */
   allAttempts: string[];
+  /** What each exercise of the open homework is worth. One that is marked later counts as 0. */
+  points: Record<string, number>;
   step: Int;
   /** No exercise can be tried again. */
   finished: boolean;
@@ -407,8 +431,28 @@ interface MarkingProgress {
   slowLeft?: Int;
 }
 
+interface StepReview {
+  cautions: string[];
+  notes: string[];
+}
+
+/** As in core/workspace/marking/marking.hpp. */
+interface AnswerToScore {
+  key: string;
+  row: Int;
+  column: Int;
+  question: string;
+  rubric: string;
+  answer: string;
+  scene: string;
+  points: number;
+}
+
 interface Marks {
   table: string[][];
+  /** A row to go under the table. Empty if no answer was wrong. */
+  mistakes: string[];
+  toScore: AnswerToScore[];
   problems: string[];
   /** Of a CSV for the reader's spreadsheet. */
   separator: string;

@@ -1,5 +1,6 @@
 #include "shell.hpp"
 
+#include "files/pictures.hpp"
 #include "glyphs.hpp"
 #include "reserve.hpp"
 #include "wire.hpp"
@@ -34,6 +35,19 @@ TextReply Shell::edit_text(const TextRequest& request) {
 
 void Shell::run_command(const std::string& command, const std::string& argument) {
   host::run_command(wire::from_text<js::PageCommand>(command), argument);
+}
+
+SharedPicture Shell::decoded_picture(const std::string& id, const std::string& address) {
+  if (step_picture.first != id) {
+    step_picture = {id, nullptr};
+    host::decode_picture(id, address);
+  }
+  return step_picture.second;
+}
+
+void commands::set_decoded_picture(std::string_view id, std::string_view bytes) {
+  auto& [wanted, picture] = shell().step_picture;
+  if (wanted == id) picture = read_picture("picture", std::string(bytes))->picture;
 }
 
 void Shell::draw_heatmap(ImDrawList& list, const Heatmap& heatmap) {

@@ -10,6 +10,7 @@
 #include "library/model_library.hpp"
 #include "ui/app/app.hpp"
 #include "workspace/imports/imports.hpp"
+#include "workspace/marking/draft_review.hpp"
 #include "workspace/marking/marking.hpp"
 
 namespace dikkat {
@@ -20,10 +21,11 @@ class Shell : public Platform {
   std::string preferred_language() const override { return preferences.language; }
   bool scrolls_page() const override { return true; }
   bool is_framed() const override { return preferences.framed; }
-  Words commands() const override { return {"share", "export", "import", "homework", "text-view"}; }
+  Words commands() const override { return {"share", "export", "import", "teachers", "homework", "text-view"}; }
   ModelLibrary* models() override { return &library; }
   void run_command(const std::string& command, const std::string& argument) override;
   TextReply edit_text(const TextRequest& request) override;
+  SharedPicture decoded_picture(const std::string& id, const std::string& address) override;
   void draw_heatmap(ImDrawList& list, const Heatmap& heatmap) override;
   void draw_bands(ImDrawList& list, std::span<const Band> bands) override { Renderer::add_bands(list, bands); }
 
@@ -43,6 +45,8 @@ class Shell : public Platform {
   std::optional<NumberWriter> numbers;
   std::optional<Marking> marking;
   Scheduler reviewer{&library};  // computes the steps of a teacher's draft
+  std::optional<SeedTrial> trial;
+  std::pair<std::string, SharedPicture> step_picture;  // the latest that was asked for, with its id
 };
 
 // The page's only one. It is made, with ImGui's context, by the first command that needs it.

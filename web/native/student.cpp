@@ -49,6 +49,7 @@ std::optional<js::Work> commands::student_work() {
                 .in_course = assignment.in_course};
   for (const GuideStep& step : lesson.guide()) {
     if (step.is_exercise() && !done.is_finished(step)) work.finished = false;
+    if (step.is_exercise()) work.points[step.exercise] = step.is_marked_later() ? 0 : step.points;
     if (const Attempt* tried = done.attempt_at(step))
       work.attempts.push_back(
           {step.exercise, tried->answer, tried->scene, tried->reason, tried->asked, done.is_solved(step)});

@@ -3,6 +3,8 @@
 #include "labs/registry.hpp"
 #include "shell.hpp"
 #include "ui/outline/outline.hpp"
+#include "workspace/guide/lesson_copy.hpp"
+#include "workspace/guide/plans.hpp"
 #include "workspace/guide/reference.hpp"
 #include "workspace/marking/draft_review.hpp"
 
@@ -10,8 +12,17 @@ namespace dikkat {
 namespace {
 
 constexpr Milliseconds kHomeworkSlice(25);
+constexpr Milliseconds kLongestTrial(10'000);
 
 Marking& open_marking() { return shell().marking.value(); }
+
+js::StepReview review_in_words(const Review& review) {
+  const Messages text(app().language());
+  js::StepReview words;
+  for (const Message& message : review.cautions) words.cautions.push_back(text(message));
+  for (const Message& message : review.notes) words.notes.push_back(text(message));
+  return words;
+}
 
 }  // namespace
 
@@ -48,14 +59,52 @@ Words commands::packs_of(std::string_view scene) {
   return params.lab().needs_recordings(params) ? Words{params.lab().id} : Words();
 }
 
-std::optional<Words> commands::review_step(std::string_view guide) {
-  const std::optional<std::vector<Message>> found = review_draft(guide, shell().reviewer, kHomeworkSlice);
-  if (!found) return std::nullopt;
-  const Messages text(app().language());
-  Words cautions;
-  for (const Message& message : *found) cautions.push_back(text(message));
-  return cautions;
+std::string commands::shown_scene() { return scene_to_json({shown_workspace().params(), Params(view_settings())}); }
+
+Words commands::picked_place(const std::optional<Json>& selected) {
+  const std::optional<js::PickedNumber> number = picked_number(selected);
+  return number ? split(number->reference, '.') : app().picked_part();
 }
+
+std::optional<js::StepReview> commands::review_step(std::string_view guide) {
+  const std::optional<Review> review = review_draft(guide, shell().reviewer, kHomeworkSlice);
+  return review ? std::optional(review_in_words(*review)) : std::nullopt;
+}
+
+std::optional<js::StepReview> commands::try_seeds(std::string_view guide) {
+  std::optional<SeedTrial>& trial = shell().trial;
+  if (!trial || trial->guide() != guide) trial.emplace(std::string(guide), &shell().library).time_limit = kLongestTrial;
+  if (!trial->work(kHomeworkSlice)) return std::nullopt;
+  const Review review = trial->review();
+  trial.reset();
+  return review_in_words(review);
+}
+
+std::string commands::solution_on_screen(std::string_view guide) {
+  return solution_in(guide, workspace().finish(), workspace().params());
+}
+
+Json commands::preview_text(std::string_view text) {
+  RichText spans = parse_rich_text(text, true);
+  for (Span& span : spans) span.text = span.is_reference ? "…" : span.text;
+  return {{"spans", spans_to_json(spans, app().language())}};
+}
+
+std::vector<js::Choice> commands::lessons() {
+  std::vector<js::Choice> all{{std::string(kFirstHour), Messages(app().language())("map.first-hour")}};
+  for (const Lab& lab : labs()) all.push_back({lab.id, Messages(app().language(), lab.id)("name")});
+  return all;
+}
+
+Words commands::teaching_packs() { return {"teachers", lesson_pack(app().language())}; }
+
+Json commands::copy_of_lesson(std::string_view lesson) {
+  return {{"steps", dikkat::copy_of_lesson(std::string(lesson), app().language())}};
+}
+
+Json commands::teaching_plans() { return dikkat::teaching_plans(app().language()); }
+
+Json commands::ready_homework(std::string_view id) { return dikkat::ready_homework(std::string(id), app().language()); }
 
 void commands::begin_marking(std::string_view homework) {
   shell().marking.emplace(scene_from_json(homework), &shell().library);
@@ -75,15 +124,27 @@ js::MarkingProgress commands::continue_marking() {
           .slow_left = marking.only_slow_left() ? std::optional(marking.slow_left()) : std::nullopt};
 }
 
-js::Marks commands::marks() {
+js::Marks commands::marks(const std::map<std::string, double>& scores) {
   const Messages text(app().language());
-  return {.table = open_marking().table(text),
-          .problems = open_marking().problems(text),
-          .separator = language_info(app().language()).decimal_comma ? ";" : ","};
+  Marking& marking = open_marking();
+  marking.require_answers();
+  marking.scores = scores;
+  js::Marks marks{.table = marking.table(text),
+                  .problems = marking.problems(text),
+                  .separator = language_info(app().language()).decimal_comma ? ";" : ","};
+  if (const Words mistakes = marking.commonest_mistakes(text); !join(mistakes, "").empty()) {
+    marks.mistakes.resize(marks.table[0].size());
+    marks.mistakes[0] = text("marks.mistakes");
+    std::ranges::copy(mistakes, marks.mistakes.begin() + Marking::kColumnsBeforeMarks);
+  }
+  for (const Marking::AnswerToScore& one : marking.answers_to_score(text))
+    marks.to_score.push_back({one.key, one.row, Marking::kColumnsBeforeMarks + one.exercise, one.question, one.rubric,
+                              one.answer, one.scene, one.points});
+  return marks;
 }
 
 std::string commands::marks_csv(bool semicolons) {
-  return to_csv(open_marking().table(Messages(app().language())), semicolons);
+  return to_csv(open_marking().spreadsheet(Messages(app().language()), semicolons), semicolons);
 }
 
 void commands::resume_from_hand_in() { app().tell(open_marking().resume(session())); }

@@ -6,24 +6,10 @@
 #include <optional>
 
 #include "models/tokenizers/components.hpp"
+#include "text/base64.hpp"
 
 namespace dikkat::tokenizers {
 namespace {
-
-std::string from_base64(std::string_view text) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char digit : text.substr(0, text.find('='))) {
-    bits = (bits << 6U) | (kDigits.find(digit) & 63U);
-    count += 6;
-    if (count < 8) continue;
-    count -= 8;
-    bytes += static_cast<char>(bits >> count);
-  }
-  return bytes;
-}
 
 class Precompiled {
  public:

@@ -285,6 +285,7 @@ bool App::pass(bool painting) {
   map() != nullptr ? draw_front(ui) : draw_lab(ui);
   if (!platform_.scrolls_page()) scroll_by_hand(ui);
   move(ui);
+  picked_part_ = ui.places.picked;
   if (const std::optional<int> step = ui.requests.step_to_open) session_.lesson.go_to_step(*step);
   if (const Lab* lab = ui.requests.lab_to_open) enter(*lab, ui.requests.from_menu);
   if (!ui.requests.step_there.empty()) session_.lesson.go_to_step(ui.requests.step_there);

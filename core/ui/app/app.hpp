@@ -45,6 +45,8 @@ class App {
   // The cell that a click or the keyboard has selected.
   const std::optional<Cell>& pinned_cell() const { return selection_.pinned(); }
   void unpin() { selection_.pin(std::nullopt); }
+  // The path for `locate` of a selected part that is no cell. Empty if there is none.
+  const Words& picked_part() const { return picked_part_; }
 
   // The map lies over the current lab, until a lab is entered or its scene is replaced.
   void open_map();
@@ -133,6 +135,7 @@ class App {
   std::unique_ptr<MapModel> map_;     // made when it is first opened
   std::optional<int> map_opened_at_;  // the workspace's count of replacements
   Words stored_map_;
+  Words picked_part_;
   int own_changes_ = 0;
   int failed_revision_ = 0;     // the workspace's, when drawing last failed
   unsigned editing_press_ = 0;  // the last one whose drag changed the scene

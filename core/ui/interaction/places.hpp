@@ -26,6 +26,7 @@ struct DrawnRects {
   std::optional<Rect> watched_panel;  // the effect, if it is a whole panel
   std::optional<Rect> selection;      // within the figure that is being drawn
   bool ringed = false;                // what the guide points at has been marked
+  std::vector<std::string> picked;    // the path of a selected part that is no cell, such as a line of the picture
 
   void note_control(const std::string& name, const Rect& rect) { controls.emplace_back(name, rect); }
   void note_figure(const Figure& figure, const Rect& whole) {

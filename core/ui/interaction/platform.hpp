@@ -42,6 +42,9 @@ class Platform : public Shaders {
   // Called during a pass, so the work itself should wait until the frame is over.
   virtual void run_command(const std::string& /*command*/, const std::string& /*argument*/) {}
 
+  // The pixels of a data: address, which `id` stands for. Null until they are there, and if they cannot be had.
+  virtual SharedPicture decoded_picture(const std::string& /*id*/, const std::string& /*address*/) { return nullptr; }
+
   // Called on every pass while a field is being typed in; the platform lays its own editor over the field.
   virtual TextReply edit_text(const TextRequest& request) = 0;
 };

@@ -6,6 +6,14 @@
 namespace dikkat {
 namespace {
 
+Json formula_to_json(const Formula& formula) {
+  Json parts = Json::array();
+  for (const Formula& part : formula.parts) parts.push_back(formula_to_json(part));
+  return object({{"kind", formula.kind}, {"text", formula.text}, {"bold", formula.bold}, {"parts", parts}});
+}
+
+}  // namespace
+
 Json spans_to_json(const RichText& text, const std::string& language) {
   Json list = Json::array();
   for (const Span& span : text) {
@@ -14,13 +22,13 @@ Json spans_to_json(const RichText& text, const std::string& language) {
                            {"maths", span.maths},
                            {"level", span.level},
                            {"link", span.link}}));
+    if (span.formula)
+      list.back().update(object({{"formula", formula_to_json(*span.formula)}, {"display", span.display}}));
     if (const Term* term = find_term(language, span.term))
       list.back()["means"] = spans_to_json(term->definition(), language);
   }
   return list;
 }
-
-}  // namespace
 
 Json guide_outline(const Outliner& out) {
   const LearnerSession& session = out.session;
@@ -40,6 +48,7 @@ Json guide_outline(const Outliner& out) {
        {"door", card.door},
        {"wayBack", card.way_back},
        {"takesNumber", card.takes_number},
+       {"takesText", card.takes_text},
        {"answer", card.answer},
        {"mayAnswer", session.exercises.may_answer()}});
   for (const auto& [name, part] : {std::pair("text", &card.text),
@@ -58,8 +67,10 @@ Json guide_outline(const Outliner& out) {
   json["strayed"] = !session.lesson.step_fits();
   json["point"] = join(step->point, ".");
   json["position"] = text("lesson.position", {{"step", json["step"].dump()}, {"steps", json["steps"].dump()}});
-  if (step->is_exercise())
-    json["badge"] = text(session.progress.is_solved(*step) ? "lesson.solved" : "lesson.exercise");
+  if (!card.badge.empty()) json["badge"] = card.badge;
+  json["markedLater"] = step->is_marked_later();
+  if (card.picture != nullptr)
+    json["picture"] = object({{"data", *card.picture->address}, {"description", card.picture->description}});
   for (const Listing& listing : code_of(*step, text))
     json["code"].push_back(object({{"title", listing.title}, {"code", listing.code}}));
   for (const Term& term : step->rich ? glossary(language) : std::vector<Term>())

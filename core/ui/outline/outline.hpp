@@ -8,6 +8,7 @@ namespace dikkat {
 
 Json page_outline(const Outliner& out, const std::optional<Cell>& selected);
 // The lesson's card.
+Json spans_to_json(const RichText& text, const std::string& language);
 Json guide_outline(const Outliner& out);
 
 }  // namespace dikkat

@@ -1,4 +1,4 @@
-// A one-line field on the lesson's card.
+// A field on the lesson's card.
 #pragma once
 
 #include "ui/context/ui.hpp"

@@ -2,12 +2,15 @@
 #include "ui/page/card_field.hpp"
 #include "ui/page/homework_front.hpp"
 #include "ui/page/page.hpp"
+#include "ui/page/step_picture.hpp"
 #include "ui/widgets/options.hpp"
 #include "ui/widgets/passage.hpp"
 #include "workspace/session/card.hpp"
 
 namespace dikkat {
 namespace {
+
+constexpr float kPictureHeight = 200;
 
 // Draws the card's parts one under another.
 class CardWords {
@@ -18,7 +21,7 @@ class CardWords {
     const float top = cursor_.y;
     if (!card_.way_back.empty()) draw_way_back();
     const GuideStep* step = session_.lesson.keeps_other_text() ? nullptr : session_.lesson.step();
-    const float badge = step != nullptr && step->is_exercise() ? draw_badge(session_.progress.is_solved(*step)) : 0;
+    const float badge = card_.badge.empty() ? 0 : draw_badge();
     cursor_.y +=
         ui_.paint.paragraph(cursor_ + Point(badge, 0), width_ - badge, card_.title, font::kTitle, theme_.text) + 2;
     cursor_.y +=
@@ -37,22 +40,36 @@ class CardWords {
     cursor_.y += 6;
   }
 
-  float draw_badge(bool solved) {
-    const std::string label = ui_.text(solved ? "lesson.solved" : "lesson.exercise");
-    const Rect rect = box(cursor_ + Point(0, 1), text_width(label, font::kSmall.bolder()) + 16, 22);
-    ui_.paint.fill(rect, solved ? theme_.value : theme_.notice, 11);
-    ui_.paint.label(rect, label, font::kSmall.bolder(), solved ? theme_.card : theme_.notice_text, Align::kCenter);
-    ui_.anchor("guide", solved ? "solved" : "unsolved", rect);
+  float draw_badge() {
+    const bool is_open = card_.state == "unsolved";
+    const Rect rect = box(cursor_ + Point(0, 1), text_width(card_.badge, font::kSmall.bolder()) + 16, 22);
+    ui_.paint.fill(rect, is_open ? theme_.notice : (card_.state == "solved" ? theme_.value : theme_.accent), 11);
+    ui_.paint.label(rect, card_.badge, font::kSmall.bolder(), is_open ? theme_.notice_text : theme_.card,
+                    Align::kCenter);
+    ui_.anchor("guide", card_.state, rect);
     return rect.width() + 8;
   }
 
+  // A press shows it large.
+  void draw_picture(const StepPicture& picture) {
+    const Rect rect = draw_step_picture(ui_, picture, cursor_ + Point(0, 8), {width_, kPictureHeight});
+    const Hit hit = ui_.item("lesson", "picture", rect);
+    hit.point();
+    ui_.focus_ring(hit, rect, 2);
+    if (hit.clicked) ui_.memory.of<Reader>() = {"picture"};
+    cursor_.y = rect.max.y;
+  }
+
   void draw_step(const GuideStep& step) {
+    if (card_.picture != nullptr) draw_picture(*card_.picture);
     ui_.input.tab_group = TabGroup::kQuestion;
-    draw_choices();
-    if (card_.takes_number) draw_answer_field(step.homework && step.homework->once);
+    draw_choices(step);
+    if (card_.takes_number) draw_answer_field(step);
+    if (card_.takes_text) draw_written_answer();
     ui_.input.tab_group = TabGroup::kRest;
     if (!std::exchange(state_.had_then, !card_.then.empty()) && !step.checks.empty()) state_.bring_into_view("then");
-    draw_note("feedback", card_.feedback, card_.is_right ? theme_.value : theme_.notice_text);
+    draw_note("feedback", card_.feedback,
+              step.is_marked_later() ? theme_.accent : (card_.is_right ? theme_.value : theme_.notice_text));
     if (step.is_exercise() || state_.opened.contains("then")) draw_note("then", card_.then, theme_.value);
     if (state_.opened.contains("hint")) draw_note("hint", card_.hint, theme_.accent);
     Words tools;
@@ -83,7 +100,7 @@ class CardWords {
     ui_.requests.another_pass = true;
   }
 
-  void draw_choices() {
+  void draw_choices(const GuideStep& step) {
     const int columns = std::clamp(static_cast<int>(width_ / 300), 1, std::max(1, count_of(card_.choices)));
     const float each = (width_ + 6) / real(columns) - 6;
     float tallest = 0;
@@ -93,14 +110,15 @@ class CardWords {
       const Rect rect =
           box(cursor_ + Point(real(i % columns) * (each + 6), 6), each, std::max(words.height(each - 38), 20.0F) + 12);
       const Hit hit = ui_.item("choice", number, rect);
-      const Color mark = card_.is_right ? theme_.value : theme_.danger;
+      const Color mark = step.is_marked_later() ? theme_.accent : (card_.is_right ? theme_.value : theme_.danger);
       const bool chosen = card_.answer == number;
       if (hit.hovered && !Input::touch() && session_.exercises.may_answer())
         ui_.paint.fill(rect, theme_.track, kControlRadius);
       ui_.paint.outline(rect, chosen ? mark : theme_.field_border, kControlRadius, chosen ? 2 : 1);
-      ui_.paint.label(box(rect.min + Point(4, 6), 22, 20),
-                      chosen ? (card_.is_right ? "✓" : "×") : std::string(1, static_cast<char>('A' + i)), font::kLabel,
-                      chosen ? mark : theme_.muted, Align::kCenter);
+      ui_.paint.label(
+          box(rect.min + Point(4, 6), 22, 20),
+          chosen && !step.is_marked_later() ? (card_.is_right ? "✓" : "×") : std::string(1, static_cast<char>('A' + i)),
+          font::kLabel, chosen ? mark : theme_.muted, Align::kCenter);
       words.draw(ui_, rect.min + Point(30, 6), each - 38);
       ui_.focus_ring(hit, inset(rect, 2), kControlRadius);
       if (session_.exercises.may_answer()) hit.point();
@@ -120,10 +138,10 @@ class CardWords {
   }
 
   // Enter checks the number. Leaving the field does too, unless that would spend the only try.
-  void draw_answer_field(bool once) {
+  void draw_answer_field(const GuideStep& step) {
     const Button check{.name = "answer",
                        .part = "check",
-                       .label = ui_.text("lesson.check"),
+                       .label = ui_.text(step.is_marked_later() ? "lesson.keep-answer" : "lesson.check"),
                        .look = Look::kSoft,
                        .enabled = session_.exercises.may_answer()};
     Rect row = box(cursor_ + Point(0, 8), std::min(width_, 300.0F), kControlHeight);
@@ -138,11 +156,19 @@ class CardWords {
     // The answer that counts stays in the field once no other can be given.
     if (!check.enabled && !card_.answer.empty()) state_.typed.reset();
     draw_field({"answer", row, state_.typed.value_or(card_.answer), ui_.text("lesson.answer"), false, true,
-                taking(!once), false, taking(true)},
+                taking(!step.has_one_try()), false, taking(true)},
                ui_.text("lesson.answer"));
     if (!button(ui_, beside, check)) return;
     ui_.editor.close();
     ui_.editor.attempt("answer", [&] { give_answer(session_, state_, state_.typed.value_or(card_.answer)); });
+  }
+
+  // It is recorded as it is typed.
+  void draw_written_answer() {
+    const float height = std::clamp(paragraph_height(card_.answer, font::kBody, width_ - 22) + 16, 100.0F, 180.0F);
+    draw_field({"answer", box(cursor_ + Point(0, 8), width_, height), card_.answer, ui_.text("lesson.answer"), true,
+                false, [&session = session_](const std::string& text) { session.exercises.answer(text); }},
+               ui_.text("lesson.answer"));
   }
 
   void draw_tools(const Words& tools) {

@@ -149,7 +149,8 @@ float draw_bar(Ui& ui, const Rect& whole, LearnerSession* map) {
   std::vector<Action> all = actions(ui, on_map ? *map : ui.session);
   Words commands = ui.platform.commands();
   // The others are about a lab's scene.
-  if (on_map) std::erase_if(commands, [](const std::string& command) { return command != "text-view"; });
+  if (on_map)
+    std::erase_if(commands, [](const std::string& command) { return command != "teachers" && command != "text-view"; });
   const bool share_button = !phone && std::erase(commands, "share") > 0;
   // A first visitor looks for the language, so on a phone the map keeps that in sight, beside Undo.
   if (on_map && phone) std::rotate(all.begin() + 1, all.end() - 1, all.end());

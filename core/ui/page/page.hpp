@@ -32,9 +32,9 @@ struct GuideCard {
     if (opened.erase(part) == 0) bring_into_view(*opened.insert(part).first);
   }
 };
-// The dialog that shows a step's code or the glossary.
+// The dialog that shows a step's code or picture, or the glossary.
 struct Reader {
-  std::string subject;  // "code", "glossary", or nothing
+  std::string subject;  // "code", "picture", "glossary", or nothing
   ScrollWindow window;
 };
 struct Sidebar {

@@ -1,5 +1,6 @@
-// The step's code, or the glossary, over the page.
+// The step's code or picture, or the glossary, over the page.
 #include "ui/page/page.hpp"
+#include "ui/page/step_picture.hpp"
 #include "ui/widgets/menu.hpp"
 #include "ui/widgets/passage.hpp"
 #include "workspace/guide/glossary.hpp"
@@ -66,6 +67,12 @@ void draw_reader(Ui& ui) {
   const Rect room =
       box(card.min + Point(16, 52), width - 32, std::min(ui.viewport.height() - 2 * card.min.y - 64, 700.0F));
   const float height = reader.window.draw(ui, "reader", room, [&](Point from) {
+    if (reader.subject == "picture" && step->picture) {
+      const float picture =
+          draw_step_picture(ui, *step->picture, from, {room.width(), room.height() - 40}).height() + 8;
+      return picture + ui.paint.paragraph(from + Point(0, picture), room.width(), step->picture->description,
+                                          font::kSmall, ui.theme.muted);
+    }
     return reader.subject == "code" ? draw_listings(ui, code_of(*step, ui.text), from, room.width())
                                     : draw_glossary(ui, from, room.width());
   });

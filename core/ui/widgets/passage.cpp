@@ -1,6 +1,7 @@
 #include "ui/widgets/passage.hpp"
 
 #include "ui/widgets/buttons.hpp"
+#include "ui/widgets/typesetting.hpp"
 #include "workspace/guide/glossary.hpp"
 
 namespace dikkat {
@@ -14,6 +15,7 @@ struct Letter {
   std::string_view bytes;
   char32_t character = 0;
   float advance = 0;
+  std::shared_ptr<const Typeset> piece;  // of a formula, which stands in a line as one wide letter
 };
 
 // The letters of one span on one line.
@@ -22,19 +24,48 @@ struct TextRun {
   std::string_view text;
   float left = 0;
   float width = 0;
+  std::shared_ptr<const Typeset> piece;
 };
 
 struct TextLine {
   std::vector<TextRun> runs;
   float height = 0;
+  float lowered = 0;  // to make room for a tall formula
 };
 
 Font font_of_span(const Span& span, Font usual) { return span.level != 0 ? font::kTiny : usual.bolder(span.strong); }
 
-std::vector<Letter> letters_of(const RichText& text, Font usual) {
+void add_formula(std::vector<Letter>& letters, const Span& span, int index, Font font, float width) {
+  while (span.display && !letters.empty() && letters.back().character == ' ') letters.pop_back();
+  if (span.display && !letters.empty() && letters.back().character != '\n') letters.push_back({index, "", '\n'});
+  for (Typeset& piece : typeset_pieces(*span.formula, font, span.display, width))
+    letters.push_back({index, "", 'x', piece.width, std::make_shared<const Typeset>(std::move(piece))});
+  if (span.display) letters.push_back({index, "", '\n'});
+}
+
+// From the top of a line to its baseline.
+float baseline_in_line(Font font) { return std::floor((font.leading() - font.line()) / 2) + baseline_of(font); }
+
+// Makes the line as tall as its formulas, and centres one that has the line to itself.
+void fit_formulas(TextLine& line, const RichText& text, Font font, float spare) {
+  float deeper = 0;
+  for (TextRun& run : line.runs) {
+    if (!run.piece) continue;
+    line.lowered = std::max(line.lowered, std::ceil(run.piece->above + 2 - baseline_in_line(font)));
+    deeper = std::max(deeper, std::ceil(run.piece->below + 2 + baseline_in_line(font) - font.leading()));
+    if (text[run.span].display) run.left += std::max(spare / 2, 0.0F);
+  }
+  line.height += line.lowered + deeper;
+}
+
+std::vector<Letter> letters_of(const RichText& text, Font usual, float width) {
   std::vector<Letter> letters;
   for (int i = 0; i < count_of(text); ++i) {
     const Font font = font_of_span(text[i], usual);
+    if (text[i].formula) {
+      if (count_of(letters) < kMostLetters) add_formula(letters, text[i], i, font, width);
+      continue;
+    }
     ImFontBaked* baked = font.face()->GetFontBaked(font.line());
     for (std::string_view rest = text[i].text; !rest.empty() && count_of(letters) < kMostLetters;) {
       const std::string_view from = rest;
@@ -51,7 +82,8 @@ int letters_on_line(std::span<const Letter> letters, const RichText& text, float
   float used = 0;
   for (int i = 0; i < count_of(letters); ++i) {
     if (letters[i].character == '\n') return i + 1;
-    if (i > 0 && may_break_between(letters[i - 1].character, letters[i].character))
+    if (i > 0 && ((letters[i - 1].piece && letters[i].piece) ||
+                  may_break_between(letters[i - 1].character, letters[i].character)))
       breaks[text[letters[i - 1].span].maths && text[letters[i].span].maths ? 1 : 0] = i;
     used += letters[i].advance;
     if (used > width && letters[i].character != ' ' && i > 0)
@@ -61,7 +93,7 @@ int letters_on_line(std::span<const Letter> letters, const RichText& text, float
 }
 
 std::vector<TextLine> lines_of(const RichText& text, Font font, float width) {
-  const std::vector<Letter> letters = letters_of(text, font);
+  const std::vector<Letter> letters = letters_of(text, font, width);
   std::vector<TextLine> lines;
   for (std::span rest(letters); !rest.empty();) {
     std::span on_line = rest.first(letters_on_line(rest, text, width));
@@ -71,13 +103,14 @@ std::vector<TextLine> lines_of(const RichText& text, Font font, float width) {
     while (!on_line.empty() && is_space(on_line.back().character)) on_line = on_line.first(on_line.size() - 1);
     float left = 0;
     for (const Letter& letter : on_line) {
-      if (line.runs.empty() || line.runs.back().span != letter.span)
-        line.runs.push_back({letter.span, letter.bytes.substr(0, 0), left});
+      if (line.runs.empty() || line.runs.back().span != letter.span || letter.piece)
+        line.runs.push_back({letter.span, letter.bytes.substr(0, 0), left, 0, letter.piece});
       TextRun& run = line.runs.back();
       run.text = {run.text.begin(), letter.bytes.end()};
       run.width += letter.advance;
       left += letter.advance;
     }
+    fit_formulas(line, text, font, width - left);
   }
   return lines;
 }
@@ -133,7 +166,11 @@ float Passage::draw(Ui& ui, Point origin, float width) const {
     const Term* opened = nullptr;
     for (const TextRun& run : line.runs) {
       const Span& span = text[run.span];
-      const Rect rect = box(origin + Point(run.left, top), run.width, font.leading());
+      const Rect rect = box(origin + Point(run.left, top + line.lowered), run.width, font.leading());
+      if (run.piece) {
+        run.piece->paint(ui.paint, rect.min + Point(0, baseline_in_line(font)), color);
+        continue;
+      }
       const float drop = (font.leading() - font.line()) / 2 + std::array{-1.0F, 0.0F, 7.0F}[1 - span.level];
       if (span.maths) ui.paint.fill(inset(rect, -0.5F, 1), ui.theme.track, 0);
       ui.paint.text(rect.min + Point(0, drop), run.text, font_of_span(span, font),

@@ -13,26 +13,6 @@
 namespace dikkat {
 namespace {
 
-// "idf.rare" -> "idf.6"
-std::string with_indices(const std::string& reference, const Facts& index_names) {
-  Words parts = split(reference, '.');
-  for (const auto& [name, index] : index_names) std::ranges::replace(parts, name, index);
-  return join(parts, ".");
-}
-
-// As a learner writes it: 0.25, 0,25, 25%, %25 or 1/4.
-double typed_number(std::string typed) {
-  const auto number = [](const std::string& part) {
-    return std::get<double>(value_from_typed_text(param::real("answer", 0, -limit::kNumber), part));
-  };
-  for (const std::string_view sign : {"%", "％"}) {
-    if (const std::size_t place = typed.find(sign); place != std::string::npos)
-      return number(typed.erase(place, sign.size())) / 100;
-  }
-  const Words sides = split(typed, '/');
-  return sides.size() == 2 && number(sides[1]) != 0 ? number(sides[0]) / number(sides[1]) : number(typed);
-}
-
 ReferenceValue read_side(const std::string& side, const Trace& trace, const Params& shown) {
   if (const std::optional<double> number = parse_number(side)) return *number;
   if (side.size() > 1 && side.starts_with('"') && side.ends_with('"')) return side.substr(1, side.size() - 2);
@@ -67,7 +47,7 @@ bool is_rounding_of(double typed, double value) {
 
 Verdict judge_number(const GuideStep& step, const Quiz& asked, double typed, const Trace& trace, const Params& shown) {
   const auto gap_to = [&](const std::string& side) {
-    const ReferenceValue found = read_side(with_indices(side, step.index_names), trace, shown);
+    const ReferenceValue found = read_side(step.with_indices(side), trace, shown);
     if (!std::holds_alternative<double>(found)) throw Refusal(excerpt(side), "no-answer");
     return typed - std::get<double>(found);
   };
@@ -82,6 +62,16 @@ Verdict judge_number(const GuideStep& step, const Quiz& asked, double typed, con
   return {false, gap > 0 ? "high" : "low"};
 }
 
+// In LaTeX, braces also group. So only those that name something in the scene are filled in.
+void fill_formula(Span& span, const Trace& trace, const Params& shown, const Messages& text) {
+  span.formula = std::make_shared<const Formula>(with_values(*span.formula, [&](const std::string& reference) {
+    const bool is_known =
+        !std::holds_alternative<std::monostate>(look_up_reference(replaced(reference, "%", ""), trace, shown));
+    return is_known ? std::optional(reference_text(reference, trace, shown, text)) : std::nullopt;
+  }));
+  span.text = trimmed(plain_text(*span.formula));
+}
+
 // Cached, because a drag asks for the same few texts in every frame.
 RichText cached_with_terms(std::string_view source, const std::string& language) {
   constexpr std::size_t kMostKept = 64;
@@ -94,6 +84,24 @@ RichText cached_with_terms(std::string_view source, const std::string& language)
 }
 
 }  // namespace
+
+double typed_number(std::string typed) {
+  const auto number = [](const std::string& part) {
+    return std::get<double>(value_from_typed_text(param::real("answer", 0, -limit::kNumber), part));
+  };
+  for (const std::string_view sign : {"%", "％"}) {
+    if (const std::size_t place = typed.find(sign); place != std::string::npos)
+      return number(typed.erase(place, sign.size())) / 100;
+  }
+  const Words sides = split(typed, '/');
+  return sides.size() == 2 && number(sides[1]) != 0 ? number(sides[0]) / number(sides[1]) : number(typed);
+}
+
+std::string GuideStep::with_indices(const std::string& reference) const {
+  Words parts = split(reference, '.');
+  for (const auto& [name, index] : index_names) std::ranges::replace(parts, name, index);
+  return join(parts, ".");
+}
 
 bool GuideStep::frees(const Parameter& parameter) const {
   // A hand-in cannot hold a file, and changing a personal seed would give another student's numbers.
@@ -124,16 +132,21 @@ bool GuideStep::is_solved_by(const Trace& trace, const Params& shown) const {
 
 Verdict GuideStep::judge(const std::string& answer, const Trace* trace, const Params& shown) const {
   const Quiz asked = question.value_or(Quiz());
-  if (asked.choices == 0) return judge_number(*this, asked, typed_number(answer), *trace, shown);
-  const int chosen = parse_indices(Words{answer}).front();
-  if (chosen < 1 || chosen > asked.choices) throw wrong_value(param::integer("answer", 1, 1, asked.choices), answer);
+  if (asks == Asks::kText && count_of(characters_of(answer)) > limit::kWrittenAnswer)
+    throw Refusal("answer", "long-answer", {{"most", std::to_string(limit::kWrittenAnswer)}});
+  const double number = asks == Asks::kNumber ? typed_number(answer) : 0;
+  const int chosen = asks == Asks::kChoice ? parse_indices(Words{answer}).front() : 0;
+  if (asks == Asks::kChoice && (chosen < 1 || chosen > asked.choices))
+    throw wrong_value(param::integer("answer", 1, 1, asked.choices), answer);
+  if (is_marked_later()) return {false, "saved"};
+  if (asks == Asks::kNumber) return judge_number(*this, asked, number, *trace, shown);
   return {chosen == asked.right, "because." + std::to_string(chosen - 1)};
 }
 
 std::string GuideStep::unknown_name(const Trace& trace, const Params& shown) const {
   Words sides;
   for (const Check& check : checks) sides.insert(sides.end(), {check.left, check.right});
-  if (question && question->choices == 0) {
+  if (question && asks == Asks::kNumber && !is_marked_later()) {
     sides = question->mistakes;
     sides.push_back(question->answer);
   }
@@ -141,7 +154,7 @@ std::string GuideStep::unknown_name(const Trace& trace, const Params& shown) con
     // The length of an unknown value reads as 0, so look for the value itself.
     const std::string name = side.ends_with('#') ? side.substr(0, side.size() - 1) : side;
     if (side.ends_with('#') && trace.find(name) != nullptr) continue;
-    if (std::holds_alternative<std::monostate>(read_side(with_indices(name, index_names), trace, shown))) return side;
+    if (std::holds_alternative<std::monostate>(read_side(with_indices(name), trace, shown))) return side;
   }
   return "";
 }
@@ -159,10 +172,11 @@ RichText GuideStep::rich_text(const std::string& part, const Messages& text, con
   const bool has_terms = rich && part != "title" && !part.starts_with("choices");
   RichText spans = has_terms ? cached_with_terms(written, text.language()) : parse_rich_text(written, rich);
   for (Span& span : spans) {
+    if (span.formula && trace != nullptr) fill_formula(span, *trace, shown, text);
     if (!span.is_reference) continue;
     // {ids#?token|tokens} gives the word that goes with the value, as in a message.
     const std::size_t forms = span.text.find('?');
-    const std::string name = with_indices(span.text.substr(0, forms), index_names);
+    const std::string name = with_indices(span.text.substr(0, forms));
     const std::string value = trace != nullptr ? reference_text(name, *trace, shown, text) : "…";
     span.text =
         forms == std::string::npos ? value : fill_placeholders("{n" + span.text.substr(forms) + "}", {{"n", value}});

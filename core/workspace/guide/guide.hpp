@@ -23,10 +23,20 @@ struct Homework {
   RichText text;
   bool personal = false;  // each student has seeds of their own
   bool once = false;      // a question can be answered only once
+  bool withheld = false;  // it is a hand-out without its answers, to be marked later
   std::string student;    // the name that its seeds and its exercises' ids were made from
 };
 
-// An exercise that is answered: by the number of a choice, or by a number that is typed.
+// What a step asks for. kScene is a scene that meets its checks.
+enum class Asks { kNothing, kScene, kChoice, kNumber, kText };
+
+struct StepPicture {
+  std::string id;  // a checksum of `address`
+  std::string description;
+  std::shared_ptr<const std::string> address;  // a data: address of a PNG, JPEG or WebP file
+};
+
+// An exercise that is answered: by the number of a choice, or by a number or a text that is typed.
 struct Quiz {
   int choices = 0;
   int right = 0;  // counted from 1
@@ -38,7 +48,7 @@ struct Quiz {
 
 struct Verdict {
   bool right = false;
-  std::string reason;  // a part of the step's words, such as "because.1"; or "right", "wrong", "high" or "low"
+  std::string reason;  // a part of the step's words, such as "because.1"; or "right", "wrong", "high", "low" or "saved"
 };
 
 struct GuideStep {
@@ -58,8 +68,11 @@ struct GuideStep {
   Words point;
   Words cause;
   Words effect;
-  Words beside;               // other controls and figures that it speaks of
-  Words without;              // figures that would give its answer away, and so stay off the stage
+  Words beside;   // other controls and figures that it speaks of
+  Words without;  // figures that would give its answer away, and so stay off the stage
+  std::optional<StepPicture> picture;
+  Asks asks = Asks::kNothing;
+  double points = 1;
   std::vector<Check> checks;  // an exercise is solved when all of them hold
   std::optional<Params> solution;
   std::optional<Quiz> question;
@@ -72,17 +85,24 @@ struct GuideStep {
   Words papers;  // each as [title](address)
   Words door;    // a lab, and the id of the step of its lesson that goes further into this one
 
-  bool is_exercise() const { return !checks.empty() || question; }
+  bool is_exercise() const { return asks != Asks::kNothing; }
+  // Whether the student's answer is only recorded, and they are not told if it is right.
+  bool is_marked_later() const { return asks == Asks::kText || (is_exercise() && homework && homework->withheld); }
+  bool has_one_try() const { return question && homework && homework->once && !is_marked_later(); }
   // Whether the scene differs from the step's own only in parameters that may be changed.
   bool fits(const Params& scene) const;
   // Whether the learner may change this parameter without leaving the step.
   bool frees(const Parameter& parameter) const;
   bool checks_hold(const Trace& trace, const Params& shown) const;
   bool is_solved_by(const Trace& trace, const Params& shown) const;
-  // A choice needs no trace. Throws a Refusal if `answer` is no answer at all, or the question has none.
+  // Only a number that is marked at once needs a trace. Throws a Refusal if `answer` is no answer at all, or the
+  // question has none.
   Verdict judge(const std::string& answer, const Trace* trace, const Params& shown) const;
   // The first reference in a check or an answer that this scene has no value for, such as a typo. Empty if none.
   std::string unknown_name(const Trace& trace, const Params& shown) const;
+
+  // "idf.rare" becomes "idf.6", by `index_names`.
+  std::string with_indices(const std::string& reference) const;
 
   // A part, such as "text" or "choices.0", as it is written. Empty if the step has none.
   std::string_view source(const std::string& part, const std::string& language) const;
@@ -132,5 +152,8 @@ Scene with_step_params(Scene scene, std::string_view student = {});
 
 // So that "Ada  Lee" and "ada lee" are one student.
 std::string student_key(std::string_view student);
+
+// As a learner writes it: 0.25, 0,25, 25%, %25 or 1/4. Throws a Refusal for anything else.
+double typed_number(std::string typed);
 
 }  // namespace dikkat

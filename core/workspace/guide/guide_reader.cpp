@@ -13,6 +13,7 @@ namespace dikkat {
 namespace {
 
 constexpr int kMostChoices = 8;
+constexpr int kMostPoints = 1000;
 constexpr std::uint32_t kPersonalSeeds = 1'000'000;
 
 void require(bool holds, const std::string& field, const std::string& want) {
@@ -51,32 +52,67 @@ Json in_language(Json step, std::string_view language) {
   return step;
 }
 
+// A hand-out without answers has to say what it asks for. Elsewhere the answer's own field shows that.
+Asks read_asks(const Json& json, const Homework* homework) {
+  const bool is_withheld = homework != nullptr && homework->withheld;
+  const std::size_t kinds = json.value("check", Json()).empty() ? 0 : 1;
+  require(kinds + json.count("choices") + json.count("answer") + json.count("asks") <= 1, "answer",
+          "check | choices | answer | asks");
+  if (!json.contains("asks"))
+    return kinds > 0 ? Asks::kScene
+                     : (json.contains("choices") ? Asks::kChoice
+                                                 : (json.contains("answer") ? Asks::kNumber : Asks::kNothing));
+  if (homework == nullptr) throw Refusal("asks", "needs-homework");
+  const Json& asks = json["asks"];
+  require(asks == "text" || (is_withheld && (asks == "scene" || asks == "number")), "asks", "\"text\"");
+  return asks == "text" ? Asks::kText : (asks == "scene" ? Asks::kScene : Asks::kNumber);
+}
+
 // A built-in step gives only the number of its choices. Their texts are in the lesson's language files.
-std::optional<Quiz> read_question(const Json& json) {
-  if (!json.contains("choices") && !json.contains("answer")) return std::nullopt;
-  require(!json.contains("check") && json.contains("choices") != json.contains("answer"), "answer",
-          "check | choices | answer");
+std::optional<Quiz> read_question(const Json& json, const GuideStep& step) {
+  if (step.asks == Asks::kNothing || step.asks == Asks::kScene) return std::nullopt;
   Quiz question;
-  if (json.contains("choices")) {
+  if (step.asks == Asks::kChoice) {
     question.choices = json["choices"].is_number_unsigned() ? json["choices"].get<int>() : count_of(json["choices"]);
     require(question.choices >= 2 && question.choices <= kMostChoices, "choices", R"(["…", "…"], 2–8)");
+  }
+  if (step.is_marked_later()) {
+    // The lab then prints the cell that the step points at as "?".
+    if (json.value("covered", Json()) == true) question.answer = join(step.point, ".");
+  } else if (step.asks == Asks::kChoice) {
     const Json right = json.value("right", Json());
     require(right.is_number_integer() && right >= 1 && right <= question.choices, "right",
             "1–" + std::to_string(question.choices));
     question.right = right;
-    return question;
+  } else {
+    question.answer = trimmed(as_text(json["answer"]));
+    question.mistakes = read_list("mistakes", json.value("mistakes", Json::array()));
+    const Json within = json.value("within", Json(question.within));
+    require(within.is_number() && within >= 0, "within", "≥ 0");
+    question.within = within;
   }
-  question.answer = trimmed(as_text(json["answer"]));
-  question.mistakes = read_list("mistakes", json.value("mistakes", Json::array()));
-  const Json within = json.value("within", Json(question.within));
-  require(within.is_number() && within >= 0, "within", "≥ 0");
-  question.within = within;
   return question;
+}
+
+// It is in the file itself, so that showing it asks nothing of any server.
+StepPicture read_step_picture(const Json& json) {
+  const auto field = [&](const char* name) { return json.is_object() ? json.value(name, Json("")) : Json(); };
+  require(field("data").is_string() && field("description").is_string(), "picture",
+          R"({"data": "…", "description": "…"})");
+  auto address = std::make_shared<const std::string>(field("data").get<std::string>());
+  const auto is_of = [&](const char* type) {
+    return address->starts_with("data:image/" + std::string(type) + ";base64,");
+  };
+  require(is_of("png") || is_of("jpeg") || is_of("webp"), "picture.data",
+          "\"data:image/png;base64,…\" (png, jpeg, webp)");
+  if (address->size() > limit::kStepPicture)
+    throw Refusal("picture", "large-step-picture", {{"most", std::to_string(limit::kStepPicture * 3 / 4000)}});
+  return {std::to_string(crc32(*address)), field("description"), std::move(address)};
 }
 
 MessageTable read_words(const Json& json) {
   MessageTable words;
-  for (const std::string part : {"id", "title", "text", "hint", "then", "why"}) {
+  for (const std::string part : {"id", "title", "text", "hint", "then", "why", "rubric"}) {
     require(json.value(part, Json("")).is_string(), part, "\"…\"");
     words[part] = json.value(part, "");
   }
@@ -87,20 +123,19 @@ MessageTable read_words(const Json& json) {
   return words;
 }
 
-GuideStep read_step(const Params& base, const Json& json, bool own) {
-  GuideStep step{.lab = &base.lab()};
+GuideStep read_step(const Params& base, const Json& json, bool own, std::shared_ptr<const Homework> homework = {}) {
+  GuideStep step{.lab = &base.lab(), .homework = std::move(homework)};
   if (own) step.words = read_words(json);
-  std::map<std::string, Words*> lists{
-      {"point", &step.point}, {"cause", &step.cause}, {"effect", &step.effect}, {"beside", &step.beside}};
+  std::map<std::string, Words*> lists{{"point", &step.point},
+                                      {"cause", &step.cause},
+                                      {"effect", &step.effect},
+                                      {"beside", &step.beside},
+                                      {"without", &step.without}};
   if (!own)
-    lists.insert({{"plain", &step.plain},
-                  {"torch", &step.torch},
-                  {"papers", &step.papers},
-                  {"without", &step.without},
-                  {"door", &step.door}});
+    lists.insert({{"plain", &step.plain}, {"torch", &step.torch}, {"papers", &step.papers}, {"door", &step.door}});
   const std::string fields =
-      "id, lab, title, text, params, point, cause, effect, beside, free, check, solution, choices, right, answer, "
-      "within, mistakes, because, hint, then, why";
+      "id, lab, title, text, picture, params, point, cause, effect, beside, without, free, check, solution, choices, "
+      "right, answer, within, mistakes, because, asks, covered, rubric, points, hint, then, why";
   for (const auto& [field, value] : json.items()) {
     if (const auto list = lists.find(field); list != lists.end()) {
       *list->second = read_list(field, value, R"(["weights", 0, 2, 1])");
@@ -119,7 +154,12 @@ GuideStep read_step(const Params& base, const Json& json, bool own) {
   if (json.contains("params") || json.contains("lab"))
     step.params = read_params(base, json.value("params", Json::object()));
   if (json.contains("solution")) step.solution = read_params(step.params.value_or(base), json["solution"]);
-  step.question = read_question(json);
+  if (json.contains("picture")) step.picture = read_step_picture(json["picture"]);
+  const Json points = json.value("points", Json(1));
+  require(points.is_number() && points > 0 && points <= kMostPoints, "points", "> 0, ≤ " + std::to_string(kMostPoints));
+  step.points = points;
+  step.asks = read_asks(json, step.homework.get());
+  step.question = read_question(json, step);
   return step;
 }
 
@@ -135,7 +175,7 @@ std::shared_ptr<const Homework> read_homework(const Json& guide, std::string_vie
   for (Span& span : text) span.text = span.is_reference ? "{" + span.text + "}" : span.text;
   return std::make_shared<const Homework>(Homework{field("id", field("title", "")), field("title", ""), std::move(text),
                                                    field("personal", false), field("once", false),
-                                                   std::string(student)});
+                                                   field("withheld", false), std::string(student)});
 }
 
 void personalise(GuideStep& step, const Json& json, const std::string& student) {
@@ -143,12 +183,15 @@ void personalise(GuideStep& step, const Json& json, const std::string& student) 
   std::string task = step.homework->id + "/" + student;
   for (const char* field : {"params", "free", "check", "right", "answer", "within"})
     task += json.value(field, Json()).dump();
+  task += json.value("asks", "");
   step.exercise += "@" + std::to_string(crc32(task));
   // With no student, as in the editor, the scene is the teacher's own.
   if (!step.homework->personal || !step.params || student.empty()) return;
   for (const Parameter& parameter : step.lab->parameters) {
-    if (parameter.kind == Kind::kSeed)
-      step.params->set(parameter.name, static_cast<double>(crc32(parameter.name + "/" + student) % kPersonalSeeds));
+    if (parameter.kind != Kind::kSeed) continue;
+    const auto seed = static_cast<double>(crc32(parameter.name + "/" + student) % kPersonalSeeds);
+    step.params->set(parameter.name, seed);
+    if (step.solution) step.solution->set(parameter.name, seed);
   }
 }
 
@@ -213,12 +256,11 @@ Guide read_guide(const Lab& lab, std::string_view own_json, std::string_view exa
     try {
       require(json.is_object(), "steps", "[{…}, …]");
       require(!names_labs || json.contains("lab"), "lab", "\"" + lab.id + "\", …");
-      GuideStep& step =
-          result.emplace_back(read_step(Params(names_labs ? find_lab(as_text(json["lab"])) : lab), json, true));
+      GuideStep& step = result.emplace_back(
+          read_step(Params(names_labs ? find_lab(as_text(json["lab"])) : lab), json, true, homework));
       step.id = "own-" + json.value("id", number);
       step.number = count_of(result);
       step.exercise = step.lab->id + "/" + step.id + (homework ? "" : mark);
-      step.homework = homework;
       step.rich = homework || guide.value("rich", Json()) == true;
       if (homework && !ids.insert(step.id).second)
         throw Refusal("id", "repeated-word", {{"word", json.value("id", number)}});

@@ -30,7 +30,9 @@ AskedQuestion read_asked(const Json& json) {
           json.value("personal", Json()) == true,
           list_in(json, "choices"),
           list_in(json, "check"),
-          json.contains("free") ? std::optional(list_in(json, "free")) : std::nullopt};
+          json.contains("free") ? std::optional(list_in(json, "free")) : std::nullopt,
+          json.contains("picture") ? field_of(json, "picture") : "",
+          json.value("withheld", Json()) == true};
 }
 
 void read_entries(const Json& file, const std::string& name, std::vector<HandIn::Entry>& entries) {

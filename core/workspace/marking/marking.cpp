@@ -14,6 +14,10 @@ constexpr Milliseconds kFirstTry(300);
 std::vector<GuideStep> exercise_steps(const Scene& scene, const std::string& student) {
   std::vector<GuideStep> steps = read_guide(scene.params.lab(), scene.view.text("guide"), {}, student);
   std::erase_if(steps, [](const GuideStep& step) { return !step.is_exercise(); });
+  // Each student has a copy of the steps, and a picture's id is enough to compare them.
+  for (GuideStep& step : steps) {
+    if (step.picture) step.picture->address.reset();
+  }
   return steps;
 }
 
@@ -42,6 +46,10 @@ const Trace* trace_when_ready(Scheduler& scheduler, const Params& scene, Millise
 Marking::Marking(Scene homework, ModelLibrary* models)
     : homework_(std::move(homework)), exercises_(exercise_steps(homework_, "")), scheduler_(models) {
   if (exercises_.empty() || !exercises_.front().homework) throw Refusal("guide", "no-homework");
+}
+
+void Marking::require_answers() const {
+  if (exercises_.front().homework->withheld) throw Refusal("guide", "no-answers");
 }
 
 void Marking::refuse(const std::string& file, const Message& why) {
@@ -110,8 +118,12 @@ void Marking::plan(Submission& submission, int exercise) {
   const GuideStep& step = submission.exercises[exercise];
   Mark& mark = submission.marks[exercise];
   Attempt& attempt = *mark.match.attempt;
+  if (step.is_marked_later()) {
+    attempt.reason = "saved";
+    return;
+  }
   const Params scene = scene_from_link(attempt.scene).params;
-  if (step.question && step.question->choices > 0) {
+  if (step.asks == Asks::kChoice) {
     const Verdict verdict = step.judge(attempt.answer, nullptr, scene);
     mark.right = verdict.right;
     attempt.reason = verdict.reason;
@@ -222,7 +234,7 @@ Message Marking::resume(LearnerSession& session) const {
     // An answer to a question that has changed would use up a try at the new one.
     const bool still_counts = match.attempt && (right == true || match.change <= Change::kUnknown);
     is_partial = is_partial || (match.tried && !still_counts);
-    const bool is_final = right == true || (step.question && step.homework->once);
+    const bool is_final = right == true || step.has_one_try();
     if (!still_counts || session.progress.is_solved(step) ||
         (!is_final && session.progress.attempts().contains(step.exercise)))
       continue;

@@ -9,6 +9,9 @@ namespace dikkat {
 
 class Marking {
  public:
+  // The student, the total and what it is out of.
+  static constexpr int kColumnsBeforeMarks = 3;
+
   // Throws a Refusal unless the scene's guide is a homework.
   explicit Marking(Scene homework, ModelLibrary* models = nullptr);
 
@@ -27,11 +30,33 @@ class Marking {
   // A scene that trains for far more steps than its exercise expects is given up after this time, with a note.
   Milliseconds time_limit = Milliseconds::max();
 
-  // A header, and a row for each file, in an order that does not depend on how they were added. A mark is 1 or 0,
-  // empty if it was not tried, and ? if it cannot be told. The last column says why.
+  // Throws a Refusal if the homework is a hand-out without its answers, from which work can only be resumed.
+  void require_answers() const;
+
+  // A header, and a row for each file, in an order that does not depend on how they were added. A mark is the step's
+  // points or 0, empty if it was not tried, and ? if the teacher must judge it. The last column says why.
   std::vector<Words> table(const Messages& text) const;
+  // The same for a CSV, with each answer in a column before the last.
+  std::vector<Words> spreadsheet(const Messages& text, bool decimal_comma) const;
   // Each note of that column once, with the files that have it.
   Words problems(const Messages& text) const;
+  // For each exercise, the wrong answer that most students gave, and how many. Empty where none was given.
+  Words commonest_mistakes(const Messages& text) const;
+
+  // An answer that only the teacher can score: a written one, or one whose mark cannot be told.
+  struct AnswerToScore {
+    std::string key;  // the same for this answer of this student, whichever files are marked
+    int row = 0;      // counted from the one under the header
+    int exercise = 0;
+    std::string question;
+    std::string rubric;
+    std::string answer;
+    std::string scene;  // as a link; empty if it cannot be read
+    double points = 0;
+  };
+  std::vector<AnswerToScore> answers_to_score(const Messages& text) const;
+  // The teacher's, by AnswerToScore::key.
+  std::map<std::string, double> scores;
 
   // Puts the work of the first file back into a session that has this homework open, and says what came of it.
   // Throws a Refusal if that file is no hand-in of the homework.
@@ -68,7 +93,9 @@ class Marking {
   struct Row {
     const Submission* submission = nullptr;
     Words marks;
-    bool counts = true;  // false if it is not marked, or a later file continues it
+    double total = 0;
+    std::vector<int> to_score;  // exercises
+    bool counts = true;         // false if it is not marked, or a later file continues it
     std::vector<Message> notes;
   };
 
@@ -80,6 +107,8 @@ class Marking {
   bool run(const Job& job, Milliseconds budget);
   void note_all(const Job& job, const Message& note) const;
 
+  std::string score_key(const Submission& submission, int exercise) const;
+  std::string answer_text(const Submission& submission, int exercise, const Messages& text) const;
   Row row_of(const Submission& submission) const;
   std::vector<Row> rows() const;
   void note_duplicates(std::span<Row> rows) const;

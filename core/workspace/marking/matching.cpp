@@ -43,7 +43,7 @@ int renumbered(int chosen, Words before, const Words& now) {
 // For a hand-in that does not record its questions: whether the answer has the step's kind and lab. A scene that
 // cannot be read passes here, and gets a note when it is marked.
 bool has_form_of(const Attempt& attempt, const GuideStep& step) {
-  if (attempt.answer.empty() == step.question.has_value()) return false;
+  if (attempt.answer.empty() == step.question.has_value() || step.asks == Asks::kText) return false;
   if (step.question && step.question->choices > 0 && chosen_number(attempt.answer) == 0) return false;
   const std::optional<Params> scene = params_in_link(attempt.scene);
   return !scene || &scene->lab() == step.lab;
@@ -132,7 +132,8 @@ class Matcher {
   }
 
   static Match recorded_match(const HandInEntry& entry, const AskedQuestion& now) {
-    Match match{entry.attempt, true, same_question(*entry.asked, now) ? Change::kNone : Change::kCertain};
+    Match match{entry.attempt, true, same_question(*entry.asked, now) ? Change::kNone : Change::kCertain,
+                entry.asked->withheld};
     if (entry.asked->kind != now.kind) {
       match.attempt.reset();
     } else if (now.kind == "choice" && entry.asked->choices != now.choices) {
@@ -166,7 +167,8 @@ Matching match_answers(const HandIn& file, const std::vector<GuideStep>& exercis
 }
 
 bool same_question(const AskedQuestion& a, const AskedQuestion& b) {
-  return a.kind == b.kind && a.title == b.title && a.text == b.text && a.checks == b.checks && a.free == b.free &&
+  return a.kind == b.kind && a.title == b.title && a.text == b.text && a.picture == b.picture &&
+         (a.checks == b.checks || a.withheld || b.withheld) && a.free == b.free &&
          std::ranges::is_permutation(a.choices, b.choices) && same_start(a, b);
 }
 

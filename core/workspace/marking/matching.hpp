@@ -20,6 +20,7 @@ struct Match {
   std::optional<Attempt> attempt;
   bool tried = false;
   Change change = Change::kNone;
+  bool withheld = false;  // the student was not told whether it was right, and could go on changing it
 };
 
 struct Matching {
@@ -30,7 +31,7 @@ struct Matching {
 // `exercises` have the student's own numbers.
 Matching match_answers(const HandIn& file, const std::vector<GuideStep>& exercises);
 
-// The order of the choices does not count, nor do seeds that were made from a name.
+// The order of the choices does not count, nor do seeds that were made from a name, or checks that were withheld.
 bool same_question(const AskedQuestion& a, const AskedQuestion& b);
 
 // `scene` with the seeds of `other`, which is of the same lab.

@@ -16,7 +16,7 @@ bool AskedValue::hides(const Tensor& of, Index at) const {
 AskedValue asked_value(const LearnerSession& session) {
   const GuideStep* step = session.lesson.step();
   const Trace* trace = session.workspace.trace();
-  if (step == nullptr || trace == nullptr || !step->question || step->question->choices > 0) return {};
+  if (step == nullptr || trace == nullptr || !step->question || step->question->answer.empty()) return {};
   if (session.progress.is_solved(*step) || session.progress.is_finished(*step) ||
       !shows_part(session.workspace.view(), "guide"))
     return {};

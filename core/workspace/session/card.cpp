@@ -1,6 +1,9 @@
 #include "workspace/session/card.hpp"
 
+#include <algorithm>
+
 #include "labs/registry.hpp"
+#include "text/numbers.hpp"
 #include "workspace/guide/examples.hpp"
 
 namespace dikkat {
@@ -19,20 +22,35 @@ void add_name_notice(Card& card, const LearnerSession& session, const Homework& 
   }
 }
 
+// A line for the exercises that are marked at once, and one for those that are marked later.
+Words standing_lines(const LearnerSession& session, const Messages& text) {
+  Words lines;
+  for (const bool later : {false, true}) {
+    int total = 0;
+    int done = 0;
+    for (const GuideStep& step : session.lesson.guide()) {
+      if (!step.is_exercise() || step.is_marked_later() != later) continue;
+      ++total;
+      done += (later ? session.progress.attempt_at(step) != nullptr : session.progress.is_solved(step)) ? 1 : 0;
+    }
+    const Facts facts{{"solved", std::to_string(done)}, {"total", std::to_string(total)}};
+    if (total > 0) lines.push_back(text(later ? "homework.answered" : "lesson.progress", facts));
+  }
+  return lines;
+}
+
 Card homework_front(const LearnerSession& session, const Homework& homework, const Messages& text) {
   Card card{.title = homework.title.empty() ? text("homework.name") : homework.title, .text = homework.text};
-  int exercises = 0;
-  int solved = 0;
-  for (const GuideStep& step : session.lesson.guide()) {
-    exercises += step.is_exercise() ? 1 : 0;
-    solved += session.progress.is_solved(step) ? 1 : 0;
-  }
-  const char* keeping = session.assignment.is_stored() ? "homework.kept" : "homework.not-kept";
-  card.status = text("lesson.progress", {{"solved", std::to_string(solved)}, {"total", std::to_string(exercises)}}) +
-                "\n" + text(session.assignment.in_course ? "homework.reported" : keeping);
+  // A course platform takes only marks, so what is marked later must still be handed in.
+  const bool is_reported =
+      session.assignment.in_course && std::ranges::none_of(session.lesson.guide(), &GuideStep::is_marked_later);
+  Words lines = standing_lines(session, text);
+  lines.push_back(text(is_reported ? "homework.reported"
+                                   : (session.assignment.is_stored() ? "homework.kept" : "homework.not-kept")));
+  card.status = join(lines, "\n");
+  card.can_hand_in = !is_reported && session.assignment.has_work();
   if (session.assignment.in_course) return card;
   card.asks_name = true;
-  card.can_hand_in = session.assignment.has_work();
   if (session.assignment.is_saved() && card.can_hand_in) {
     card.notice = text("homework.saved");
     card.actions.emplace_back("clear");
@@ -46,7 +64,7 @@ Card homework_front(const LearnerSession& session, const Homework& homework, con
 
 void add_feedback(Card& card, const LearnerSession& session, const Quiz& question, const Messages& text) {
   const GuideStep& step = *session.lesson.step();
-  const bool once = step.homework && step.homework->once;
+  const bool once = step.has_one_try();
   const auto attempt = session.progress.attempts().find(step.exercise);
   if (attempt == session.progress.attempts().end()) {
     if (once && !session.progress.is_solved(step)) card.feedback = {{text("lesson.one-try")}};
@@ -61,6 +79,24 @@ void add_feedback(Card& card, const LearnerSession& session, const Quiz& questio
   if (reason == "high" || reason == "low") card.feedback.push_back({text("lesson." + reason)});
   append(card.feedback, step.rich_text(reason, text, session.lesson.quoted_trace(), session.workspace.params()));
   if (once && !card.is_right) card.feedback.push_back({" " + text("lesson.spent")});
+}
+
+void add_badge(Card& card, const LearnerSession& session, const GuideStep& step, const Messages& text) {
+  const bool is_answered = step.is_marked_later() && session.progress.attempt_at(step) != nullptr;
+  card.state = is_answered ? "answered" : (session.progress.is_solved(step) ? "solved" : "unsolved");
+  const bool counts_points = step.homework && std::ranges::any_of(session.lesson.guide(), [](const GuideStep& one) {
+                               return one.is_exercise() && one.points != 1;
+                             });
+  const char* unsolved = counts_points ? "lesson.points" : "lesson.exercise";
+  card.badge =
+      text(card.state == "unsolved" ? unsolved : "lesson." + card.state, {{"points", exact_text(step.points)}});
+}
+
+void add_recorded_answer(Card& card, const LearnerSession& session, const GuideStep& step, const Messages& text) {
+  const Attempt* attempt = session.progress.attempt_at(step);
+  if (attempt != nullptr) card.answer = attempt->answer;
+  if (step.asks == Asks::kScene) card.feedback = {{text("lesson.scene-is-answer")}};
+  if (step.asks != Asks::kScene && attempt != nullptr) card.feedback = {{text("lesson.marked-later")}};
 }
 
 Card words_of(const LearnerSession& session, const Messages& text) {
@@ -86,10 +122,17 @@ Card words_of(const LearnerSession& session, const Messages& text) {
     card.text.push_back({.text = "\n" + text("lesson.papers"), .strong = true});
     for (const std::string& paper : step->papers) append(card.text, parse_rich_text("\n" + paper, true));
   }
-  if (!step->question) return card;
-  for (int i = 0; i < step->question->choices; ++i) card.choices.push_back(rich_text("choices." + std::to_string(i)));
-  card.takes_number = card.choices.empty();
-  add_feedback(card, session, *step->question, text);
+  if (step->picture) card.picture = &*step->picture;
+  if (step->is_exercise()) add_badge(card, session, *step, text);
+  for (int i = 0; step->question && i < step->question->choices; ++i)
+    card.choices.push_back(rich_text("choices." + std::to_string(i)));
+  card.takes_number = step->asks == Asks::kNumber;
+  card.takes_text = step->asks == Asks::kText;
+  if (step->is_marked_later()) {
+    add_recorded_answer(card, session, *step, text);
+  } else if (step->question) {
+    add_feedback(card, session, *step->question, text);
+  }
   return card;
 }
 

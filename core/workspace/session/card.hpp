@@ -15,6 +15,11 @@ struct Card {
   RichText then;
   std::vector<RichText> choices;
   bool takes_number = false;
+  bool takes_text = false;
+  const StepPicture* picture = nullptr;
+  // An exercise's state is "unsolved", "solved" or "answered", and its badge says so.
+  std::string state;
+  std::string badge;
   std::string answer;  // the latest that was given
   bool is_right = false;
   RichText feedback;

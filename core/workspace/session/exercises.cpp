@@ -6,6 +6,7 @@ namespace dikkat {
 
 void Exercises::check() {
   const GuideStep* step = lesson_.step();
+  if (step != nullptr && step->is_marked_later()) return follow_scene(*step);
   if (step == nullptr || step->checks.empty() || progress_.is_solved(*step)) return;
   const Params& scene = workspace_.params();
   if (workspace_.is_dragging() || !workspace_.up_to_date() || (scene == excluded_ && !step->homework)) return;
@@ -17,16 +18,31 @@ void Exercises::check() {
   if (solves) progress_.mark_solved(step->exercise);
 }
 
+// A scene that is itself the answer is recorded as the student leaves it, and so is the one beside a written answer.
+void Exercises::follow_scene(const GuideStep& step) {
+  const Params& scene = workspace_.params();
+  if (workspace_.is_dragging() ||
+      (last_checked_ && last_checked_->first == step.exercise && last_checked_->second == scene))
+    return;
+  last_checked_.emplace(step.exercise, scene);
+  const Attempt* attempt = progress_.attempt_at(step);
+  if (step.asks == Asks::kScene && step.fits(scene) && (attempt != nullptr || scene != step.params))
+    record_try(step, "", "saved");
+  if (step.asks == Asks::kText && attempt != nullptr && scene != step.params)
+    record_try(step, attempt->answer, "saved");
+}
+
 bool Exercises::may_answer() const {
   const GuideStep* step = lesson_.step();
   // Another answer would replace the one that is to be handed in.
   if (step == nullptr || !step->question || progress_.is_finished(*step)) return false;
-  return step->question->choices > 0 || (workspace_.up_to_date() && lesson_.quoted_trace() != nullptr);
+  return step->asks != Asks::kNumber || (workspace_.up_to_date() && lesson_.quoted_trace() != nullptr);
 }
 
 void Exercises::answer(const std::string& typed) {
   if (!may_answer()) return;
   const GuideStep& step = *lesson_.step();
+  if (step.asks == Asks::kText && typed.empty()) return progress_.forget(step.exercise);
   const Verdict verdict = step.judge(typed, workspace_.trace(), workspace_.params());
   record_try(step, typed, verdict.reason);
   if (verdict.right) progress_.mark_solved(step.exercise);

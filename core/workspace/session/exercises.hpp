@@ -26,6 +26,7 @@ class Exercises {
   void record(const std::string& id, Attempt attempt);
 
  private:
+  void follow_scene(const GuideStep& step);
   void record_try(const GuideStep& step, const std::string& answer, const std::string& reason);
 
   const Workspace& workspace_;

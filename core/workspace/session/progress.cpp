@@ -5,7 +5,7 @@
 namespace dikkat {
 
 bool Progress::is_finished(const GuideStep& step) const {
-  return step.homework && (is_solved(step) || (step.question && step.homework->once && attempt_at(step) != nullptr));
+  return step.homework && (is_solved(step) || (step.has_one_try() && attempt_at(step) != nullptr));
 }
 
 void Progress::mark_solved(const std::string& id) {

@@ -81,13 +81,17 @@ std::optional<Pick> pick_at(const Ui& ui, const Picture& picture, Point point) {
 }
 
 // ("stream", "line.10.10.5") is a place where a press picks that line, and ("stream", "dot.4.5") that dot.
+std::string part_for(const Pick& pick) {
+  const std::string place = std::to_string(pick.stage + 1) + "." + std::to_string(pick.to + 1);
+  return pick.is_line() ? "line." + place + "." + std::to_string(pick.from + 1) : "dot." + place;
+}
+
 void anchor_picks(Ui& ui, const Picture& picture) {
+  if (picture.state.pick) ui.places.picked = {kName, part_for(*picture.state.pick)};
   const Words& path = ui.locator.path();
   for (int stage = 0; path.size() > 1 && path.front() == kName && stage < count_of(picture.plan.stages); ++stage) {
     for (const Pick& pick : picks_in(ui, picture, stage)) {
-      std::string part =
-          (pick.is_line() ? "line." : "dot.") + std::to_string(stage + 1) + "." + std::to_string(pick.to + 1);
-      if (pick.is_line()) part += "." + std::to_string(pick.from + 1);
+      const std::string part = part_for(pick);
       if (!ui.locator.wants(kName, part)) continue;
       Point place = dot_of(picture, stage, pick.to);
       for (int step = 2; pick.is_line() && step < 19 && pick_at(ui, picture, place) != pick; ++step)
