@@ -46,6 +46,13 @@ export function restoreEntryAfterReload() {
     history.replaceState(JSON.parse(state), '', addressOf(link));
 }
 
+/** Whether the address has `?NAME`. It is removed, so that no link that the page makes has it. @param {string} name */
+export function takeQuery(name) {
+  if (location.search !== `?${name}`) return false;
+  history.replaceState(history.state, '', location.pathname + location.hash);
+  return true;
+}
+
 /** @param {Page} page @param {string | undefined} savedScene the JSON that a saved page opens on */
 export function attachAddress({ core, surface }, savedScene) {
   const isTopPage = window === top;

@@ -1,4 +1,4 @@
-import { attachAddress, restoreEntryAfterReload } from './address.js';
+import { attachAddress, restoreEntryAfterReload, takeQuery } from './address.js';
 import { createApi } from './api.js';
 import { attachAppearance } from './appearance.js';
 import { Core, inlineModule } from './core.js';
@@ -41,6 +41,7 @@ async function start() {
     editText: (request) => editor.edit(request),
     runCommand,
     runModelCommand: (command) => queueMicrotask(() => page.runModelCommand(command)),
+    decodePicture: (id, address) => queueMicrotask(() => panels.use(({ decodePicture }) => decodePicture(id, address))),
     measureGlyph,
     drawGlyph,
   });
@@ -62,6 +63,7 @@ async function start() {
   attachPresenting(page);
 
   const saved = document.getElementById('dikkat-scene');
+  const forTeachers = takeQuery('teachers');
   restoreEntryAfterReload();
   const resumed = Boolean(history.state);
   if (!saved?.dataset.scorm) keepWork(page);
@@ -88,7 +90,8 @@ async function start() {
   // It stays until the live picture has its numbers, unless those take long enough to need a progress bar.
   setTimeout(removeStill, LONGEST_WAIT_MS);
   surface.listeners.push(() => (core.call('onMap') && core.call('computing') && !surface.hidden) || removeStill());
-  panels.loaded?.resumeEditor();
+  await panels.loaded?.resumeEditor();
+  if (forTeachers) runCommand('teachers');
   surface.draw();
   await panels.pending;
   if (window !== top) reportHeights(page);

@@ -1,7 +1,9 @@
 // What the page shows as HTML: the text view and the dialogs. It is a script of its own, which lazy-panels.js loads.
 import { openEditor, resumeEditor } from './homework/editor.js';
 import { openWork } from './homework/resuming.js';
+import { decodeStepPicture } from './homework/step-picture.js';
 import { saveWork } from './homework/student.js';
+import { openTeachersPage } from './homework/teachers-page.js';
 import { followLink } from './links.js';
 import { reportToLms } from './scorm.js';
 import { share } from './share/share.js';
@@ -18,7 +20,8 @@ export class Panels {
     /** @type {Record<Exclude<PageCommand, 'present'>, (argument?: string) => void>} */
     this.commands = {
       share: () => share(page),
-      homework: () => openEditor(page, this.textView),
+      homework: () => void openEditor(page, this.textView),
+      teachers: () => void openTeachersPage(page, () => openEditor(page, this.textView)),
       'save-work': () => saveWork(page),
       'open-work': () => openWork(page),
       follow: (address = '') => followLink(page, address),
@@ -31,6 +34,8 @@ export class Panels {
 
   importing = () => new Importing(this.page);
   resumeEditor = () => resumeEditor(this.page, this.textView);
+  /** @param {string} id @param {string} address */
+  decodePicture = (id, address) => decodeStepPicture(this.page, id, address);
   /** @param {string} scene */
   reportToLms = (scene) => reportToLms(this.page, scene);
 }

@@ -132,10 +132,11 @@ export function reportToLms(page, sceneJson) {
     const work = ownWork();
     // With one try, a wrong answer ends a question too.
     const isComplete = counted.length === exercises.length || work?.finished;
+    const worth = (/** @type {string[]} */ ids) => ids.reduce((sum, id) => sum + (work?.points[id] ?? 1), 0);
     return {
       'cmi.core.score.min': 0,
       'cmi.core.score.max': 100,
-      'cmi.core.score.raw': Math.max(earlierScore, Math.round((100 * counted.length) / exercises.length)),
+      'cmi.core.score.raw': Math.max(earlierScore, Math.round((100 * worth(counted)) / (worth(exercises) || 1))),
       'cmi.core.lesson_status': finished ? status : isComplete ? 'completed' : 'incomplete',
       'cmi.suspend_data': suspendData(work, counted),
       ...(work && { 'cmi.core.lesson_location': work.step }),

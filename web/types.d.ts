@@ -41,7 +41,7 @@ interface Page {
 
 /** Files by their paths. */
 type PackedFile = { text: string } | { gzip: string } | { jpeg: string };
-/** By path. `pack` is more files, as the JSON of a pack, gzipped and in base64. */
+/** By path. `pack` is more files, as the JSON of a pack, gzipped and in base85. */
 type Pack = Record<string, PackedFile | { pack: string }>;
 
 interface Window {
@@ -51,7 +51,7 @@ interface Window {
   DikkatModels?: typeof import('./models/client.js').ModelClient;
   /** Set by dikkat-panels.js. */
   DikkatPanels?: typeof import('./panels.js').Panels;
-  /** Set by dikkat-wasm.js: the module, gzipped and in base64. */
+  /** Set by dikkat-wasm.js: the module, gzipped and in base85. */
   dikkatWasm?: string;
   /** Set by dikkat-page.js: the single file. */
   dikkatPage?: string;

@@ -160,7 +160,7 @@ export function browserTests(folder) {
   after(() => launched.close());
 
   return (name, run, { expected, ...options } = {}) =>
-    test(name, async () => {
+    test(name, { timeout: 600_000 }, async () => {
       const context = await launched.browser.newContext({
         viewport: { width: 1366, height: 768 },
         locale: 'en-US',

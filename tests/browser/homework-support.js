@@ -58,7 +58,7 @@ export function dropFiles(frame, files) {
 /** The cells of the table of marks, once it is shown. */
 export async function marksOn(page) {
   await page.waitForSelector('dialog[open] table[data-path=marks]', { timeout: 120_000 });
-  return page.$$eval('dialog[open] table[data-path=marks] tr', (rows) =>
+  return page.$$eval('dialog[open] table[data-path=marks] :is(thead, tbody) tr', (rows) =>
     rows.map((row) => [...row.cells].map((cell) => cell.textContent)),
   );
 }

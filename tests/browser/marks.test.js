@@ -31,7 +31,7 @@ test("a student's saved scene is never the key, and is named in the table and th
   assert.deepEqual(totals(table), ['ada.json 1', 'a-scene.json ', 'key.json ', 'photo.png ']);
   assert.match(
     await readFile(await save(learner, '"marks.save"'), 'utf8'),
-    /\nAda,1,3,1,,,,ada\.json,\n,+a-scene\.json,"Not marked.*\n,+key\.json,.*\n,+photo\.png,.*could not be read/,
+    /\nAda,1,3,1,,,,ada\.json,B\. yes,,,\n,+a-scene\.json,+"Not marked.*\n,+key\.json,.*\n,+photo\.png,.*could not be read/,
   );
   await page.selectOption(`dialog ${at('decimal')}`, '0,5');
   assert.match(await readFile(await save(learner, '"marks.save"'), 'utf8'), /\nAda;1;3;1;/);

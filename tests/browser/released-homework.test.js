@@ -31,22 +31,20 @@ async function workSavedBy(student) {
 test('1.1: the page and dikkat grade give the marks that the release gave', async (learner, page) => {
   await learner.open('#lab=attention&interface=text');
   for (const folder of ['made-in-editor', 'written-by-hand']) {
-    // The column of notes is new, and empty here.
-    const marks = (await read(`${folder}/marks.csv`)).replaceAll('\n', ',\n').replace(',\n', ',Note\n');
-    assert.equal(
-      spawnSync(resolve('build/bin/dikkat'), ['grade', 'homework.json', ...HAND_INS], {
-        cwd: `${FOLDER}/${folder}`,
-        encoding: 'utf8',
-      }).stdout,
-      marks,
-    );
+    const marks = await read(`${folder}/marks.csv`);
+    const { stdout } = spawnSync(resolve('build/bin/dikkat'), ['grade', 'homework.json', ...HAND_INS], {
+      cwd: `${FOLDER}/${folder}`,
+      encoding: 'utf8',
+    });
+    // The columns after File are new: the answers, and notes, of which there are none here.
+    assert.equal(stdout.replace(/,Answer 1,.*,Note$/m, '').replace(/(?<=\.json),.*,$/gm, ''), marks);
     await dropFiles(
       page,
       await Promise.all(['homework.json', ...HAND_INS].map(async (name) => [name, await read(`${folder}/${name}`)])),
     );
     await marksOn(page);
     const csv = await readFile(await save(learner, '"marks.save"'), 'utf8');
-    assert.equal(csv.replace(/^,+homework\.json,.*\n/m, ''), `\ufeff${marks}`);
+    assert.equal(csv.replace(/^,+homework\.json,.*\n/m, ''), `\ufeff${stdout}`);
   }
 });
 

@@ -1,12 +1,13 @@
 // Finds the homework that some files are to be marked against. The order of the files has no say in it.
 import { asDraft, guideIn } from './draft.js';
+import { withoutNotes } from './students-copy.js';
 
 /** @typedef {import('./marking.js').TextFile} TextFile */
 /** @typedef {{ guide: DraftGuide, source: string, doubtful?: boolean }} AnswerKey */
 
-/** The same for two guides that differ only in how their JSON is written. @param {DraftGuide} guide */
-const contentOf = (guide) =>
-  JSON.stringify(guide, (_, value) =>
+/** The same for two guides that differ only in how their JSON is written, or in what students do not get. @param {DraftGuide} guide */
+const contentOf = ({ homework, steps }) =>
+  JSON.stringify({ homework: { ...homework, mode: undefined }, steps: steps.map(withoutNotes) }, (_, value) =>
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
@@ -41,10 +42,14 @@ export function answerKeys(files, atHand) {
   let keys = /** @type {AnswerKey[]} */ ([...found, ...atHand].filter(({ guide }) => guide?.steps.length));
   for (const isBetter of [
     (/** @type {AnswerKey} */ key) => isAnswered(key.guide, answered),
+    (/** @type {AnswerKey} */ key) => !key.guide.homework.withheld,
     (/** @type {AnswerKey} */ key) => !key.doubtful,
   ]) {
     if (keys.some(isBetter)) keys = keys.filter(isBetter);
   }
+  // Of two that are the same, the teacher's own has the rubrics.
+  const hasRubric = (/** @type {AnswerKey} */ key) => Number(key.guide.steps.some((step) => step?.rubric));
+  keys.sort((a, b) => hasRubric(b) - hasRubric(a));
   const contents = keys.map(({ guide }) => contentOf(asDraft(guide)));
   return keys.filter((_, i) => contents.indexOf(contents[i]) === i);
 }

@@ -27,7 +27,7 @@ export function asDraft({ homework, steps }) {
   };
 }
 
-/** The scene that students get. @param {DraftGuide} guide */
+/** The teacher's own file. @param {DraftGuide} guide */
 export const sceneOf = (guide) => JSON.stringify({ format: 1, lab: guide.steps[0]?.lab, params: {}, view: { guide } });
 
 /** The homework in a scene's JSON, if there is one. @param {string} text @returns {DraftGuide | undefined} */
@@ -42,30 +42,48 @@ export function guideIn(text) {
 
 /** @param {DraftStep} step */
 export const kindOf = (step) =>
-  step.check ? 'check' : step.choices ? 'choice' : step.answer === undefined ? 'none' : 'number';
+  step.asks ?? (step.check ? 'check' : step.choices ? 'choice' : step.answer === undefined ? 'none' : 'number');
 
-/** @param {DraftStep} step @param {string} kind */
-export function setKind(step, kind) {
-  for (const field of /** @type {const} */ ([
+/** @param {DraftStep} step @param {(keyof DraftStep)[]} fields */
+export function omit(step, fields) {
+  for (const field of fields) delete step[field];
+  return step;
+}
+
+/** @param {DraftStep} step @param {string} kind @param {string[]} parameters its lab's */
+export function setKind(step, kind, parameters) {
+  omit(step, [
     'check',
+    'solution',
     'choices',
     'right',
     'because',
     'answer',
     'within',
+    'mistakes',
+    'asks',
+    'rubric',
     'free',
-    'point',
-  ]))
-    delete step[field];
-  // A number that is asked for must be that of the teacher's scene.
+  ]);
+  // A number that is asked for must be that of the teacher's scene, but students may look into the picture.
+  const free = parameters.filter((name) => ['level', 'numbers'].includes(name));
   Object.assign(
     step,
     {
       check: { check: [] },
       choice: { choices: ['', ''], because: ['', ''], right: 1 },
-      number: { answer: '', within: 0.01, free: [] },
+      number: { answer: '', within: 0.01, free },
+      text: { asks: 'text' },
     }[kind],
   );
+}
+
+/** Starts the step from another scene. @param {DraftStep} step @param {{ lab: string, params: object }} scene */
+export function setScene(step, scene) {
+  // These name parts and parameters of the old lab.
+  if (scene.lab !== step.lab) omit(step, ['point', 'cause', 'effect', 'beside', 'without', 'solution']);
+  if (scene.lab !== step.lab && step.free?.length) delete step.free;
+  return Object.assign(step, scene);
 }
 
 /** Makes the number the step's answer, or one more condition. @param {DraftStep} step @param {PickedNumber} picked */

@@ -1,26 +1,33 @@
 // The homework editor: a panel beside the lab, which stays in use while a step is written.
 import { h, render } from 'preact';
-import { download } from '../download.js';
 import { onStorage, recall, remember } from '../storage.js';
-import { nextTask } from '../tasks.js';
-import { button, fileField } from '../text-view/controls.js';
-import { asDraft, emptyGuide, guideIn, newId, sceneOf, storedGuide, storeGuide, takeNumber } from './draft.js';
+import { button, fileField, select } from '../text-view/controls.js';
+import {
+  asDraft,
+  emptyGuide,
+  guideIn,
+  newId,
+  omit,
+  sceneOf,
+  setScene,
+  storedGuide,
+  storeGuide,
+  takeNumber,
+} from './draft.js';
 import { textField, tick } from './fields.js';
-import { handOut, preview, stemOf } from './handing-out.js';
+import { handOut, preview, saveOwnFile } from './handing-out.js';
+import { pickFromLesson } from './lesson-picker.js';
 import { markFiles } from './marks.js';
+import { aloneIn, lacksRightChoice, Reviews } from './reviews.js';
 import { stepForm } from './step-form.js';
+import { MODES } from './students-copy.js';
 
 const OPEN_KEY = 'dikkat.editing';
 const MOST_STEPS = 100;
 
-/** True after the teacher has removed the right choice. @param {DraftStep} step */
-const lacksRightChoice = (step) => Boolean(step.choices) && !step.right;
-
 export class Editor {
   #root = Object.assign(document.createElement('aside'), { className: 'text-view homework' });
-  /** What the core has said of each step, by the JSON that it was given. @type {Map<string, string[]>} */
-  #reviews = new Map();
-  #reviewing = false;
+  #reviews;
   #language = '';
   /** The draft as it was before a step or the whole was thrown away. @type {string | undefined} */
   #before;
@@ -38,11 +45,17 @@ export class Editor {
   constructor(page, textView) {
     this.page = page;
     this.textView = textView;
+    this.#reviews = new Reviews(
+      page,
+      () => this.guide,
+      () => this.render(),
+    );
     page.surface.listeners.push(() => {
       if (this.picking) this.#takePick();
       if (this.#language === document.documentElement.lang || !this.#root.isConnected) return;
-      this.#reviews.clear();
-      this.render();
+      this.#reviews.forget();
+      page.packs.require().then(() => this.render());
+      this.#language = document.documentElement.lang;
     });
     onStorage(() => this.#takeStored());
   }
@@ -91,20 +104,38 @@ export class Editor {
     this.picking = picking;
     this.textView.selected = undefined;
     this.page.core.call('clearSelection');
-    if (picking && this.selected && this.#sceneOnScreen().lab !== this.selected.lab) this.#showScene(this.selected);
+    if (picking && this.selected && this.#sceneOnScreen().lab !== this.selected.lab) this.showScene(this.selected);
     this.page.surface.request();
     this.render();
   }
 
   /** @param {DraftStep} step */
   useScene(step) {
-    this.#undoably(() => {
-      const scene = this.#sceneOnScreen();
-      // `free` lists parameters of the old lab.
-      if (scene.lab !== step.lab && step.free?.length) delete step.free;
-      Object.assign(step, scene);
+    this.undoably(() => {
+      this.#pointAtSelection(setScene(step, this.#sceneOnScreen()));
       this.status = this.#leftOut() || this.text('editor.scene-taken');
     });
+  }
+
+  /** @param {DraftStep} step */
+  keepSolution(step) {
+    const task = omit({ ...step }, ['picture', 'solution']);
+    this.edit(() => (step.solution = JSON.parse(this.page.core.call('solutionOnScreen', aloneIn(this.guide, task)))))();
+  }
+
+  /** Puts another homework in the draft's place. @param {DraftGuide} guide */
+  replace(guide) {
+    this.undoably(() => {
+      if (this.guide.steps.length > 0) this.status = this.text('editor.replaced');
+      this.guide = asDraft(guide);
+      if (this.guide.steps.length > 0) this.showScene(this.guide.steps[0]);
+    });
+  }
+
+  /** The number that a question asks for keeps its ring. @param {DraftStep} step */
+  #pointAtSelection(step) {
+    const place = this.page.core.call('pickedPlace', this.textView.selected ?? null);
+    if (place.length > 0 && step.answer === undefined) step.point = place;
   }
 
   #takePick() {
@@ -118,14 +149,14 @@ export class Editor {
       this.page.core.call('linkOf', JSON.stringify({ lab, params }));
     if (linkOf(scene) === linkOf(step)) return this.edit(() => takeNumber(step, picked))();
     // The number was picked in the scene on screen, which differs from the step's, so the step takes that scene too.
-    this.#undoably(() => {
-      takeNumber(Object.assign(step, scene), picked);
+    this.undoably(() => {
+      takeNumber(setScene(step, scene), picked);
       this.status = this.#leftOut() || this.text('editor.scene-taken-with-number');
     });
   }
 
   #sceneOnScreen() {
-    const { lab, params } = JSON.parse(this.page.core.call('scene'));
+    const { lab, params } = JSON.parse(this.page.core.call('shownScene'));
     return { lab, params };
   }
 
@@ -137,8 +168,8 @@ export class Editor {
       .join(' ');
   }
 
-  /** @param {DraftStep} step */
-  #showScene({ lab, params }) {
+  /** @param {{ lab: string, params: object }} scene */
+  showScene({ lab, params }) {
     const { core, surface } = this.page;
     const { lang, theme, interface: kind } = JSON.parse(core.call('scene')).view ?? {};
     core.call('load', JSON.stringify({ lab, params, view: { lang, theme, interface: kind } }));
@@ -146,7 +177,7 @@ export class Editor {
   }
 
   /** @param {() => unknown} change */
-  #undoably(change) {
+  undoably(change) {
     const before = JSON.stringify(this.guide);
     this.edit(() => {
       change();
@@ -154,58 +185,33 @@ export class Editor {
     })();
   }
 
-  /** @param {DraftStep} step */
-  #reviewKey(step) {
-    return JSON.stringify({ homework: { personal: this.guide.homework.personal }, steps: [step] });
-  }
-
-  /** @param {DraftStep} step */
-  #cautionsOf(step) {
-    if (lacksRightChoice(step)) return [this.text('editor.no-right')];
-    return [
-      ...(step.check?.length === 0 ? [this.text('editor.no-number')] : []),
-      ...(this.#reviews.get(this.#reviewKey(step)) ?? []),
-    ];
-  }
-
-  /** Has the core compute each step that has changed, a slice at a time. */
-  async #review() {
-    const { core, packs } = this.page;
-    const unreviewed = () => this.guide.steps.find((step) => !this.#reviews.has(this.#reviewKey(step)));
-    if (this.#reviewing) return;
-    this.#reviewing = true;
-    for (let step = unreviewed(); step; step = unreviewed()) {
-      await nextTask();
-      const key = this.#reviewKey(step);
-      try {
-        await packs.load(core.call('packsOf', JSON.stringify({ lab: step.lab, params: step.params })));
-        const found = core.call('reviewStep', key);
-        if (found) this.#reviews.set(key, found);
-      } catch (error) {
-        this.#reviews.set(key, [/** @type {Error} */ (error).message]);
-      }
-      if (this.#reviews.has(key)) this.render();
-    }
-    this.#reviewing = false;
-  }
-
   #addStep() {
-    if (this.page.core.call('onMap')) throw new Error(this.text('editor.open-a-lab'));
     this.selected = { id: newId(), ...this.#sceneOnScreen(), title: '', text: '' };
+    this.#pointAtSelection(this.selected);
     this.guide.steps.push(this.selected);
     this.picking = false;
+    if (this.page.core.call('onMap')) this.showScene(this.selected);
     this.status = this.#leftOut();
+  }
+
+  /** @param {DraftStep[]} copied */
+  #addCopies(copied) {
+    const { steps } = this.guide;
+    if (steps.length + copied.length > MOST_STEPS) throw new Error(this.text('editor.too-many'));
+    steps.push(...copied.map((step) => ({ ...step, id: newId() })));
+    this.showScene(copied[0]);
   }
 
   /** @param {File} file */
   async #open(file) {
     const text = await file.text();
-    this.#undoably(() => {
+    this.edit(() => {
       this.page.core.call('checkScene', text);
       const guide = guideIn(text);
-      if (!guide) throw new Error(this.text('refusal.no-homework'));
-      this.guide = asDraft(guide);
-    });
+      if (!guide || guide.homework.withheld)
+        throw new Error(this.text(guide ? 'refusal.no-answers' : 'refusal.no-homework'));
+      this.replace(guide);
+    })();
   }
 
   /** Runs `use` if students could open the homework as it is. @param {() => void} use */
@@ -225,11 +231,12 @@ export class Editor {
       edit,
       guide: { steps },
     } = this;
+    const { cautions, notes } = this.#reviews.of(step);
     const isSelected = step.id === this.selected?.id;
     if (isSelected) this.selected = step;
     const choose = edit(() => {
       Object.assign(this, { selected: isSelected ? undefined : step, picking: false });
-      if (!isSelected) this.#showScene(step);
+      if (!isSelected) this.showScene(step);
     });
     /** @param {string} sign @param {string} name @param {() => void} press @param {boolean} [usable] */
     const tool = (sign, name, press, usable = true) =>
@@ -257,13 +264,18 @@ export class Editor {
         ),
         tool('↑', 'up', move(-1), i > 0),
         tool('↓', 'down', move(1), i + 1 < steps.length),
-        tool('×', 'delete', () => this.#undoably(() => steps.splice(i, 1))),
+        tool('×', 'delete', () => this.undoably(() => steps.splice(i, 1))),
       ]),
       isSelected && stepForm(this, step),
       h(
         'div',
         { class: 'cautions', 'data-path': `editor.cautions.${i + 1}`, 'aria-live': 'polite' },
-        this.#cautionsOf(step).map((caution) => h('p', { class: 'problem' }, caution)),
+        cautions.map((caution) => h('p', { class: 'problem' }, caution)),
+      ),
+      h(
+        'div',
+        { 'data-path': `editor.notes.${i + 1}` },
+        notes.map((note) => h('p', null, h('small', null, note))),
       ),
     ]);
   }
@@ -272,7 +284,7 @@ export class Editor {
     const { text, guide, page } = this;
     const usable = guide.steps.length > 0;
     const cautions = () =>
-      guide.steps.flatMap((step, i) => this.#cautionsOf(step).map((caution) => `${i + 1}. ${caution}`));
+      guide.steps.flatMap((step, i) => this.#reviews.of(step).cautions.map((caution) => `${i + 1}. ${caution}`));
     const undo = this.edit(() => ([this.guide, this.#before] = [JSON.parse(this.#before ?? ''), undefined]));
     return [
       h('div', { class: 'row' }, [
@@ -288,10 +300,10 @@ export class Editor {
         ),
         button(
           text('editor.save'),
-          this.#ifUsable(() => download(`${stemOf(guide)}.json`, sceneOf(guide))),
+          this.#ifUsable(() => saveOwnFile(guide)),
           { path: 'editor.save', usable },
         ),
-        button(text('editor.new'), () => this.#undoably(() => (this.guide = emptyGuide())), {
+        button(text('editor.new'), () => this.undoably(() => (this.guide = emptyGuide())), {
           path: 'editor.new',
           usable,
         }),
@@ -302,6 +314,33 @@ export class Editor {
         'data-path': 'editor.mark',
         multiple: true,
       }),
+    ];
+  }
+
+  #settings() {
+    const { text, edit } = this;
+    const { homework } = this.guide;
+    const mode = homework.mode ?? MODES[0];
+    const modes = MODES.map((value) => ({ value, label: text(`editor.mode.${value}`) }));
+    /** @param {'personal' | 'once'} name */
+    const option = (name) =>
+      tick(
+        text(`editor.${name}`),
+        `editor.${name}`,
+        homework[name],
+        edit(() => (homework[name] = !homework[name])),
+      );
+    return [
+      select(
+        text('editor.mode.label'),
+        mode,
+        modes,
+        edit((chosen) => (homework.mode = chosen)),
+        'editor.mode',
+      ),
+      mode === 'withheld' && h('p', null, h('small', null, text('editor.withheld'))),
+      mode !== 'lesson' && option('personal'),
+      mode === 'told' && option('once'),
     ];
   }
 
@@ -334,52 +373,47 @@ export class Editor {
           edit((typed) => (homework.text = typed)),
           2,
         ),
-        tick(
-          text('editor.personal'),
-          'editor.personal',
-          homework.personal,
-          edit(() => (homework.personal = !homework.personal)),
-        ),
-        tick(
-          text('editor.once'),
-          'editor.once',
-          homework.once,
-          edit(() => (homework.once = !homework.once)),
-        ),
+        this.#settings(),
         h(
           'ol',
           null,
           steps.map((step, i) => this.#stepItem(step, i)),
         ),
-        h(
-          'p',
-          null,
+        h('div', { class: 'row' }, [
           button(
             text('editor.add'),
             edit(() => this.#addStep()),
             { path: 'editor.add', usable: steps.length < MOST_STEPS },
           ),
-          ' ',
-          h('small', null, text('editor.how')),
-        ),
+          button(
+            text('editor.copy'),
+            () => pickFromLesson(this.page, (copied) => this.undoably(() => this.#addCopies(copied))),
+            { path: 'editor.copy' },
+          ),
+          steps.length === 0 &&
+            button(text('editor.ready'), () => this.page.runCommand('teachers'), { path: 'editor.ready' }),
+        ]),
+        h('p', null, h('small', null, text('editor.how'))),
         this.#actions(),
         h('p', { role: 'status', class: 'status-line', 'data-path': 'editor.status' }, this.status),
       ],
       this.#root,
     );
-    this.#review();
+    this.#reviews.run();
   }
 }
 
 /** @type {Editor | undefined} */
 let editor;
 
-/** @param {Page} page @param {Editor['textView']} textView */
-export function openEditor(page, textView) {
+/** Nothing if its texts cannot be had. @param {Page} page @param {Editor['textView']} textView */
+export async function openEditor(page, textView) {
+  if (!(await page.packs.require())) return void page.surface.request();
   (editor ??= new Editor(page, textView)).show(true);
+  return editor;
 }
 
 /** After a reload. @param {Page} page @param {Editor['textView']} textView */
-export function resumeEditor(page, textView) {
-  if (window === top && recall('sessionStorage', OPEN_KEY).length > 0) openEditor(page, textView);
+export async function resumeEditor(page, textView) {
+  if (window === top && recall('sessionStorage', OPEN_KEY).length > 0) await openEditor(page, textView);
 }

@@ -7,11 +7,11 @@ import { answeredIn, answerKeys, isAnswered } from './answer-key.js';
 import { guideIn, sceneOf, storedGuide } from './draft.js';
 import { stemOf } from './handing-out.js';
 import { mark, readTexts } from './marking.js';
+import { marksTable } from './marks-table.js';
 import { openWork } from './resuming.js';
+import { Scoring } from './scoring.js';
 import { workOf } from './student.js';
 
-/** A browser takes seconds to lay out a table of thousands of rows. */
-const ROWS_AT_ONCE = 300;
 const MOST_PROBLEMS = 10;
 
 /** @typedef {import('./answer-key.js').AnswerKey} AnswerKey */
@@ -48,6 +48,7 @@ class MarksDialog {
   constructor(page) {
     this.page = page;
     this.dialog = new Dialog(page, 'marks.title', () => this.content());
+    this.scoring = new Scoring(this.dialog, () => (this.readMarks(), this.dialog.render()));
     this.dialog.open();
   }
 
@@ -108,6 +109,7 @@ class MarksDialog {
       { guide: guideIn(page.core.call('scene')), source: dialog.text('marks.open') },
     ]);
     if (keys.length === 0) throw new Error(dialog.text('marks.no-homework'));
+    if (keys[0].guide.homework.withheld) throw new Error(dialog.text('refusal.no-answers'));
     const question = keys[0].doubtful ? 'marks.doubtful-key' : 'marks.which-key';
     this.key =
       keys.length === 1 && !keys[0].doubtful
@@ -124,60 +126,24 @@ class MarksDialog {
   show(progress) {
     const isNews = progress.done || progress.slowLeft !== this.progress.slowLeft;
     this.progress = progress;
-    if (isNews) {
-      this.marks = this.page.core.call('marks');
-      this.separator ||= this.marks?.separator ?? '';
-      this.tableView = undefined;
-    }
+    if (isNews) this.readMarks();
     this.dialog.render();
     return this.dialog.isOpen;
+  }
+
+  readMarks() {
+    this.marks = this.page.core.call('marks', this.scoring.scores);
+    this.separator ||= this.marks.separator;
+    this.tableView = undefined;
   }
 
   /** Cached, so that the table is not built again when only the progress bar changes. @type {import('preact').ComponentChildren} */
   tableView;
 
-  /** @param {string[][]} table */
-  rowsView([header, ...rows]) {
-    const starts = Array.from({ length: Math.ceil(rows.length / ROWS_AT_ONCE) }, (_, i) => i * ROWS_AT_ONCE);
-    const ranges = starts.map((start) => ({
-      value: String(start),
-      label: `${start + 1}–${Math.min(start + ROWS_AT_ONCE, rows.length)} / ${rows.length}`,
-    }));
-    /** @param {string} start */
-    const turn = (start) => {
-      Object.assign(this, { firstRow: Number(start), tableView: undefined });
-      this.dialog.render();
-    };
-    return h('div', null, [
-      ranges.length > 1 && select(this.dialog.text('marks.rows'), String(this.firstRow), ranges, turn, 'marks.rows'),
-      h(
-        'div',
-        { class: 'scroller', tabIndex: 0 },
-        h('table', { class: 'marks', 'data-path': 'marks' }, [
-          h(
-            'thead',
-            null,
-            h(
-              'tr',
-              null,
-              header.map((cell) => h('th', { scope: 'col' }, cell)),
-            ),
-          ),
-          h(
-            'tbody',
-            null,
-            rows.slice(this.firstRow, this.firstRow + ROWS_AT_ONCE).map(([student, ...cells]) =>
-              h(
-                'tr',
-                null,
-                student ? h('th', { scope: 'row' }, student) : h('td', null),
-                cells.map((cell) => h('td', null, cell)),
-              ),
-            ),
-          ),
-        ]),
-      ),
-    ]);
+  /** @param {number} firstRow */
+  turnTo(firstRow) {
+    Object.assign(this, { firstRow, tableView: undefined });
+    this.dialog.render();
   }
 
   content() {
@@ -186,6 +152,8 @@ class MarksDialog {
     if (this.problem) return h('p', { class: 'problem', role: 'alert' }, this.problem);
     const bar = !progress.done && h('progress', { value: progress.share, 'aria-label': dialog.title });
     if (!marks || !key) return this.question ?? bar;
+    const answer = this.scoring.view(marks);
+    if (answer) return answer;
     const save = () =>
       download(`${stemOf(key.guide)}-marks.csv`, `\ufeff${this.page.core.call('marksCsv', this.separator === ';')}`);
     const marksOfDecimals = [
@@ -211,13 +179,17 @@ class MarksDialog {
         more > 0 && h('p', { class: 'problem' }, text('marks.more-notes')),
       ]),
       h('p', null, h('small', null, text('marks.key'))),
-      (this.tableView ??= this.rowsView(marks.table)),
+      (this.tableView ??= marksTable(dialog, marks, this.firstRow, {
+        turnTo: (row) => this.turnTo(row),
+        score: (one) => this.scoring.show(one),
+      })),
     ];
   }
 }
 
 /** @param {Page} page @param {File[]} files @param {DraftGuide} [editing] the draft, if the files were given to its editor */
 export async function markFiles(page, files, editing) {
+  if (!(await page.packs.require())) return page.surface.request();
   const marking = new MarksDialog(page);
   try {
     await marking.take(files, editing);

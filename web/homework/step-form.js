@@ -1,14 +1,17 @@
 // The form of one step.
 import { h } from 'preact';
-import { button, select, valueOf } from '../text-view/controls.js';
+import { button, fileField, select, valueOf } from '../text-view/controls.js';
+import { styled } from '../text-view/guide.js';
 import { kindOf, setKind } from './draft.js';
 import { textField, tick } from './fields.js';
+import { addressOfPicture, MOST_CHARACTERS_IN_ALL } from './step-picture.js';
 
 /** @typedef {import('./editor.js').Editor} Editor */
 
-const KINDS = ['none', 'check', 'choice', 'number'];
+const KINDS = ['none', 'check', 'choice', 'number', 'text'];
 const COMPARISONS = { '>': '>', '>=': '≥', '<': '<', '<=': '≤', '~': '≈', '==': '=', '!=': '≠' };
 const MOST_CHOICES = 8;
+const MOST_POINTS = 1000;
 
 /** @param {Editor} editor */
 function pickButton(editor) {
@@ -59,6 +62,18 @@ function conditions(editor, step, checks) {
     rows,
     pickButton(editor),
     h('details', null, h('summary', { 'data-path': 'editor.free' }, text('editor.free')), ticks),
+    h('div', { class: 'row' }, [
+      button(text('editor.solve'), () => editor.keepSolution(step), {
+        path: 'editor.solve',
+        usable: checks.length > 0,
+      }),
+      step.solution &&
+        button(
+          text('editor.show-solution'),
+          edit(() => editor.showScene({ lab: step.lab, params: { ...step.params, ...step.solution } })),
+          { path: 'editor.show-solution' },
+        ),
+    ]),
   ];
 }
 
@@ -130,9 +145,71 @@ function answerFields(editor, step) {
       step.answer,
       edit((typed) => (step.answer = typed)),
     ),
-    h('small', null, editor.labels.get(step.lab + step.answer)),
+    h('small', null, editor.labels.get(`${step.lab}${step.answer}`)),
     h('label', null, text('editor.within'), h('input', { ...within, onChange: setWithin })),
   ];
+}
+
+/** @param {Editor} editor @param {DraftStep} step */
+function pictureFields(editor, step) {
+  const { text, edit } = editor;
+  const { picture } = step;
+  /** @param {File} file */
+  const take = async (file) => {
+    const data = await addressOfPicture(editor.page, file).catch((/** @type {Error} */ error) => error);
+    edit(() => {
+      if (typeof data !== 'string') throw data ?? new Error(text('editor.no-picture').split('{name}').join(file.name));
+      const others = editor.guide.steps.reduce((sum, other) => sum + (other.picture?.data.length ?? 0), 0);
+      if (others + data.length > MOST_CHARACTERS_IN_ALL) throw new Error(text('editor.many-pictures'));
+      step.picture = { data, description: '' };
+    })();
+  };
+  if (!picture)
+    return fileField(text('editor.picture'), ([file]) => file && take(file), {
+      accept: 'image/*',
+      'data-path': 'editor.picture',
+    });
+  return [
+    h('img', { class: 'picture', src: picture.data, alt: picture.description }),
+    textField(
+      text('editor.description'),
+      'editor.description',
+      picture.description,
+      edit((typed) => (picture.description = typed)),
+    ),
+    h(
+      'p',
+      null,
+      button(text('editor.remove'), () => editor.undoably(() => delete step.picture), {
+        path: 'editor.remove-picture',
+      }),
+    ),
+  ];
+}
+
+/** @param {Editor} editor @param {DraftStep} step */
+function pointsField({ text, edit }, step) {
+  /** @param {Event} event */
+  const onChange = (event) =>
+    edit(() => (step.points = Math.min(Math.abs(Number(valueOf(event))) || 1, MOST_POINTS)))();
+  const attributes = {
+    type: 'number',
+    min: 0,
+    step: 'any',
+    value: step.points ?? 1,
+    'data-path': 'editor.points',
+    onChange,
+  };
+  return h('label', null, text('editor.points'), h('input', attributes));
+}
+
+/** Formulas are shown as they will be set. @param {Editor} editor @param {DraftStep} step */
+function formulaPreview({ page, textView }, step) {
+  const { spans } = page.core.call('previewText', step.text ?? '');
+  return (
+    spans.some(({ formula }) => formula) &&
+    h('p', { class: 'passage notice', 'data-path': 'editor.typeset' }, styled(textView, '', spans))
+  );
 }
 
 /** @param {Editor} editor @param {DraftStep} step */
@@ -140,42 +217,44 @@ export function stepForm(editor, step) {
   const { text, edit } = editor;
   const kind = kindOf(step);
   const kinds = KINDS.map((value) => ({ value, label: text(`editor.kind.${value}`) }));
+  const parameters = editor.lab(step.lab).parameters.map(({ value }) => value);
+  /** @param {string} label @param {string} path @param {'title' | 'text' | 'hint' | 'rubric' | 'then' | 'why'} part @param {number} [rows] */
+  const words = (label, path, part, rows) =>
+    textField(
+      text(label),
+      path,
+      step[part],
+      edit((typed) => (step[part] = typed)),
+      rows,
+    );
   return h('div', { class: 'step-form' }, [
-    textField(
-      text('editor.step-title'),
-      'editor.step-title',
-      step.title,
-      edit((typed) => (step.title = typed)),
-    ),
-    textField(
-      text('editor.text'),
-      'editor.step-text',
-      step.text,
-      edit((typed) => (step.text = typed)),
-      4,
-    ),
+    words('editor.step-title', 'editor.step-title', 'title'),
+    words('editor.text', 'editor.step-text', 'text', 6),
     h('small', null, text('editor.marks')),
+    formulaPreview(editor, step),
+    pictureFields(editor, step),
     select(
       text('editor.task'),
       kind,
       kinds,
-      edit((chosen) => setKind(step, chosen)),
+      (chosen) => editor.undoably(() => setKind(step, chosen, parameters)),
       'editor.kind',
     ),
     step.check && conditions(editor, step, step.check),
     step.choices && choiceFields(editor, step, step.choices),
     kind === 'number' && answerFields(editor, step),
-    kind !== 'none' &&
-      textField(
-        text('action.hint'),
-        'editor.hint',
-        step.hint,
-        edit((typed) => (step.hint = typed)),
-      ),
+    kind === 'text' && words('editor.rubric', 'editor.rubric', 'rubric', 3),
+    kind !== 'none' && [pointsField(editor, step), words('action.hint', 'editor.hint', 'hint')],
+    h('details', null, [
+      h('summary', { 'data-path': 'editor.more' }, text('editor.more')),
+      words('editor.then', 'editor.then', 'then', 4),
+      words('editor.why', 'editor.why', 'why', 4),
+    ]),
     h(
       'div',
       { class: 'row' },
       button(text('editor.use-scene'), () => editor.useScene(step), { path: 'editor.use-scene' }),
     ),
+    h('small', null, text('editor.place')),
   ]);
 }

@@ -1,6 +1,7 @@
 // The lesson's card in the HTML view. Its text comes as spans, and is only ever set as text.
 import { h } from 'preact';
-import { button, field, fieldNote } from './controls.js';
+import { button, field, fieldNote, valueOf } from './controls.js';
+import { mathsOf } from './maths.js';
 
 /** @typedef {import('./text-view.js').TextView} TextView */
 
@@ -11,8 +12,9 @@ const toggle = (view, name) => () => {
 };
 
 /** @param {TextView} view @param {string} name @param {SpanOutline[]} spans @returns {import('preact').ComponentChildren} */
-function styled(view, name, spans) {
-  return spans.map(({ text, strong, maths, level, link, means }, i) => {
+export function styled(view, name, spans) {
+  return spans.map(({ text, strong, maths, level, link, means, formula, display }, i) => {
+    if (formula) return mathsOf(formula, display);
     const words = h(
       level ? (level > 0 ? 'sup' : 'sub') : strong ? 'strong' : 'span',
       { class: maths && 'maths' },
@@ -35,7 +37,21 @@ const passage = (view, name, spans) =>
   spans && h('p', { class: 'passage', 'data-path': `lesson.${name}` }, styled(view, name, spans));
 
 /** @param {TextView} view @param {GuideOutline} guide */
-function question(view, { choices, takesNumber, answer, mayAnswer }) {
+function writtenAnswer(view, { answer }) {
+  const onInput = (/** @type {Event} */ event) => view.act(['answer', valueOf(event)], 'answer');
+  const attributes = {
+    id: 'answer',
+    rows: 6,
+    defaultValue: answer,
+    'data-path': 'answer',
+    'aria-describedby': 'answer-note',
+    onInput,
+  };
+  return [h('label', null, view.text('lesson.answer'), h('textarea', attributes)), fieldNote(view, 'answer', '')];
+}
+
+/** @param {TextView} view @param {GuideOutline} guide */
+function question(view, { choices, takesNumber, answer, mayAnswer, markedLater }) {
   /** @param {string} text @param {string} [id] */
   const give = (text, id) => mayAnswer && view.act(['answer', text], id);
   /** @param {SpanOutline[]} spans @param {number} i */
@@ -66,7 +82,10 @@ function question(view, { choices, takesNumber, answer, mayAnswer }) {
       'div',
       { class: 'row' },
       h('label', null, view.text('lesson.answer'), input),
-      button(view.text('lesson.check'), check, { path: 'answer.check', usable: mayAnswer }),
+      button(view.text(markedLater ? 'lesson.keep-answer' : 'lesson.check'), check, {
+        path: 'answer.check',
+        usable: mayAnswer,
+      }),
     ),
     fieldNote(view, 'answer', ''),
   ];
@@ -131,7 +150,14 @@ export function guideCard(view, guide) {
     h('div', { 'aria-live': 'polite' }, [
       h('p', null, position, ' ', h('b', null, badge)),
       passage(view, 'text', guide.text),
-      h('div', { key: step, 'aria-live': 'off' }, question(view, guide)),
+      guide.picture &&
+        h('img', {
+          class: 'picture',
+          src: guide.picture.data,
+          alt: guide.picture.description,
+          'data-path': 'lesson.picture',
+        }),
+      h('div', { key: step, 'aria-live': 'off' }, (guide.takesText ? writtenAnswer : question)(view, guide)),
       passage(view, 'feedback', guide.feedback),
       badge && passage(view, 'then', guide.then),
       view.opened.has('hint') && passage(view, 'hint', guide.hint),

@@ -63,6 +63,16 @@ interface SpanOutline {
   link: string;
   /** A term's definition. */
   means?: SpanOutline[];
+  formula?: FormulaOutline;
+  display?: boolean;
+}
+
+/** As in core/text/formula.hpp. */
+interface FormulaOutline {
+  kind: number;
+  text: string;
+  bold: boolean;
+  parts: FormulaOutline[];
 }
 
 interface GuideOutline {
@@ -77,6 +87,9 @@ interface GuideOutline {
   feedback?: SpanOutline[];
   choices?: SpanOutline[][];
   takesNumber: boolean;
+  takesText: boolean;
+  markedLater?: boolean;
+  picture?: StepPicture;
   answer: string;
   mayAnswer: boolean;
   code?: { title: string; code: string }[];

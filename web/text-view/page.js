@@ -19,10 +19,11 @@ function toolbar(view, { lab, labs, language, languages, undo, redo, commands, m
       select(view.text('action.language'), language, languages, (text) => view.act(['setView', 'lang', text]), 'lang'),
     [tool('undo', undo), tool('redo', redo), tool('reset', true)],
     labs &&
-      !map &&
-      commands.map((command) =>
-        button(view.text(`action.${command}`), () => view.page.runCommand(command), { path: command }),
-      ),
+      commands
+        .filter((command) => !map || command === 'teachers')
+        .map((command) =>
+          button(view.text(`action.${command}`), () => view.page.runCommand(command), { path: command }),
+        ),
     !view.forced && button(view.text('action.canvas-view'), () => view.switchTo('canvas'), { path: 'canvas-view' }),
   ]);
 }

@@ -72,9 +72,7 @@ class OwnModelDialog {
 
 /** Its texts come with the labs', which the front page may not have yet. @param {Page} page @param {string} [typed] */
 export async function openOwnModel(page, typed = '') {
-  await page.packs.loadLabTexts()?.catch((error) => {
-    page.core.call('reportPackFailure', error.message);
-  });
+  await page.packs.require();
   return new OwnModelDialog(page, typed);
 }
 
