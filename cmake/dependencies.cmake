@@ -73,6 +73,7 @@ target_include_directories(imgui SYSTEM PUBLIC "${imgui_SOURCE_DIR}" "${imgui_SO
 target_compile_definitions(imgui PUBLIC "IMGUI_USER_CONFIG=\"${PROJECT_SOURCE_DIR}/core/ui/draw/imgui_config.hpp\"")
 if(EMSCRIPTEN)
   target_compile_definitions(imgui PUBLIC IMGUI_DISABLE_FILE_FUNCTIONS)
+  target_compile_options(imgui PRIVATE -fignore-exceptions)
 endif()
 # The canvas hardly calls these two, so a sanitised build does not wait for them to be optimised.
 set_source_files_properties("${imgui_SOURCE_DIR}/imgui_tables.cpp" "${imgui_SOURCE_DIR}/imgui_widgets.cpp" PROPERTIES
