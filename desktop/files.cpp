@@ -57,7 +57,7 @@ std::string read_scene_text(const std::string& path) {
     text += piece;
     if (text.size() > limit::kSceneBytes) throw Refusal(path, "too-large");
   }
-  return CharsetDecoder(path, text, "utf-8").decode(text, true);
+  return Decoder(path, text, "utf-8").decode(text, true);
 }
 
 void save_file(const std::string& path, std::string_view content) {
@@ -78,13 +78,6 @@ void save_file(const std::string& path, std::string_view content) {
   if (!device) fs::remove(draft, ignored);
   errno = cause;
   throw system_refusal(path, "not-saved");
-}
-
-void save_folder(const std::string& path, const Facts& files) {
-  // If this fails, so does saving the first file, which says why.
-  std::error_code ignored;
-  std::filesystem::create_directories(path, ignored);
-  for (const auto& [name, content] : files) save_file(std::filesystem::path(path) / name, content);
 }
 
 ProgramOutput ask_program(const std::string& command) {

@@ -4,6 +4,7 @@
 
 #include "labs/gpt/front.hpp"
 #include "labs/gpt/opened_head.hpp"
+#include "labs/lanes/view/spec.hpp"
 #include "labs/shared/view/model_panel.hpp"
 #include "text/pieces.hpp"
 
@@ -29,54 +30,7 @@ LaneResults results_of(const Trace& trace) {
           .neurons = first_traced(trace, {"neurons", "neurons_columns"})};
 }
 
-// What the model's panel says, and its ways on. Under a picture that has something to show there is room for only a
-// few.
-Panel obstacle_of(const Layout& layout, bool is_brief) {
-  const Trace& trace = layout.trace;
-  Layout own{trace, layout.shown};
-  Panel& panel = add_model_panel(own, {{trace.params().text("model")}, Use::kGeneration});
-  const bool is_absent = is_absence(*trace.lacking);
-  const bool is_of_scene = trace.repair || trace.lacking->subject() == "other_prompt";
-  Words kept{"model-state"};
-  if (is_absent)
-    kept = {"download",        "measure",       "find-model", "downloading",
-            "cancel-download", "model-problem", "stalled",    "own-recording"};
-  std::erase_if(panel.figures, [&](const std::unique_ptr<Figure>& figure) {
-    const bool is_aside = figure->name == "licence" || figure->name.starts_with("delete-");
-    return is_brief || is_of_scene ? std::ranges::count(kept, figure->name) == 0
-                                   : is_aside && (!is_absent || figure->name != "licence");
-  });
-  if (trace.repair)
-    panel.add_button({.name = "drop-changes", .label = {"action.drop-changes"}, .sets = trace.repair->remedy})
-        .new_row();
-  if (is_brief && is_absent && !panel.figures.empty() && panel.figures.front()->button() != nullptr) {
-    panel.figures.front()->starts_row = false;
-    panel.add_untitled(NoteSpec{{"stream.rest-needs", {{"model", word_in(trace, "model_name")}}}});
-    std::ranges::rotate(panel.figures, panel.figures.end() - 1);
-  }
-  if (!is_brief && !is_of_scene) {
-    ButtonSpec back{.name = "recorded-example", .label = {"action.recorded-example"}, .returns_to_step = true};
-    const Params example = trace.has("moved") ? trace.params() : gpt_front_scene();
-    for (const char* name : {"prompt", "model"}) back.sets.emplace_back(name, example.value(name));
-    for (const char* name : {"generate", "ablate", "edits", "cut", "patch", "other_prompt", "target", "chat"})
-      back.sets.emplace_back(name, example.parameter(name).fallback);
-    panel.add_button(back).new_row();
-  }
-  return std::move(panel);
-}
-
-void describe_writing(LanesSpec& spec, const Trace& trace) {
-  if (!trace.has("next_ids")) return;
-  spec.follow = [&ids = trace["next_ids"]](int column) -> Assignments {
-    return {{"target", column == 0 ? -1.0 : double{ids.values(0, column)}}};
-  };
-  spec.written_text = (trace.find_words("earlier_messages") != nullptr ? "  →  " : "") + word_in(trace, "generated");
-  if (trace.params().real("temperature") == 0) spec.next_text = joined_pieces({word_in(trace, "next_pieces")});
-}
-
-}  // namespace
-
-void describe_decoder(LanesSpec& spec, const Layout& layout) {
+void describe_model(LanesSpec& spec, const Layout& layout) {
   const Trace& trace = layout.trace;
   LaneGroup& group = spec.groups.front();
   group.layers = count_in(trace, "layers");
@@ -108,7 +62,51 @@ void describe_decoder(LanesSpec& spec, const Layout& layout) {
                  .guesses = "lens_ids",
                  .target_by_layer = "target_by_layer"};
   if (trace.has("known_layers")) spec.unknown_from = count_in(trace, "known_layers");
+  if (!trace.has("next_ids")) return;
+  spec.follow = [&ids = trace["next_ids"]](int column) -> Assignments {
+    return {{"target", column == 0 ? -1.0 : double{ids.values(0, column)}}};
+  };
+  spec.written_text = word_in(trace, "generated");
+  if (trace.params().real("temperature") == 0) spec.next_text = joined_pieces({word_in(trace, "next_pieces")});
 }
+
+// What the model's panel says, and its ways on. Under a picture that has something to show there is room for only a
+// few.
+Panel obstacle_of(const Layout& layout, bool is_brief) {
+  const Trace& trace = layout.trace;
+  Layout own{trace, layout.shown};
+  Panel& panel = add_model_panel(own, {{trace.params().text("model")}, Use::kGeneration});
+  const bool is_absent = is_absence(*trace.lacking);
+  const bool is_of_scene = trace.repair || trace.lacking->subject() == "other_prompt";
+  Words kept{"model-state"};
+  if (is_absent)
+    kept = {"download",        "measure",       "find-model", "downloading",
+            "cancel-download", "model-problem", "stalled",    "own-recording"};
+  std::erase_if(panel.figures, [&](const std::unique_ptr<Figure>& figure) {
+    const bool is_aside = figure->name == "licence" || figure->name.starts_with("delete-");
+    return is_brief || is_of_scene ? std::ranges::count(kept, figure->name) == 0
+                                   : is_aside && (!is_absent || figure->name != "licence");
+  });
+  if (trace.repair)
+    panel.add_button({.name = "drop-changes", .label = {"action.drop-changes"}, .sets = trace.repair->remedy})
+        .new_row();
+  if (is_brief && is_absent && !panel.figures.empty() && panel.figures.front()->button() != nullptr) {
+    panel.figures.front()->starts_row = false;
+    panel.add_untitled(NoteSpec{{"stream.rest-needs", {{"model", word_in(trace, "model_name")}}}});
+    std::ranges::rotate(panel.figures, panel.figures.end() - 1);
+  }
+  if (!is_brief && !is_of_scene) {
+    ButtonSpec back{.name = "recorded-example", .label = {"action.recorded-example"}, .returns_to_step = true};
+    const Params example = trace.has("moved") ? trace.params() : gpt_front_scene();
+    for (const char* name : {"prompt", "model"}) back.sets.emplace_back(name, example.value(name));
+    for (const char* name : {"generate", "ablate", "edits", "cut", "patch", "other_prompt", "target"})
+      back.sets.emplace_back(name, example.parameter(name).fallback);
+    panel.add_button(back).new_row();
+  }
+  return std::move(panel);
+}
+
+}  // namespace
 
 void add_gpt_picture(Layout& layout, Panel& panel) {
   const Trace& trace = layout.trace;
@@ -124,8 +122,7 @@ void add_gpt_picture(Layout& layout, Panel& panel) {
     spec.groups.front().written = trace["generated_ids"].columns();
   }
   spec.controls.writes_past_limit = std::ranges::count(trace.notices(), "recording-ends", &Notice::code) > 0;
-  if (trace.has("moved")) describe_decoder(spec, layout);
-  describe_writing(spec, trace);
+  if (trace.has("moved")) describe_model(spec, layout);
   const bool shows_embeddings = layout.shown.text("level") == "numbers" && layout.shown.text("numbers") == "embeddings";
   if (trace.lacking)
     spec.obstacle = obstacle_of(layout, trace.has("moved") && (layout.shown.text("level") == "model" ||
