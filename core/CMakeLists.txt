@@ -59,7 +59,7 @@ if(NOT EMSCRIPTEN AND NOT DIKKAT_SANITIZE)
   target_link_libraries(dikkat_models PRIVATE "${DIKKAT_OPENMP}")
 endif()
 # These layers only lay out and paint, and hold nothing but memory. They catch nothing, and an exception passes through them
-# only when a whole frame fails. A page does without the code that would then free their temporaries, which saves 50 kB gzipped.
+# only when a whole frame fails. A page does without the code that would then free their temporaries, which saves 44 kB gzipped.
 # ImGui::EndFrame closes the windows that are then left open.
 if(EMSCRIPTEN)
   foreach(name widgets figures views stage page map outline)

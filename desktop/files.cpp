@@ -57,7 +57,7 @@ std::string read_scene_text(const std::string& path) {
     text += piece;
     if (text.size() > limit::kSceneBytes) throw Refusal(path, "too-large");
   }
-  return Decoder(path, text, "utf-8").decode(text, true);
+  return CharsetDecoder(path, text, "utf-8").decode(text, true);
 }
 
 void save_file(const std::string& path, std::string_view content) {

@@ -10,7 +10,7 @@
 
 namespace dikkat {
 
-Decoder::Decoder(std::string file, std::string_view start, std::string encoding)
+CharsetDecoder::CharsetDecoder(std::string file, std::string_view start, std::string encoding)
     : file_(std::move(file)), encoding_(std::move(encoding)), charset_(nullptr, charset_close) {
   using Mark = std::pair<std::string_view, const char*>;
   for (const auto& [mark, name] : {Mark("\xEF\xBB\xBF", "utf-8"), {"\xFF\xFE", "utf-16le"}, {"\xFE\xFF", "utf-16be"}}) {
@@ -23,7 +23,7 @@ Decoder::Decoder(std::string file, std::string_view start, std::string encoding)
   if (!charset_) throw Refusal(excerpt(encoding_), "unknown-encoding");
 }
 
-std::string Decoder::decode(std::string_view piece, bool last) {
+std::string CharsetDecoder::decode(std::string_view piece, bool last) {
   const std::size_t mark = std::min(mark_left_, piece.size());
   mark_left_ -= mark;
   piece.remove_prefix(mark);

@@ -6,10 +6,10 @@
 namespace dikkat {
 
 // Turns the pieces of a text file into UTF-8 whose lines end in LF.
-class Decoder {
+class CharsetDecoder {
  public:
   // A byte order mark at `start` names the encoding; without one, `encoding` does. Refusals name `file`.
-  Decoder(std::string file, std::string_view start, std::string encoding);
+  CharsetDecoder(std::string file, std::string_view start, std::string encoding);
 
   // UTF-8 passes unchecked, so that a reader can name the line of a broken character, or do without that line.
   std::string decode(std::string_view piece, bool last);

@@ -68,7 +68,9 @@ std::vector<js::ImportRoute> commands::import_routes(const std::vector<js::FileS
   return routes;
 }
 
-void commands::open_scene_file(std::string_view bytes) { load(Decoder("scene", bytes, "utf-8").decode(bytes, true)); }
+void commands::open_scene_file(std::string_view bytes) {
+  load(CharsetDecoder("scene", bytes, "utf-8").decode(bytes, true));
+}
 
 void commands::check_picture(std::string_view name, int width, int height) {
   check_picture_size(std::string(name), width, height);

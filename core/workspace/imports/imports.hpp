@@ -50,7 +50,7 @@ class Import {
   ReadOptions options_;
   Report report_;
   std::optional<FileKind> kind_;
-  std::optional<Decoder> decoder_;
+  std::optional<CharsetDecoder> decoder_;
   std::optional<WordVectorReader> vectors_;
   std::string content_;
   int lines_ = 0;  // that are not blank

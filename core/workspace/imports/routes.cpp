@@ -29,7 +29,7 @@ bool holds_numbers(const Destination& lines) { return Params(*lines.lab).paramet
 
 Survey survey_of(const DroppedFile& file) {
   const double seen = static_cast<double>(file.start.size() + 1) / (static_cast<double>(file.bytes) + 1);
-  return survey_text(Decoder(file.name, file.start, "utf-8").decode(file.start, false), seen);
+  return survey_text(CharsetDecoder(file.name, file.start, "utf-8").decode(file.start, false), seen);
 }
 
 // The Embedding Projector's two files: one of vectors without words, and one of labels, which may be numbers too.
