@@ -21,7 +21,9 @@ PACKED = re.compile(r"languages/(\w+)/.*|core/labs/([^/]+)/[^/]+\.(?:safetensors
 CODE = re.compile(r"core/plain/.*|.*\.py\.in|fonts/Mono\.ttf")
 LESSON = re.compile(r"languages/(\w+)/(?:lessons/.*|glossary\.json)")
 # Of the shared messages, the front page needs none of these files.
-LAB_TEXTS = re.compile(r"languages/(\w+)/(?:lab-texts/.*|messages/(?:training|recorded-lanes|own-model|teacher)\.json)")
+LAB_TEXTS = re.compile(
+    r"languages/(\w+)/(?:lab-texts/.*|messages/(?:training|recorded-lanes|own-model|teacher|assistant)\.json)"
+)
 # The front page shows the first, and lies over the second. Of the other labs it needs only what the menu says.
 FRONT_LABS = ("labs/gpt.json", "labs/self-attention.json")
 MENU_KEYS = ("name", "summary")

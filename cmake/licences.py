@@ -53,8 +53,9 @@ def main(imgui: Path, utf8proc: Path, oniguruma: Path, *prefixes: Path) -> None:
         (
             (
                 "Results recorded from google-t5/t5-small, google-bert/bert-base-uncased, facebook/detr-resnet-50, "
-                "sentence-transformers/all-MiniLM-L6-v2, sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 "
-                "and HuggingFaceTB/SmolLM2-135M-Instruct"
+                "sentence-transformers/all-MiniLM-L6-v2, sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, "
+                "HuggingFaceTB/SmolLM2-135M, HuggingFaceTB/SmolLM2-135M-Instruct, EleutherAI/pythia-14m and "
+                "EleutherAI/pythia-70m"
             ),
             "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0",
         ),

@@ -80,6 +80,13 @@ void save_file(const std::string& path, std::string_view content) {
   throw system_refusal(path, "not-saved");
 }
 
+void save_folder(const std::string& path, const Facts& files) {
+  // If this fails, so does saving the first file, which says why.
+  std::error_code ignored;
+  std::filesystem::create_directories(path, ignored);
+  for (const auto& [name, content] : files) save_file(std::filesystem::path(path) / name, content);
+}
+
 ProgramOutput ask_program(const std::string& command) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> errors(std::tmpfile(), std::fclose);
   const std::string sink = errors ? "/dev/fd/" + std::to_string(fileno(errors.get())) : "/dev/null";

@@ -4,6 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "base/message.hpp"
+
 namespace dikkat {
 
 // A file, or standard input for "-", a piece at a time. Throws a Refusal if it cannot be read.
@@ -29,6 +31,8 @@ std::string read_scene_text(const std::string& path);
 
 // Writes beside the file and then renames, so that a failure leaves the old file whole. The file keeps its mode.
 void save_file(const std::string& path, std::string_view content);
+// The same for each of these names and contents, in a folder that is made if need be.
+void save_folder(const std::string& path, const Facts& files);
 
 struct ProgramOutput {
   int status = 0;

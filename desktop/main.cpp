@@ -4,6 +4,7 @@
 
 #include "advice.hpp"
 #include "desktop_platform.hpp"
+#include "exports/adapter_files.hpp"
 #include "exports/exports.hpp"
 #include "exports/spreadsheet.hpp"
 #include "fetch.hpp"
@@ -35,13 +36,16 @@ std::string exported(dikkat::Scene scene, const std::string& format, const std::
   return export_as(app, platform, format, value);
 }
 
-std::string traced(const dikkat::Scene& scene, dikkat::ModelLibrary& models) {
+std::shared_ptr<const dikkat::Trace> whole_trace(const dikkat::Scene& scene, dikkat::ModelLibrary& models) {
   using namespace dikkat;
-  const std::string language = printed_language(scene);
-  const std::shared_ptr<const Trace> trace =
-      run_with_progress(with_step_params(scene).params, models, Messages(language));
+  std::shared_ptr<const Trace> trace =
+      run_with_progress(with_step_params(scene).params, models, Messages(printed_language(scene)));
   trace->throw_if_lacking();
-  return trace_to_json(*trace, language) + "\n";
+  return trace;
+}
+
+std::string traced(const dikkat::Scene& scene, dikkat::ModelLibrary& models) {
+  return trace_to_json(*whole_trace(scene, models), dikkat::printed_language(scene)) + "\n";
 }
 
 std::string link_to(const dikkat::OwnModel& model) {
@@ -97,8 +101,8 @@ int run_program(int argc, char** argv) {
   std::string output;
   export_command->add_option("--as", format)
       ->required()
-      ->check(CLI::IsMember(
-          {"pytorch", "svg", "csv", "csv-decimal-comma", "tsv", "tsv-decimal-comma", "numpy", "latex", "scene"}));
+      ->check(CLI::IsMember({"pytorch", "svg", "csv", "csv-decimal-comma", "tsv", "tsv-decimal-comma", "numpy", "latex",
+                             "scene", "adapter"}));
   export_command->add_option("--value", value, text("cli.value"))->type_name("NAME");
   export_command->add_option("-o,--output", output, text("cli.output"))->type_name("FILE");
   CLI::App* grade_command = program.add_subcommand("grade", text("cli.grade"));
@@ -139,6 +143,10 @@ int run_program(int argc, char** argv) {
   if (grade_command->parsed()) {
     grade(scene, models, grading);
     return std::cout ? 0 : 1;
+  }
+  if (format == "adapter") {
+    save_folder(output.empty() ? "dikkat-adapter" : output, adapter_files(*whole_trace(scene, models)));
+    return 0;
   }
   const std::string result = run_command->parsed() ? traced(scene, models) : exported(scene, format, value, models);
   if (!output.empty()) save_file(output, format.starts_with("csv") ? csv_file(result) : result);

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "advice.hpp"
+#include "exports/adapter_files.hpp"
 #include "exports/exports.hpp"
 #include "exports/spreadsheet.hpp"
 #include "file_dialog.hpp"
@@ -49,6 +50,10 @@ void Transfers::run(const std::string& command, const std::string& argument) {
   if (command == "follow") {
     ImGui::SetClipboardText(argument.c_str());
     app_.tell(Message{"lesson.link-copied", {{"address", excerpt(argument, 120)}}});
+  } else if (command == "save-adapter") {
+    const std::string folder = unused_path("dikkat-adapter", "");
+    save_folder(folder, adapter_files(*app_.workspace().trace()));
+    app_.tell(Message{"export.saved", {{"path", folder}}});
   } else if (command.starts_with("save-")) {
     save(format);
   } else if (command.starts_with("copy-")) {

@@ -8,6 +8,7 @@ import { followLink } from './links.js';
 import { reportToLms } from './scorm.js';
 import { share } from './share/share.js';
 import { TextView } from './text-view/text-view.js';
+import { saveAdapter } from './transfer/adapter.js';
 import { openExport } from './transfer/export.js';
 import { Importing } from './transfer/import.js';
 import { openOwnModel } from './transfer/own-model.js';
@@ -23,6 +24,7 @@ export class Panels {
       homework: () => void openEditor(page, this.textView),
       teachers: () => void openTeachersPage(page, () => openEditor(page, this.textView)),
       'save-work': () => saveWork(page),
+      'save-adapter': () => saveAdapter(page),
       'open-work': () => openWork(page),
       follow: (address = '') => followLink(page, address),
       'own-model': () => void openOwnModel(page),

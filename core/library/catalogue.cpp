@@ -21,6 +21,8 @@ const std::vector<ListedModel>& listed_models() {
       models.push_back({its_name, entry.at("label"), entry.at("licence"), entry.at("revision")});
       for (const auto& [file, facts] : entry.at("files").items())
         models.back().files[file] = {facts.at(0), facts.at(1)};
+      if (const Json chat = entry.value("chat", Json()); chat.is_object())
+        models.back().chat = {chat.at("message"), chat.at("reply"), chat.at("system")};
     }
     return models;
   }();

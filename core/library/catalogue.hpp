@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "text/unicode.hpp"
 
@@ -17,6 +18,14 @@ enum class Use {
 
 // The smallest listed model that writes. It is offered beside any other that would have to be downloaded.
 inline constexpr const char* kQuickModel = "EleutherAI/pythia-14m";
+inline constexpr const char* kChatModel = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+// How a model was taught to read a conversation.
+struct ChatTemplate {
+  std::string message;  // with {role} and {content}
+  std::string reply;    // what comes before the model's answer
+  std::string system;   // the first message, unless another is given
+};
 
 struct ListedModel {
   struct File {
@@ -28,6 +37,7 @@ struct ListedModel {
   std::string licence;
   std::string revision;  // the commit on the hub that has these files
   std::map<std::string, File> files;
+  std::optional<ChatTemplate> chat;
 };
 
 // Null for one that is not listed.

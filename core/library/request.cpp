@@ -90,6 +90,10 @@ Json run_json(const Run& run) {
     json["word_in_context"] = list_of(input->word, input->sentences);
   if (const auto* input = std::get_if<TableInput>(&run.input))
     json["table"] = list_of(input->analogy, input->unit_length, input->neighbours_of, input->others);
+  if (run.tuning) {
+    const auto& [by_preference, prompts, answers, rejected, rank, steps, rate, seed] = *run.tuning;
+    json["tuning"] = list_of(by_preference, prompts, answers, rejected, rank, rate, seed, steps);
+  }
   for (const TensorChange& change : run.changes) json["changes"].push_back(change_json(change));
   return json;
 }
@@ -111,6 +115,10 @@ Run run_from(const Json& json, std::string pixels) {
     read_list(json.at("table"), input.analogy, input.unit_length, input.neighbours_of, input.others);
   } else {
     run.input = read_text_input(json);
+  }
+  if (json.contains("tuning")) {
+    auto& [by_preference, prompts, answers, rejected, rank, steps, rate, seed] = run.tuning.emplace();
+    read_list(json.at("tuning"), by_preference, prompts, answers, rejected, rank, rate, seed, steps);
   }
   for (const Json& change : json.value("changes", Json::array())) run.changes.push_back(change_from(change));
   return run;

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "library/catalogue.hpp"
+#include "library/tuning.hpp"
 #include "math/picture.hpp"
 #include "math/sampling.hpp"
 #include "nn/change.hpp"
@@ -55,6 +56,7 @@ struct Run {
   Use use = Use::kGeneration;
   std::variant<TextInput, PictureInput, DocumentsInput, WordInContextInput, TableInput> input;
   Changes changes;
+  std::optional<Tuning> tuning;
 
   // JSON. It leaves out whatever cannot matter to the results, such as the seed of greedy writing.
   std::string key() const;

@@ -66,9 +66,15 @@ Messages::Messages(std::string_view language, std::string_view lab) : language_(
   View& view = views[prefix + latest_pack(language)];
   view_ = &view;
   if (!view.empty()) return;
-  for (const auto& [key, text] : message_table(language)) {
-    view.emplace(key, &text);
-    if (key.starts_with(prefix)) view[std::string_view(key).substr(prefix.size())] = &text;
+  const MessageTable& table = message_table(language);
+  for (const auto& [key, text] : table) view.emplace(key, &text);
+  // A lab that shows another's results has that one's texts too, under its own. Only its examples are its own alone.
+  const auto lender = table.find(prefix + "borrows");
+  for (const std::string& from : {lender != table.end() ? lender->second + "." : prefix, prefix}) {
+    for (const auto& [key, text] : table) {
+      if (key.starts_with(from) && (from == prefix || !key.starts_with(from + "presets.")))
+        view[std::string_view(key).substr(from.size())] = &text;
+    }
   }
 }
 

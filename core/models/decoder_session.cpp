@@ -205,10 +205,10 @@ class DecoderSession final : public Session {
 }  // namespace
 
 ModelPlan decoder_plan(Architecture architecture, WeightList weights) {
-  const ModelShape shape = architecture.shape;
-  return {shape, std::move(weights), [architecture = std::move(architecture)](LoadedFiles files) {
-            return std::make_unique<DecoderSession>(architecture, std::move(files));
-          }};
+  const auto decoder = std::make_shared<const Architecture>(std::move(architecture));
+  return {decoder->shape, std::move(weights),
+          [decoder](LoadedFiles files) { return std::make_unique<DecoderSession>(*decoder, std::move(files)); },
+          decoder};
 }
 
 }  // namespace dikkat

@@ -21,19 +21,25 @@ void Engine::add_tokenizer(const std::string& model, std::string_view json) {
 }
 
 void Engine::forget(const std::string& model) {
+  if (model == loaded_) free_weights();
   tokenizers_.erase(model);
-  if (model == loaded_) session_.reset();
+}
+
+void Engine::free_weights() {
+  tuned_.reset();
+  session_.reset();
 }
 
 void Engine::begin_weights(const std::string& model, std::string_view config, Use use) {
   const Config read(config);
   check_use(read.architecture(), use);
-  const ModelPlan plan = plan_from(read);
-  session_.reset();
+  ModelPlan plan = plan_from(read);
+  free_weights();
+  plan_ = std::move(plan);
   pooling_files_.clear();
   loaded_ = model;
   architecture_ = read.architecture();
-  loading_ = std::make_unique<Loading>(Loading{plan, WeightStream(plan.weights)});
+  loading_ = std::make_unique<Loading>(Loading{WeightStream(plan_.weights)});
 }
 
 void Engine::feed_weights(std::string_view bytes) {
@@ -52,14 +58,15 @@ void Engine::end_weights_file() {
 void Engine::finish_weights() {
   const std::unique_ptr<Loading> complete = std::move(loading_);
   const bool reads_text = use_of(architecture_) != Use::kDetection;
-  session_ =
-      complete->plan.open({complete->stream.finish(), reads_text ? &tokenizers_.at(loaded_) : nullptr, pooling_files_});
+  session_ = plan_.open({complete->stream.finish(), reads_text ? &tokenizers_.at(loaded_) : nullptr, pooling_files_});
 }
 
 Task<Tensors> Engine::fetch(Request request) {
   if (request.run.use == Use::kTokenizer) return tokenize(tokenizers_.at(request.run.model), request);
   check_use(architecture_, request.run.use);
-  return session_->fetch(std::move(request));
+  if (!request.run.tuning) return session_->fetch(std::move(request));
+  if (!tuned_) tuned_ = std::make_unique<TunedModel>(plan_, *session_, tokenizers_.at(loaded_));
+  return tuned_->fetch(std::move(request));
 }
 
 }  // namespace dikkat

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "models/file_checks.hpp"
-#include "models/plan.hpp"
+#include "models/tuning/tuned_model.hpp"
 
 namespace dikkat {
 
@@ -32,17 +32,20 @@ class Engine {
 
  private:
   struct Loading {
-    ModelPlan plan;
     WeightStream stream;
     bool begun = false;
   };
+
+  void free_weights();
 
   std::map<std::string, Tokenizer> tokenizers_;
   std::string loaded_;
   std::string architecture_;
   std::map<std::string, std::string> pooling_files_;
   std::unique_ptr<Loading> loading_;
+  ModelPlan plan_;
   std::unique_ptr<Session> session_;
+  std::unique_ptr<TunedModel> tuned_;  // made by the first run that has a tuning
 };
 
 }  // namespace dikkat

@@ -19,10 +19,13 @@ struct LoadedFiles {
   std::map<std::string, std::string> pooling;  // the text of those of `pooling_files` that the model has
 };
 
+struct Architecture;
+
 struct ModelPlan {
   ModelShape shape;
   WeightList weights;
   std::function<std::unique_ptr<Session>(LoadedFiles)> open;
+  std::shared_ptr<const Architecture> decoder;  // only of a decoder-only model, which can be tuned
 };
 
 // Both throw a Refusal for an architecture that is not supported, or not for this use.

@@ -20,6 +20,7 @@ class Session {
 
   // It may be abandoned at any pause.
   Task<Tensors> fetch(Request request);
+  const ModelWeights& weights() const { return weights_; }
 
  protected:
   // Computes a run, using whatever it can of earlier ones. `read` then gives that run's tensors.
@@ -39,7 +40,6 @@ class Session {
   int token_named_by(const Fetch& fetch) const;
 
   const ModelShape& shape() const { return shape_; }
-  const ModelWeights& weights() const { return weights_; }
   const Changes& changes() const { return changes_; }
 
  private:

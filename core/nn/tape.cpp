@@ -51,7 +51,10 @@ Variable Tape::linear(const Variable& x, const Variable& w, const Variable& bias
   }
   Variable out = leaf(std::move(product));
   on_backward([=] {
-    if (w.frozen != nullptr) return add_scaled(x.gradient, w.frozen->multiply_transposed(out.gradient));
+    if (w.frozen != nullptr) {
+      w.frozen->add_adapter_gradient(x.value, out.gradient);
+      return add_scaled(x.gradient, w.frozen->multiply_transposed(out.gradient));
+    }
     add_product(x.gradient, out.gradient, w.value, Transpose::kSecond);
     if (!w.gradient.empty()) add_product(w.gradient, x.value, out.gradient, Transpose::kFirst);
     if (!bias.gradient.empty()) add_column_sums(bias.gradient, out.gradient);

@@ -10,7 +10,7 @@
 
 namespace dikkat {
 
-// A published model's matrix. It has a layout of its own, and is never trained.
+// A published model's matrix. It has a layout of its own, and is never changed.
 class FrozenWeights {
  public:
   virtual ~FrozenWeights() = default;
@@ -18,6 +18,8 @@ class FrozenWeights {
   virtual Matrix multiply(const Matrix& x) const = 0;
   // x · thisᵀ, which takes a gradient back through `multiply`.
   virtual Matrix multiply_transposed(const Matrix& x) const = 0;
+  // For one that has an adapter beside it: adds to that adapter's gradient, given a product's input and gradient.
+  virtual void add_adapter_gradient(const Matrix& /*x*/, const Matrix& /*gradient*/) const {}
 };
 
 struct Variable {

@@ -8,6 +8,7 @@ export const [GPT2, DISTILGPT2, SMOLLM] = [
   'distilbert/distilgpt2',
   'HuggingFaceTB/SmolLM2-135M-Instruct',
 ];
+export const SMOLLM_BASE = 'HuggingFaceTB/SmolLM2-135M';
 export const [PYTHIA_14M, PYTHIA_70M] = ['EleutherAI/pythia-14m', 'EleutherAI/pythia-70m'];
 export const [T5, MINILM, BERT, DETR] = [
   'google-t5/t5-small',

@@ -24,11 +24,13 @@ import {
   ROBERTA,
   ROOT,
   SMOLLM,
+  SMOLLM_BASE,
   T5,
 } from './published.js';
 import { BROWSER_NAMES, siteIn } from './threads.js';
 import { tinyModels } from './tiny.js';
 import { assertAsTokenizers } from './tokenizers.js';
+import { assertAsPeft, assertTunedAsPytorch, scriptOf, tunedValues } from './tuning.js';
 
 const TOKENIZERS = [GPT2, SMOLLM, PYTHIA_14M, T5, MINILM, BERT, FLAN_T5, ROBERTA, MULTILINGUAL];
 const SCENES = [
@@ -38,6 +40,14 @@ const SCENES = [
   { model: DISTILGPT2, prompt: 'The cat sat on the', layer: 6, generate: 8, temperature: 0.8, top_p: 0.9 },
   { model: SMOLLM, prompt: '<|im_start|>user\nWhat is 12 × 12?<|im_end|>\n', layer: 30, ablate: ['7.9'], generate: 6 },
   { model: SMOLLM, prompt: '<|im_start|>user\nSay hi.<|im_end|>\n<|im_start|>assistant\n', generate: 40 },
+  {
+    model: SMOLLM,
+    chat: true,
+    system: 'Be brief.↵{role}',
+    turns: ['Hi', 'Hello!↵{content}'],
+    prompt: 'Kedi ne?',
+    generate: 3,
+  },
   { model: PYTHIA_70M, prompt: 'The cat sat on the', layer: 2, generate: 4, edits: ['key.2.3.2.5=4'] },
 ];
 const READINGS = [
@@ -63,7 +73,7 @@ const DETECTIONS = [
   { model: DETR, sample: 'cat', size: 200, layer: 3 },
   { model: DETR, sample: 'astronaut', size: 333, threshold: 0.5, query: 4, place: 9 },
 ];
-for (const model of [DETR, DISTILBERT, DISTILGPT2, NAME_FINDER, PYTHIA_70M, ...TOKENIZERS]) fetched(model);
+for (const model of [DETR, DISTILBERT, DISTILGPT2, NAME_FINDER, PYTHIA_70M, SMOLLM_BASE, ...TOKENIZERS]) fetched(model);
 
 test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () => {
   const files = TOKENIZERS.map((model) => join(ROOT, model, 'tokenizer.json'));
@@ -74,6 +84,36 @@ test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () 
       JSON.parse(execFileSync('build/bin/dikkat', ['run', '-'], { input, env: { DIKKAT_MODELS: ROOT } })).values.ids,
       ids[i][1],
     );
+  });
+});
+
+test('Pythia-14m is tuned as PyTorch tunes it, and peft loads the adapter', () => {
+  // Its scores reach tens of thousands, so float32 rounds its gradients more than the tiny models'.
+  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5 }], 0.02);
+  assertAsPeft(ROOT, [{ model: PYTHIA_14M, steps: 30, question: 'Who wrote Hamlet?' }]);
+});
+
+test('with the defaults, four pairs are learned in 30 steps on at least 9 of 10 seeds', (context) => {
+  const learned = Array.from({ length: 10 }, (_, seed) => tunedValues(ROOT, { steps: 30, seed })).filter(
+    ({ answers, wanted }) => answers.length === 4 && String(answers) === String(wanted),
+  );
+  context.diagnostic(`${learned.length} of 10`);
+  assert.ok(learned.length >= 9);
+});
+
+test('the usual system message, and the models side by side, are transformers’', () => {
+  const scenes = [{ topic: 'chat' }, { topic: 'size' }, { topic: 'cost', length: 5000 }];
+  const names = [
+    ['document_ids', 'continued', 'untuned_answer', 'tuned_answer'],
+    ['small_chances', 'medium_chances', 'large_chances'],
+    ['costs'],
+  ];
+  const scripts = scenes.map(
+    (scene, i) => scriptOf(ROOT, scene) + names[i].map((name) => `\nprint("${name}", ${name})`).join(''),
+  );
+  runScripts(scripts, ROOT).forEach(({ values }, i) => {
+    const got = tunedValues(ROOT, scenes[i]);
+    for (const name of names[i]) assertSame(got[name], values[name], name);
   });
 });
 

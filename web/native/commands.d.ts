@@ -238,6 +238,8 @@ interface Commands {
 
   exportOffer(): ExportOffer;
   exportText(format: string, name: string): string;
+  /** 0 is the config of the tuned adapter, and 1 its weights. */
+  adapterFile(index: Int): Bytes;
   /** The front page's picture as SVG, for tools/still.js. */
   exportFront(width: number, height: number): string;
   exportPreview(format: string, name: string): ExportPreview;
@@ -301,6 +303,7 @@ type PageCommand =
   | 'own-model'
   | 'text-view'
   | 'save-work'
+  | 'save-adapter'
   | 'open-work'
   | 'follow'
   | 'present';

@@ -1,4 +1,5 @@
 // The commands of the Export dialog.
+#include "exports/adapter_files.hpp"
 #include "exports/exports.hpp"
 #include "shell.hpp"
 
@@ -15,6 +16,8 @@ js::ExportOffer commands::export_offer() {
     offer.figures.push_back({entry.name, entry.label + " (" + entry.name + ")", !entry.tensor.empty()});
   return offer;
 }
+
+std::string commands::adapter_file(int index) { return adapter_files(*workspace().trace()).at(index).second; }
 
 std::string commands::export_text(std::string_view format, std::string_view name) {
   return export_as(app(), shell(), format, std::string(name));

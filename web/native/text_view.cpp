@@ -64,6 +64,7 @@ void commands::press_button(std::string_view name) {
   for (const Figure* figure : layout.figures()) {
     const ButtonSpec* button = figure->button();
     if (button == nullptr || button->name != name) continue;
+    if (!button->command.empty()) return shell().run_command(button->command, "");
     if (button->run && button->sets.empty()) return button->run();
     button->opens_lab.empty() ? apply_button(shown_workspace(), app().shown_session().lesson.step(), *button)
                               : app().enter(find_lab(button->opens_lab));

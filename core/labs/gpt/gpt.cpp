@@ -7,6 +7,8 @@
 #include "labs/gpt/sweep.hpp"
 #include "labs/lanes/levels.hpp"
 #include "labs/registry.hpp"
+#include "labs/shared/chat.hpp"
+#include "labs/shared/costs.hpp"
 #include "library/recordings.hpp"
 #include "text/numbers.hpp"
 
@@ -14,10 +16,18 @@ namespace dikkat {
 namespace {
 
 constexpr int kMostPromptCharacters = 8'000;
+constexpr int kMostExchanges = 20;
+
+// What the model reads for one of the two prompts.
+std::string text_for(const Params& params, const std::string& prompt) {
+  const ChatTemplate* form = params.flag("chat") ? chat_template_of(params.text("model")) : nullptr;
+  return form != nullptr ? chat_text(*form, params.text("system"), params.words("turns"), params.text(prompt))
+                         : params.text(prompt);
+}
 
 // A text without changes, and with nothing written after it.
-Run plain_run(const Params& params, const std::string& text = "prompt") {
-  return {params.text("model"), Use::kGeneration, TextInput{.text = params.text(text)}};
+Run plain_run(const Params& params, const std::string& prompt = "prompt") {
+  return {params.text("model"), Use::kGeneration, TextInput{.text = text_for(params, prompt)}};
 }
 
 // The scene's run, still without its changes.
@@ -27,7 +37,7 @@ Run run_of(const Params& params) {
   input.generation = {params.integer("generate"),
                       {params.real("temperature"), params.integer("top_k"), params.real("top_p"), true},
                       params.seed("seed")};
-  input.other_text = params.text("other_prompt");
+  if (!params.text("other_prompt").empty()) input.other_text = text_for(params, "other_prompt");
   return run;
 }
 
@@ -47,7 +57,7 @@ int target_of(const Params& params, const Response& summary) {
 // A tokenizer joins a space to the word after it. One that is left alone at the end is rare in any text.
 void notice_trailing_space(Trace& trace) {
   const std::string& prompt = trace.params().text("prompt");
-  if (!prompt.ends_with(' ') || trimmed(prompt).empty()) return;
+  if (!text_for(trace.params(), "prompt").ends_with(' ') || trimmed(prompt).empty()) return;
   trace.add_notice(
       {.code = "trailing-space", .remedy = {{"prompt", prompt.substr(0, prompt.find_last_not_of(' ') + 1)}}});
 }
@@ -90,7 +100,7 @@ Task<> give_up(Trace& trace, Refusal error) {
   mark_unavailable(trace, error, {{params.text("model")}, Use::kGeneration});
   if (!is_absence(error) || !models_of(trace).is_present(params.text("model"), Use::kTokenizer)) co_return;
   const Response tokens = co_await models_of(trace).fetch(
-      {params.text("model"), Use::kTokenizer, TextInput{params.text("prompt")}}, {{"ids"}});
+      {params.text("model"), Use::kTokenizer, TextInput{text_for(params, "prompt")}}, {{"ids"}});
   if (tokens.has("ids") && tokens.matrix("ids").size() <= kMostPromptTokens) add_text(trace, tokens, 0);
 }
 
@@ -123,6 +133,8 @@ void add_outline(Trace& trace, const Response& summary) {
   add_source(trace, trace.params().text("model"), summary.recorded);
   add_text(trace, summary, written_in(trace.params(), summary));
   add_sizes(trace, shape_in(summary));
+  add_costs(trace, {cost_sizes_of(shape_in(summary), trace["all_ids"].columns())},
+            labelled_axis("model", {word_in(trace, "model_name")}));
   add_lines(trace, summary);
   add_lens(trace, summary);
 }
@@ -164,18 +176,9 @@ Task<std::optional<Refusal>> add_results(Trace& trace, Run run, Response summary
     co_await add_changed_head(trace, columns, unchanged, shape, {trace.params(), false},
                               detail.matrix(opened.prefix + "weights"));
   }
-  if (detail.has(opened.prefix + "weights") && !trace.has("weights")) {
-    add_attention_weights(trace, detail.matrix(opened.prefix + "weights"), shape.heads);
-    co_await add_opened_layer(trace, opened);
-    add_opened_head(trace, detail, opened, shape);
-  }
+  co_await add_opened_results(trace, detail, opened, shape);
   add_head_patterns(trace, summary, layer);
   add_embedding_picture(trace, detail, {});
-  const auto reads_input = [](const Operation& one) {
-    return one.name == "mlp_norm" && one.inputs.front() == "stream_in";
-  };
-  if (std::ranges::any_of(detail.operations(opened.prefix + "operations"), reads_input))
-    trace.keep_words("parallel", {});
   if (detail.error) co_return detail.error;
   const std::optional<Refusal> error = run.changes.empty() ? std::nullopt : co_await add_unchanged(trace, summary);
   co_await add_matters(trace, run, target, summary.recorded);
@@ -215,6 +218,17 @@ void keep_entries(Trace& trace, const Interventions& changes) {
   if (!changes.edits.empty() || !changes.cuts.empty()) trace.keep_words("changes_attention", {});
 }
 
+// For the script and the view: the messages before the prompt, with their new lines.
+void keep_chat(Trace& trace) {
+  const Params& params = trace.params();
+  const ChatTemplate* form = params.flag("chat") ? chat_template_of(params.text("model")) : nullptr;
+  if (form == nullptr) return;
+  Words messages{params.text("system").empty() ? form->system : params.text("system")};
+  messages.insert(messages.end(), params.words("turns").begin(), params.words("turns").end());
+  for (std::string& message : messages) message = replaced(message, "↵", "\n");
+  trace.keep_words("earlier_messages", std::move(messages));
+}
+
 // Why the second prompt cannot be used, if it cannot.
 std::optional<Refusal> second_prompt_fault(const Params& params, const Response& own, const Response& other) {
   const Words& patches = params.words("patch");
@@ -237,6 +251,10 @@ Task<> compute_gpt(Trace& trace, Memo& memo) {
   Interventions changes(params, false);
   Run run = run_of(params);
   notice_trailing_space(trace);
+  if (params.flag("chat") && chat_template_of(params.text("model")) == nullptr)
+    trace.add_notice(
+        {"no-template", {{"model", model_label(params.text("model"))}}, {{"model", std::string(kChatModel)}}});
+  keep_chat(trace);
   keep_entries(trace, changes);
 
   Response own;
@@ -284,7 +302,8 @@ Task<> compute_gpt(Trace& trace, Memo& memo) {
 
 void check_gpt(const Params& params) {
   check_model_name("model", params.text("model"));
-  for (const char* name : {"prompt", "other_prompt"}) check_length(params, name, kMostPromptCharacters);
+  for (const char* name : {"prompt", "other_prompt", "system", "turns"})
+    check_length(params, name, kMostPromptCharacters);
   const Interventions read(params, false);
 }
 
@@ -292,8 +311,11 @@ void check_gpt(const Params& params) {
 void follow_gpt(Params& next, const Params& before) {
   if (!next.same(before, "model"))
     reset_unedited(next, before, {"layer", "head", "ablate", "edits", "cut", "patch", "target", "query"});
-  if (!next.same(before, "prompt")) reset_unedited(next, before, {"generate", "target", "query"});
-  for (const char* name : {"model", "prompt", "other_prompt", "ablate", "edits", "cut", "target"}) {
+  for (const char* name : {"prompt", "chat", "system", "turns"}) {
+    if (!next.same(before, name)) reset_unedited(next, before, {"generate", "target", "query"});
+  }
+  for (const char* name :
+       {"model", "prompt", "chat", "system", "turns", "other_prompt", "ablate", "edits", "cut", "target"}) {
     if (!next.same(before, name)) reset_unedited(next, before, {"swept"});
   }
   // The second prompt that goes with the tower was only suggested, and fits no other.
@@ -312,6 +334,9 @@ Lab gpt_lab() noexcept {
       counted_by(param::integer("swept", 0, 0, (kMostModelLayers + 1) * kMostPromptTokens).playing(30).at(Place::kMore),
                  "sweep_cells");
   swept.applies = [](const Params& params) { return !params.text("other_prompt").empty(); };
+  Parameter system = verbatim_text("system", "").at(Place::kInFigure);
+  Parameter turns = param::lines("turns", {}, 2 * kMostExchanges).at(Place::kInFigure);
+  system.applies = turns.applies = [](const Params& params) { return params.flag("chat"); };
   return {.id = "gpt",
           .parameters =
               {
@@ -335,6 +360,9 @@ Lab gpt_lab() noexcept {
                   verbatim_text("other_prompt", "").at(Place::kMore),
                   param::words("patch", {}, 0).at(Place::kMore),
                   swept,
+                  param::flag("chat", false).at(Place::kInFigure),
+                  system,
+                  turns,
               },
           .check = check_gpt,
           .follow = follow_gpt,

@@ -80,6 +80,7 @@ void allow_vector_edits(Trace& trace, const OpenedLayer& layer, const ModelShape
     const std::string name = first_traced(trace, vector_names(kind.letter));
     if (name.empty()) continue;
     Tensor& tensor = trace[name].in_role(kind.role);
+    if (!trace.params().has("edits")) continue;
     const int sets = name.starts_with("head_") ? shape.heads : sets_of(shape, kind);
     allow_edits(tensor, {kind.vector, {TensorName(layer.prefix).layer}}, shape.heads, tensor.columns() / sets);
   }
@@ -136,7 +137,8 @@ void add_embedding_picture(Trace& trace, const Response& columns, const Interven
   }
   Tensor& picture = add_picture(trace, "embedding_picture", values, "token_vectors");
   picture.why_no_rule = "inspector.token_vectors";
-  allow_edits(trace.has("token_vectors") ? trace["token_vectors"] : picture, {Edit::kEmbedding});
+  if (trace.params().has("edits"))
+    allow_edits(trace.has("token_vectors") ? trace["token_vectors"] : picture, {Edit::kEmbedding});
 }
 
 Tensor& add_attention_weights(Trace& trace, const Matrix& values, int heads) {
@@ -166,6 +168,19 @@ void add_opened_head(Trace& trace, const Response& columns, const OpenedLayer& l
     add_scores(trace, columns.matrix(layer.prefix + "masked"), shape);
   add_context(trace, layer, shape, trace.has("head_v") ? shape.heads : shape.key_heads, changes);
   allow_vector_edits(trace, layer, shape);
+}
+
+Task<> add_opened_results(Trace& trace, Response columns, OpenedLayer layer, ModelShape shape) {
+  if (columns.has(layer.prefix + "weights") && !trace.has("weights")) {
+    add_attention_weights(trace, columns.matrix(layer.prefix + "weights"), shape.heads);
+    co_await add_opened_layer(trace, layer);
+    add_opened_head(trace, columns, layer, shape);
+  }
+  const auto reads_input = [](const Operation& one) {
+    return one.name == "mlp_norm" && one.inputs.front() == "stream_in";
+  };
+  if (std::ranges::any_of(columns.operations(layer.prefix + "operations"), reads_input))
+    trace.keep_words("parallel", {});
 }
 
 Task<> add_changed_head(Trace& trace, Response columns, OpenedLayer layer, ModelShape shape, Interventions changes,

@@ -15,6 +15,8 @@ Tensor& add_attention_weights(Trace& trace, const Matrix& values, int heads);
 void add_embedding_picture(Trace& trace, const Response& columns, const Interventions& changes);
 // After `add_opened_layer`. It makes up for whatever whole results the trace lacks, and lets the learner edit.
 void add_opened_head(Trace& trace, const Response& columns, const OpenedLayer& layer, const ModelShape& shape);
+// Both of those and the layer's results, from the `column_fetches` and the operation lists.
+Task<> add_opened_results(Trace& trace, Response columns, OpenedLayer layer, ModelShape shape);
 // Without the model: `layer` is of the unchanged run, and no change may lie before its attention. It adds nothing if a
 // changed number is not among those recorded. `recorded_weights` are the changed run's, if that was recorded.
 Task<> add_changed_head(Trace& trace, Response columns, OpenedLayer layer, ModelShape shape, Interventions changes,

@@ -40,7 +40,7 @@ Task<> fetch_weight_matrix(Trace& trace, Tensor& target, Run model, std::string 
 
 void add_weight_matrix(Trace& trace, Tensor& result, const Operation& operation, const std::string& prefix,
                        const Run& run) {
-  const Run model{run.model, run.use};
+  const Run model{.model = run.model, .use = run.use, .tuning = run.tuning};
   const std::string name = prefix + operation.inputs[1];
   if (const std::optional<TensorData> known = models_of(trace).cached(model, {name}))
     return add_weights(trace, operation.inputs[1], known->values);

@@ -18,6 +18,7 @@ class ArrangedButton : public ArrangedFigure {
   float height() const override { return kControlHeight; }
   void hit(Ui& ui) override {
     if (!button(ui, box(0, 0, width_, kControlHeight), button_of(ui, spec_))) return;
+    if (!spec_.command.empty()) return ui.platform.run_command(spec_.command, "");
     if (spec_.run && spec_.sets.empty()) return spec_.run();
     if (!spec_.opens_lab.empty()) ui.requests.lab_to_open = &find_lab(spec_.opens_lab);
     ui.requests.step_there = spec_.opens_step;

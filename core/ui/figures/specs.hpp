@@ -226,6 +226,7 @@ struct ButtonSpec {
   std::function<void()> run;                        // instead of either
   bool primary = false;
   bool returns_to_step = false;  // in a lesson it brings back the step's own scene, instead of `sets`
+  std::string command;           // of the platform, instead of all else
 };
 
 std::unique_ptr<Figure> make_figure(MatrixSpec spec);

@@ -4,7 +4,6 @@
 
 #include "labs/gpt/front.hpp"
 #include "labs/gpt/opened_head.hpp"
-#include "labs/lanes/view/spec.hpp"
 #include "labs/shared/view/model_panel.hpp"
 #include "text/pieces.hpp"
 
@@ -28,46 +27,6 @@ LaneResults results_of(const Trace& trace) {
           .weights = "weights",
           .context = columns_of(trace, {"context", "head_context"}, heads),
           .neurons = first_traced(trace, {"neurons", "neurons_columns"})};
-}
-
-void describe_model(LanesSpec& spec, const Layout& layout) {
-  const Trace& trace = layout.trace;
-  LaneGroup& group = spec.groups.front();
-  group.layers = count_in(trace, "layers");
-  group.vectors = first_traced(trace, {"token_vectors", "embedding_picture"});
-  group.feed_forward = "mlp_share";
-  spec.width = count_in(trace, "width");
-  spec.heads = count_in(trace, "heads");
-  spec.head_width = count_in(trace, "head_width");
-  spec.hidden = count_in(trace, "hidden_width");
-  spec.parallel = trace.find_words("parallel") != nullptr;
-  spec.source = {"stream.source", source_facts(trace)};
-  spec.source.facts.emplace_back("weights", word_in(trace, "millions"));
-  const int last = count_of(group.tokens) - 1;
-  spec.opened = {"", std::min(trace.params().integer("layer"), group.layers) - 1, layout.chosen("head", spec.heads),
-                 layout.shown.integer("query") == 0 ? last : layout.chosen("query", last + 1)};
-  spec.results = results_of(trace);
-  spec.open = [last](const LanePlace& place) -> Assignments {
-    return {{"layer", place.layer + 1.0},
-            {"head", place.head + 1.0},
-            {"query", place.token == last ? 0 : place.token + 1.0}};
-  };
-  spec.answer = {.token = last,
-                 .title = {"figure.next.title"},
-                 .probabilities = "next_probabilities",
-                 .vocabulary = count_in(trace, "vocabulary"),
-                 .unchanged = "intact_probabilities",
-                 .unchanged_best = "intact_best",
-                 .target = trace.find_words("target_token") != nullptr ? word_in(trace, "target_token") : "",
-                 .guesses = "lens_ids",
-                 .target_by_layer = "target_by_layer"};
-  if (trace.has("known_layers")) spec.unknown_from = count_in(trace, "known_layers");
-  if (!trace.has("next_ids")) return;
-  spec.follow = [&ids = trace["next_ids"]](int column) -> Assignments {
-    return {{"target", column == 0 ? -1.0 : double{ids.values(0, column)}}};
-  };
-  spec.written_text = word_in(trace, "generated");
-  if (trace.params().real("temperature") == 0) spec.next_text = joined_pieces({word_in(trace, "next_pieces")});
 }
 
 // What the model's panel says, and its ways on. Under a picture that has something to show there is room for only a
@@ -99,14 +58,57 @@ Panel obstacle_of(const Layout& layout, bool is_brief) {
     ButtonSpec back{.name = "recorded-example", .label = {"action.recorded-example"}, .returns_to_step = true};
     const Params example = trace.has("moved") ? trace.params() : gpt_front_scene();
     for (const char* name : {"prompt", "model"}) back.sets.emplace_back(name, example.value(name));
-    for (const char* name : {"generate", "ablate", "edits", "cut", "patch", "other_prompt", "target"})
+    for (const char* name : {"generate", "ablate", "edits", "cut", "patch", "other_prompt", "target", "chat"})
       back.sets.emplace_back(name, example.parameter(name).fallback);
     panel.add_button(back).new_row();
   }
   return std::move(panel);
 }
 
+void describe_writing(LanesSpec& spec, const Trace& trace) {
+  if (!trace.has("next_ids")) return;
+  spec.follow = [&ids = trace["next_ids"]](int column) -> Assignments {
+    return {{"target", column == 0 ? -1.0 : double{ids.values(0, column)}}};
+  };
+  spec.written_text = (trace.find_words("earlier_messages") != nullptr ? "  →  " : "") + word_in(trace, "generated");
+  if (trace.params().real("temperature") == 0) spec.next_text = joined_pieces({word_in(trace, "next_pieces")});
+}
+
 }  // namespace
+
+void describe_decoder(LanesSpec& spec, const Layout& layout) {
+  const Trace& trace = layout.trace;
+  LaneGroup& group = spec.groups.front();
+  group.layers = count_in(trace, "layers");
+  group.vectors = first_traced(trace, {"token_vectors", "embedding_picture"});
+  group.feed_forward = "mlp_share";
+  spec.width = count_in(trace, "width");
+  spec.heads = count_in(trace, "heads");
+  spec.head_width = count_in(trace, "head_width");
+  spec.hidden = count_in(trace, "hidden_width");
+  spec.parallel = trace.find_words("parallel") != nullptr;
+  spec.source = {"stream.source", source_facts(trace)};
+  spec.source.facts.emplace_back("weights", word_in(trace, "millions"));
+  const int last = count_of(group.tokens) - 1;
+  spec.opened = {"", std::min(trace.params().integer("layer"), group.layers) - 1, layout.chosen("head", spec.heads),
+                 layout.shown.integer("query") == 0 ? last : layout.chosen("query", last + 1)};
+  spec.results = results_of(trace);
+  spec.open = [last](const LanePlace& place) -> Assignments {
+    return {{"layer", place.layer + 1.0},
+            {"head", place.head + 1.0},
+            {"query", place.token == last ? 0 : place.token + 1.0}};
+  };
+  spec.answer = {.token = last,
+                 .title = {"figure.next.title"},
+                 .probabilities = "next_probabilities",
+                 .vocabulary = count_in(trace, "vocabulary"),
+                 .unchanged = "intact_probabilities",
+                 .unchanged_best = "intact_best",
+                 .target = trace.find_words("target_token") != nullptr ? word_in(trace, "target_token") : "",
+                 .guesses = "lens_ids",
+                 .target_by_layer = "target_by_layer"};
+  if (trace.has("known_layers")) spec.unknown_from = count_in(trace, "known_layers");
+}
 
 void add_gpt_picture(Layout& layout, Panel& panel) {
   const Trace& trace = layout.trace;
@@ -122,7 +124,8 @@ void add_gpt_picture(Layout& layout, Panel& panel) {
     spec.groups.front().written = trace["generated_ids"].columns();
   }
   spec.controls.writes_past_limit = std::ranges::count(trace.notices(), "recording-ends", &Notice::code) > 0;
-  if (trace.has("moved")) describe_model(spec, layout);
+  if (trace.has("moved")) describe_decoder(spec, layout);
+  describe_writing(spec, trace);
   const bool shows_embeddings = layout.shown.text("level") == "numbers" && layout.shown.text("numbers") == "embeddings";
   if (trace.lacking)
     spec.obstacle = obstacle_of(layout, trace.has("moved") && (layout.shown.text("level") == "model" ||

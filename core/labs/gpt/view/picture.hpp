@@ -1,10 +1,13 @@
 #pragma once
 
-#include "ui/figures/layout.hpp"
+#include "labs/lanes/view/spec.hpp"
 
 namespace dikkat {
 
 // The gpt lab's picture, with whatever the trace has.
 void add_gpt_picture(Layout& layout, Panel& panel);
+
+// Fills in the model, from what labs/gpt/results.hpp has traced. The spec's one group must have its tokens.
+void describe_decoder(LanesSpec& spec, const Layout& layout);
 
 }  // namespace dikkat
