@@ -56,7 +56,13 @@ def decoder_wiring(model: Any) -> Wiring:
         raise UnknownArchitecture("it has no output layer; load it with AutoModelForCausalLM")
     final_norm = model.base_model.get_submodule(final)
     stages = [
-        Stage(layer, layer.get_submodule(attention_out), layer.get_submodule(norm), layer.get_submodule(mlp_out), layer)
+        Stage(
+            entry=layer,
+            attention_out=layer.get_submodule(attention_out),
+            attention_norm=layer.get_submodule(norm),
+            mlp_out=layer.get_submodule(mlp_out),
+            exit=layer,
+        )
         for layer in model.base_model.get_submodule(layers)
     ]
     return Wiring(
