@@ -15,7 +15,8 @@ binaryen_packages=(binaryen=121)
 lint_packages=(clang-tools=22 clang-22=22 shellcheck=0.11 ruff=0.16 mypy=2)
 ccache_packages=(ccache=4)
 cjk_font_packages=(font-ttf-noto-cjk=2.004)
-pytorch_packages=(pytorch-cpu=2 scikit-learn=1 transformers=5 sentencepiece timm scikit-image
+# Left to choose, the solver takes an older transformers, whose T5 ignores an attention function of our own.
+pytorch_packages=(pytorch-cpu=2 scikit-learn=1 "transformers>=5.17,<6" sentencepiece timm scikit-image
   jupyterlab=4 nbconvert ipykernel pip peft)
 # shellcheck disable=SC2034  # ./dev reads it
 wheel_packages=(python=3.12 pip flit-core=3)

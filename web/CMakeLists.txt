@@ -43,6 +43,8 @@ add_kernels(dikkat_gemm ../core/models/gemm.cpp)
 add_kernels(dikkat_gemm_fused ../core/models/gemm.cpp -mrelaxed-simd)
 add_dependencies(dikkat_engine dikkat_gemm dikkat_gemm_fused)
 
+execute_process(COMMAND "${EMSCRIPTEN_ROOT_PATH}/em-config" BINARYEN_ROOT OUTPUT_VARIABLE binaryen
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.js *.css *.html)
 
 # The page in build/<folder>, from a module that also has the objects that follow.
@@ -69,7 +71,7 @@ function(add_page target module folder)
       ../cmake/icons.py
     COMMAND "${DIKKAT_PYTHON3}" -B cmake/icons.py "${dist}"
     COMMAND "${DIKKAT_NODE}" web/tools/bundle.js "$<TARGET_FILE:${module}>" "$<TARGET_FILE:dikkat_engine>"
-      "${CMAKE_BINARY_DIR}/packs.json" "${dist}"
+      "${CMAKE_BINARY_DIR}/packs.json" "${binaryen}/bin" "${dist}"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   add_custom_target(${target} DEPENDS "${dist}/index.html")
 endfunction()

@@ -8,14 +8,26 @@ export const inlineModule = document.getElementById('dikkat-wasm');
 /** The page is in a sandbox or on disk. */
 export const hasOpaqueOrigin = origin === 'null' || location.protocol === 'file:';
 
-async function wasmBytes() {
-  const base85 =
-    inlineModule?.textContent ?? (hasOpaqueOrigin && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
-  if (base85) return unzipped(base85);
-  const response = await fetch('dikkat.wasm');
-  if (!response.ok) throw new Error(`dikkat.wasm: ${response.status} ${response.statusText}`);
+/** @param {string} name */
+async function fetched(name) {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(`${name}: ${response.status} ${response.statusText}`);
   return response.arrayBuffer();
 }
+
+/** A page that cannot fetch has the whole core as text. The site has it in two parts: tools/split-core.js. */
+const wholeCore = async () =>
+  inlineModule?.textContent ?? (hasOpaqueOrigin && (await loadScript('dikkat-wasm.js')) && window.dikkatWasm);
+
+/** Stands in for each function of the second part, until that has come. */
+const placeholder = new Proxy(
+  {},
+  {
+    get: () => () => {
+      throw new Error('This command is in dikkat-panels.wasm, which has not been loaded.');
+    },
+  },
+);
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -40,9 +52,14 @@ function encode(value) {
 export class Core {
   #module;
   #received;
+  #firstPart;
 
-  /** @param {CoreModule} module @param {unknown[]} received the values that the core has sent, until they are taken */
-  constructor(module, received) {
+  /**
+   * @param {CoreModule} module @param {unknown[]} received the values that the core has sent, until they are taken
+   * @param {WebAssembly.Exports} [firstPart] if the core lacks its second
+   */
+  constructor(module, received, firstPart) {
+    this.#firstPart = firstPart;
     this.#module = module;
     this.#received = received;
     this.gl = module.GL;
@@ -58,14 +75,33 @@ export class Core {
       receive: (kind, number, bytes) => received.push(DECODERS[kind](number, bytes)),
       callHost: (name, count) => Reflect.apply(Reflect.get(host, name), host, received.splice(received.length - count)),
     };
-    const compiled = await WebAssembly.compile(await wasmBytes());
+    const whole = await wholeCore();
+    const compiled = await WebAssembly.compile(await (whole ? unzipped(whole) : fetched('dikkat.wasm')));
+    /** @type {WebAssembly.Exports | undefined} */
+    let firstPart;
     const module = await new Promise((resolve, reject) => {
       /** @type {(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void} */
       const instantiateWasm = (imports, done) =>
-        void WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
+        void WebAssembly.instantiate(compiled, { ...imports, placeholder })
+          .then((instance) => {
+            if (!whole) firstPart = instance.exports;
+            done(instance);
+          })
+          .catch(reject);
       createCore({ wire, instantiateWasm }).then(resolve, reject);
     });
-    return new Core(module, received);
+    return new Core(module, received, firstPart);
+  }
+
+  get isWhole() {
+    return !this.#firstPart;
+  }
+
+  /** Adds the commands that only the panels call. */
+  async complete() {
+    if (!this.#firstPart) return;
+    await WebAssembly.instantiate(await fetched('dikkat-panels.wasm'), { [CORE_BUILD]: this.#firstPart });
+    this.#firstPart = undefined;
   }
 
   /** Copies the bytes into the module's memory, with a zero after them. @param {Uint8Array} bytes @returns {number} their address */

@@ -1,4 +1,4 @@
-// Loads panels.js when it is first needed, which on the front page may be never.
+// Loads panels.js and its part of the core when they are first needed, which on the front page may be never.
 import { loadScript } from './scripts.js';
 
 export class LazyPanels {
@@ -18,13 +18,16 @@ export class LazyPanels {
 
   /** At once if they are there. If they cannot be had, the page says so. @param {(panels: import('./panels.js').Panels) => void} action */
   use(action) {
-    if (window.DikkatPanels) return action((this.loaded ??= new window.DikkatPanels(this.page)));
     const { core, surface } = this.page;
+    if (window.DikkatPanels && core.isWhole) return action((this.loaded ??= new window.DikkatPanels(this.page)));
     const arrival =
-      this.pending ?? loadScript('dikkat-panels.js').catch((error) => core.call('reportPackFailure', error.message));
+      this.pending ??
+      Promise.all([window.DikkatPanels ?? loadScript('dikkat-panels.js'), core.complete()]).catch((error) =>
+        core.call('reportPackFailure', error.message),
+      );
     const done = arrival.then(() => {
       if (this.pending === done) this.pending = undefined;
-      if (window.DikkatPanels) this.use(action);
+      if (window.DikkatPanels && core.isWhole) this.use(action);
       surface.request();
     });
     this.pending = done;

@@ -29,6 +29,8 @@ declare module 'dikkat-core' {
 
 /** The messages under `status` in each language's common/page.json. The bundler writes them in. */
 declare const STATUS_MESSAGES: Record<string, Record<string, string>>;
+/** The name under which dikkat-panels.wasm imports from dikkat.wasm: tools/split-core.js. */
+declare const CORE_BUILD: string;
 
 /** The running page, as its parts are handed it. */
 interface Page {

@@ -50,3 +50,21 @@ test(
   },
   { expected: /ERR_FAILED/ },
 );
+
+test(
+  'the front page comes without the panels’ part of the core, which is named if it cannot be had',
+  async (learner, page) => {
+    const asked = [];
+    await page.route('**/dikkat-panels.wasm', (route) => (asked.push(route) > 1 ? route.continue() : route.abort()));
+    await page.goto(learner.address);
+    await page.evaluate(() => window.dikkat.ready);
+    assert.equal(asked.length, 0);
+    await page.locator('.skip').press('Enter');
+    await page.waitForFunction(() => window.DikkatPanels);
+    await learner.locate('notice', 'refusal');
+    await page.locator('.skip').press('Enter');
+    await page.locator('main').waitFor();
+    assert.equal(asked.length, 2);
+  },
+  { expected: /ERR_FAILED/ },
+);

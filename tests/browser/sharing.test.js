@@ -114,7 +114,8 @@ test(
 test('Share previews at once, keeps the controls that apply only later, and says what would go wrong', async (learner, page) => {
   await learner.open('#lab=embeddings');
   await learner.click('share');
-  await page.waitForFunction(() => document.querySelector('dialog iframe').contentWindow.dikkat);
+  const preview = await (await page.waitForSelector('dialog iframe')).contentFrame();
+  await preview.waitForFunction(() => window.dikkat);
   await page.click('dialog input[value=header]');
   assert.match(await page.inputValue('#link'), /control\.steps/);
   await page.click('dialog input[value="control.steps"]');

@@ -89,7 +89,7 @@ test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () 
 
 test('Pythia-14m is tuned as PyTorch tunes it, and peft loads the adapter', () => {
   // Its scores reach tens of thousands, so float32 rounds its gradients more than the tiny models'.
-  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5 }], 0.02);
+  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5 }], 0.01);
   assertAsPeft(ROOT, [{ model: PYTHIA_14M, steps: 30, question: 'Who wrote Hamlet?' }]);
 });
 

@@ -15,6 +15,15 @@ test('a first visit is at most 1,200 kB gzipped, and the single file at most 6 M
   assert.ok(readFileSync('build/dist/dikkat.html').length <= 6_000_000);
 });
 
+test('nothing but a command leads from the first part of the core into the second', () => {
+  const first = new WebAssembly.Module(readFileSync('build/dist/dikkat.wasm'));
+  const scripts = ['dikkat.js', 'dikkat-models.js'].map((name) => readFileSync(`build/dist/${name}`, 'utf8')).join();
+  const ofPanels = WebAssembly.Module.exports(first).filter(
+    ({ name }) => name.startsWith('dikkat_') && !scripts.includes(`"${name.slice(7)}"`),
+  );
+  assert.equal(WebAssembly.Module.imports(first).filter(({ module }) => module === 'placeholder').length, ofPanels.length);
+});
+
 test('each section of docs/parameters.md is what its lab says', () => {
   const sections = (manual) => manual.split('\n## ').map((section) => section.trim());
   const written = sections(execFileSync('build/bin/dikkat', ['parameters'], { encoding: 'utf8' }));

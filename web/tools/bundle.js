@@ -1,13 +1,14 @@
-// Makes the site and the single file from the compiled core: node bundle.js CORE.cjs ENGINE.cjs PACKS.json OUTPUT_FOLDER
+// Makes the site and the single file from the compiled core: node bundle.js CORE.cjs ENGINE.cjs PACKS.json BINARYEN OUTPUT_FOLDER
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { toBase85 } from '../base85.js';
 import { addOffline } from './offline.js';
+import { buildOf, splitCore } from './split-core.js';
 import { stillPictures } from './still.js';
 
-const [core, engine, packList, folder] = process.argv.slice(2);
+const [core, engine, packList, binaryen, folder] = process.argv.slice(2);
 const wasm = core.replace(/\.cjs$/, '.wasm');
 const { notebook: notebookTexts, ...corePacks } = JSON.parse(await readFile(packList, 'utf8'));
 
@@ -24,7 +25,7 @@ async function bundled(entry) {
   const { outputFiles } = await build({
     entryPoints: [entry],
     alias: { 'dikkat-core': core, 'dikkat-engine': engine },
-    define: { STATUS_MESSAGES: JSON.stringify(statuses) },
+    define: { STATUS_MESSAGES: JSON.stringify(statuses), CORE_BUILD: JSON.stringify(await buildOf(wasm)) },
     target: ['firefox115', 'safari16.4'],
     format: 'iife',
     bundle: true,
@@ -52,7 +53,6 @@ const page = (body) =>
     .replace(/<!--[^]*<\/section>/, () => body);
 
 await mkdir(folder, { recursive: true });
-await copyFile(wasm, join(folder, 'dikkat.wasm'));
 await writeFile(join(folder, 'dikkat.js'), script);
 const still = await stillPictures(resolve(core), languagePacks);
 await writeFile(join(folder, 'index.html'), page(`${status(still)}<script src="dikkat.js"></script>`));
@@ -62,6 +62,7 @@ const base85 = await zipped(wasm);
 await writeFile(join(folder, 'dikkat-wasm.js'), `window.dikkatWasm = '${base85}';\n`);
 const models = await bundled('web/models/client.js');
 await writeFile(join(folder, 'dikkat-models.js'), models);
+await splitCore(wasm, script + models, binaryen, folder);
 const panels = await bundled('web/panels.js');
 await writeFile(join(folder, 'dikkat-panels.js'), panels);
 /** @param {string} name */
