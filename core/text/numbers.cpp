@@ -90,7 +90,9 @@ std::string exact_text(double value) {
 std::string fixed_text(double value, int decimals) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value < 0 ? "−∞" : "∞";
-  if (std::abs(value) >= 1e5) return typeset(printed("%.*e", decimals > 0 ? 1 : 0, value));
+  // A token's id or a count must be read exactly, and float32 holds every whole number up to 2²⁴.
+  const bool is_exact_count = decimals == 0 && value == std::floor(value) && std::abs(value) <= 1 << 24;
+  if (std::abs(value) >= 1e5 && !is_exact_count) return typeset(printed("%.*e", decimals > 0 ? 1 : 0, value));
   // Every cell of every frame comes through here, and printf works in software long double in WebAssembly.
   double scaled = std::abs(value);
   for (int i = 0; i < decimals; ++i) scaled *= 10;

@@ -19,7 +19,7 @@ std::vector<int> parse_indices(std::span<const std::string> parts);
 std::string exact_text(float value);
 std::string exact_text(double value);
 
-// For the screen: fixed decimals, a true minus sign, ∞, and an exponent from 100,000 up.
+// For the screen: fixed decimals, a true minus sign, ∞, and but for counts an exponent from 100,000 up.
 std::string fixed_text(double value, int decimals = 2);
 // The same, but a small value keeps two significant digits instead of reading as zero.
 std::string significant_text(double value, int decimals = 2);

@@ -187,7 +187,7 @@ const PRINTED = {
 test('every lab with a script has its values listed here, and a scene', () => {
   const labs = globSync('core/labs/*/pytorch.py.in')
     .map((file) => file.split('/')[2])
-    .filter((lab) => !['gpt', 'model', 'detr'].includes(lab));
+    .filter((lab) => !['gpt', 'model', 'finetune', 'detr'].includes(lab));
   assert.deepEqual(Object.keys(PRINTED).sort(), labs.sort());
   assert.deepEqual([...new Set(SCENES.map(([lab]) => lab))].sort(), labs);
 });

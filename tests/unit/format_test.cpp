@@ -96,6 +96,8 @@ TEST_CASE("numbers are read as people type them") {
   for (const char* text : {"", "abc", "1.2.3", "1,234.5", "nan", "inf", "0x10", "1e999", "1 2"})
     CHECK(!parse_number(text));
   CHECK(fixed_text(-0.001) == "0.00");
+  CHECK(fixed_text(151'935, 0) == "151935");
+  CHECK(fixed_text(2e9, 0) == "2e9");
   CHECK(significant_text(-1.5e-7) == "−1.5e−7");
 }
 

@@ -173,7 +173,7 @@ TEST_CASE("files find their place by their content and the open lab") {
   CHECK(routes_in("lab=translator", {pairs}) == "pairs");
   CHECK(routes_in("lab=translator", {"1 2 3\t3 2 1\n4 5\t5 4\n"}) == "pairs");
   CHECK(routes_in("lab=attention", {prose}, "states") == "documents corpus corpus text");
-  CHECK(routes_in("lab=attention", {pairs}, "states") == "documents corpus corpus pairs text");
+  CHECK(routes_in("lab=attention", {pairs}, "states") == "documents corpus corpus pairs text pairs");
   CHECK(routes_in("lab=words", {"count\tword\n9\tqueen\n7\tkingdom\n", "1\t0\n0\t1\n"}) == "word_vectors'+word_labels");
   CHECK(contains(refusal_of([&] { routes_in("lab=words", {glove, glove}); }), "one file at a time"));
 }

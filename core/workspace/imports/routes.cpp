@@ -21,7 +21,9 @@ Destination destination_for(FileFormat format, int file = 0) {
 }
 
 std::optional<Destination> lines_of(const Lab& lab) {
-  const auto found = std::ranges::find(lab.parameters, Kind::kLines, &Parameter::kind);
+  // Lines that belong to one figure, such as a chat's earlier turns, are no place for a dropped file.
+  const auto found = std::ranges::find_if(
+      lab.parameters, [](const Parameter& one) { return one.kind == Kind::kLines && one.place != Place::kInFigure; });
   return found == lab.parameters.end() ? std::nullopt : std::optional(Destination{0, &lab, found->name});
 }
 

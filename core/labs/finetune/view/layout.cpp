@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "labs/finetune/finetune.hpp"
+#include "labs/finetune/view/adapter_figure.hpp"
 #include "labs/gpt/view/picture.hpp"
 #include "labs/shared/chat.hpp"
 #include "labs/shared/view/cost_figures.hpp"
@@ -35,11 +36,10 @@ void add_chat_topic(Layout& layout) {
       .new_row();
   layout.suggestion = {"document_ids"};
   layout.flows.push_back({{"question"},
-                          {{"continued", "document"}, {"untuned_answer", "document"}, {"tuned_answer", "document"}},
+                          {{"continued", "untuned_answer", "tuned_answer"}, {"document", "document", "document"}},
                           {},
                           {"question"},
                           {"tuned_answer"}});
-  layout.flows.push_back({.controls = {"question"}, .grid = {{"untuned_answer", "tuned_answer"}}});
 }
 
 TableSpec pair_table(const Trace& trace, int chosen) {
@@ -53,7 +53,7 @@ TableSpec pair_table(const Trace& trace, int chosen) {
                 return TableSpec::Row{{.text = questions[row]},
                                       {.text = as_turn(answer) + (is_right ? " ✓" : ""), .strong = is_right}};
               },
-          .width = 420,
+          .width = 380,
           .sets = [](int row) { return Assignments{{"pair", row + 1.0}}; },
           .chosen = chosen};
 }
@@ -96,14 +96,12 @@ void add_loss_panel(Layout& layout, int text) {
   Panel& panel = layout.panel("carried");
   panel.add("carried", tokens);
   panel.add("chances", chances, source_facts(trace)).arrow();
-  layout.suggestion = {"token_chances", {0, 0, starts[text]}};
 }
 
 void add_adapter_panel(Layout& layout) {
   const Trace& trace = layout.trace;
   Panel& panel = layout.panel("adapter");
-  for (const char* name : {"frozen", "lora_a", "lora_b", "lora_change"})
-    panel.add(MatrixSpec{.tensor = name, .own_scale = true});
+  panel.add("lora", make_adapter_figure(), source_facts(trace));
   panel
       .note("adapter", {{"shown", std::to_string(trace["frozen"].rows())},
                         {"width", fixed_text(trace["matrix_width"].at({}), 0)},
@@ -112,6 +110,8 @@ void add_adapter_panel(Layout& layout) {
   if (trace.has("adapter"))
     panel.add_button({.name = "save-adapter", .label = {"action.save-adapter"}, .command = "save-adapter"}).new_row();
   if (!trace.has("adapter")) panel.note("no-adapter").new_row();
+  panel.add(MatrixSpec{.tensor = "lora_a", .own_scale = true}).new_row();
+  for (const char* name : {"lora_b", "frozen"}) panel.add(MatrixSpec{.tensor = name, .own_scale = true});
 }
 
 void add_tuning_topic(Layout& layout) {
@@ -142,6 +142,7 @@ void add_tuning_topic(Layout& layout) {
   if (trace.find_words("answer") != nullptr)
     price.add("asked", quotation(word_in(trace, "answer")), {{"question", excerpt(trace.params().text("question"))}});
   price.note("prose", facts).new_row();
+  layout.suggestion = {"prose_losses", {0, 0, 1}};
 
   if (prefers)
     layout.flows.push_back(
@@ -151,8 +152,7 @@ void add_tuning_topic(Layout& layout) {
                           {{"carried", "chances"}},
                           {"steps", "play"},
                           {"answered"}});
-  layout.flows.push_back(
-      {{"steps"}, {{"frozen", "lora_a", "lora_b", "lora_change"}}, {{"lora_a", "lora_b", "lora_change"}}});
+  layout.flows.push_back({{"steps"}, {{"lora"}}});
   layout.flows.push_back({{"question"}, {{"answered", "asked"}}});
 }
 

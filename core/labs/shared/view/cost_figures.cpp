@@ -10,6 +10,7 @@ TableSpec labelled_table(const Tensor& tensor) {
         for (int i = 0; i < tensor.columns(); ++i) entries.push_back({.cell = Cell{tensor.name, {0, row, i}}});
         return entries;
       }};
+  table.width = 220 + 90 * real(tensor.columns());
   for (int i = 0; i < tensor.columns(); ++i) {
     const std::string name = tensor.column_axis.label(i);
     table.header.push_back(tensor.column_axis.translated && i > 0 ? Message{"axis.model.label." + name}
