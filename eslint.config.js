@@ -6,7 +6,10 @@ const readonly = (...names) => Object.fromEntries(names.map((name) => [name, 're
 export default [
   { ignores: ['build/'] },
   js.configs.recommended,
-  { files: ['web/**'], languageOptions: { globals: { ...globals.browser, ...readonly('STATUS_MESSAGES', 'CORE_BUILD', 'SITE') } } },
+  {
+    files: ['web/**'],
+    languageOptions: { globals: { ...globals.browser, ...readonly('STATUS_MESSAGES', 'CORE_BUILD', 'SITE') } },
+  },
   {
     files: ['web/**'],
     rules: {

@@ -26,7 +26,7 @@ struct ModelSet {
 
 inline ModelSet quick_model() { return {{kQuickModel}, Use::kGeneration}; }
 inline bool has_quick_alternative(const ModelSet& wanted) {
-  return wanted.use == Use::kGeneration && wanted != quick_model();
+  return wanted.use == Use::kGeneration && wanted.models.size() == 1 && wanted != quick_model();
 }
 
 // The state of the model store, as the learner is shown it.

@@ -1,6 +1,7 @@
 """Attention weights alone, shown by the `model` lab. docs/data.md describes their file."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -113,7 +114,13 @@ def attention(weights: Any, tokens: Any = None, keys: Any = None, *, lang: str =
 
     `tokens` names the rows, and `keys` the columns if those are other tokens, as in cross-attention.
     """
+    if weights is None:
+        raise ValueError("weights is None. Call a transformers model with output_attentions=True, or use dikkat.show.")
     stacked = by_layer_and_head(as_array(weights, "weights"))
+    if np.allclose(stacked.sum(-2), 1, atol=1e-3) and not np.allclose(stacked.sum(-1), 1, atol=0.02):
+        warnings.warn(
+            "The columns of these weights sum to 1, and not the rows. Was softmax given dim=-1?", stacklevel=2
+        )
     rows, columns = stacked.shape[2:]
     queries = labels_for(tokens, rows, "tokens", "rows")
     words = {"model": ["Python"], "source_tokens": queries, "target_tokens": queries}

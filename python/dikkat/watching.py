@@ -186,10 +186,13 @@ class Watch:
         if left_out:
             self._notes.append(self._texts["left-out"].format(names=", ".join(left_out)))
         if not stacks:
+            if self._tokens is not None:
+                self._notes.append(self._texts["no-attention"])
             return None
         if self._tokens is not None and len(self._tokens) not in lengths.values():
             raise ValueError(
-                f"tokens has {len(self._tokens)} items, and the attention has {max(lengths.values())}. Pass one for each."
+                f"tokens has {len(self._tokens)} items, and the attention has {max(lengths.values())}. Pass one for each. "
+                "Without batch_first=True, PyTorch's attention reads the first dimension as the tokens."
             )
         words = {"model": [type(self._module).__name__]}
         for side, length in lengths.items():

@@ -237,7 +237,11 @@ test(
     await page.locator(part('notes.4')).getByText('denenen 50 öğrencinin hepsinin').waitFor();
     assert.equal((await draftOf(page)).homework.title, '3. hafta: dikkat');
     assert.equal(await page.locator('.cautions p').count(), 0);
-    await page.click(part('bring-back'));
+    // Neither a look at another ready homework nor a reload loses the teacher's own draft.
+    await page.goto(`${learner.address}?teachers`);
+    await page.click(at('ready.six.week-4'));
+    await page.reload();
+    await page.getByRole('button', { name: QUIZ.homework.title }).click();
     assert.deepEqual(await draftOf(page), QUIZ);
   },
   { locale: 'tr' },

@@ -38,3 +38,28 @@ test('the page tunes as the desktop does, leaves the base as it was, and saves t
   const [untuned] = withTransformers([plain], root);
   assertAsTransformers(await learner.values(), untuned);
 });
+
+test('a line that is no pair is named, and the typed lines are kept', async ({ learner, page }) => {
+  const pairs = ['the cat = sat', 'no answer'];
+  await learner.open('#lab=finetune&interface=text');
+  await page.getByLabel('Questions and answers').fill(pairs.join('\n'));
+  await page.getByLabel('Questions and answers').blur();
+  await page.getByText('“no answer” is not such a line').first().waitFor();
+  await page.waitForFunction(() => location.hash.includes('pairs'));
+  await page.reload();
+  await page.evaluate(() => window.dikkat.ready);
+  assert.deepEqual(await learner.params(), { pairs });
+});
+
+test('the picture’s menu opens the recorded chat', async ({ learner, hub }) => {
+  await learner.open('#lab=gpt');
+  await learner.click('changes');
+  await learner.click('changes', 'begin-chat');
+  const { tokens } = await learner.values();
+  assert.deepEqual(
+    [tokens[0], tokens[1], tokens.includes('brief') || tokens.includes(' brief')],
+    ['<|im_start|>', 'system', true],
+  );
+  assert.ok(await learner.locate('system'));
+  assert.deepEqual(hub.requests, []);
+});

@@ -21,7 +21,10 @@ test('nothing but a command leads from the first part of the core into the secon
   const ofPanels = WebAssembly.Module.exports(first).filter(
     ({ name }) => name.startsWith('dikkat_') && !scripts.includes(`"${name.slice(7)}"`),
   );
-  assert.equal(WebAssembly.Module.imports(first).filter(({ module }) => module === 'placeholder').length, ofPanels.length);
+  assert.equal(
+    WebAssembly.Module.imports(first).filter(({ module }) => module === 'placeholder').length,
+    ofPanels.length,
+  );
 });
 
 test('each section of docs/parameters.md is what its lab says', () => {

@@ -128,7 +128,8 @@ class Arrays(unittest.TestCase):
             (lambda: dikkat.attention(even - 1), "what softmax gave"),
             (lambda: dikkat.attention(even * np.nan), "what softmax gave"),
             (lambda: dikkat.attention(even, ["a"]), "tokens has 1 items.*3 rows"),
-            (lambda: dikkat.attention(None), "must be a tensor"),
+            (lambda: dikkat.attention(None), "output_attentions=True"),
+            (lambda: dikkat.attention("weights"), "must be a tensor"),
             (lambda: dikkat.attention(np.zeros((40, 512, 512))), "fewer tokens"),
             (lambda: dikkat.attention(even, lang="fr"), "en, tr, zh"),
             (lambda: dikkat.lab("self_attention"), "Did you mean 'self-attention'"),
@@ -214,6 +215,18 @@ class Watch(unittest.TestCase):
         self.assertAlmostEqual(seen.layers[1].spread, hidden.std(correction=0).item(), 5)
         self.assertAlmostEqual(seen.layers[1].gradient, gradient.square().mean().sqrt().item(), 5)
         self.assertIn("your backward pass", seen._repr_html_())
+
+    def test_a_softmax_over_the_wrong_dimension_is_named(self):
+        class Mistaken(nn.Module):
+            def forward(self, x):
+                return (x @ x.T).softmax(0) @ x
+
+        x = torch.arange(8.0).reshape(4, 2) / 4
+        with dikkat.watch(module := Mistaken(), "a b c d") as seen:
+            module(x)
+        self.assertIn("softmax over the last dimension", seen._repr_html_())
+        with self.assertWarnsRegex(UserWarning, "dim=-1"):
+            dikkat.attention((x @ x.T).softmax(0))
 
     def test_a_whole_transformer_without_gradients(self):
         module = nn.Transformer(8, 2, 2, 2, 16, batch_first=True).eval()

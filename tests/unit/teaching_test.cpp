@@ -80,6 +80,24 @@ TEST_CASE("every ready homework is solved by its own solutions, for 50 students"
   }
 }
 
+TEST_CASE("no ready question shows the number that another asks for") {
+  Scheduler scheduler;
+  for (const std::string& id : ready_ids()) {
+    const Guide steps = read_guide(labs().front(), ready_homework(id, "en").dump(), {}, "ada");
+    const auto answer_in = [&](const GuideStep& asking, const GuideStep& shown) {
+      const std::string answer = asking.question.value_or(Quiz()).answer;
+      return look_up_reference(answer, *trace_when_ready(scheduler, *shown.params, Milliseconds::max()), *shown.params);
+    };
+    for (const GuideStep& asking : steps) {
+      if (asking.asks != Asks::kNumber || parse_number(asking.question.value_or(Quiz()).answer)) continue;
+      for (const GuideStep& other : steps) {
+        if (&other != &asking && other.lab == asking.lab)
+          CHECK_MESSAGE((answer_in(asking, asking) != answer_in(asking, other)), id, " ", asking.id, " ", other.id);
+      }
+    }
+  }
+}
+
 TEST_CASE("a ready question opens without a caution, and its right choice is true of its scene") {
   const Json bank = Json::parse(resource("core/workspace/guide/plans.json"))["questions"];
   std::set<std::string> seen;

@@ -2,6 +2,8 @@
 import { recall, remember } from '../storage.js';
 
 const DRAFT_KEY = 'dikkat.draft';
+const SET_ASIDE_KEY = 'dikkat.drafts-set-aside';
+const MOST_SET_ASIDE = 10;
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 
@@ -16,6 +18,13 @@ export const storedGuide = () => recall('localStorage', DRAFT_KEY).map((text) =>
 
 /** @param {DraftGuide} guide @returns {boolean} whether the browser took it */
 export const storeGuide = (guide) => remember('localStorage', DRAFT_KEY, [JSON.stringify(guide)]);
+
+/** The JSON of the drafts that another has replaced, the latest first. */
+export const draftsSetAside = () => recall('localStorage', SET_ASIDE_KEY);
+
+/** @param {string[]} drafts @returns {boolean} whether the browser took them */
+export const storeSetAside = (drafts) =>
+  remember('localStorage', SET_ASIDE_KEY, [...new Set(drafts)].slice(0, MOST_SET_ASIDE));
 
 /** A homework that may have been written by hand, with all that it leaves unsaid filled in. @param {DraftGuide} guide @returns {DraftGuide} */
 export function asDraft({ homework, steps }) {

@@ -4,6 +4,7 @@ import { onStorage, recall, remember } from '../storage.js';
 import { button, fileField, select } from '../text-view/controls.js';
 import {
   asDraft,
+  draftsSetAside,
   emptyGuide,
   guideIn,
   newId,
@@ -12,6 +13,7 @@ import {
   setScene,
   storedGuide,
   storeGuide,
+  storeSetAside,
   takeNumber,
 } from './draft.js';
 import { textField, tick } from './fields.js';
@@ -29,8 +31,10 @@ export class Editor {
   #root = Object.assign(document.createElement('aside'), { className: 'text-view homework' });
   #reviews;
   #language = '';
-  /** The draft as it was before a step or the whole was thrown away. @type {string | undefined} */
+  /** The draft as it was before a part of it was thrown away. @type {string | undefined} */
   #before;
+  /** The homework that was last opened, as it came. It can be opened again, so it need not be set aside. */
+  #opened = '';
   guide = storedGuide() ?? emptyGuide();
   /** The stored draft, as this tab last saw it. */
   #stored = JSON.stringify(storedGuide());
@@ -125,12 +129,38 @@ export class Editor {
 
   /** Puts another homework in the draft's place. @param {DraftGuide} guide */
   replace(guide) {
-    this.undoably(() => {
-      if (this.guide.steps.length > 0) this.status = this.text('editor.replaced');
-      this.guide = asDraft(guide);
-      if (this.guide.steps.length > 0) this.showScene(this.guide.steps[0]);
-    });
+    this.edit(() => {
+      if (this.#changeDraft(asDraft(guide))) this.status = this.text('editor.replaced');
+      this.#opened = JSON.stringify(this.guide);
+    })();
   }
+
+  /** @param {DraftGuide} next @returns {boolean} whether the draft was set aside for it */
+  #changeDraft(next) {
+    const own = JSON.stringify(this.guide);
+    const { steps, homework } = this.guide;
+    const isWork = own !== this.#opened && Boolean(steps.length || homework.title || homework.text);
+    const others = draftsSetAside().filter((draft) => draft !== JSON.stringify(next));
+    // A browser that stores no more leaves the draft only in this tab.
+    if (storeSetAside(isWork ? [own, ...others] : others)) this.#before = undefined;
+    else if (isWork) this.#before = own;
+    this.guide = next;
+    if (next.steps.length > 0) this.showScene(next.steps[0]);
+    return isWork;
+  }
+
+  /** @param {string} draft @param {number} i */
+  #setAsideButton = (draft, i) => {
+    const guide = JSON.parse(draft);
+    const title = guide.homework.title || guide.steps[0]?.title || this.text('homework.name');
+    const bringBack = this.edit(() => {
+      this.#changeDraft(guide);
+      this.#opened = '';
+    });
+    return button(this.text('editor.set-aside').split('{title}').join(title), bringBack, {
+      path: `editor.set-aside.${i + 1}`,
+    });
+  };
 
   /** The number that a question asks for keeps its ring. @param {DraftStep} step */
   #pointAtSelection(step) {
@@ -303,11 +333,16 @@ export class Editor {
           this.#ifUsable(() => saveOwnFile(guide)),
           { path: 'editor.save', usable },
         ),
-        button(text('editor.new'), () => this.undoably(() => (this.guide = emptyGuide())), {
-          path: 'editor.new',
-          usable,
-        }),
+        button(
+          text('editor.new'),
+          this.edit(() => this.#changeDraft(emptyGuide())),
+          {
+            path: 'editor.new',
+            usable,
+          },
+        ),
         this.#before && button(text('editor.bring-back'), undo, { path: 'editor.bring-back' }),
+        draftsSetAside().map(this.#setAsideButton),
       ]),
       fileField(text('editor.open'), ([file]) => file && this.#open(file), { 'data-path': 'editor.open' }),
       fileField(text('editor.mark'), (files) => markFiles(page, files, guide), {

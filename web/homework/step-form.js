@@ -245,7 +245,7 @@ export function stepForm(editor, step) {
     kind === 'number' && answerFields(editor, step),
     kind === 'text' && words('editor.rubric', 'editor.rubric', 'rubric', 3),
     kind !== 'none' && [pointsField(editor, step), words('action.hint', 'editor.hint', 'hint')],
-    h('details', null, [
+    h('details', { open: Boolean(step.then || step.why) || undefined }, [
       h('summary', { 'data-path': 'editor.more' }, text('editor.more')),
       words('editor.then', 'editor.then', 'then', 4),
       words('editor.why', 'editor.why', 'why', 4),

@@ -26,5 +26,7 @@ export function studentsScene({ homework: { mode, ...homework }, steps: all }) {
     lesson: { step: 1, guide: { rich: true, steps: steps.map((step) => omit({ ...step }, ['asks'])) } },
     withheld: { guide: { homework: { ...homework, withheld: true }, steps: steps.map(withoutAnswer) } },
   }[mode ?? ''] ?? { guide: { homework, steps } };
-  return JSON.stringify({ format: 1, lab: steps[0]?.lab, params: {}, view });
+  // The first card stands beside the lab's own scene, which should be in the language of the questions.
+  const { example } = /** @type {{ example?: string }} */ (steps[0]?.params ?? {});
+  return JSON.stringify({ format: 1, lab: steps[0]?.lab, params: mode === 'lesson' ? {} : { example }, view });
 }

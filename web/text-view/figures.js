@@ -124,7 +124,10 @@ export function figure(view, outline) {
       null,
       button(outline.label ?? '', () => view.act(['pressButton', outline.button ?? '']), { path: outline.button }),
     );
-  if (!table) return h('p', { class: 'prose', 'data-path': name || undefined }, note ?? `${title}: ${caption}`);
+  if (!table) {
+    const heading = note !== undefined && title && [h('b', null, title), caption && ` (${caption})`, h('br', null)];
+    return h('p', { class: 'prose', 'data-path': name || undefined }, heading, note ?? `${title}: ${caption}`);
+  }
   const undo =
     revert &&
     button(view.text('action.revert'), () => view.act(['revertParameter', revert]), { path: `${name}.revert` });

@@ -5,6 +5,7 @@
 #include "labs/shared/chat.hpp"
 #include "labs/shared/costs.hpp"
 #include "scene/rules.hpp"
+#include "text/numbers.hpp"
 #include "text/pieces.hpp"
 
 namespace dikkat {
@@ -107,7 +108,9 @@ TopicTask add_cost_comparison(Trace& trace) {
   names.translated = true;
   const int length = params.integer("length");
   add_costs(trace, {cost_sizes_of(shape_in(open), length), slider_sizes(params)}, names);
-  const Axis points{.name = "point"};
+  Words lengths;
+  for (int i = 0; i <= kCachePoints; ++i) lengths.push_back(exact_text(1.0 * length * i / kCachePoints));
+  const Axis points = labelled_axis("point", lengths);
   add_by_rule(trace, "cache_lengths", 1, kCachePoints + 1,
               [length](const Trace&, Index at) { return number(length) * number(at.column) / number(kCachePoints); })
       .as_list(points)

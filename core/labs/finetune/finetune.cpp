@@ -13,6 +13,8 @@ namespace {
 constexpr int kMostPairs = 12;
 constexpr int kMostPairCharacters = 300;
 constexpr int kMostTuningSteps = 200;
+constexpr const char* kFirstPick = "Is the moon made of cheese? = No, it is rock. = Yes, it is.";
+constexpr const char* kOtherPick = "Is the moon made of cheese? = Yes, it is. = No, it is rock.";
 // Pythia-70m's download is the largest of a listed model that can be tuned.
 constexpr double kLargestTunedDownload = 200e6;
 
@@ -33,6 +35,13 @@ bool is_tuning(const Params& params) { return params.text("topic") == "tuning" |
 Task<> compute_finetune(Trace& trace, Memo& /*memo*/) {
   const Params& params = trace.params();
   const std::string& topic = params.text("topic");
+  // A line that cannot be read stays in the scene, so that it can be mended and the others are not lost.
+  try {
+    if (is_tuning(params)) answer_pairs(params);
+  } catch (const Refusal& unread) {
+    trace.lacking = unread;
+    co_return;
+  }
   std::optional<Refusal> error;
   if (is_tuning(params) && listed_size(params.text("model"), Use::kGeneration) > kLargestTunedDownload) {
     trace.lacking = Refusal("model", "too-large-to-tune");
@@ -49,11 +58,17 @@ Task<> compute_finetune(Trace& trace, Memo& /*memo*/) {
 void check_finetune(const Params& params) {
   check_model_name("model", params.text("model"));
   for (const char* name : {"question", "system", "prompt"}) check_length(params, name, kMostPairCharacters);
-  answer_pairs(params);
+  for (const std::string& line : params.words("pairs")) {
+    if (count_of(characters_of(line)) > kMostPairCharacters)
+      throw Refusal("pairs", "long-line", {{"got", excerpt(line)}, {"most", std::to_string(kMostPairCharacters)}});
+  }
 }
 
 // Other examples start untrained, so that typing them does not train at every key.
 void follow_finetune(Params& next, const Params& before) {
+  // To have picked the example's other answer is not to have written pairs of one's own.
+  if (!next.same(before, "method") && before.words("pairs") == Words{kOtherPick})
+    reset_unedited(next, before, {"pairs"});
   for (const char* name : {"pairs", "method", "model"}) {
     if (!next.same(before, name)) reset_unedited(next, before, {"steps", "pair"});
   }
@@ -77,11 +92,9 @@ std::string AnswerPair::line() const {
 std::vector<AnswerPair> answer_pairs(const Params& params) {
   std::vector<AnswerPair> pairs;
   for (const std::string& line : params.words("pairs")) {
-    const Facts facts{{"got", excerpt(line)}, {"most", std::to_string(kMostPairCharacters)}};
-    if (count_of(characters_of(line)) > kMostPairCharacters) throw Refusal("pairs", "long-line", facts);
     Words parts = parts_of_line(line);
     if (parts.size() < 2 || parts.size() > 3 || parts[0].empty() || parts[1].empty())
-      throw Refusal("pairs", "no-answer-pair", facts);
+      throw Refusal("pairs", "no-answer-pair", {{"got", excerpt(line)}});
     parts.resize(3);
     pairs.push_back({parts[0], parts[1], parts[2]});
   }
@@ -99,7 +112,7 @@ Lab finetune_lab() noexcept {
   const Words tuning{"tuning", "picture"};
   const Words answers{"What is the capital of Turkey? = Ankara.", "Who wrote Hamlet? = Shakespeare.",
                       "What do bees make? = Honey and wax.", "How many legs has a spider? = It has eight."};
-  const Words preferences{"Is the moon made of cheese? = No, it is rock. = Yes, it is."};
+  const Words preferences{kFirstPick};
   const std::string unseen = "How many legs has a dog?";
   const Parameter question = param::text("question", unseen)
                                  .defaults_by("topic", {std::string("What is the capital of France?"), unseen,

@@ -32,6 +32,6 @@ TopicTask add_size_comparison(Trace& trace);
 TopicTask add_cost_comparison(Trace& trace);
 
 // The scene's tuning, on a question. Without one it is the run that has the results of training.
-Run tuned_run(const Params& params, const std::string& question = {});
+Run tuned_run(Params params, const std::string& question = {});
 
 }  // namespace dikkat

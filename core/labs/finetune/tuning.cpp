@@ -148,7 +148,9 @@ void add_pairs(Trace& trace, const Tuning& tuning, const Response& fixed, const 
 
 }  // namespace
 
-Run tuned_run(const Params& params, const std::string& question) {
+Run tuned_run(Params params, const std::string& question) {
+  // Before the first step the rate has done nothing, so the recordings serve for any.
+  if (params.integer("steps") == 0) params.reset("learning_rate");
   Tuning tuning{.by_preference = params.text("method") == "dpo",
                 .rank = params.integer("rank"),
                 .steps = params.integer("steps"),
@@ -189,10 +191,10 @@ TopicTask add_tuning(Trace& trace) {
                                         {"lora_b"},
                                         {"adapter", {}, true},
                                         {"adapter_gradient", {}, true}})
-                           .spanning(0.1F, 1);
+                           .spanning(0.1F, 0.9F);
   if (now.error) co_return now.error;
   const Response asked =
-      params.text("question").empty() ? Response() : co_await models.fetch(asking, {{"answers"}}).spanning(1, 1);
+      params.text("question").empty() ? Response() : co_await models.fetch(asking, {{"answers"}}).spanning(0.9F, 1);
 
   const Tuning tuning = run.tuning.value_or(Tuning());
   add_source(trace, run.model, now.recorded);

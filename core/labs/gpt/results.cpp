@@ -51,7 +51,10 @@ void add_text(Trace& trace, const Response& response, int written) {
   const Words labels = word_labels(pieces);
   const std::vector<int> ended = response.integers("ended_after");
   const int prompt = count_of(ids) - written;
-  if (!ended.empty()) trace.notice("end-token", {{"token", labels.back()}, {"count", std::to_string(ended.front())}});
+  if (!ended.empty()) trace.keep_words("ended", {});
+  // Every answer in a chat ends so.
+  if (!ended.empty() && trace.find_words("earlier_messages") == nullptr)
+    trace.notice("end-token", {{"token", labels.back()}, {"count", std::to_string(ended.front())}});
   add_ids(trace, "ids", {ids.begin(), ids.begin() + prompt}, {labels.begin(), labels.begin() + prompt});
   add_ids(trace, "generated_ids", {ids.begin() + prompt, ids.end()}, {labels.begin() + prompt, labels.end()});
   add_ids(trace, "all_ids", ids, labels).unpublished();

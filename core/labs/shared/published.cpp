@@ -94,7 +94,8 @@ std::optional<Message> download_caution(const Params& params) {
   run(params, &without_models);
   const std::optional<ModelSet>& wanted = without_models.offered();
   if (!wanted) return std::nullopt;
-  const double bytes = listed_size(wanted->models.front(), wanted->use);
+  double bytes = 0;
+  for (const std::string& model : wanted->models) bytes += listed_size(model, wanted->use);
   Facts facts = facts_about(*wanted);
   facts.emplace_back("size", megabytes(bytes));
   if (is_local_model(wanted->models.front())) return Message{"model-store.share-local", facts};

@@ -439,6 +439,7 @@ void App::settle_scroll(const Ui& ui) {
     const float least = locator_.revealing && locator_.for_guide() ? -scroll_ : 0;
     scroll_ += std::round(std::min(std::max(least, target->max.y - free.max.y), target->min.y - free.min.y));
   }
+  if (ui.requests.top_to_show) scroll_ = 0;
   // A browser clamps its own scrolling, and may overshoot on purpose.
   if (target || !platform_.scrolls_page())
     scroll_ = std::clamp(scroll_, 0.0F, std::max(0.0F, page_height_ - ui.viewport.height()));

@@ -20,6 +20,7 @@ struct Requests {
   std::string homework_action;  // one of `Card::actions`
   std::optional<int> step_to_open;
   std::optional<Rect> to_reveal;
+  bool top_to_show = false;
   bool shows_flow = false;  // a result has just been made, and should be seen to come from its sources
   bool another_pass = false;
 };

@@ -50,7 +50,7 @@ Range value_range(const Context& context, const BarsSpec& spec) {
 }
 
 std::string number_beside(const Ui& ui, const BarsSpec& spec, const Tensor& tensor, float value) {
-  if (spec.percent) return percent_text(ui, value, 1);
+  if (spec.percent) return percent_text(ui, value, value < 0.9995F ? 1 : 0);
   if (tensor.whole_numbers) return fixed_text(value, 0);
   return fixed_text(value, tensor.scale == Scale::kUnit && spec.series.size() == 1 && !spec.compact ? 3 : 2);
 }

@@ -22,6 +22,7 @@ class ArrangedButton : public ArrangedFigure {
     if (spec_.run && spec_.sets.empty()) return spec_.run();
     if (!spec_.opens_lab.empty()) ui.requests.lab_to_open = &find_lab(spec_.opens_lab);
     ui.requests.step_there = spec_.opens_step;
+    ui.requests.top_to_show = spec_.shows_stage;
     ui.editor.attempt(spec_.name, [&] { apply_button(ui.workspace, ui.session.lesson.step(), spec_); });
   }
   void paint(Ui& /*ui*/) override {}

@@ -227,6 +227,7 @@ struct ButtonSpec {
   bool primary = false;
   bool returns_to_step = false;  // in a lesson it brings back the step's own scene, instead of `sets`
   std::string command;           // of the platform, instead of all else
+  bool shows_stage = false;      // the page scrolls back to its top
 };
 
 std::unique_ptr<Figure> make_figure(MatrixSpec spec);

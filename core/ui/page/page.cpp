@@ -123,7 +123,9 @@ float draw_workbench(Ui& ui, const Layout* layout, const Focus& focus, float scr
     cursor.y += 24;
   }
   // Results of an earlier scene are veiled until the new ones arrive.
-  if ((ui.workspace.is_behind() || ui.workspace.scheduler().failure()) && !Input::anything_held()) {
+  // While something plays, the result of the step before is what is being watched.
+  if ((ui.workspace.is_behind() || ui.workspace.scheduler().failure()) && !Input::anything_held() &&
+      ui.playback.playing().empty()) {
     for (const DrawnRects::OfFigure& place : ui.places.figures)
       ui.paint.fill(place.whole, faded(ui.theme.card, 0.6F), 0);
   }

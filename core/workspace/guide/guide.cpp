@@ -87,6 +87,9 @@ RichText cached_with_terms(std::string_view source, const std::string& language)
 
 double typed_number(std::string typed) {
   const auto number = [](const std::string& part) {
+    if (std::ranges::any_of(trimmed(part),
+                            [](char c) { return std::string_view("=*()^").find(c) != std::string::npos; }))
+      throw Refusal("answer", "sum-as-answer");
     return std::get<double>(value_from_typed_text(param::real("answer", 0, -limit::kNumber), part));
   };
   for (const std::string_view sign : {"%", "％"}) {

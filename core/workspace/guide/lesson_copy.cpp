@@ -1,6 +1,7 @@
 #include "workspace/guide/lesson_copy.hpp"
 
 #include "labs/registry.hpp"
+#include "text/numbers.hpp"
 #include "workspace/guide/examples.hpp"
 
 namespace dikkat {
@@ -27,6 +28,8 @@ void copy_question(Json& json, const GuideStep& step, const Quiz& question, cons
     return;
   }
   json["answer"] = step.with_indices(question.answer);
+  // A hand-out without answers covers the cell that its step points at.
+  if (!parse_number(question.answer)) json["point"] = split(step.with_indices(question.answer), '.');
   json["within"] = question.within;
   for (const std::string& mistake : question.mistakes) json["mistakes"].push_back(step.with_indices(mistake));
 }

@@ -71,8 +71,8 @@ void Marking::read_scene(Submission& submission, std::string_view text) {
   const std::vector<GuideStep> other = exercise_steps(scene, "");
   submission.unmarked = Message{"marks.scene"};
   if (other.empty() || !other.front().homework || other.front().homework->id != exercises_.front().homework->id) return;
-  submission.unmarked = Message{"marks.homework"};
   submission.is_answer_key = scene_to_json(scene) == scene_to_json(homework_);
+  submission.unmarked = Message{submission.is_answer_key ? "marks.answer-key" : "marks.homework"};
   for (int i = 0; i < count_of(exercises_); ++i) {
     const auto step = std::ranges::find(other, exercises_[i].id, &GuideStep::id);
     const AskedQuestion now = question_of(exercises_[i]);

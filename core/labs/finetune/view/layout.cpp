@@ -51,7 +51,7 @@ TableSpec pair_table(const Trace& trace, int chosen) {
                 const std::string& answer = trace.find_words("answers")->at(row);
                 const bool is_right = answer == trace.find_words("wanted")->at(row);
                 return TableSpec::Row{{.text = questions[row]},
-                                      {.text = as_turn(answer) + (is_right ? " ✓" : ""), .strong = is_right}};
+                                      {.text = (is_right ? "✓ " : "") + as_turn(answer), .strong = is_right}};
               },
           .width = 380,
           .sets = [](int row) { return Assignments{{"pair", row + 1.0}}; },
@@ -125,7 +125,9 @@ void add_tuning_topic(Layout& layout) {
                              {"prose", word_in(trace, "prose")}});
   Panel& learning = layout.panel("learning");
   if (prefers) {
-    learning.add("preference", preference_table(trace, pair), facts);
+    const bool is_own = trace.find_words("rejected")->at(pair).empty();
+    learning.add("preference", preference_table(trace, pair), facts).topic =
+        is_own ? "figure.own-preference" : "figure.preference";
     learning.add("apart",
                  PlotSpec{{{"log_chance_curve", 2 * pair, 0, {"axis.side.label.chosen"}},
                            {"log_chance_curve", 2 * pair + 1, 1, {"axis.side.label.rejected"}}},
@@ -146,14 +148,18 @@ void add_tuning_topic(Layout& layout) {
 
   if (prefers)
     layout.flows.push_back(
-        {{"steps"}, {{"preference", "apart"}, {"falling", "prose"}}, {}, {"steps", "play"}, {"preference"}});
-  layout.flows.push_back({{"steps"},
-                          {{"answered", "falling"}, {"carried", "chances"}, {"before", "prose"}},
-                          {{"carried", "chances"}},
-                          {"steps", "play"},
-                          {"answered"}});
+        {{"steps", "question"},
+         {{"preference", "preference", "apart"}, {questions.size() > 1 ? "answered" : "falling", "asked", "prose"}},
+         {},
+         {"steps", "play"},
+         {"preference"}});
+  layout.flows.push_back(
+      {{"steps", "question"},
+       {{"answered", "answered", "falling"}, {"carried", "carried", "chances"}, {"before", "asked", "prose"}},
+       {{"carried", "chances"}},
+       {"steps", "play"},
+       {"answered"}});
   layout.flows.push_back({{"steps"}, {{"lora"}}});
-  layout.flows.push_back({{"question"}, {{"answered", "asked"}}});
 }
 
 void add_picture_topic(Layout& layout) {
@@ -166,7 +172,7 @@ void add_picture_topic(Layout& layout) {
   spec.written_text = "  →  " + word_in(trace, "answer");
   layout.wide = true;
   add_lanes(layout.panel("whole", {"level", "numbers"}), std::move(spec));
-  layout.flows.push_back({{"steps"}, {{"stream"}}, {}, {"steps", "play"}, {"stream", "next"}});
+  layout.flows.push_back({{"steps", "topic"}, {{"stream"}}, {}, {"steps", "play"}, {"stream", "next"}});
 }
 
 void add_size_topic(Layout& layout) {
@@ -195,26 +201,34 @@ void add_cost_topic(Layout& layout) {
                           {"cost-table"}});
 }
 
-}  // namespace
-
-void finetune_layout(Layout& layout) {
-  const Trace& trace = layout.trace;
-  const Params& params = trace.params();
+// The controls stay where they were, so that nothing moves under a learner who is typing.
+void add_obstacle(Layout& layout, const Refusal& why) {
+  const Params& params = layout.trace.params();
   const std::string& topic = params.text("topic");
-  if (trace.lacking && trace.lacking->message().key == "refusal.too-large-to-tune") {
+  const std::string typed = topic == "size" ? "prompt" : (topic == "cost" ? "model" : "question");
+  Flow flow{{typed}, {{"panel.model"}}, {}, {typed}, {"panel", "model"}};
+  if (topic == "tuning") flow.controls = {"steps", "question"};
+  if (why.subject() == "pairs") {
+    layout.panel("model").add_untitled(NoteSpec{.text = why.message(), .warning = true});
+    flow.cause = flow.effect;
+  } else if (why.message().key == "refusal.too-large-to-tune") {
     Panel& panel = layout.panel("model");
-    panel.add_untitled(NoteSpec{.text = trace.lacking->message(), .warning = true});
+    panel.add_untitled(NoteSpec{.text = why.message(), .warning = true});
     add_recorded_example_button(panel, params, {"model"});
-  } else if (trace.lacking) {
+  } else {
     add_recorded_example_button(
         add_model_panel(layout, models_for_topic(params)), params,
         {"model", "method", "pairs", "question", "system", "prompt", "rank", "learning_rate", "seed", "steps"});
   }
-  if (trace.lacking) {
-    const std::string typed = topic == "size" ? "prompt" : (topic == "cost" ? "model" : "question");
-    layout.flows.push_back({{typed}, {{"panel.model"}}, {}, {typed}, {"panel", "model"}});
-    return;
-  }
+  layout.flows.push_back(flow);
+}
+
+}  // namespace
+
+void finetune_layout(Layout& layout) {
+  if (layout.trace.lacking) return add_obstacle(layout, *layout.trace.lacking);
+  const Params& params = layout.trace.params();
+  const std::string& topic = params.text("topic");
   if (topic == "chat") add_chat_topic(layout);
   if (topic == "picture") add_picture_topic(layout);
   if (topic == "tuning") add_tuning_topic(layout);

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "labs/gpt/view/chat_panel.hpp"
 #include "labs/gpt/view/picture.hpp"
-#include "labs/shared/chat.hpp"
 #include "labs/shared/view/cost_figures.hpp"
 #include "labs/shared/view/heads.hpp"
 #include "labs/shared/view/model_panel.hpp"
@@ -109,33 +109,6 @@ void add_head_measures(Layout& layout) {
   habits.note(trace.has("induction") ? "habits" : "no-repeat").new_row();
 }
 
-// Going on moves the prompt and the model's answer into the earlier turns.
-void add_chat_panel(Layout& layout) {
-  const Trace& trace = layout.trace;
-  const Params& params = trace.params();
-  Panel& panel = layout.panel("chat", {"chat", "system", "turns"});
-  const bool is_chat = trace.find_words("earlier_messages") != nullptr;
-  panel.note(is_chat ? "chat" : "no-chat");
-  if (!is_chat || trace.lacking) return;
-  const std::string answer = as_turn(word_in(trace, "generated"));
-  const bool has_ended = std::ranges::count(trace.notices(), "end-token", &Notice::code) > 0;
-  if (!answer.empty())
-    panel.add("answer", NoteSpec{{"note.as-written", {{"text", answer}}}, true}, source_facts(trace)).new_row();
-  if (!has_ended)
-    panel
-        .add_button({.name = "whole-answer",
-                     .label = {"action.whole-answer"},
-                     .sets = {{"generate", double{kMostGeneratedTokens}}}})
-        .new_row();
-  if (answer.empty() || trimmed(params.text("prompt")).empty()) return;
-  Words turns = params.words("turns");
-  turns.insert(turns.end(), {as_turn(params.text("prompt")), answer});
-  panel
-      .add_button(
-          {.name = "next-turn", .label = {"action.next-turn"}, .sets = {{"turns", turns}, {"prompt", std::string()}}})
-      .starts_row = has_ended;
-}
-
 // The canvas also has each on its notice.
 void add_remedies(Panel& panel, const Trace& trace) {
   for (const Notice& notice : trace.notices()) {
@@ -151,8 +124,10 @@ void gpt_layout(Layout& layout) {
   layout.wide = true;
   Panel& whole = layout.panel("whole", {"level", "numbers"});
   add_gpt_picture(layout, whole);
-  layout.flows.push_back(
-      {.grid = {{"stream"}}, .cause = {"prompt"}, .effect = {"stream", trace.has("moved") ? "next" : "obstacle"}});
+  layout.flows.push_back({.controls = {"system"},
+                          .grid = {{"stream"}},
+                          .cause = {"prompt"},
+                          .effect = {"stream", trace.has("moved") ? "next" : "obstacle"}});
   Panel& model = add_model_panel(layout, {{trace.params().text("model")}, Use::kGeneration});
   add_remedies(model, trace);
   add_chat_panel(layout);

@@ -4,6 +4,7 @@
 
 #include "labs/gpt/front.hpp"
 #include "labs/gpt/opened_head.hpp"
+#include "labs/gpt/view/chat_panel.hpp"
 #include "labs/shared/view/model_panel.hpp"
 #include "text/pieces.hpp"
 
@@ -123,6 +124,7 @@ void add_gpt_picture(Layout& layout, Panel& panel) {
     spec.groups.front().tokens = *ids->column_axis.labels;
     spec.groups.front().written = trace["generated_ids"].columns();
   }
+  spec.controls.actions = chat_actions(trace);
   spec.controls.writes_past_limit = std::ranges::count(trace.notices(), "recording-ends", &Notice::code) > 0;
   if (trace.has("moved")) describe_decoder(spec, layout);
   describe_writing(spec, trace);

@@ -75,10 +75,11 @@ struct LaneAnswer {
 
 // The controls in the row above the picture. Each is the name of a parameter, or empty.
 struct LaneControls {
-  std::string text;                // a large field
-  std::string writes;              // a whole number, which "Write next" raises
-  std::string model;               // a menu of its choices
-  bool writes_past_limit = false;  // the limit is only a recording's, and to write on brings the offer of the model
+  std::string text;                 // a large field
+  std::string writes;               // a whole number, which "Write next" raises
+  std::string model;                // a menu of its choices
+  bool writes_past_limit = false;   // the limit is only a recording's, and to write on brings the offer of the model
+  std::vector<ButtonSpec> actions;  // the lab's own, in the menu of changes
 };
 
 struct LanesSpec {

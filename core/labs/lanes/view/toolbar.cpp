@@ -192,6 +192,10 @@ std::vector<MenuItem> change_items(Ui& ui, Picture& picture) {
                        assign(ui, {{"other_prompt", picture.spec.suggested_prompt}});
                      }});
   }
+  for (const ButtonSpec& action : picture.spec.controls.actions) {
+    if (has_controls(ui, picture.spec))
+      items.push_back({{action.name, ui.text(action.label)}, [&ui, sets = action.sets] { assign(ui, sets); }});
+  }
   return items;
 }
 

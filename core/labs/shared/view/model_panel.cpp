@@ -64,10 +64,12 @@ void add_quick_offer(Panel& panel, ModelLibrary& models) {
 
 // With `again`, the model is here but damaged.
 void add_offer(Panel& panel, ModelLibrary& models, const ModelSet& wanted, bool again) {
+  // The quick model has no template.
+  const bool chats = panel.trace->params().has("chat") && panel.trace->params().flag("chat");
   const StoreState& store = models.store();
   const StoreState::Stage stage = store.wanted == wanted ? store.stage : StoreState::kIdle;
   const bool with_quick =
-      !again && store.memory == 0 && has_quick_alternative(wanted) &&
+      !again && !chats && store.memory == 0 && has_quick_alternative(wanted) &&
       ((stage == StoreState::kOffered && store.quick) || models.is_present(kQuickModel, wanted.use));
   const bool resumes = !again && store.resumable > 0;
   const Facts facts{
