@@ -24,7 +24,7 @@ test('peft with the saved adapter gives our logits', () => {
 
 test('a pair is read as people type it, and what cannot be tuned is refused with its cause', () => {
   const read = (pairs) => tunedValues(root, { model: MODELS[0], pairs });
-  for (const line of ['a=b', ' a = b ', 'a\tb\t', 'a＝b']) {
+  for (const line of ['a=b', ' a = b ', 'a\tb\t', 'a＝b', '"a"\t"b"']) {
     const { questions, wanted } = read([line]);
     assert.deepEqual([questions, wanted], [['a'], ['b']], line);
   }

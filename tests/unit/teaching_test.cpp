@@ -73,7 +73,7 @@ TEST_CASE("every ready homework is solved by its own solutions, for 50 students"
         for (int i = 0; i < count_of(guide["steps"]); ++i) {
           const Json& step = guide["steps"][i];
           CHECK_MESSAGE(row[3 + i] == (step.contains("asks") ? "?" : step.value("points", Json(1)).dump()), id, " ",
-                        step["id"], " ", row[0]);
+                        step["id"].dump(), " ", row[0]);
         }
       }
     }
@@ -107,7 +107,7 @@ TEST_CASE("a ready question opens without a caution, and its right choice is tru
       const Json steps = ready_homework(id, language)["steps"];
       for (const Json& step : steps) {
         if (!seen.insert(language + step["id"].dump()).second) continue;
-        INFO(language, step["id"]);
+        INFO(language, step["id"].dump());
         std::optional<Review> review;
         while (!review) review = review_draft(alone_in_homework(step), scheduler, Milliseconds(100));
         CHECK(cautions_in(*review) == "");

@@ -25,7 +25,12 @@ Words parts_of_line(const std::string& line) {
     if (tabbed.find('\t') == std::string::npos) tabbed = replaced(line, separator, "\t");
   }
   Words parts = split(tabbed, '\t');
-  for (std::string& part : parts) part = std::string(trimmed(part));
+  for (std::string& part : parts) {
+    part = std::string(trimmed(part));
+    // A spreadsheet puts some cells in quotation marks, and doubles those within.
+    if (tabbed == line && part.size() > 1 && part.starts_with('"') && part.ends_with('"'))
+      part = replaced(part.substr(1, part.size() - 2), "\"\"", "\"");
+  }
   while (!parts.empty() && parts.back().empty()) parts.pop_back();
   return parts;
 }

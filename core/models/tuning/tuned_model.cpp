@@ -32,8 +32,9 @@ Task<TrainingText> TunedModel::training_text(Run untuned, std::string prompt, st
   text.prompt = count_of(text.ids);
   const auto require_at_most = [&](int count, int most) {
     if (count > most)
-      throw Refusal("pairs", "long-example",
-                    {{"pair", excerpt(answer)}, {"got", std::to_string(count)}, {"most", std::to_string(most)}});
+      throw Refusal(
+          "pairs", "long-example",
+          {{"pair", excerpt(trimmed(answer))}, {"got", std::to_string(count)}, {"most", std::to_string(most)}});
   };
   if (answer.empty()) {
     text.ids = co_await written_by(base_, untuned.model, prompt, kAnswerTokensWritten);
