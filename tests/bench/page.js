@@ -70,12 +70,14 @@ function instrument() {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = async (...args) => {
     const instance = await instantiate(...args);
+    // The panels' part of the core has no exports of its own.
+    if (!instance.exports) return instance;
     const memory = Object.values(instance.exports).find((entry) => entry instanceof WebAssembly.Memory);
     window.megabytes = () => Math.round(memory.buffer.byteLength / 2 ** 20);
     const exports = Object.fromEntries(
       Object.entries(instance.exports).map(([name, entry]) => [
         name,
-        typeof entry === 'function' && window.timeCalls ? window.timed(entry) : entry,
+        /^(dikkat_|malloc|free)/.test(name) && window.timeCalls ? window.timed(entry) : entry,
       ]),
     );
     return { exports };

@@ -74,7 +74,11 @@ test(
     await limitMemory(page);
     await page.addInitScript(() => {
       const { instantiate } = WebAssembly;
-      WebAssembly.instantiate = async (...parts) => (window.instance = await instantiate(...parts));
+      WebAssembly.instantiate = async (...parts) => {
+        const made = await instantiate(...parts);
+        window.instance ??= made;
+        return made;
+      };
     });
     await learner.open('#lab=self-attention&seed=3&lang=zh&example=original');
     await page.evaluate(() => {

@@ -217,7 +217,7 @@ test(
       [
         'setTimeout(close)',
         () => modelPanel.press('cancel-download'),
-        /needs tiny\/llama-10mb itself(?!.*has stopped).*Download 10 MB/,
+        /needs a download: tiny\/llama-10mb(?!.*has stopped).*Download 10 MB/,
       ],
       ['setTimeout(close)', () => pass(60), stopped],
     ]) {
@@ -255,7 +255,7 @@ test('deleting asks first, and a tab that still lists the model says that it has
   await page.locator('[data-path="confirm-delete"]').waitFor({ state: 'detached' });
   assert.equal((await weightsKept(page)).length, 2);
   await modelPanel.delete(SMALL);
-  await modelPanel.says(/needs tiny\/gpt2 itself/);
+  await modelPanel.says(/needs a download: tiny\/gpt2/);
   assert.deepEqual(await cached(page), {});
 
   await other.show({ model: SMALL });
@@ -326,6 +326,6 @@ test('Share names the download that a scene needs, and its preview loads no mode
   assert.match(await cautions(), /must first get tiny\/gpt2/);
   const preview = page.frames()[1];
   await preview.waitForFunction(() => window.dikkat);
-  await new ModelPanel(new Learner(preview)).says(/needs tiny\/gpt2 itself/);
+  await new ModelPanel(new Learner(preview)).says(/needs a download: tiny\/gpt2/);
   assert.equal(page.workers().length, workers);
 });

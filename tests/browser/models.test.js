@@ -32,7 +32,7 @@ test('a link starts no download; once got, each architecture gives what transfor
   modelPanel,
 }) => {
   await learner.open('#lab=gpt&model=tiny/gpt2');
-  await modelPanel.says(/needs tiny\/gpt2 itself/);
+  await modelPanel.says(/needs a download: tiny\/gpt2/);
   assert.deepEqual(hub.requests, []);
   const got = new Set();
   for (const scene of tinyAnswers()) {
@@ -50,7 +50,7 @@ test('a link starts no download; once got, each architecture gives what transfor
   await page.reload();
   await learner.load('gpt', TINY_SCENES[0]);
   await modelPanel.delete('tiny/gpt2');
-  await modelPanel.says(/needs tiny\/gpt2 itself/);
+  await modelPanel.says(/needs a download: tiny\/gpt2/);
   await learner.load('gpt', TINY_SCENES[3]);
   assert.equal(await learner.asksForFrames(), false);
 });
@@ -175,7 +175,7 @@ test('a download shows its progress and can be cancelled, and half a file is no 
   await modelPanel.press('cancel-download');
   await modelPanel.says(/Download 10 MB from 127/);
   await page.reload();
-  await modelPanel.says(/needs tiny\/llama-10mb itself/);
+  await modelPanel.says(/needs a download: tiny\/llama-10mb/);
 });
 
 test('a copy beside the page comes before the hub, and is checked against its list', async ({
@@ -263,7 +263,7 @@ test('a sentence’s vector is made as the model’s own files say, and they are
   assertAsTransformers(await learner.values(), scene);
   await modelPanel.says(/reads only the first 6 tokens/);
   await modelPanel.delete('tiny/pool-cls');
-  await modelPanel.says(/needs tiny\/pool-cls itself/);
+  await modelPanel.says(/needs a download: tiny\/pool-cls/);
   assert.deepEqual(await cached(page), {});
 });
 

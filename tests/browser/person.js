@@ -32,7 +32,9 @@ export class Person {
   }
 
   async press(...path) {
-    const place = middleOf(await this.find(...path));
+    const found = await this.find(...path);
+    // A choice is pressed on its words. The arrow that shows the rest of the card may lie over its middle.
+    const place = middleOf(path[0] === 'choice' ? { ...found, width: Math.min(found.width, 90) } : found);
     await (this.byTouch ? this.page.touchscreen.tap(...place) : this.page.mouse.click(...place));
   }
 
