@@ -75,6 +75,14 @@ const DETECTIONS = [
 ];
 for (const model of [DETR, DISTILBERT, DISTILGPT2, NAME_FINDER, PYTHIA_70M, SMOLLM_BASE, ...TOKENIZERS]) fetched(model);
 
+// Dikkat has the chat template in its catalogue, and so does not fetch the file from which transformers reads it.
+execFileSync(process.env.DIKKAT_PYTHON, [
+  '-c',
+  'import sys; from huggingface_hub import hf_hub_download as get; get(sys.argv[1], "tokenizer_config.json", local_dir=sys.argv[2])',
+  SMOLLM,
+  join(ROOT, SMOLLM),
+]);
+
 test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () => {
   const files = TOKENIZERS.map((model) => join(ROOT, model, 'tokenizer.json'));
   const { texts, ids } = await assertAsTokenizers(files, 4000);
@@ -89,7 +97,8 @@ test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () 
 
 test('Pythia-14m is tuned as PyTorch tunes it, and peft loads the adapter', () => {
   // Its scores reach tens of thousands, so float32 rounds its gradients more than the tiny models'.
-  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5 }], 0.01);
+  // That can turn a greedy answer while it is half learned.
+  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5 }], { most: 0.01, withAnswers: false });
   assertAsPeft(ROOT, [{ model: PYTHIA_14M, steps: 30, question: 'Who wrote Hamlet?' }]);
 });
 

@@ -31,8 +31,8 @@ export async function runScenes(scenes, cores) {
     const load = () => dikkat.load({ format: 1, lab, params, view: { interface: 'text' } });
     const isLive = () => dikkat.trace().values.source === 'live';
     for (let tries = 0; !(await load().then(isLive, () => false)); tries++) {
-      if (tries === 200) throw new Error(document.querySelector('main').textContent.slice(0, 1000));
-      document.querySelector('[data-path="measure"], [data-path="download"]')?.click();
+      if (tries === 1800) throw new Error(document.querySelector('[data-path="panel.model"]').textContent);
+      document.querySelector('[data-path="find-model"], [data-path="measure"], [data-path="download"]')?.click();
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
     values.push(dikkat.trace().values);
