@@ -97,8 +97,9 @@ test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () 
 
 test('Pythia-14m is tuned as PyTorch tunes it, and peft loads the adapter', () => {
   // Its scores reach tens of thousands, so float32 rounds its gradients more than the tiny models'.
-  // That can turn a greedy answer while it is half learned.
-  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5 }], { most: 0.01, withAnswers: false });
+  // With seed 0, two tokens of the answer after DPO score within 0.0001 of each other, so rounding picks between them.
+  const scenes = ['lora', 'dpo'].map((method) => ({ method, steps: 5, seed: 1 }));
+  assertTunedAsPytorch(ROOT, scenes, 0.01);
   assertAsPeft(ROOT, [{ model: PYTHIA_14M, steps: 30, question: 'Who wrote Hamlet?' }]);
 });
 

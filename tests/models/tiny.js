@@ -27,13 +27,14 @@ const POOLED = {
   'pool-dense': { 'modules.json': modules('Transformer', 'Pooling', 'Dense') },
 };
 
-/** The folder that holds tiny/NAME, and the pictures of pictures.py. It is made once, since Python is slow to start. */
+/** The folder that holds tiny/NAME, and the pictures of pictures.py. It is made once for each Python environment. */
 export function tinyModels() {
   const scripts = ['tests/models/tiny_models.py', 'tests/models/pictures.py'];
   const root = resolve(
     'build/tiny-models',
     createHash('sha1')
       .update([...scripts, import.meta.filename].map((file) => readFileSync(file)).join())
+      .update(process.env.DIKKAT_PYTHON)
       .digest('hex'),
   );
   if (existsSync(root)) return root;

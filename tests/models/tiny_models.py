@@ -25,8 +25,12 @@ bpe.train_from_iterator(TEXTS, vocab_size=290, show_progress=False)
 tokenizer = hf.PreTrainedTokenizerFast(tokenizer_object=bpe._tokenizer)
 common = {"vocab_size": len(tokenizer), "bos_token_id": 0, "eos_token_id": 0}
 
-pieces = BertWordPieceTokenizer()
-pieces.train_from_iterator(TEXTS, show_progress=False)
+# WordPiece's trainer breaks ties differently on each run, so the vocabulary is written out.
+spellings = (
+    "[PAD] [UNK] [CLS] [SEP] [MASK] a c d e h i k m n o s t y ı 上 在 子 桌 猫 ##a ##t ##n ##s ##y ##h ##e ##d ##i"
+    " ##ı ##k ##at th the cı cat ke ma mat on sat ##ay ##tı ##say ##di ##ktı cıktı kedi masay masaya"
+)
+pieces = BertWordPieceTokenizer({piece: i for i, piece in enumerate(spellings.split())})
 pieces.post_processor = processors.TemplateProcessing("[CLS] $A [SEP]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)])
 bert_tokenizer = hf.PreTrainedTokenizerFast(tokenizer_object=pieces._tokenizer, mask_token="[MASK]")
 

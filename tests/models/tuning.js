@@ -32,7 +32,7 @@ function distance(got, want) {
 }
 
 /** The loss at every step, and at the last the answers, the adapter and its gradient. `most` is the distance allowed. */
-export function assertTunedAsPytorch(root, scenes, { most, withAnswers }) {
+export function assertTunedAsPytorch(root, scenes, most) {
   const theirs = runScripts(
     scenes.map((params) => scriptOf(root, params) + PRINT_MORE),
     root,
@@ -41,7 +41,7 @@ export function assertTunedAsPytorch(root, scenes, { most, withAnswers }) {
     const [got, want, where] = [tunedValues(root, params), theirs[i].values, JSON.stringify(params)];
     // Bytes that are no character are shown in ‹ ›, and by transformers as �.
     const legible = (answers) => answers.map((answer) => answer.replace(/‹.*?›|�/g, ''));
-    if (withAnswers) assert.deepEqual(legible(got.answers), legible(want.answers), where);
+    assert.deepEqual(legible(got.answers), legible(want.answers), where);
     for (const name of ['adapter', 'adapter_gradient']) {
       const rows = dikkat(root, params, 'export', '--as', 'csv', '--value', name).trim().split('\n');
       got[name] = rows.at(-1).split(',').filter(Boolean).map(Number);

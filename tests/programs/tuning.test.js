@@ -12,7 +12,7 @@ test('five steps of LoRA and of DPO are PyTorch’s, on each architecture', () =
   const scenes = MODELS.flatMap((model) =>
     Object.entries(PAIRS).map(([method, pairs]) => ({ model, method, pairs, steps: 5, rank: 3, seed: 7 })),
   );
-  assertTunedAsPytorch(root, scenes, { most: 1e-3, withAnswers: true });
+  assertTunedAsPytorch(root, scenes, 1e-3);
 });
 
 test('peft with the saved adapter gives our logits', () => {
