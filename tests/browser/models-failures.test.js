@@ -224,9 +224,11 @@ test(
       await modelPanel.start({ model: LARGE });
       await modelPanel.says(/Downloading tiny\/llama-10mb: (?!0\.0)/);
       // Any later Worker is a helper of the first.
-      await Promise.all([workerEnds(page), page.workers()[0].evaluate(death)]);
+      const [allEnded, [engine]] = [workerEnds(page), page.workers()];
+      await Promise.all([engine.waitForEvent('close'), engine.evaluate(death)]);
       await then();
       await modelPanel.says(outcome);
+      await allEnded;
     }
     hub.stallAfter = undefined;
     await modelPanel.get({ model: LARGE });

@@ -7,20 +7,15 @@ import { standInHub } from './hub.js';
 /** This runs in the page. It gets each scene's model from the site, and gives their values and the threads at work. */
 export async function runScenes(scenes, cores) {
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores, configurable: true });
-  // The engine's Worker is made to add the number of threads that have started to each of its messages.
-  const spy = `{
-    let control = [1];
-    const [toHelper, toPage] = [Worker.prototype.postMessage, postMessage];
-    Worker.prototype.postMessage = function (setup) { control = setup.control; toHelper.call(this, setup); };
-    self.postMessage = (message, options) => toPage({ ...message, threads: control.at(-1) }, options);
-  }`;
-  const [create, Plain] = [URL.createObjectURL, Worker];
-  URL.createObjectURL = (blob) => create(new Blob([spy, blob], { type: blob.type }));
-  let threads;
-  window.Worker = class extends Plain {
-    constructor(address) {
-      super(address);
-      this.addEventListener('message', ({ data }) => (threads = data.threads));
+  // The pool's last number counts the threads that have started.
+  let [control, threads] = [[1], undefined];
+  window.Worker = class extends Worker {
+    constructor(address, options) {
+      super(address, options);
+      this.addEventListener('message', ({ data }) => {
+        control = data.helperSetup?.control ?? control;
+        threads = control.at(-1);
+      });
     }
   };
 

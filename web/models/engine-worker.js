@@ -1,4 +1,4 @@
-// The page's handle on one Worker. It is stopped if it fails, or if it sends nothing for a minute while something waits for it.
+// The page's handle on one Worker and its helpers. It is stopped if it fails, or if it sends nothing for a minute while something waits for it.
 import { MOST_THREADS } from './thread-pool.js';
 
 /** At work, the Worker sends a message many times a second. Its longest step is one layer of DETR on a slow phone. */
@@ -16,6 +16,8 @@ export class EngineWorker {
   /** @type {Promise<Worker | undefined>} */
   #starting;
   #listener;
+  /** @type {Worker[]} */
+  #helpers = [];
   #stopped = false;
   #silentSeconds = 0;
   // Counting ticks, unlike reading a clock, leaves out the time for which the device slept.
@@ -37,6 +39,7 @@ export class EngineWorker {
     this.#stopped = true;
     clearInterval(this.#clock);
     void this.#starting.then((worker) => worker?.terminate());
+    for (const helper of this.#helpers) helper.terminate();
   }
 
   /** The script comes from a Blob, since a page on disk or in a sandbox may not start a Worker from a URL. @param {FetchEngine} fetchEngine */
@@ -48,13 +51,27 @@ export class EngineWorker {
     const worker = new Worker(URL.createObjectURL(script));
     worker.onmessage = ({ data }) => {
       this.#silentSeconds = 0;
-      if (!this.#stopped) this.#listener.onMessage(data);
+      if (this.#stopped) return;
+      if ('helperSetup' in data) this.#startHelper(helper, data.helperSetup);
+      else this.#listener.onMessage(data);
     };
     worker.onerror = () => this.#lose();
     const gemm = [files['gemm-fused.wasm'], files['gemm.wasm']].find((wasm) => WebAssembly.validate(wasm));
     const threads = crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
-    worker.postMessage({ command: 'start', wasm: { engine: files['engine.wasm'], gemm }, helper, threads });
+    worker.postMessage({ command: 'start', wasm: { engine: files['engine.wasm'], gemm }, threads });
     return worker;
+  }
+
+  /**
+   * The page starts it, since in Firefox a Worker that starts another may never go on. The engine does without a helper
+   * that cannot start.
+   * @param {Blob} script @param {KernelSetup} setup
+   */
+  #startHelper(script, setup) {
+    const helper = new Worker(URL.createObjectURL(script), { name: 'dikkat-helper' });
+    helper.onerror = (event) => event.preventDefault();
+    helper.postMessage(setup);
+    this.#helpers.push(helper);
   }
 
   #tick() {

@@ -59,7 +59,7 @@ class Kernel {
   }
 }
 
-/** A helper's whole life. It ends with the Worker that started it. @param {KernelSetup} setup */
+/** A helper's whole life. The page ends it, with the engine's Worker. @param {KernelSetup} setup */
 export function help(setup) {
   const kernel = new Kernel(setup);
   Atomics.add(setup.control, THREADS, 1);

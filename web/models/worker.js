@@ -188,17 +188,10 @@ async function answerInspection(inspection) {
   }
 }
 
-/** The engine does without a helper that cannot start. @param {Blob} script @param {KernelSetup} setup */
-function startHelper(script, setup) {
-  const helper = new Worker(URL.createObjectURL(script), { name: 'dikkat-helper' });
-  helper.onerror = (event) => event.preventDefault();
-  helper.postMessage(setup);
-}
-
-/** @param {MessageEvent<WorkerCommand | { command: 'start', wasm: EngineModules, helper: Blob, threads: number }>} event */
+/** @param {MessageEvent<WorkerCommand | { command: 'start', wasm: EngineModules, threads: number }>} event */
 onmessage = async ({ data }) => {
   if (data.command === 'start') {
-    starting = Engine.load(createEngine, data.wasm, data.threads, (setup) => startHelper(data.helper, setup));
+    starting = Engine.load(createEngine, data.wasm, data.threads, (helperSetup) => postMessage({ helperSetup }));
   } else if (data.command === 'fetch') {
     latest = data;
     queue = queue.then(() => compute(data));
