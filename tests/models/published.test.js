@@ -75,13 +75,14 @@ const DETECTIONS = [
 ];
 for (const model of [DETR, DISTILBERT, DISTILGPT2, NAME_FINDER, PYTHIA_70M, SMOLLM_BASE, ...TOKENIZERS]) fetched(model);
 
-// Dikkat has the chat template in its catalogue, and so does not fetch the file from which transformers reads it.
-execFileSync(process.env.DIKKAT_PYTHON, [
-  '-c',
-  'import sys; from huggingface_hub import hf_hub_download as get; get(sys.argv[1], "tokenizer_config.json", local_dir=sys.argv[2])',
-  SMOLLM,
-  join(ROOT, SMOLLM),
-]);
+// Dikkat does not fetch this file of a listed model, but transformers reads the chat template and the kind of tokenizer from it.
+for (const model of [SMOLLM, MULTILINGUAL])
+  execFileSync(process.env.DIKKAT_PYTHON, [
+    '-c',
+    'import sys; from huggingface_hub import hf_hub_download as get; get(sys.argv[1], "tokenizer_config.json", local_dir=sys.argv[2])',
+    model,
+    join(ROOT, model),
+  ]);
 
 test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () => {
   const files = TOKENIZERS.map((model) => join(ROOT, model, 'tokenizer.json'));
@@ -98,8 +99,7 @@ test('each tokenizer cuts 4,000 mixed texts as Hugging Face’s does', async () 
 test('Pythia-14m is tuned as PyTorch tunes it, and peft loads the adapter', () => {
   // Its scores reach tens of thousands, so float32 rounds its gradients more than the tiny models'.
   // With seed 0, two tokens of the answer after DPO score within 0.0001 of each other, so rounding picks between them.
-  const scenes = ['lora', 'dpo'].map((method) => ({ method, steps: 5, seed: 1 }));
-  assertTunedAsPytorch(ROOT, scenes, 0.01);
+  assertTunedAsPytorch(ROOT, [{ steps: 5 }, { method: 'dpo', steps: 5, seed: 1 }], 0.01);
   assertAsPeft(ROOT, [{ model: PYTHIA_14M, steps: 30, question: 'Who wrote Hamlet?' }]);
 });
 
