@@ -40,12 +40,13 @@ export function attachPointer(surface) {
   on('pointerleave', () => core.call('pointerLeave'));
   on('pointerdown', (event) => {
     if (event.button !== 0) return;
-    // A finger may only be scrolling, which should not close the keyboard.
-    if (!canScroll(event)) takeFocus();
     stopsFling = false;
     canvas.setPointerCapture(event.pointerId);
     move(event);
     core.call('pointerButton', true);
+    // Leaving a field may move what is pressed, so the press comes first. A finger may only be scrolling, which should
+    // not close the keyboard.
+    if (!canScroll(event)) takeFocus();
     surface.draw();
   });
   on('pointerup', (event) => {

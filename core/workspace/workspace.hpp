@@ -60,6 +60,11 @@ class Workspace {
     gesture_ = gesture;
     is_dragging_ = gesture != 0 && !typing;
   }
+  void outside_gesture(const std::function<void()>& edit) {
+    const unsigned gesture = std::exchange(gesture_, 0);
+    edit();
+    gesture_ = gesture;
+  }
   bool is_dragging() const { return is_dragging_; }
   bool can_undo() const { return history().can_undo(); }
   bool can_redo() const { return history().can_redo(); }

@@ -272,3 +272,32 @@ test('a step holds a place in the front page’s picture, in a lesson that asks 
   const { prompt, level, layer } = await learner.params();
   assert.deepEqual([prompt, level, layer], ['The Eiffel Tower is in the city of', 'head', 10]);
 });
+
+for (const [device, options] of Object.entries({ mouse: {}, touch: PHONE })) {
+  test(
+    `one press on Next keeps a typed number and goes on, by ${device}`,
+    async (learner, page) => {
+      const steps = ['a', 'b'].map((id) => ({
+        id,
+        lab: 'attention',
+        params: {},
+        title: id,
+        text: '?',
+        asks: 'number',
+      }));
+      const guide = { homework: { ...QUIZ.homework, once: false, withheld: true }, steps };
+      await learner.open(`#lab=attention&guide=${encodeURIComponent(JSON.stringify(guide))}`);
+      await learner.type(['student'], 'Ayşe');
+      await learner.click('guide', 'next');
+      await learner.click('answer');
+      await page.keyboard.type('1.1');
+      const next = await learner.middle('guide', 'next');
+      await (device === 'touch' ? page.touchscreen.tap(...next) : page.mouse.click(...next, { delay: 100 }));
+      await learner.frame();
+      assert.equal(await page.evaluate(() => window.dikkat.scene().view.step), 2);
+      await learner.click('guide', 'back');
+      await learner.locate('guide', 'answered');
+    },
+    options,
+  );
+}

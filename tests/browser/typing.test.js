@@ -54,6 +54,22 @@ test('a number typed in the inspector outlasts the pointer crossing other cells'
   assert.deepEqual((await learner.params()).embeddings[0], [1.5, 2.5, 0, 0]);
 });
 
+test('a typed number and the drag that leaves its field are undone one at a time', async (learner, page) => {
+  await learner.open('#lab=attention');
+  await learner.click('states', 3, 2);
+  const [x, y] = await learner.middle('query', 0);
+  await learner.click('cell', 'value');
+  await page.keyboard.type('2');
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 60, y, { steps: 4 });
+  await page.mouse.up();
+  assert.deepEqual(Object.keys(await learner.params()).sort(), ['query', 'states']);
+  await page.keyboard.press('Control+z');
+  const { query, states } = await learner.params();
+  assert.deepEqual([query, states[3][2]], [undefined, 2]);
+});
+
 test('Escape takes typed text back, and Undo returns it', async (learner, page) => {
   await learner.open('#lab=words');
   await learner.click('documents');

@@ -82,7 +82,10 @@ std::string Editor::show(const Field& field, Workspace& workspace, Platform& pla
   const bool typed = std::exchange(typing_->text, reply.text) != reply.text;
   if (reply.state == TextReply::State::kCancelled) {
     cancel(field, workspace);
-  } else if (field.waits() ? reply.state != TextReply::State::kTyping : typed) {
+  } else if (field.waits() && reply.state != TextReply::State::kTyping) {
+    // The press that leaves the field may begin a drag, which is another undo step.
+    workspace.outside_gesture([&] { submit(field, reply.text, reply.state == TextReply::State::kEntered); });
+  } else if (!field.waits() && typed) {
     submit(field, reply.text, reply.state == TextReply::State::kEntered);
   }
   // Enter on a refused value keeps the editor open, to be corrected.
