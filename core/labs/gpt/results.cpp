@@ -53,7 +53,7 @@ void add_text(Trace& trace, const Response& response, int written) {
   const int prompt = count_of(ids) - written;
   if (!ended.empty()) trace.keep_words("ended", {});
   // Every answer in a chat ends so.
-  if (!ended.empty() && trace.find_words("earlier_messages") == nullptr)
+  if (!ended.empty() && !is_chat(trace))
     trace.notice("end-token", {{"token", labels.back()}, {"count", std::to_string(ended.front())}});
   add_ids(trace, "ids", {ids.begin(), ids.begin() + prompt}, {labels.begin(), labels.begin() + prompt});
   add_ids(trace, "generated_ids", {ids.begin() + prompt, ids.end()}, {labels.begin() + prompt, labels.end()});

@@ -5,6 +5,9 @@
 
 namespace dikkat {
 
+// Whether the prompt was wrapped in the model's template.
+inline bool is_chat(const Trace& trace) { return trace.find_words("earlier_messages") != nullptr; }
+
 // The fetches that the functions below read from `summary`. The lens comes first, since the logits then cost nothing.
 std::vector<Fetch> summary_fetches();
 // The same from `detail`, for the token that is followed through the layers.

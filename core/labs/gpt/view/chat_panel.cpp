@@ -1,12 +1,11 @@
 #include "labs/gpt/view/chat_panel.hpp"
 
+#include "labs/gpt/results.hpp"
 #include "labs/shared/chat.hpp"
 #include "labs/shared/published.hpp"
 
 namespace dikkat {
 namespace {
-
-bool is_chat(const Trace& trace) { return trace.find_words("earlier_messages") != nullptr; }
 
 // The usual prompt is no question, so it gives way to the chat that is recorded.
 ButtonSpec chat_opener(const Params& params) {

@@ -131,12 +131,7 @@ void gpt_layout(Layout& layout) {
   Panel& model = add_model_panel(layout, {{trace.params().text("model")}, Use::kGeneration});
   add_remedies(model, trace);
   add_chat_panel(layout);
-  if (trace.lacking) {
-    add_recorded_example_button(
-        model, trace.params(),
-        {"prompt", "model", "generate", "ablate", "edits", "cut", "patch", "other_prompt", "target", "chat"});
-    return;
-  }
+  if (trace.lacking) return add_way_back(model, Params(trace.params().lab()));
   const int length = trace["weights"].rows();
   const int query = layout.shown.integer("query") == 0 ? length - 1 : layout.chosen("query", length);
   add_writing_panels(layout);

@@ -4,6 +4,7 @@
 
 #include "labs/gpt/front.hpp"
 #include "labs/gpt/opened_head.hpp"
+#include "labs/gpt/results.hpp"
 #include "labs/gpt/view/chat_panel.hpp"
 #include "labs/shared/view/model_panel.hpp"
 #include "text/pieces.hpp"
@@ -55,14 +56,7 @@ Panel obstacle_of(const Layout& layout, bool is_brief) {
     panel.add_untitled(NoteSpec{{"stream.rest-needs", {{"model", word_in(trace, "model_name")}}}});
     std::ranges::rotate(panel.figures, panel.figures.end() - 1);
   }
-  if (!is_brief && !is_of_scene) {
-    ButtonSpec back{.name = "recorded-example", .label = {"action.recorded-example"}, .returns_to_step = true};
-    const Params example = trace.has("moved") ? trace.params() : gpt_front_scene();
-    for (const char* name : {"prompt", "model"}) back.sets.emplace_back(name, example.value(name));
-    for (const char* name : {"generate", "ablate", "edits", "cut", "patch", "other_prompt", "target", "chat"})
-      back.sets.emplace_back(name, example.parameter(name).fallback);
-    panel.add_button(back).new_row();
-  }
+  if (!is_brief && !is_of_scene) add_way_back(panel, trace.has("moved") ? trace.params() : gpt_front_scene());
   return std::move(panel);
 }
 
@@ -71,11 +65,17 @@ void describe_writing(LanesSpec& spec, const Trace& trace) {
   spec.follow = [&ids = trace["next_ids"]](int column) -> Assignments {
     return {{"target", column == 0 ? -1.0 : double{ids.values(0, column)}}};
   };
-  spec.written_text = (trace.find_words("earlier_messages") != nullptr ? "  →  " : "") + word_in(trace, "generated");
+  spec.written_text = (is_chat(trace) ? "  →  " : "") + word_in(trace, "generated");
   if (trace.params().real("temperature") == 0) spec.next_text = joined_pieces({word_in(trace, "next_pieces")});
 }
 
 }  // namespace
+
+void add_way_back(Panel& panel, const Params& example) {
+  add_recorded_example_button(panel, example,
+                              {"generate", "ablate", "edits", "cut", "patch", "other_prompt", "target", "chat"},
+                              {{"prompt", example.value("prompt")}, {"model", example.value("model")}});
+}
 
 void describe_decoder(LanesSpec& spec, const Layout& layout) {
   const Trace& trace = layout.trace;
