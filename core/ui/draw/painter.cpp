@@ -21,6 +21,10 @@ void Painter::fill(const Rect& rect, Color color, float radius) {
   surface_.fill(zoom.to_screen(rect), color, radius * zoom.factor);
 }
 
+void Painter::rule(Point from, float width, Color color) {
+  fill(box(from, width, std::max(1.0F, 1 / zoom.factor)), color, 0);
+}
+
 void Painter::outline(const Rect& rect, Color color, float radius, float width) {
   surface_.outline(zoom.to_screen(rect), color, radius * zoom.factor, std::max(width * zoom.factor, 1.0F));
 }

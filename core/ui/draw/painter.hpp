@@ -17,6 +17,8 @@ class Painter {
   void pop_clip() { surface_.pop_clip(); }
 
   void fill(const Rect& rect, Color color, float radius);
+  // A horizontal line that is one pixel thick, also in a figure that is drawn smaller.
+  void rule(Point from, float width, Color color);
   void outline(const Rect& rect, Color color, float radius, float width);
   void polyline(std::span<const Point> points, Color color, float width);
   // Convex, and clockwise on the screen.

@@ -28,7 +28,7 @@ void draw_chart_frame(Ui& ui, const Chart& chart, const std::string& x_title) {
     const float y = std::round(
         interpolate(area.max.y, area.min.y, (tick / 2 - chart.y.low / 2) / (chart.y.high / 2 - chart.y.low / 2)));
     const double value = chart.logarithmic ? std::pow(10.0, tick) : tick;
-    ui.paint.fill(box(area.min.x, y, area.width(), 1), value == 0 ? ui.theme.faint : ui.theme.border, 0);
+    ui.paint.rule({area.min.x, y}, area.width(), value == 0 ? ui.theme.faint : ui.theme.border);
     ui.paint.label(
         box(area.min.x - kTickRoom - 6, y - 8, kTickRoom, 16),
         chart.percent_y ? ui.text("formula.percent", {{"number", short_text(value * 100)}}) : short_text(value),

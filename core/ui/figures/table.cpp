@@ -137,7 +137,7 @@ class ArrangedTable : public ArrangedFigure {
     }
     for (int row = 0; row < count_of(rows_); ++row) {
       Rect line = line_of(row);
-      ui.paint.fill(box(line.min, line.width(), 1), ui.theme.border, 0);
+      ui.paint.rule(line.min, line.width(), ui.theme.border);
       const bool chosen = first_ + row == spec_.chosen;
       const bool pointed = hit_.hovered && !Input::touch() && line.contains(ui.input.pointer());
       if (spec_.sets && !ui.is_export && (chosen || pointed))

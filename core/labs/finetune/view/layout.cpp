@@ -40,6 +40,7 @@ void add_chat_topic(Layout& layout) {
                           {},
                           {"question"},
                           {"tuned_answer"}});
+  layout.flows.push_back({{"question"}, {{"untuned_answer"}, {"tuned_answer"}}});
 }
 
 TableSpec pair_table(const Trace& trace, int chosen) {
@@ -184,6 +185,7 @@ void add_size_topic(Layout& layout) {
   }
   layout.suggestion = {"large_chances"};
   layout.flows.push_back({{"prompt"}, {{"small", "medium", "large"}}, {}, {"prompt"}, {"large"}});
+  layout.flows.push_back({{"prompt"}, {{"small"}, {"large"}}});
 }
 
 void add_cost_topic(Layout& layout) {
