@@ -145,6 +145,33 @@ TEST_CASE("no text is missing, clipped or overlapping on the map" * doctest::tes
   CHECK(join({Messages::missing().begin(), Messages::missing().end()}, " ") == "");
 }
 
+TEST_CASE("a first screen of recorded numbers says so" * doctest::test_suite("sweeps")) {
+  HeadlessPlatform platform;
+  const App app(platform);
+  LearnerSession session;
+  int recorded = 0;
+  for (const Lab& lab : labs()) {
+    for (const std::string& language : lab.uses_models ? languages() : Words()) {
+      session.lesson.load({example_for(lab, language), Params(view_settings())});
+      const std::string word = Messages(language, lab.id)(Message{"stage.recorded"});
+      for (int step = 0; step <= count_of(session.lesson.guide()); ++step) {
+        if (step > 0) session.lesson.go_to_step(step);
+        session.finish();
+        const Words* source = session.workspace.trace()->find_words("source");
+        if (source == nullptr || source->front() != "recorded") continue;
+        ++recorded;
+        for (const float width : {360.0F, 1366.0F}) {
+          INFO(lab.id, ", step ", step, ", ", language, ", ", width);
+          const Memory memory;
+          CHECK(std::ranges::any_of(page_texts(platform, session, language, width, memory),
+                                    [&](const auto& one) { return one.rect.max.y < 768 && one.text == word; }));
+        }
+      }
+    }
+  }
+  CHECK(recorded > 100);
+}
+
 TEST_CASE("a long sentence's last labels have room too") {
   HeadlessPlatform platform;
   const App app(platform);

@@ -118,10 +118,8 @@ float draw_workbench(Ui& ui, const Layout* layout, const Focus& focus, float scr
         draw_part(ui, "controls", cursor.y, [&] { return draw_sidebar(ui, controls, cursor, main.width(), 0); }) + gap;
   }
   if (layout != nullptr) cursor.y += draw_details(ui, *layout, stage, cursor, main.width());
-  if (stage.height == 0 && shows_part(view, "inspector")) {
-    draw_inspector_hint(ui, box(cursor + Point(card_padding(ui), -4), main.width() - card_padding(ui), 22));
-    cursor.y += 24;
-  }
+  const Rect footnotes = box(cursor + Point(card_padding(ui), -4), main.width() - 2 * card_padding(ui), 22);
+  if (stage.height == 0 && draw_footnotes(ui, footnotes)) cursor.y += 24;
   // Results of an earlier scene are veiled until the new ones arrive.
   // While something plays, the result of the step before is what is being watched.
   if ((ui.workspace.is_behind() || ui.workspace.scheduler().failure()) && !Input::anything_held() &&

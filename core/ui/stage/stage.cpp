@@ -144,7 +144,7 @@ float draw_stage_controls(Ui& ui, const Fit& fit, const std::string& cause, bool
 
 void draw_footer(Ui& ui, Rect row, float limit) {
   if (limit > 0) draw_legend(ui, cut_right(row, std::min(150.0F, row.width() * 0.3F)), Scale::kSigned, limit);
-  draw_inspector_hint(ui, row);
+  draw_footnotes(ui, row);
 }
 
 Point padding_at(const Context& context, float scale) {
@@ -207,12 +207,22 @@ DrawnStage draw_stage(Ui& ui, const Layout& layout, const Focus& focus, std::vec
   return stage;
 }
 
-void draw_inspector_hint(Ui& ui, const Rect& rect) {
-  if (!shows_part(ui.workspace.view(), "inspector") || ui.selection.pinned()) return;
+bool draw_footnotes(Ui& ui, Rect row) {
+  const Words* source = ui.workspace.trace() != nullptr ? ui.workspace.trace()->find_words("source") : nullptr;
+  const bool is_recorded = source != nullptr && *source == Words{"recorded"};
+  if (is_recorded) {
+    const std::string note = ui.text("stage.recorded");
+    ui.paint.label(cut_right(row, text_width(note, font::kSmall) + 12), note, font::kSmall, ui.theme.muted,
+                   Align::kRight);
+  }
+  if (!shows_part(ui.workspace.view(), "inspector")) return is_recorded;
+  if (ui.selection.pinned()) return true;
   const std::string hint = ui.text("inspector.hint");
-  const Rect words = box(rect.min, std::min(text_width(hint, font::kSmall), rect.width()), rect.height());
-  ui.paint.label(words, hint, font::kSmall, ui.theme.muted);
+  const float width = text_width(hint, font::kSmall);
+  const Rect words = box(row.min, std::min(width, row.width()), row.height());
+  if (width <= row.width()) ui.paint.label(words, hint, font::kSmall, ui.theme.muted);
   ui.anchor("inspector", "", words);
+  return true;
 }
 
 }  // namespace dikkat

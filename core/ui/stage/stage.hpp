@@ -19,7 +19,8 @@ float least_stage_height(const Context& context, const StageContent& content, fl
 DrawnStage draw_stage(Ui& ui, const Layout& layout, const Focus& focus, std::vector<StageContent> candidates,
                       Point origin, StageRoom room);
 
-// The line that invites a click on a number, until one is selected.
-void draw_inspector_hint(Ui& ui, const Rect& rect);
+// The line under the figures. It says if they are from a recording, and invites a click on a number until one is
+// selected. False if the page has no use for it.
+bool draw_footnotes(Ui& ui, Rect row);
 
 }  // namespace dikkat
