@@ -155,7 +155,14 @@ test('a full store still lets the model run, and says that it is not kept', asyn
 });
 
 test('too little memory offers a smaller model, which then runs', async ({ learner, page, modelPanel }) => {
-  await inWorker(page, 'WebAssembly.Memory.prototype.grow = () => { throw new RangeError(); }');
+  // A helper grows the memory by nothing, which needs none.
+  await inWorker(
+    page,
+    `{
+      const { grow } = WebAssembly.Memory.prototype;
+      WebAssembly.Memory.prototype.grow = function (pages) { if (pages > 0) throw new RangeError(); return grow.call(this, 0); };
+    }`,
+  );
   await learner.open('#lab=gpt');
   await modelPanel.start({ model: 'tiny/llama-10mb', prompt: '7'.repeat(300) });
   await modelPanel.says(/not enough memory.*smaller model/);
