@@ -73,7 +73,8 @@ Hit Input::item(std::string_view key, const Rect& rect, bool focusable) {
   hit.pressed = hit.held && ImGui::IsMouseClicked(0);
   hit.dragging = (hit.held || (last_move && meant)) && press_.is_drag() && ImGui::IsMousePosValid();
   // The press may itself move the item away, as when it leaves a field and the card above the button grows.
-  hit.tapped = (released || (was_held && ImGui::IsMouseReleased(0))) && meant && press_.may_be_tap();
+  const bool let_go = was_held && ImGui::IsMouseReleased(0) && ImGui::IsMousePosValid();
+  hit.tapped = (released || let_go) && meant && press_.may_be_tap();
   hit.double_tapped = hit.tapped && last_tapped_ == hit.id && ImGui::GetIO().MouseClickedLastCount[0] == 2;
   if (hit.tapped) {
     last_tapped_ = hit.id;
