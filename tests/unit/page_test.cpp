@@ -158,6 +158,7 @@ TEST_CASE("a first screen of recorded numbers says so" * doctest::test_suite("sw
         if (step > 0) session.lesson.go_to_step(step);
         session.finish();
         const Words* source = session.workspace.trace()->find_words("source");
+        if (lab.id == "model") CHECK(source != nullptr);
         if (source == nullptr || source->front() != "recorded") continue;
         ++recorded;
         for (const float width : {360.0F, 1366.0F}) {

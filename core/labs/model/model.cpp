@@ -124,6 +124,7 @@ Task<> add_heads(Trace& trace, Memo& memo, DataFile file) {
   trace.add_words("keys", *keys.labels);
   trace.add_word("model", note("model"));
   trace.add_word("shown_kind", kind);
+  if (!runs_a_model(params)) trace.keep_words("source", {"recorded"});
 }
 
 // None while any of them does not fit, which the trace then says.
